@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.25)
+project(jev-autopilot VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A guard for Claude Code that approves routine calls and stops lost work")
+
+option(JEV_AUTOPILOT_TESTS "Build the Catch2 tests" OFF)
+option(JEV_AUTOPILOT_WERROR "Treat warnings as errors" OFF)
+option(JEV_AUTOPILOT_STATIC "Link the hook statically, which halves its start-up" ${LINUX})
+# nlohmann/json is most of the compile time, so each directory is one translation unit.
+option(CMAKE_UNITY_BUILD "Compile each directory as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/dependencies.cmake)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    -ffunction-sections -fdata-sections)
+if(JEV_AUTOPILOT_WERROR)
+  add_compile_options(-Werror)
+endif()
+add_compile_definitions(JEV_AUTOPILOT_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+
+# One library per directory, from every source in it. The arguments are what it may depend on.
+function(add_component name)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+add_component(text nlohmann_json::nlohmann_json md)
+add_component(os)
+add_component(jev text os)
+add_component(cli jev CLI11::CLI11)
+
+add_executable(jev-autopilot cli/main.cpp)
+target_link_libraries(jev-autopilot PRIVATE cli)
+if(JEV_AUTOPILOT_STATIC)
+  target_link_options(jev-autopilot PRIVATE -static -Wl,--gc-sections)
+endif()
+
+add_executable(jev-autopilot-relay jev/relay/main.cpp jev/relay/server.cpp jev/relay/transport.cpp)
+target_link_libraries(jev-autopilot-relay PRIVATE jev CURL::libcurl Threads::Threads)
+
+if(JEV_AUTOPILOT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+// Each file adds its subcommand to the parser. The one the user chose sets `action`, whose result
+// is the exit status. An exception from it is printed on one line, with status 1.
+namespace cli {
+
+using Action = std::function<int()>;
+
+}  // namespace cli

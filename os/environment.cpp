@@ -1,0 +1,78 @@
+#include "os/environment.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstdlib>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+namespace os {
+namespace {
+
+// The XDG specification says to ignore a relative path.
+std::string directory_from(const char* name, std::string_view below_home) {
+  const std::string_view value = variable(name);
+  return value.starts_with('/') ? std::string(value) : home_directory().append(below_home);
+}
+
+}  // namespace
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::string home_directory() {
+  const std::string_view home = variable("HOME");
+  return std::string(home.starts_with('/') ? home : "/nonexistent");
+}
+
+std::string config_directory() {
+  return directory_from("XDG_CONFIG_HOME", "/.config") + "/jev-autopilot";
+}
+
+std::string state_directory() {
+  return directory_from("XDG_STATE_HOME", "/.local/state") + "/jev-autopilot";
+}
+
+std::string data_directory() {
+  return directory_from("XDG_DATA_HOME", "/.local/share") + "/jev-autopilot";
+}
+
+std::string claude_directory() {
+  return directory_from("CLAUDE_CONFIG_DIR", "/.claude");
+}
+
+std::string working_directory() {
+  std::array<char, PATH_MAX> path{};
+  return ::getcwd(path.data(), path.size()) == nullptr ? "/" : path.data();
+}
+
+std::string executable_path() {
+  std::array<char, PATH_MAX> path{};
+#ifdef __APPLE__
+  std::array<char, PATH_MAX> started{};
+  uint32_t size = started.size();
+  const bool found = _NSGetExecutablePath(started.data(), &size) == 0 &&
+                     ::realpath(started.data(), path.data()) != nullptr;
+#else
+  const bool found = ::readlink("/proc/self/exe", path.data(), path.size() - 1) > 0;
+#endif
+  return found ? path.data() : "";
+}
+
+std::string find_program(std::string_view name, std::string_view search_path) {
+  while (!search_path.empty()) {
+    const std::string_view folder = search_path.substr(0, search_path.find(':'));
+    search_path.remove_prefix(std::min(folder.size() + 1, search_path.size()));
+    std::string path = std::string(folder).append("/").append(name);
+    if (folder.starts_with('/') && ::access(path.c_str(), X_OK) == 0) return path;
+  }
+  return "";
+}
+
+}  // namespace os

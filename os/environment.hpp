@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Where things are for this user. None of the folders is created here.
+namespace os {
+
+// Empty when unset.
+std::string_view variable(const char* name);
+
+std::string home_directory();
+std::string config_directory();  // $XDG_CONFIG_HOME/jev-autopilot
+std::string state_directory();   // $XDG_STATE_HOME/jev-autopilot
+std::string data_directory();    // $XDG_DATA_HOME/jev-autopilot
+std::string claude_directory();  // $CLAUDE_CONFIG_DIR, or ~/.claude
+std::string working_directory();
+
+// This program, with links resolved.
+std::string executable_path();
+
+// The first executable of that name in the absolute folders of `search_path`; empty if none.
+std::string find_program(std::string_view name, std::string_view search_path = variable("PATH"));
+
+}  // namespace os

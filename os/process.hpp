@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "os/file.hpp"
+
+namespace os {
+
+struct Launch {
+  std::vector<std::string> arguments;  // The first is the program's path; PATH is not searched.
+  std::optional<std::vector<std::string>> environment;  // NAME=value; ours when absent.
+  std::string input;
+  size_t output_limit = size_t{64} << 20;
+  bool with_errors = false;  // Standard error joins the output, instead of being dropped.
+};
+
+struct Exit {
+  int status = 0;  // 128 plus the signal for a killed program.
+  std::string output;
+};
+
+// Runs a program to its end in its own process group, with none of our standard descriptors.
+// Nothing if it cannot start, or is past the deadline or the output limit; the group is then
+// killed.
+std::optional<Exit> run(const Launch& launch, Deadline deadline);
+
+}  // namespace os

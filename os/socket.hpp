@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "os/file.hpp"
+
+// Unix stream sockets that close on exec. A message ends where the sender stops writing.
+namespace os {
+
+std::pair<Descriptor, Descriptor> socket_pair();
+bool fits_socket_address(const std::string& path);
+Descriptor connect_to(const std::string& path);
+Descriptor listen_at(const std::string& path);
+
+// Sends all of `bytes`, then the end of the stream.
+bool send_and_finish(const Descriptor& socket, std::string_view bytes, Deadline deadline);
+
+}  // namespace os

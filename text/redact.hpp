@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "text/json.hpp"
+
+// Everything bound for Jev, the state or the log passes through here. It is one linear scan and no
+// std::regex, which costs 21 empty programs to compile and overflows the stack on long text.
+// Redact first and clip afterwards: half a token is no longer recognised.
+namespace text {
+
+inline constexpr std::string_view kRedacted = "[redacted]";
+
+// Whether a variable, option, header or field of this name holds a secret.
+bool is_secret_name(std::string_view name);
+
+// Hides tokens of known shapes, private keys, credentials in URLs, the values of secret names,
+// and each of `known` wherever it stands.
+std::string redact(std::string_view source, std::span<const std::string> known = {});
+
+// The same for every string in a value, and for whole fields with a secret name.
+Json redact_json(const Json& value, std::span<const std::string> known = {});
+
+}  // namespace text

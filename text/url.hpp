@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace text {
+
+// The lower-case host of a URL, of `host/path`, or of `user@host:path`; empty if there is none.
+std::string host_of(std::string_view address);
+bool is_loopback(std::string_view host);
+
+}  // namespace text
