@@ -39,6 +39,7 @@ endfunction()
 
 add_component(text nlohmann_json::nlohmann_json md)
 add_component(os)
+add_component(shell)
 add_component(jev text os)
 add_component(cli jev CLI11::CLI11)
 

@@ -8,3 +8,7 @@ target_compile_options(unit-tests PRIVATE -O0)
 target_compile_definitions(unit-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE jev Catch2::Catch2)
 add_test(NAME unit COMMAND unit-tests)
+
+add_executable(list-commands list_commands.cpp)
+target_compile_options(list-commands PRIVATE -O0)
+target_link_libraries(list-commands PRIVATE shell text)
