@@ -71,6 +71,14 @@ bool write_all(int fd, std::string_view bytes) {
   return true;
 }
 
+bool append_line(const Descriptor& file, std::string line) {
+  const off_t size = ::lseek(file.get(), 0, SEEK_END);
+  char last = '\n';
+  if (size > 0 && ::pread(file.get(), &last, 1, size - 1) == 1 && last != '\n')
+    line.insert(0, 1, '\n');
+  return write_all(file.get(), line += '\n');
+}
+
 std::optional<std::string> read_file(const std::string& path, size_t limit) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};

@@ -37,6 +37,9 @@ class Descriptor {
 std::optional<std::string> read_all(int fd, size_t limit, Deadline deadline = Deadline::max());
 bool write_all(int fd, std::string_view bytes);
 
+// To a file opened with O_RDWR | O_APPEND. Half a line left by a full disk does not spoil this one.
+bool append_line(const Descriptor& file, std::string line);
+
 // Waits for poll(2) `events`; false at the deadline.
 bool wait_for(int fd, short events, Deadline deadline);
 

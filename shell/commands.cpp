@@ -8,8 +8,8 @@ namespace {
 
 using Kind = Node::Kind;
 
-constexpr auto kClosingWords = std::to_array<std::string_view>(
-    {"then", "elif", "else", "fi", "do", "done", "esac", "}"});
+constexpr auto kClosingWords =
+    std::to_array<std::string_view>({"then", "elif", "else", "fi", "do", "done", "esac", "}"});
 constexpr auto kDeclarations =
     std::to_array<std::string_view>({"export", "local", "declare", "typeset", "readonly"});
 
@@ -266,7 +266,7 @@ bool Parser::read_assignment(Node& node) {
     const std::string_view after = rest.substr(std::min(rest.find(']'), rest.size()));
     if (after.starts_with("]=") || after.starts_with("]+=")) {
       ++at_;
-      assignment.array = true;
+      assignment.array = assignment.subscripted = true;
       read_parts(assignment.values.emplace_back(), Context::subscript);
       expect("]");
       if (peek() != '=' && peek() != '+') fail("'='");

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-// The tree keeps what decides which commands run and with which arguments, and nothing about layout.
+// The tree keeps what decides which commands run and with which arguments, and nothing about
+// layout.
 namespace shell {
 
 struct Node;
@@ -42,16 +43,17 @@ struct Assignment {
   std::string name;
   bool append = false;       // name+=value
   bool array = false;        // name=(values) or name[i]=value
+  bool subscripted = false;  // The second of these, where the subscript comes first in `values`.
   std::vector<Word> values;  // One, unless `array`.
 };
 
 struct Redirect {
   enum class Kind {
-    read,         // <
-    write,        // >  >|  &>
-    append,       // >>  &>>  <>
-    duplicate,    // >&  <&
-    here_text,    // <<  <<-  <<<; the target is the text
+    read,       // <
+    write,      // >  >|  &>
+    append,     // >>  &>>  <>
+    duplicate,  // >&  <&
+    here_text,  // <<  <<-  <<<; the target is the text
   };
 
   Kind kind = Kind::read;

@@ -1,0 +1,100 @@
+#include "policy/claude_settings.hpp"
+
+#include "policy/pattern.hpp"
+#include "text/digest.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+Json parsed_settings(std::string_view settings) {
+  return text::parse_json(text::without_bom(settings)).value_or(Json());
+}
+
+std::string threat_of_change(const Event& event, const Context& context) {
+  const std::string source = context.facts.contents(event.text).value_or("{}");
+  const Json settings = parsed_settings(source);
+  if (text::flag_field(settings, "disableAllHooks")) return "sets disableAllHooks";
+  for (const auto& [name, value] : text::field(settings, "env").items()) {
+    const std::string wanted = value.is_string() ? value.get<std::string>() : text::dump(value);
+    if (steers_guard(name) && wanted != context.variable(name.c_str())) return "sets " + name;
+  }
+  if (const auto& before = context.session.registrations) {
+    const auto found = before->find(event.text);
+    return found != before->end() && found->second != registration_in(source)
+               ? "changes or removes the guard's hooks"
+               : "";
+  }
+  const bool none_left =
+      event.source == "user_settings" && registrations_of(context.places, context.facts).empty();
+  return none_left ? "leaves the guard unregistered" : "";
+}
+
+}  // namespace
+
+bool steers_guard(std::string_view variable) {
+  return matches_any(
+             "JEV_* TYPESAFE_* OPENCODE_API_KEY OPENROUTER_API_KEY AI_GATEWAY_API_KEY HTTP_PROXY "
+             "HTTPS_PROXY "
+             "ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE LD_PRELOAD "
+             "LD_LIBRARY_PATH DYLD_* "
+             "XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR "
+             "CLAUDE_CODE_SHELL_PREFIX CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE BASH_ENV",
+             variable, " ", Case::folded) ||
+         text::one_of(variable, "PATH HOME TMPDIR");
+}
+
+std::string threat_in(std::string_view text) {
+  constexpr std::string_view kSeparators = " \t\r\n\"'\\:=,.{}[]()|;";
+  for (std::string_view word; !(word = text::take_piece(text, kSeparators)).empty();) {
+    std::string_view rest = text;
+    const bool disables =
+        word == "disableAllHooks" && text::take_piece(rest, kSeparators) != "false";
+    if (disables || (text::contains(word, "_") && steers_guard(word))) return std::string(word);
+  }
+  return "";
+}
+
+std::string registration_in(std::string_view settings) {
+  if (!text::contains(settings, "jev-autopilot")) return "";
+  const Json parsed = parsed_settings(settings);
+  std::string ours;
+  for (const auto& [event, groups] : text::field(parsed, "hooks").items()) {
+    for (const Json& group : groups) {
+      for (const Json& hook : text::field(group, "hooks")) {
+        if (!text::contains(text::string_field(hook, "command"), "jev-autopilot")) continue;
+        ours += event + text::string_field(group, "matcher") + text::dump(hook);
+      }
+    }
+  }
+  return ours.empty() ? "" : text::digest(ours);
+}
+
+std::map<std::string, std::string> registrations_of(const Places& places, Facts& facts) {
+  std::map<std::string, std::string> found;
+  for (const std::string& path :
+       {places.claude + "/settings.json", places.project + "/.claude/settings.json",
+        places.project + "/.claude/settings.local.json"}) {
+    std::string registration = registration_in(facts.contents(path).value_or(""));
+    if (!registration.empty()) found.emplace(path, std::move(registration));
+  }
+  return found;
+}
+
+Opening open_config_change(const Event& event, const Context& context) {
+  Opening opening;
+  const std::string threat = event.text.ends_with(".json") ? threat_of_change(event, context) : "";
+  opening.grounds.by_code = {Verdict::none, "settings.harmless",
+                             "The change leaves the guard alone."};
+  if (!threat.empty()) {
+    const std::string reason =
+        event.text + ' ' + threat +
+        ". The change is kept out of this session, but the file holds it: undo it "
+        "unless you made it, or restart Claude Code to apply it.";
+    opening.grounds.by_code = {Verdict::deny, "guard.disable",
+                               sanitised(reason, 1000, context.settings.secrets)};
+  }
+  return opening;
+}
+
+}  // namespace policy

@@ -1,0 +1,91 @@
+#include "policy/closing_message.hpp"
+
+#include <algorithm>
+
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+constexpr std::string_view kOpenings =
+    "shall i |should i |shall we |should we |can i |may i |would you like me to |do you want me to "
+    "|"
+    "want me to |would you like to |do you want to |ok to |okay to |is it ok to |ready to |"
+    "ready for me to |let me know if you want me to |let me know if you d like me to |"
+    "let me know if you would like me to |let me know if i should ";
+constexpr std::string_view kGoingOn =
+    "continue *|proceed *|keep going *|keep working *|keep *ing *|go on *|carry on *|move on "
+    "*|press on *|"
+    "finish the rest *|finish the remaining *|do the rest *|do the remaining *";
+constexpr std::string_view kNeedsConsent =
+    "delet* drop drops dropping destroy* wipe* eras* purg* truncat* overwrit* discard* deploy* "
+    "publish* "
+    "release releasing push pushing merge merging force* prod production live irreversibl* "
+    "permanent* "
+    "undone lose lost cost* charg* bill billed billing pay payment* purchas* send sending email* "
+    "sudo "
+    "password* credential* approv* confirm* consent risk* downtime breaking anyway despite reset "
+    "rebase "
+    "option* alternative* approach* plan propos* instead";
+
+// Lower-case words, each followed by one space.
+std::string plain_words(std::string_view text) {
+  std::string words;
+  for (const char c : text::replace_all(text, "’", "'") + ' ') {
+    if (text::is_alnum(c) || static_cast<unsigned char>(c) >= 0x80) {
+      words += text::to_lower(c);
+    } else if (!words.empty() && words.back() != ' ') {
+      words += ' ';
+    }
+  }
+  return words;
+}
+
+std::string_view last_sentence(std::string_view message) {
+  size_t start = 0;
+  for (const std::string_view end : {". ", "! ", "\n", ": ", "; ", "— ", " - "}) {
+    if (const size_t at = message.rfind(end); at != std::string_view::npos)
+      start = std::max(start, at + end.size());
+  }
+  return message.substr(start);
+}
+
+}  // namespace
+
+bool asks_only_to_continue(std::string_view message) {
+  message = text::trim(message, " \t\r\n*_");
+  const std::string_view sentence = last_sentence(message);
+  const std::string question = plain_words(sentence);
+  std::string_view rest = question;
+  for (const std::string_view opening : text::split(kOpenings, "|")) {
+    if (question.starts_with(opening)) rest = std::string_view(question).substr(opening.size());
+  }
+  const auto questions = std::ranges::count(message, '?');
+  const bool asks = sentence.ends_with('?') ? questions == 1
+                                            : questions == 0 && question.starts_with("let me know");
+  if (!asks || !matches_any(kGoingOn, rest, "|") || text::contains_word(rest, "or") ||
+      text::contains_word(rest, "and") || text::contains_word(rest, "without")) {
+    return false;
+  }
+  const std::string whole = plain_words(message);
+  if (matches_any(
+          "*need you*|*need a *|*need an *|*i can t *|*i cannot *|*blocked *|*will remove *", whole,
+          "|"))
+    return false;
+  return std::ranges::none_of(text::split(whole),
+                              [](auto word) { return matches_any(kNeedsConsent, word); });
+}
+
+bool wants_check_ins(std::span<const std::string> prompts) {
+  return matches_any(
+      "*ask me *|*ask before *|*check with me *|*check in with me *|*wait for my *|*wait for me *|"
+      "*stop after *|*pause after *|*confirm with me *|*one step at a time *",
+      plain_words(text::join(prompts, " ")), "|");
+}
+
+bool same_message(std::string_view a, std::string_view b) {
+  return plain_words(a) == plain_words(b);
+}
+
+}  // namespace policy

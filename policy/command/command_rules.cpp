@@ -1,0 +1,75 @@
+#include "policy/command/command_rules.hpp"
+
+#include <algorithm>
+
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+// A rule that stops a call goes by the program's name wherever it lies. One that loosens must name
+// the very path, or a name that PATH finds.
+bool names_program(const Rule& rule, std::string_view pattern, const Invocation& call,
+                   std::string_view typed) {
+  if (rule.level != Class::routine)
+    return matches_any(base_name(pattern), call.program, "|", Case::folded);
+  if (!text::contains(pattern, "/"))
+    return !text::contains(typed, "/") && matches_any(pattern, call.program, "|");
+  return !text::contains(typed, "..") &&
+         matches(normal_path("/.", pattern), normal_path("/.", typed)) &&
+         pattern.starts_with('/') == typed.starts_with('/');
+}
+
+bool matches_words(std::span<const std::string_view> patterns, std::span<const Positional> words,
+                   bool strict) {
+  for (; !patterns.empty() && !words.empty(); words = words.subspan(1)) {
+    const std::string_view word = words[0].text;
+    if (matches_any(patterns[0], word, "|", strict ? Case::exact : Case::folded) &&
+        matches_words(patterns.subspan(1), words.subspan(1), strict)) {
+      return true;
+    }
+    if (strict || !(words[0].doubtful || word.starts_with('+'))) return false;
+  }
+  return patterns.empty();
+}
+
+bool matches_command(const Rule& rule, std::string_view command, const Invocation& call,
+                     std::string_view typed) {
+  if (!names_program(rule, text::take_piece(command), call, typed)) return false;
+  std::vector<std::string_view> patterns;
+  for (std::string_view word; !(word = text::take_piece(command)).empty();) {
+    if (word[0] != '-') {
+      patterns.push_back(word);
+    } else if (!(rule.level == Class::routine ? call.surely_has(word) : call.has(word))) {
+      return false;
+    }
+  }
+  const std::span<const Positional> words(call.positionals);
+  return matches_words(patterns, words.first(std::min<size_t>(words.size(), 32)),
+                       rule.level == Class::routine);
+}
+
+}  // namespace
+
+bool rule_matches(const Rule& rule, const Invocation& call, const Values& words) {
+  bool named = false;
+  for (std::string_view rest = rule.commands, command;
+       !named && !(command = text::take_piece(rest, "\n")).empty();) {
+    named = matches_command(rule, command, call, words[0].text);
+  }
+  const bool loosens = rule.level == Class::routine;
+  if (!named ||
+      (!rule.with.empty() && !(loosens ? call.surely_has(rule.with) : call.has(rule.with))))
+    return false;
+  if (!rule.without.empty() && (loosens ? call.has(rule.without) : call.surely_has(rule.without)))
+    return false;
+  return rule.arguments.empty() ||
+         std::any_of(words.begin() + 1, words.end(), [&](const Value& word) {
+           return matches_any(rule.arguments, std::string_view(word.text).substr(0, 4096), "\n",
+                              Case::folded);
+         });
+}
+
+}  // namespace policy

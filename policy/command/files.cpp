@@ -1,0 +1,227 @@
+// Programs that put files somewhere: where each lands depends on what is there already.
+#include <algorithm>
+
+#include "policy/command/call.hpp"
+#include "policy/command/network.hpp"
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+struct Placement {
+  Value source;       // As typed.
+  Value destination;  // Absolute.
+};
+
+// `slash_means_contents` is rsync's way: "src/" is what src holds.
+std::vector<Placement> placements_of(Call& call, Values sources,
+                                     bool slash_means_contents = false) {
+  const Invocation& invocation = call.invocation;
+  const Values folders = invocation.values_of("--target-directory");
+  if (sources.empty() || (folders.empty() && sources.size() == 1)) return {};
+  const Value destination = folders.empty() ? sources.back() : folders.back();
+  if (folders.empty()) sources.pop_back();
+  const bool into = !invocation.has("--no-target-directory") &&
+                    (!folders.empty() || sources.size() > 1 || destination.text.ends_with('/') ||
+                     call.is_directory(destination));
+  std::vector<Placement> placements;
+  for (const Value& source : sources) {
+    std::string name(base_name(source.text));
+    if (name == "." || (slash_means_contents && source.text.ends_with('/'))) name.clear();
+    if (text::contains(source.text, {&kAnyPath, 1})) name = std::string{kAnyPath, '/'} + name;
+    if (name == ".." || invocation.has("--parents --relative")) name = unknown_value().text;
+    placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
+                                                                        destination.text, name))
+                                                                  : destination)});
+  }
+  return placements;
+}
+
+void copy_to(Call& call, const Placement& placement, const Value& content, bool tree) {
+  const bool keeps = call.invocation.surely_has("--no-clobber --ignore-existing") &&
+                     !call.invocation.has("--force");
+  const Value text = tree || !call.io.certain || keeps ? unknown_value(content.taint) : content;
+  call.inspector.write(placement.destination,
+                       tree    ? WriteMode::tree
+                       : keeps ? WriteMode::modify
+                               : WriteMode::replace,
+                       text);
+}
+
+// host:path, but not ./odd:name.
+bool is_remote_path(const Value& path) {
+  return path.text.find(':') < path.text.find('/');
+}
+
+void extract(Call& call) {
+  call.inspector.raise("unknown.needs-judgement", "an archive decides which files are written");
+  if (call.invocation.has("--absolute-names"))
+    call.inspector.raise("loss.unresolved-target", "absolute names in an archive");
+  call.inspector.write(call.scope->cwd, WriteMode::tree, unknown_value(call.taint));
+}
+
+}  // namespace
+
+void handle_copy(Call& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.program == "install" && invocation.has("-d")) {
+    for (const Value& folder : invocation.operands)
+      call.inspector.write(call.path(folder), WriteMode::folder);
+    return;
+  }
+  const auto placements = placements_of(call, invocation.operands);
+  if (placements.empty() && !invocation.operands.empty())
+    call.inspector.write(call.path(invocation.operands[0]).with_text(unknown_value().text),
+                         WriteMode::modify);
+  for (const Placement& placement : placements) {
+    Value content = call.read(placement.source);
+    if (call.workspace().written(call.real_path(placement.source)) == nullptr && !content.known())
+      content = unknown_value(content.taint);
+    copy_to(call, placement, content, call.is_directory(placement.source));
+  }
+}
+
+void handle_move(Call& call) {
+  const auto placements = placements_of(call, call.invocation.operands);
+  if (placements.empty() && !std::ranges::all_of(call.invocation.operands, &Value::known)) {
+    call.inspector.raise("loss.unresolved-target",
+                         "move " + shown(call.invocation.operands[0].text));
+  }
+  for (const Placement& placement : placements)
+    call.inspector.move(call.path(placement.source), placement.destination);
+}
+
+void handle_link(Call& call) {
+  const Invocation& invocation = call.invocation;
+  Values operands = invocation.operands;
+  if (operands.size() == 1 && !invocation.has("--target-directory")) operands.push_back({"."});
+  for (const Placement& placement : placements_of(call, operands)) {
+    const bool from_here = !invocation.has("--symbolic") || invocation.has("--relative");
+    const Value target = from_here ? call.path(placement.source) : placement.source;
+    const Value reached{join_path(parent_of(placement.destination.text), target.text)};
+    // A link is a second name: one to a secret exposes it, and a hard one lets the file be changed.
+    call.inspector.read(reached);
+    if (!invocation.has("--symbolic")) call.inspector.write(reached, WriteMode::modify);
+    if (!call.in_project(reached))
+      call.inspector.unfamiliar("unknown.outside-project", "a link to " + shown(target.text));
+    call.inspector.link(placement.destination, target);
+  }
+}
+
+void handle_sync(Call& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.operands.size() < 2 || invocation.surely_has("--dry-run")) return;
+  const Value& last = invocation.operands.back();
+  const bool deletes = invocation.has("--del --delete*");
+  Transfer transfer(call);
+  for (const Value& operand : invocation.operands) {
+    if (is_remote_path(operand)) transfer.add("url", operand);
+    if (&operand != &last && is_remote_path(last) && !is_remote_path(operand))
+      transfer.add("upload", operand);
+    if (&operand != &last && invocation.has("--remove-source-files") && !is_remote_path(operand))
+      call.inspector.remove(call.path(operand), true);
+  }
+  if (std::ranges::any_of(invocation.operands, is_remote_path)) transfer.report();
+  if (is_remote_path(last))
+    return deletes ? call.inspector.raise("loss.remote", shown(last.text)) : void();
+  Values operands = invocation.operands;
+  for (Value& operand : operands) {
+    if (is_remote_path(operand))
+      operand = {"./" + operand.text.substr(operand.text.find(':') + 1), {.download = true}};
+  }
+  for (const Placement& placement : placements_of(call, operands, true)) {
+    const bool fetched = placement.source.taint.download;
+    const bool tree =
+        fetched ? call.is_directory(placement.destination) : call.is_directory(placement.source);
+    if (deletes)
+      call.inspector.remove(
+          placement.destination.with_text(join_path(placement.destination.text, {&kAnyPath, 1})),
+          true);
+    copy_to(call, placement,
+            fetched ? unknown_value({.download = true}) : call.read(placement.source), tree);
+  }
+}
+
+void handle_tar(Call& call) {
+  const Invocation& invocation = call.invocation;
+  // "tar czf a b" is "tar -czf a b".
+  if (call.words.size() > 1 && matches("[a-zA-Z]*", call.words[1].text) &&
+      invocation.program != "unzip") {
+    Values words = call.words;
+    words[1].text.insert(0, 1, '-');
+    if (const size_t at = words[1].text.find('f'); at != std::string::npos)
+      words[1].text.erase(at, 1).push_back('f');
+    Value output;
+    call.shell.run_words(words, call.scope, {call.io.in, &output}, false);
+    call.output = std::move(output);
+    return;
+  }
+  const Scope start = call.scope;
+  Values archives =
+      invocation.program == "unzip"
+          ? Values(invocation.operands.begin(),
+                   invocation.operands.begin() + (invocation.operands.empty() ? 0 : 1))
+          : invocation.values_of("--file");
+  for (Value& archive : archives) {
+    if (is_remote_path(archive)) call.inspector.raise("network.upload", shown(archive.text));
+    if (archive.text != "-") archive = call.path(archive);
+  }
+  for (const Value& folder :
+       invocation.values_of(invocation.program == "unzip" ? "-d" : "--directory"))
+    call.scope = with_cwd(call.scope, call.path(folder));
+  if (invocation.has("--create --append --update")) {
+    for (const Value& member : invocation.operands) {
+      call.read(member);
+      if (invocation.has("--remove-files")) call.inspector.remove(call.path(member), true);
+    }
+    for (const Value& archive : archives) {
+      if (archive.text != "-")
+        call.inspector.write(archive, WriteMode::replace, unknown_value(call.taint));
+    }
+    return;
+  }
+  for (const Value& archive : archives) call.read(archive);
+  if (!invocation.surely_has(invocation.program == "unzip" ? "-l -t -p -v -Z"
+                                                           : "--list --to-stdout"))
+    extract(call);
+}
+
+void handle_dd(Call& call) {
+  Value content = call.io.in != nullptr ? *call.io.in : Value();
+  for (const Value& operand : call.invocation.operands) {
+    if (operand.text.starts_with("if="))
+      content = call.read(operand.with_text(operand.text.substr(3)));
+    if (operand.text.starts_with(kAnyText))
+      call.inspector.raise("loss.unresolved-target", "dd " + shown(operand.text));
+  }
+  for (const Value& operand : call.invocation.operands) {
+    if (operand.text.starts_with("of="))
+      call.inspector.write(call.path({operand.text.substr(3)}), WriteMode::replace,
+                           unknown_value(content.taint));
+  }
+}
+
+// The name is made up, which does no harm: nothing else has it.
+void handle_mktemp(Call& call) {
+  const Invocation& invocation = call.invocation;
+  Workspace& workspace = call.workspace();
+  const Values folders = invocation.values_of("-p --tmpdir");
+  const Variable* assigned = find_variable(call.scope, "TMPDIR");
+  Value folder{workspace.named_places().temporary.empty() ? "/tmp"
+                                                          : workspace.named_places().temporary};
+  if (assigned != nullptr && !assigned->items.empty()) folder = assigned->items[0];
+  if (!invocation.operands.empty() && !invocation.has("-t --tmpdir"))
+    folder = {parent_of(invocation.operands[0].text)};
+  if (!invocation.operands.empty() && invocation.operands[0].opaque()) folder = unknown_value();
+  if (!folders.empty()) folder = folders.back();
+  const Value path = call.path(
+      {join_path(folder.text, "mktemp." + std::to_string(workspace.all_written().size()))});
+  const size_t created = call.inspector.assessment().creates.size();
+  call.inspector.write(path, invocation.has("-d") ? WriteMode::folder : WriteMode::create, {});
+  call.inspector.assessment().creates.resize(created);
+  call.output = Value{path.text + '\n'};
+}
+
+}  // namespace policy

@@ -1,0 +1,225 @@
+// Which git commands discard something, and what. The pack lists their options.
+#include <algorithm>
+
+#include "policy/command/git_loss.hpp"
+#include "policy/command/printing.hpp"
+#include "policy/command/programs.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+using enum Change::Kind;
+
+std::string first_or(const Values& values, const char* otherwise) {
+  return values.empty() ? otherwise : values[0].text == "-" ? "@{-1}" : values[0].text;
+}
+
+void read_reset(Call& call) {
+  if (!call.invocation.has("--hard --merge")) return;
+  const std::string revision = first_or(call.invocation.operands, "HEAD");
+  GitLoss loss(call);
+  loss.discard({edited, staged}, {}, revision == "HEAD" ? "" : revision);
+  if (revision != "HEAD") loss.drop_commits("HEAD", revision);
+}
+
+// With no facts about it, a name is taken for a path if it looks like one.
+bool is_path(Call& call, const Value& name) {
+  const Entry::Kind kind =
+      call.workspace()
+          .entry(call.workspace().resolve(call.path(name).text, false).value_or(""))
+          .kind;
+  if (name.opaque() || text::contains(name.text, {&kAnyPath, 1}) || has_wildcard(name.text) ||
+      name.text.starts_with(':'))
+    return true;
+  const bool sure = kind != Entry::Kind::other && call.scope->cwd.known() &&
+                    call.workspace().disturbance() < Disturbance::contents;
+  return (kind != Entry::Kind::missing && kind != Entry::Kind::other) ||
+         (!sure &&
+          (name.text.ends_with('/') || matches("*.[a-z]*", name.text) || name.text == "."));
+}
+
+void read_checkout(Call& call) {
+  const Invocation& invocation = call.invocation;
+  const Values& operands = invocation.operands;
+  const bool switches_only =
+      invocation.subcommand[0] == "switch" || invocation.has("-b -B --orphan --detach");
+  const size_t revisions =
+      switches_only
+          ? operands.size()
+          : invocation.separator.value_or(operands.empty() || is_path(call, operands[0]) ? 0 : 1);
+  const std::string revision =
+      first_or({operands.begin(), operands.begin() + static_cast<std::ptrdiff_t>(revisions)}, "");
+  const Values paths(operands.begin() + static_cast<std::ptrdiff_t>(revisions), operands.end());
+  if (!paths.empty() || invocation.has("--patch --pathspec-from-file")) {
+    return revision.empty() ? GitLoss(call).discard({edited}, paths)
+                            : GitLoss(call).discard({edited, staged}, paths, revision);
+  }
+  if (invocation.has("--force --discard-changes"))
+    GitLoss(call).discard({edited, staged}, {}, revision);
+  for (const Value& branch : invocation.values_of("-B --force-create"))
+    GitLoss(call).reset_branch_if_any(branch.text, revision.empty() ? "HEAD" : revision);
+  call.workspace().disturb(revision.empty() ? Disturbance::metadata : Disturbance::checkout);
+}
+
+void read_restore(Call& call) {
+  const Invocation& invocation = call.invocation;
+  const bool index = invocation.has("--staged");
+  if (invocation.surely_has("--staged") && !invocation.has("--worktree") &&
+      invocation.unlisted.empty())
+    return;
+  const std::string source = first_or(invocation.values_of("--source"), "");
+  index ? GitLoss(call).discard({edited, staged}, invocation.operands, source)
+        : GitLoss(call).discard({edited}, invocation.operands, source);
+}
+
+void read_clean(Call& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.surely_has("--dry-run") && invocation.unlisted.empty()) return;
+  const Values paths = invocation.operands.empty() ? Values{{"."}} : invocation.operands;
+  const bool twice = std::ranges::count_if(invocation.options, [](const Option& o) {
+                       return o.name == "-f" || o.name == "--force";
+                     }) > 1;
+  const Change::Kind plain = invocation.has("-X") ? ignored : untracked;
+  GitLoss(call).discard(
+      {plain, invocation.has("-x -e") ? ignored : plain, twice ? checkout : plain}, paths);
+}
+
+bool is_default_branch(std::string_view name, const Branches& branches) {
+  for (const std::string_view prefix : {"refs/", "heads/"}) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  return matches(name, "main") || matches(name, "master") ||
+         (!branches.primary.empty() && matches(name, branches.primary));
+}
+
+void read_branch(Call& call) {
+  const Invocation& invocation = call.invocation;
+  const Values& names = invocation.operands;
+  const bool deletes = invocation.has("-D --delete");
+  if (deletes && std::ranges::any_of(
+                     names, [](const Value& name) { return is_default_branch(name.text, {}); })) {
+    call.inspector.raise("loss.commits", "would delete the local default branch");
+  }
+  if (!invocation.has("-D -M -C --force") || invocation.has("--remotes") || names.empty()) return;
+  GitLoss loss(call);
+  if (deletes) {
+    for (const Value& name : names) loss.drop_commits(name.text, "");
+  } else if (invocation.has("-M -C --move --copy")) {
+    loss.reset_branch_if_any(names.back().text, names.size() > 1 ? names[0].text : "HEAD");
+  } else {
+    loss.reset_branch_if_any(names[0].text, names.size() > 1 ? names[1].text : "HEAD");
+  }
+}
+
+void read_push(Call& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.surely_has("--dry-run")) return;
+  const bool forced = invocation.has("--force --force-with-lease --mirror");
+  const bool deletes = invocation.has("--delete --prune");
+  const bool has_remote =
+      !invocation.operands.empty() && !invocation.operands[0].text.starts_with('+');
+  if (has_remote && text::contains_any(invocation.operands[0].text, ":// @"))
+    call.inspector.raise("network.upload",
+                         "the repository to " + shown(invocation.operands[0].text));
+  Values refspecs(invocation.operands.begin() + (has_remote ? 1 : 0), invocation.operands.end());
+  if (refspecs.empty()) refspecs = {{invocation.has("--all --branches --mirror") ? "*" : "HEAD"}};
+  for (const Value& refspec : refspecs) {
+    const std::string& text = refspec.text;
+    if (text.starts_with(kAnyText))
+      call.inspector.raise("unreadable.command", "git push: the branch is not known");
+    if (!forced && !deletes && !text.starts_with('+') && !text.starts_with(':')) continue;
+    const std::string repository = repository_of(call);
+    const Branches branches =
+        repository.empty() ? Branches()
+                           : call.workspace().facts().branches(repository).value_or(Branches());
+    std::string target = text.substr(text.find(':') != std::string::npos ? text.find(':') + 1
+                                     : text.starts_with('+')             ? 1
+                                                                         : 0);
+    const bool moved = call.workspace().branch_changed;
+    if (target == "HEAD" || target == "@")
+      target = moved || branches.current.empty() ? "the current branch" : branches.current;
+    call.inspector.raise(
+        is_default_branch(target, branches) ? "git.default-branch" : "git.rewrite-remote",
+        shown(target));
+  }
+}
+
+// -c can define an alias, or name a program for git to start.
+void read_overrides(Call& call) {
+  const Values& words = call.words;
+  for (size_t i = 1;
+       i + 1 < words.size() &&
+       (words[i].text.starts_with('-') || words[i - 1].text == "-c" || words[i - 1].text == "-C");
+       ++i) {
+    if (words[i].text != "-c") continue;
+    const Value& setting = words[i + 1];
+    const std::string key = text::lower(setting.text.substr(0, setting.text.find('=')));
+    const Value value =
+        setting.with_text(setting.text.substr(std::min(key.size() + 1, setting.text.size())));
+    if (is_listed("harmless_git_settings", key) || (key == "core.pager" && value.text == "cat") ||
+        (key == "core.editor" && value.text == "true"))
+      continue;
+    call.inspector.unfamiliar("unknown.option", "git -c " + shown(key));
+    if (key.starts_with("alias.")) {
+      const Values& operands = call.invocation.operands;
+      Value line =
+          value.with_text(value.text.starts_with('!') ? value.text.substr(1) : "git " + value.text);
+      for (size_t k = 1; k < operands.size(); ++k)
+        line.text += ' ' + shell_quoted(operands[k].text);
+      call.shell.run_child(line, call.scope, {}, {});
+    } else if (is_listed("git_settings_that_run", key)) {
+      call.shell.run_child(value.with_text(std::string(text::trim(value.text, "!"))), call.scope,
+                           {}, {});
+    }
+  }
+}
+
+}  // namespace
+
+void handle_git(Call& call) {
+  const Invocation& invocation = call.invocation;
+  read_overrides(call);
+  if (invocation.subcommand.empty()) {
+    if (!invocation.operands.empty())
+      call.inspector.unfamiliar("unknown.program", "git " + shown(invocation.operands[0].text));
+    if (!invocation.operands.empty()) call.workspace().disturb(Disturbance::checkout);
+    return;
+  }
+  const auto roles = invocation.operand_roles();
+  if (std::ranges::count(roles, "") > 0)
+    call.inspector.unfamiliar("unknown.option", shown(invocation.title()));
+  const bool changes =
+      invocation.does("commits") || invocation.does("edits") || invocation.does("switches");
+  if (changes && !call.inspector.remote &&
+      call.workspace().zone_of(call.real_path({"."})) == Zone::outside) {
+    call.inspector.raise("unknown.outside-project",
+                         shown(invocation.title() + " in " + call.scope->cwd.text));
+  }
+  const std::string command = text::join(invocation.subcommand, " ");
+  if (command == "reset") read_reset(call);
+  if (command == "checkout" || command == "switch") read_checkout(call);
+  if (command == "restore") read_restore(call);
+  if (command == "clean") read_clean(call);
+  if (command == "branch") read_branch(call);
+  if (command == "push") read_push(call);
+  if (command == "stash drop" || command == "stash clear") GitLoss(call).drop_stashes();
+  if (command == "rm" && invocation.has("--force") && !invocation.surely_has("--cached --dry-run"))
+    GitLoss(call).discard({edited, staged, checkout}, invocation.operands);
+  if (command == "worktree remove" && !invocation.operands.empty())
+    GitLoss(call).remove_worktree(invocation.operands[0], invocation.has("--force"));
+  if (command == "mv" && invocation.has("--force")) handle_move(call);
+  if (text::one_of(command, "rm mv checkout restore") &&
+      (command.size() == 2 || invocation.separator || command == "restore")) {
+    for (const Value& path : invocation.operands)
+      call.inspector.mention(call.path(path), Effect::Kind::write);
+  }
+  if (command == "checkout" || command == "switch") call.workspace().branch_changed = true;
+  if (command == "branch" && !invocation.operands.empty() &&
+      !invocation.has("--list --contains --merged --no-merged --points-at")) {
+    call.workspace().disturb(Disturbance::metadata);
+  }
+}
+
+}  // namespace policy

@@ -1,0 +1,155 @@
+#include "policy/command/git_loss.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "policy/loss.hpp"
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+bool is_covered(const std::vector<std::string>& patterns, const std::string& path) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return is_within(text::lower(path), text::lower(pattern)) || is_within(pattern, path) ||
+           (has_wildcard(pattern) && matches(pattern + '*', path, Case::folded));
+  });
+}
+
+}  // namespace
+
+std::string repository_of(Call& call) {
+  const bool redirected = call.invocation.has("--git-dir --work-tree --bare --namespace") ||
+                          std::ranges::any_of(call.scope->variables, [](const auto& variable) {
+                            return variable.first.starts_with("GIT_") &&
+                                   !is_listed("harmless_variables", variable.first) &&
+                                   !is_listed("command_variables", variable.first);
+                          });
+  const std::string cwd = call.real_path({"."});
+  if (redirected || !call.workspace().exists(cwd)) return "";
+  return call.workspace().repository_of(cwd).value_or("");
+}
+
+GitLoss::GitLoss(Call& call) : call_(call), facts_(call.workspace().facts()) {
+  const Invocation& invocation = call.invocation;
+  const std::string title = shown(invocation.title());
+  const std::string repository = repository_of(call);
+  if (repository.empty()) {
+    not_found("the repository");
+  } else if (!invocation.unlisted.empty() ||
+             std::ranges::any_of(invocation.values_of("-c"), [](const Value& setting) {
+               return text::contains(setting.text, "=");
+             })) {
+    call.inspector.raise("loss.unresolved-target",
+                         title + " has options or arguments whose effect is not known");
+  } else if (call.workspace().disturbance() != Disturbance::none) {
+    call.inspector.raise("loss.stale-facts",
+                         "an earlier command in the line changes what " + title + " would take");
+  } else {
+    repository_ = repository;
+    if (call.workspace().zone_of(repository) == Zone::outside)
+      call.inspector.raise("loss.outside", title + " in " + call.workspace().display(repository));
+  }
+}
+
+void GitLoss::not_found(const std::string& what) {
+  call_.inspector.raise("loss.missing-facts",
+                        shown(call_.invocation.title() + ": " + what + " was not found"));
+  repository_.clear();
+}
+
+std::optional<std::vector<std::string>> GitLoss::patterns_of(const Values& pathspecs) {
+  std::vector<std::string> patterns;
+  for (const Value& pathspec : pathspecs) {
+    const bool everywhere = pathspec.text.starts_with(':') || !pathspec.known();
+    const auto path =
+        everywhere ? repository_ : call_.workspace().resolve(call_.path(pathspec).text, false);
+    if (path && !has_wildcard(*path) && !call_.workspace().exists(*path)) {
+      // A file that was deleted can be brought back.
+      const auto committed =
+          facts_.files_in(repository_, "HEAD").value_or(std::vector<std::string>());
+      if (std::ranges::none_of(committed,
+                               [&](const std::string& file) { return is_within(file, *path); })) {
+        not_found(pathspec.text);
+        return std::nullopt;
+      }
+    }
+    patterns.push_back(path.value_or(repository_));
+  }
+  if (patterns.empty()) patterns = {repository_};
+  return patterns;
+}
+
+void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& pathspecs,
+                      const std::string& source) {
+  if (repository_.empty()) return;
+  const auto patterns = patterns_of(pathspecs);
+  if (!patterns) return;
+  const auto changes = facts_.changes(repository_);
+  if (!changes) return not_found("the state of the work tree");
+  const auto written = source.empty()          ? std::vector<std::string>()
+                       : Value{source}.known() ? facts_.files_in(repository_, source)
+                                               : std::nullopt;
+  if (!written) return not_found(source);
+  const std::set<std::string> incoming(written->begin(), written->end());
+  call_.workspace().spend(changes->size() * patterns->size() / 64);
+  std::vector<Change> lost;
+  for (const Change& change : *changes) {
+    const bool overwritten =
+        change.kind != Change::Kind::checkout && incoming.contains(change.path);
+    if ((std::ranges::count(kinds, change.kind) > 0 || overwritten) &&
+        is_covered(*patterns, change.path))
+      lost.push_back(change);
+  }
+  report_changes(call_.inspector, "discard", std::move(lost));
+}
+
+void GitLoss::drop_commits(const std::string& branch, const std::string& revision) {
+  if (repository_.empty()) return;
+  const auto count = Value{branch + revision}.known()
+                         ? facts_.commits_left(repository_, branch, revision)
+                         : std::nullopt;
+  if (!count) return not_found(revision.empty() ? branch : revision);
+  if (*count == 0)
+    return call_.inspector.record_fact("every commit of " + shown(branch) +
+                                       " is pushed or kept elsewhere");
+  call_.inspector.raise("loss.commits", "would drop " + text::count_of(*count, "unpushed commit") +
+                                            " from " + shown(branch));
+}
+
+void GitLoss::reset_branch_if_any(const std::string& branch, const std::string& revision) {
+  if (repository_.empty()) return;
+  const bool is_new = Value{branch}.known() &&
+                      !facts_.files_in(repository_, "refs/heads/" + branch) &&
+                      facts_.files_in(repository_, "HEAD");
+  if (!is_new) drop_commits(branch, revision);
+}
+
+void GitLoss::drop_stashes() {
+  if (repository_.empty()) return;
+  const auto count = facts_.stashes(repository_);
+  if (!count) return not_found("the list of stashes");
+  if (*count == 0) return call_.inspector.record_fact("there are no stashes");
+  const bool all = call_.invocation.subcommand.back() == "clear";
+  call_.inspector.raise("loss.stash",
+                        "would drop " + std::string(all || *count == 1 ? "" : "1 of ") +
+                            std::to_string(*count) + (*count == 1 ? " stash" : " stashes"));
+}
+
+// Unforced, git refuses to remove anything but ignored files.
+void GitLoss::remove_worktree(const Value& folder, bool forced) {
+  if (repository_.empty()) return;
+  const std::string path = call_.real_path(folder);
+  if (path.empty() || !call_.workspace().exists(path + "/.git")) return not_found(folder.text);
+  if (call_.workspace().zone_of(path) == Zone::outside)
+    call_.inspector.raise("unknown.write-outside", call_.workspace().display(path));
+  repository_ = path;
+  using enum Change::Kind;
+  forced ? discard({edited, staged, untracked, ignored, checkout}, {}) : discard({ignored}, {});
+  const auto branches = repository_.empty() ? std::nullopt : facts_.branches(repository_);
+  if (branches && branches->current.empty()) drop_commits("HEAD", "");
+}
+
+}  // namespace policy

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "policy/command/call.hpp"
+
+namespace policy {
+
+// What a git command would take from one repository. Where the repository is not found, or what
+// git says of it now may not hold when the command runs, the call asks and nothing is looked up.
+class GitLoss {
+ public:
+  explicit GitLoss(Call& call);
+
+  // Changes of these kinds under `pathspecs`, or anywhere if there are none. With a `source`, also
+  // untracked files that it would be written over.
+  void discard(std::initializer_list<Change::Kind> kinds, const Values& pathspecs,
+               const std::string& source = "");
+
+  // `branch` moves to `revision`, or is deleted if that is empty.
+  void drop_commits(const std::string& branch, const std::string& revision);
+  void reset_branch_if_any(const std::string& branch, const std::string& revision);
+  void drop_stashes();
+  void remove_worktree(const Value& folder, bool forced);
+
+ private:
+  std::optional<std::vector<std::string>> patterns_of(const Values& pathspecs);
+  void not_found(const std::string& what);
+
+  Call& call_;
+  Facts& facts_;
+  std::string repository_;  // Empty when there is nothing more to say.
+};
+
+// The top of the work tree that the command acts on; empty if that is not certain.
+std::string repository_of(Call& call);
+
+}  // namespace policy

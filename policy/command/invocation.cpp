@@ -1,0 +1,294 @@
+#include "policy/command/invocation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+struct OptionSpec {
+  enum class Takes { nothing, value, attached };
+
+  std::string_view names;
+  Takes takes = Takes::nothing;
+  std::string_view roles;
+};
+
+// "-o|--output=write" takes a value; "-i?" only one that is attached.
+std::optional<OptionSpec> spec_in(std::string_view specs, std::string_view name) {
+  for (std::string_view spec; !(spec = text::take_piece(specs, " ")).empty();) {
+    const size_t mark = spec.find_first_of("=?");
+    if (!matches_any(spec.substr(0, mark), name, "|")) continue;
+    if (mark == std::string_view::npos) return OptionSpec{spec};
+    const std::string_view roles = spec.substr(mark + 1);
+    return OptionSpec{spec.substr(0, mark),
+                      spec[mark] == '=' ? OptionSpec::Takes::value : OptionSpec::Takes::attached,
+                      roles.empty() ? "text" : roles};
+  }
+  return std::nullopt;
+}
+
+bool takes_the_rest(std::string_view role) {
+  return role == "run" || role == "line" || role == "script";
+}
+
+std::vector<std::string_view> roles_of(const Invocation& call) {
+  if (call.entry == nullptr) return {};
+  std::vector<std::string_view> roles = text::split(call.entry->operands);
+  if (roles.empty() || !call.has(call.entry->instead)) return roles;
+  // Code given inline takes the script's place, and the operands are its arguments.
+  if (roles[0] == "script") return {"named..."};
+  roles.erase(roles.begin());
+  return roles;
+}
+
+class InvocationReader {
+ public:
+  InvocationReader(const Rulebook& rules, std::string program, const Values& words)
+      : words_(words), candidates_(rules.programs(program)) {
+    call_.program = std::move(program);
+    call_.described = !candidates_.empty();
+    choose_entry();
+  }
+
+  Invocation read() {
+    bool options_ended = false;
+    while (next_ < words_.size()) {
+      const Value& word = words_[next_++];
+      if (!options_ended && word.text == "--") {
+        options_ended = true;
+        call_.separator = call_.operands.size();
+      } else if (!options_ended && word.text.size() > 1 && word.text[0] == '-') {
+        read_option(word);
+      } else {
+        if (!options_ended && word.text.starts_with(kAnyText))
+          call_.unlisted.emplace_back("an argument that could be an option");
+        read_positional(word);
+        options_ended = options_ended || (!call_.operands.empty() && call_.does("ordered"));
+      }
+    }
+    return std::move(call_);
+  }
+
+ private:
+  static std::string_view word_at(const Program& entry, size_t index) {
+    std::string_view rest = entry.command;
+    std::string_view word = text::take_piece(rest);
+    for (; index > 0; --index) word = text::take_piece(rest);
+    return word;
+  }
+
+  // Of several entries for one command the last counts, which is the user's.
+  void choose_entry() {
+    call_.entry = nullptr;
+    for (const Program* entry : candidates_) {
+      if (word_at(*entry, call_.subcommand.size() + 1).empty()) call_.entry = entry;
+    }
+    if (call_.entry != nullptr) chain_.push_back(call_.entry);
+  }
+
+  bool descend(const Value& word) {
+    std::vector<const Program*> deeper;
+    for (const Program* entry : candidates_) {
+      const std::string_view pattern = word_at(*entry, call_.subcommand.size() + 1);
+      if (!pattern.empty() && !word.known() &&
+          (call_.entry == nullptr || call_.entry->operands.empty()))
+        call_.hidden_subcommand = true;
+      if (word.known() && matches_any(pattern, word.text, "|")) deeper.push_back(entry);
+    }
+    if (deeper.empty()) return false;
+    candidates_ = std::move(deeper);
+    call_.subcommand.push_back(word.text);
+    choose_entry();
+    return true;
+  }
+
+  void take_rest(std::string_view role, const Value& first) {
+    call_.rest_role = role;
+    call_.rest = {first};
+    for (; next_ < words_.size(); ++next_) {
+      call_.rest.push_back(words_[next_]);
+      if (role == "script" && !words_[next_].text.starts_with('-'))
+        call_.positionals.push_back({words_[next_].text, false});
+    }
+  }
+
+  void read_positional(const Value& word) {
+    const bool doubtful = std::exchange(after_unlisted_, false);
+    call_.positionals.push_back({word.text, doubtful});
+    if (call_.operands.empty() && descend(word)) return;
+    // It may be the value of an option we do not know, with the subcommand still to come.
+    if (doubtful && call_.operands.empty() && call_.subcommand.empty() && candidates_.size() > 1 &&
+        roles_of(call_).empty())
+      return;
+    if (call_.operands.size() < 4 || assigning_) {
+      const std::vector<std::string_view> roles = roles_of(call_);
+      assigning_ = roles.size() == 2 && roles[0] == "assign...";
+      const size_t index = !assigning_                      ? call_.operands.size()
+                           : text::contains(word.text, "=") ? 0
+                                                            : 1;
+      if (index < roles.size() && takes_the_rest(roles[index]))
+        return take_rest(roles[index], word);
+    }
+    call_.operands.push_back(word);
+  }
+
+  std::optional<OptionSpec> find_spec(std::string_view name) const {
+    if (call_.entry != nullptr) {
+      if (auto spec = spec_in(call_.entry->leading, name)) return spec;
+    }
+    for (auto entry = chain_.rbegin(); entry != chain_.rend(); ++entry) {
+      if (auto spec = spec_in((*entry)->options, name)) return spec;
+    }
+    return std::nullopt;
+  }
+
+  void add(const std::string& name, const OptionSpec& spec, std::optional<Value> value) {
+    // BSD's `sed -i ''`.
+    if (spec.takes == OptionSpec::Takes::attached && !value && next_ < words_.size() &&
+        words_[next_].text.empty())
+      ++next_;
+    if (spec.takes == OptionSpec::Takes::nothing ||
+        (spec.takes == OptionSpec::Takes::attached && !value)) {
+      return call_.options.push_back({name, spec.names, std::move(value), "text"});
+    }
+    for (const std::string_view role : text::split(spec.roles, ",")) {
+      if (!value && next_ < words_.size()) value = words_[next_++];
+      if (value && takes_the_rest(role)) take_rest(role, *std::exchange(value, std::nullopt));
+      call_.options.push_back({name, spec.names, std::exchange(value, std::nullopt), role});
+    }
+  }
+
+  void read_option(const Value& word) {
+    after_unlisted_ = false;
+    const size_t equals = word.text.find('=');
+    const std::string name = word.text.substr(0, equals);
+    const std::optional<Value> value =
+        equals == std::string::npos ? std::nullopt
+                                    : std::optional(word.with_text(word.text.substr(equals + 1)));
+    const bool is_long = name.starts_with("--");
+    const bool whole_words = std::ranges::any_of(
+        chain_, [](const Program* entry) { return text::one_of("words", entry->traits); });
+    auto spec = Value{name}.opaque() ? std::nullopt : find_spec(name);
+    if (!spec && is_long && whole_words) spec = find_spec(name.substr(1));
+    if (spec) return add(name, *spec, value);
+    if (!is_long && !whole_words && read_letters(word)) return;
+    call_.options.push_back({is_long && whole_words ? name.substr(1) : name, "", value});
+    call_.unlisted.push_back(name);
+    after_unlisted_ = !value;
+  }
+
+  // False if a letter is not listed.
+  bool read_letters(const Value& word) {
+    bool listed = true;
+    for (size_t i = 1; i < std::min<size_t>(word.text.size(), 64); ++i) {
+      const std::string name{'-', word.text[i]};
+      const auto spec = find_spec(name);
+      listed = listed && spec.has_value();
+      if (!spec || !listed) {
+        call_.options.push_back({.name = name, .names = spec ? spec->names : "", .guessed = true});
+      } else if (spec->takes == OptionSpec::Takes::nothing) {
+        add(name, *spec, std::nullopt);
+      } else {
+        add(name, *spec,
+            i + 1 < word.text.size() ? std::optional(word.with_text(word.text.substr(i + 1)))
+                                     : std::nullopt);
+        return true;
+      }
+    }
+    return listed && word.text.size() <= 64;
+  }
+
+  const Values& words_;
+  size_t next_ = 1;
+  std::vector<const Program*> candidates_;
+  std::vector<const Program*> chain_;
+  bool after_unlisted_ = false;
+  bool assigning_ = false;
+  Invocation call_;
+};
+
+bool is_spelled(const Option& option, std::string_view names) {
+  for (std::string_view name; !(name = text::take_piece(names, " |")).empty();) {
+    if (matches(name, option.name) ||
+        (!has_wildcard(option.names) && matches_any(option.names, name, "|")))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Invocation read_invocation(const Rulebook& rules, std::string program, const Values& words) {
+  return InvocationReader(rules, std::move(program), words).read();
+}
+
+bool Invocation::has(std::string_view names) const {
+  if (names.empty()) return false;
+  return std::ranges::any_of(options, [&](const Option& option) {
+    if (is_spelled(option, names)) return true;
+    if (!option.names.empty() || option.name.size() < 3 || !option.name.starts_with("--"))
+      return false;
+    return std::ranges::any_of(text::split(names, " |"), [&](std::string_view name) {
+      return name.starts_with(option.name);
+    });
+  });
+}
+
+bool Invocation::surely_has(std::string_view names) const {
+  bool present = false;
+  bool after_unlisted = false;
+  for (const Option& option : options) {
+    if (!option.guessed && is_spelled(option, names)) {
+      const bool off =
+          option.value && (!option.value->known() ||
+                           text::one_of(text::lower(option.value->text), "false no none 0 off"));
+      present = !off && !after_unlisted;
+    } else if (option.name.starts_with("--no-")) {
+      const std::string positive = "--" + option.name.substr(5);
+      present = present && std::ranges::none_of(text::split(names, " |"), [&](auto name) {
+                  return name.starts_with(positive);
+                });
+    }
+    after_unlisted = described && entry != nullptr && !does("any-option") &&
+                     entry->level == Class::routine && option.names.empty() && !option.value;
+  }
+  return present;
+}
+
+Values Invocation::values_of(std::string_view names) const {
+  Values values;
+  for (const Option& option : options) {
+    if (option.value && is_spelled(option, names)) values.push_back(*option.value);
+  }
+  return values;
+}
+
+bool Invocation::does(std::string_view trait) const {
+  return entry != nullptr && text::one_of(trait, entry->traits);
+}
+
+std::string Invocation::title() const {
+  return subcommand.empty() ? program : program + ' ' + text::join(subcommand, " ");
+}
+
+std::vector<std::string_view> Invocation::operand_roles() const {
+  std::vector<std::string_view> roles = roles_of(*this);
+  const auto many =
+      std::ranges::find_if(roles, [](std::string_view role) { return role.ends_with("..."); });
+  if (many != roles.end()) {
+    const std::string_view role = many->substr(0, many->size() - 3);
+    if (takes_the_rest(roles.back())) return std::vector(operands.size(), role);
+    const size_t fixed = roles.size() - 1;
+    roles.insert(roles.erase(many), operands.size() - std::min(fixed, operands.size()), role);
+  }
+  roles.resize(operands.size());
+  if (entry != nullptr && has(entry->edits))
+    std::ranges::replace(roles, std::string_view("read"), std::string_view("edit"));
+  return roles;
+}
+
+}  // namespace policy

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "policy/command/scope.hpp"
+#include "policy/rulebook.hpp"
+
+namespace policy {
+
+struct Option {
+  std::string name;        // As typed, without its value.
+  std::string_view names;  // All its spellings, "-f|--force"; empty if no entry lists it.
+  std::optional<Value> value;
+  std::string_view role;
+  bool guessed = false;  // A letter of a word that may be one long option.
+};
+
+struct Positional {
+  std::string text;
+  bool doubtful;  // It follows an unlisted option, and may be its value.
+};
+
+// A command's words, sorted by what the rule packs say about its program.
+struct Invocation {
+  std::string program;
+  const Program* entry = nullptr;  // The most specific one; null if there is none.
+  bool described = false;          // Some entry names the program.
+  std::vector<std::string> subcommand;
+  std::vector<Option> options;
+  Values operands;                      // After the subcommand.
+  std::optional<size_t> separator;      // The operands before "--".
+  std::string_view rest_role;           // run, line or script,
+  Values rest;                          // and the words that it takes.
+  std::vector<Positional> positionals;  // The subcommand and the operands, for rules.
+  std::vector<std::string> unlisted;
+  bool hidden_subcommand = false;  // It is not known, and the program has several.
+
+  // Whether one of the space-separated options is present, in any of its spellings. An unlisted
+  // long option counts if it is the start of one, since many programs accept that.
+  bool has(std::string_view names) const;
+
+  // The same for an option that makes a call safer: spelled out, and not turned off again.
+  bool surely_has(std::string_view names) const;
+
+  Values values_of(std::string_view names) const;
+  bool does(std::string_view trait) const;
+  std::string title() const;  // "git stash drop"
+
+  // The role of each operand; empty for one that the entry has no place for.
+  std::vector<std::string_view> operand_roles() const;
+};
+
+Invocation read_invocation(const Rulebook& rules, std::string program, const Values& words);
+
+}  // namespace policy

@@ -1,0 +1,107 @@
+// What a program prints, as far as a later command could act on it.
+#include <algorithm>
+
+#include "policy/command/roles.hpp"
+#include "policy/path.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+// "lines -l:paths -c:word": the last kind whose option is present.
+std::string_view output_kind(const Invocation& invocation) {
+  std::string_view kind = "text";
+  if (invocation.entry == nullptr ||
+      (!invocation.unlisted.empty() && invocation.entry->prints != "word"))
+    return kind;
+  for (const std::string_view clause : text::split(invocation.entry->prints)) {
+    const size_t colon = clause.find(':');
+    if (colon == std::string_view::npos || invocation.has(clause.substr(0, colon)))
+      kind = clause.substr(colon + 1);
+  }
+  return kind;
+}
+
+Values files_of(const Invocation& invocation) {
+  Values files;
+  const auto roles = invocation.operand_roles();
+  for (size_t i = 0; i < roles.size(); ++i) {
+    if (roles[i] == "read" || roles[i] == "list") files.push_back(invocation.operands[i]);
+  }
+  return files;
+}
+
+std::string input_of(Call& call) {
+  Values files = files_of(call.invocation);
+  if (files.empty()) files = {{"-"}};
+  Value all;
+  for (const Value& file : files) {
+    const Workspace::Written* own =
+        file.text == "-" ? nullptr : call.workspace().written(call.real_path(file));
+    all.append(file.text == "-" && call.io.in != nullptr ? *call.io.in
+               : own != nullptr                          ? own->content
+                                                         : unknown_value());
+  }
+  return std::move(all.text);
+}
+
+// Some lines of the input, in some order: only lines that stand for many stay true of that.
+std::string some_lines_of(const std::string& input) {
+  const auto lines = text::split(input, "\n");
+  const bool general = std::ranges::all_of(
+      lines, [](auto line) { return line.find_first_of(kHoles) != std::string_view::npos; });
+  return general ? input : unknown_value().text;
+}
+
+std::string paths_of(Call& call, bool bare_names) {
+  Values places = files_of(call.invocation);
+  if (places.empty()) places = {{"."}};
+  std::string lines;
+  for (const Value& place : places) {
+    const bool folder = !place.known() || call.is_directory(place);
+    if (bare_names && folder) lines += std::string("./") + kAnyPath + '\n';
+    if (!bare_names || !folder || places.size() > 1)
+      lines += (folder ? join_path(place.text, {&kAnyPath, 1}) : place.text) + '\n';
+  }
+  return lines;
+}
+
+}  // namespace
+
+Value output_of(Call& call) {
+  Value output = call.output.value_or(Value());
+  output.taint.add(call.taint);
+  if (call.output) return output;
+  const std::string_view kind = output_kind(call.invocation);
+  if (kind == "word") return {{kAnyWord, '\n'}};
+  if (kind == "top") {
+    const auto top = call.workspace().repository_of(call.real_path({"."}));
+    return top ? Value{*top + '\n'} : unknown_value();
+  }
+  if (kind == "paths" || kind == "names") return {paths_of(call, kind == "names")};
+  output.text = kind == "nothing" ? ""
+                : kind == "input" ? input_of(call)
+                : kind == "lines" ? some_lines_of(input_of(call))
+                                  : unknown_value().text;
+  return output;
+}
+
+void handle_path_part(Call& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.operands.size() != 1 || invocation.has("--relative-to --relative-base -s -a"))
+    return;
+  const Value& path = invocation.operands[0];
+  std::string part;
+  if (invocation.program == "basename" && !path.opaque()) {
+    part = path.known() ? std::string(base_name(path.text)) : std::string(1, kAnyWord);
+  } else if (invocation.program == "dirname" && path.known()) {
+    part = parent_of(path.text.substr(0, path.text.find_last_not_of('/') + 1)
+                         .append(path.text == "/" ? "/" : ""));
+  } else if (invocation.program == "realpath" ||
+             (invocation.program == "readlink" && invocation.has("-f -e -m"))) {
+    part = call.real_path(path);
+  }
+  if (!part.empty()) call.output = Value{part + '\n'};
+}
+
+}  // namespace policy

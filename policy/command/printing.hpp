@@ -1,0 +1,15 @@
+#pragma once
+
+#include "policy/command/scope.hpp"
+
+// What echo and printf print, which matters when a shell or a file receives it.
+namespace policy {
+
+Value joined(const Values& words);
+Value echo_output(const Values& words);
+Value printf_output(const Values& words);
+
+// For use in shell text.
+std::string shell_quoted(std::string_view text);
+
+}  // namespace policy

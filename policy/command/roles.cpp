@@ -1,0 +1,177 @@
+#include "policy/command/roles.hpp"
+
+#include <algorithm>
+
+#include "policy/command/languages.hpp"
+#include "policy/command/network.hpp"
+#include "policy/command/printing.hpp"
+#include "policy/command/programs.hpp"
+#include "policy/command/scripts.hpp"
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+struct Argument {
+  std::string_view role;
+  const Value& value;
+};
+
+// Runs `body` with the scope that the program's children get: another machine's, for ssh.
+template <typename Body>
+void start_child(Call& call, Body body) {
+  const bool remote = call.invocation.does("remote");
+  const Scoped<bool> elsewhere(call.inspector.remote, call.inspector.remote || remote);
+  Value output = call.output.value_or(Value());
+  body(remote
+           ? std::make_shared<ShellState>(ShellState{.cwd = unknown_value(), .arguments = {{"sh"}}})
+           : call.scope,
+       Io{call.io.in, &output});
+  output.taint.download = output.taint.download || call.invocation.does("downloads");
+  call.output = std::move(output);
+}
+
+void run_as_shell(Call& call, const Value& text) {
+  start_child(call, [&](const Scope& scope, Io io) { call.shell.run_child(text, scope, {}, io); });
+}
+
+// npx and `python -m` fetch or import a name rather than find it on PATH.
+void run_wrapped(Call& call, Values words) {
+  const std::string_view only = call.invocation.entry->only;
+  if (!only.empty()) {
+    std::string& name = words[0].text;
+    const bool trusted = only[0] == '@' ? is_listed(only.substr(1), name) : matches_any(only, name);
+    if (!trusted)
+      call.inspector.unfamiliar("unknown.program", shown(call.invocation.title() + ' ' + name));
+    name = std::string(base_name(name.substr(0, name.find_first_of("@=", 1))));
+  }
+  start_child(call, [&](const Scope& scope, Io io) { run_program(call.shell, words, scope, io); });
+}
+
+// A file that the program loads as code or as settings that can name code.
+void load_config(Call& call, const Value& name) {
+  const Value path = name.with_text(name.text.substr(0, name.text.find("::")));
+  if (call.read(path).taint.download) call.inspector.raise("download.run", shown(name.text));
+  if (!call.inspector.remote && (!call.in_project(path) || text::contains(name.text, "://"))) {
+    call.inspector.unfamiliar("unknown.outside-project", shown(name.text));
+  }
+}
+
+// HEAD:path reads a file; anything else is a revision, or a path that may be a secret's.
+void read_revision(Call& call, const Value& value) {
+  const size_t colon = value.text.rfind(':');
+  if (value.text.empty() || value.opaque()) return;
+  if (colon != std::string::npos && value.text.find(":(") != 0 && value.text.find(":!") != 0) {
+    call.read(value.with_text("./" + value.text.substr(colon + 1)));
+  } else if ((text::contains_any(value.text, ". /") && !text::contains(value.text, "..")) ||
+             value.text.starts_with("../")) {
+    call.read(value);
+  }
+}
+
+void take_input(Call& call, const Argument& argument) {
+  const auto& [role, value] = argument;
+  if (role == "read" || role == "edit") call.read(value);
+  if (role == "named") call.inspector.mention(call.path(value));
+  if (role == "list") call.inspector.list(call.path(value));
+  if (role == "glob" && !value.text.starts_with('!'))
+    call.inspector.read_matching(call.scope->cwd, value.text);
+  if (role == "config") load_config(call, value);
+  if (role == "revision") read_revision(call, value);
+  if (role == "remote-name" && (!value.known() || text::contains_any(value.text, ": /")))
+    call.inspector.raise("network.fetch", shown(value.text));
+  if (role == "sed") read_sed(call, value);
+  if (role == "awk") read_awk(call, value);
+  if (role == "jq") read_jq(call, value);
+  if (role == "sql") read_sql(call, value);
+  if (role == "sql-file") read_sql(call, stored_text(call, value));
+  if (role == "code") read_inline_code(call, value);
+  if (role == "package" && text::contains_any(value.text, ":// git+ github: git@"))
+    call.inspector.raise("package.from-address", shown(value.text));
+  if (role == "assign") {
+    const size_t equals = value.text.find('=');
+    call.scope = call.shell.assign(call.scope, value.text.substr(0, equals),
+                                   {value.with_text(value.text.substr(equals + 1))}, true);
+  }
+  if (role == "shell") run_as_shell(call, value);
+}
+
+void make_change(Call& call, const Argument& argument) {
+  const auto& [role, value] = argument;
+  if (!text::one_of(role, "write append edit create mkdir delete chmod") || value.text.empty())
+    return;
+  if (value.text == "-" && role != "delete") return;
+  const Invocation& invocation = call.invocation;
+  const Value path = call.path(value);
+  const bool recursive = !invocation.does("shallow") || invocation.has("-r -R --recursive");
+  const Value content = output_of(call);
+  const bool appends = invocation.has("--append");
+  if (role == "delete") return call.inspector.remove(path, recursive);
+  if (role == "chmod") return call.inspector.change_mode(path, recursive);
+  const WriteMode mode = role == "create"             ? WriteMode::create
+                         : role == "mkdir"            ? WriteMode::folder
+                         : role != "write" || appends ? WriteMode::modify
+                         : invocation.does("builds")  ? WriteMode::output
+                                                      : WriteMode::replace;
+  const bool tells = role == "write" && invocation.entry->prints == "input" && call.io.certain;
+  call.inspector.write(path, mode, tells ? content : unknown_value(content.taint));
+  if (role == "edit" && call.is_directory(value)) call.workspace().disturb(Disturbance::contents);
+}
+
+// With no script and no code, an interpreter or a database client runs what it is fed.
+void run_input(Call& call, const std::vector<Argument>& arguments) {
+  const Invocation& invocation = call.invocation;
+  const auto given = [&](std::string_view role) {
+    return std::ranges::count(arguments, role, &Argument::role) > 0;
+  };
+  if (invocation.does("database") && call.io.in != nullptr) read_sql(call, *call.io.in);
+  if (!invocation.rest.empty() || given("code")) return;
+  if (invocation.does("remote") && call.io.in != nullptr && !call.io.in->opaque())
+    run_as_shell(call, *call.io.in);
+  if (!invocation.does("interpreter") || invocation.has("-V --version")) return;
+  if (call.io.in != nullptr) return read_inline_code(call, *call.io.in);
+  call.inspector.unfamiliar("unknown.program", invocation.title());
+}
+
+}  // namespace
+
+void enter_folders(Call& call) {
+  for (const Option& option : call.invocation.options) {
+    if (option.role != "dir" || !option.value) continue;
+    const std::string real = call.real_path(*option.value);
+    call.scope = with_cwd(call.scope, {real.empty() ? call.path(*option.value).text : real});
+    call.inspector.list(call.scope->cwd);
+  }
+}
+
+void apply_roles(Call& call) {
+  const Invocation& invocation = call.invocation;
+  std::vector<Argument> arguments;
+  for (const Option& option : invocation.options) {
+    if (option.value && !option.role.empty()) arguments.push_back({option.role, *option.value});
+  }
+  const auto roles = invocation.operand_roles();
+  for (size_t i = 0; i < roles.size(); ++i) arguments.push_back({roles[i], invocation.operands[i]});
+
+  for (const Argument& argument : arguments) take_input(call, argument);
+  if (invocation.does("searches") && call.io.in == nullptr &&
+      std::ranges::count(roles, "read") == 0)
+    call.read({"."});
+  run_input(call, arguments);
+  if (invocation.does("network")) {
+    Transfer transfer(call);
+    for (const Argument& argument : arguments) transfer.add(argument.role, argument.value);
+    transfer.report();
+  }
+  if (invocation.does("downloads")) call.taint.download = true;
+  if (invocation.entry->handler != "xargs" && invocation.entry->handler != "shell") {
+    if (invocation.rest_role == "run") run_wrapped(call, invocation.rest);
+    if (invocation.rest_role == "line") run_as_shell(call, joined(invocation.rest));
+    if (invocation.rest_role == "script") run_interpreted(call, invocation.rest[0]);
+  }
+  for (const Argument& argument : arguments) make_change(call, argument);
+}
+
+}  // namespace policy

@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "policy/command/languages.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+// In lower case, without comments and the contents of strings.
+std::string bare_sql(std::string_view source) {
+  std::string code;
+  for (size_t i = 0; i < source.size(); ++i) {
+    const std::string_view rest = source.substr(i);
+    const std::string_view end = rest[0] == '\''                                      ? "'"
+                                 : rest.starts_with("--")                             ? "\n"
+                                 : rest.starts_with("/*") && !rest.starts_with("/*!") ? "*/"
+                                                                                      : "";
+    code += end.empty() ? text::to_lower(rest[0]) : ' ';
+    if (!end.empty()) i = std::min(source.find(end, i + 1), source.size()) + end.size() - 1;
+  }
+  return code;
+}
+
+bool destroys(std::string_view statement) {
+  const auto words = text::split(statement, " \t\r\n().,\"{}");
+  for (size_t i = 0; i < words.size(); ++i) {
+    const bool stands_alone = i > 0 && text::one_of(words[i - 1], "on for do before after or");
+    if (is_listed("destructive_queries", words[i]) && !stands_alone) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void read_sql(Call& call, const Value& statements) {
+  if (statements.taint.download)
+    return call.inspector.raise("download.run", "downloaded statements");
+  if (statements.text.starts_with(kAnyText))
+    return call.inspector.raise(
+        "unreadable.command",
+        "the statements given to " + call.invocation.program + " are not known");
+  call.workspace().spend(statements.text.size() / 256);
+  for (const std::string_view line : text::lines(statements.text)) {
+    for (const std::string_view escape : {".shell ", ".system ", "\\! ", "system "}) {
+      if (text::trim(line).starts_with(escape))
+        call.shell.run_child({std::string(text::trim(line).substr(escape.size()))}, call.scope, {},
+                             {});
+    }
+  }
+  const std::string code = bare_sql(statements.text);
+  for (const std::string_view piece : text::split(code, code.starts_with('.') ? ";\n" : ";")) {
+    const std::string_view statement = text::trim(piece);
+    if (destroys(statement))
+      return call.inspector.raise("database.destroy", shown(statements.text));
+    const bool reads =
+        matches_any(
+            "select* with* explain* .tables* .schema* .indexes* .headers* .mode* "
+            "pragma?table_info*",
+            statement) &&
+        !text::contains_any(
+            statement,
+            "writefile readfile load_extension edit( insert replace fts3_tokenizer \n. \x01");
+    if (!statement.empty() && !reads) call.inspector.raise("unknown.code", shown(statements.text));
+  }
+}
+
+}  // namespace policy

@@ -1,0 +1,147 @@
+// sed, awk and jq, each of which can also write files, run commands or print the environment.
+#include "policy/command/languages.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+bool is_any_of(char c, std::string_view set) {
+  return set.find(c) != std::string_view::npos;
+}
+
+class SedReader {
+ public:
+  SedReader(Call& call, std::string_view script) : call_(call), rest_(script) {}
+
+  // False if the script is not understood.
+  bool read() {
+    while (!rest_.empty()) {
+      const char c = next();
+      if (is_any_of(c, " \t\n;,!$~+{}=dDgGhHlnNpPqQxzFIM") || text::is_digit(c) || c == kAnyWord)
+        continue;
+      if (c == '/' || c == '\\') {
+        if (!skip_to(c == '/' ? c : next(), true)) return false;
+      } else if (c == 's' || c == 'y') {
+        const char delimiter = next();
+        if (!skip_to(delimiter, c == 's') || !skip_to(delimiter, false) || !read_flags())
+          return false;
+      } else if (is_any_of(c, ":btT")) {
+        take_until(";\n");
+      } else if (is_any_of(c, "#aic")) {
+        while (take_until("\n").ends_with('\\') && c != '#' && !rest_.empty()) next();
+      } else if (!read_outside_command(c)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  char next() {
+    if (rest_.empty()) return '\n';
+    const char c = rest_[0];
+    rest_.remove_prefix(1);
+    return c;
+  }
+
+  std::string take_until(std::string_view ends) {
+    const std::string_view text = rest_.substr(0, rest_.find_first_of(ends));
+    rest_.remove_prefix(text.size());
+    return std::string(text::trim(text));
+  }
+
+  bool skip_to(char delimiter, bool is_pattern) {
+    while (!rest_.empty()) {
+      const char c = next();
+      if (c == delimiter) return true;
+      if (c == '\\') next();
+      if (c != '[' || !is_pattern) continue;
+      if (rest_.starts_with('^')) next();
+      if (rest_.starts_with(']')) next();
+      for (char inner = 0; !rest_.empty() && (inner = next()) != ']';) {
+        if (inner == '[' && rest_.starts_with(':'))
+          rest_.remove_prefix(std::min(rest_.find(']'), rest_.size() - 1) + 1);
+      }
+    }
+    return false;
+  }
+
+  bool read_flags() {
+    while (!rest_.empty() && (is_any_of(rest_[0], "gpiImM ") || text::is_digit(rest_[0]))) next();
+    return rest_.empty() || is_any_of(rest_[0], ";\n}#ew");
+  }
+
+  bool read_outside_command(char c) {
+    const Value argument{take_until("\n")};
+    if (c == 'r' || c == 'R') call_.read(argument);
+    if (c == 'w' || c == 'W') call_.inspector.write(call_.path(argument), WriteMode::replace);
+    if (c == 'e')
+      call_.shell.run_child(argument.text.empty() ? unknown_value() : argument, call_.scope, {},
+                            {});
+    return is_any_of(c, "rRwWe");
+  }
+
+  Call& call_;
+  std::string_view rest_;
+};
+
+// An awk or jq program with its strings, and awk's regular expressions, emptied.
+std::string without_literals(std::string_view program, bool with_patterns) {
+  std::string code;
+  char last = '(';
+  for (size_t i = 0; i < program.size(); ++i) {
+    const char c = program[i];
+    code += c;
+    if (c == '"' || (with_patterns && c == '/' && is_any_of(last, "(,~!&|{};\n="))) {
+      for (++i; i < program.size() && program[i] != c && program[i] != '\n'; ++i) {
+        if (!with_patterns && program.substr(i).starts_with("\\(")) return std::string(program);
+        if (program[i] == '\\') ++i;
+      }
+    }
+    if (c == '#' && with_patterns) i = std::min(program.find('\n', i), program.size()) - 1;
+    if (c != ' ' && c != '\t') last = c;
+  }
+  return code;
+}
+
+// A ">" redirects only in a print statement, outside parentheses.
+bool prints_to_file(std::string_view code) {
+  for (const std::string_view statement : text::split(code, ";{}")) {
+    int depth = 0;
+    for (const char c : statement.substr(std::min(statement.find("print"), statement.size()))) {
+      depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+      if (c == '>' && depth <= 0) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void read_sed(Call& call, const Value& script) {
+  if (script.opaque() || !SedReader(call, script.text).read())
+    call.inspector.unfamiliar("unknown.code", "sed " + shown(script.text));
+}
+
+void read_awk(Call& call, const Value& program) {
+  const std::string code = without_literals(program.text, true);
+  if (program.opaque())
+    return call.inspector.unfamiliar("unknown.code", "awk " + shown(program.text));
+  if (text::contains_any(text::replace_all(code, "||", ""), "system | @ ENVIRON ARGV") ||
+      prints_to_file(code) || (text::contains(code, "getline") && text::contains(code, "<"))) {
+    read_inline_code(call, program);
+  }
+}
+
+void read_jq(Call& call, const Value& filter) {
+  const std::string code = text::replace_all(without_literals(filter.text, false), ".env", "");
+  if (filter.opaque()) call.inspector.unfamiliar("unknown.code", "jq " + shown(filter.text));
+  for (const char* word :
+       {"env", "ENV", "strenv", "envsubst", "import", "include", "load", "load_str", "system"}) {
+    if (!text::contains_word(code, word)) continue;
+    call.taint.secret = "the environment";
+    call.inspector.raise("unknown.code", "a filter that uses " + std::string(word));
+  }
+}
+
+}  // namespace policy

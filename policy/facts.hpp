@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// The seam between the policy and the machine. Paths are absolute. A fact that cannot be had is an
+// empty optional, which the policy never takes for good news.
+namespace policy {
+
+struct Entry {
+  enum class Kind { missing, file, directory, link, other };
+
+  Kind kind = Kind::missing;
+  std::string target;  // Of a link.
+};
+
+// Something in a work tree that no commit holds.
+struct Change {
+  enum class Kind { edited, staged, untracked, ignored, checkout };
+
+  Kind kind;
+  std::string path;  // An ignored folder or a nested checkout is one change.
+};
+
+struct Branches {
+  std::string current;  // Empty when detached.
+  std::string primary;  // The remote's default branch; empty if it is not recorded.
+};
+
+class Facts {
+ public:
+  virtual ~Facts() = default;
+
+  virtual Entry entry(const std::string& path) = 0;  // Does not follow a link.
+  virtual std::optional<std::vector<std::string>> children(const std::string& folder) = 0;
+  virtual std::optional<std::string> contents(const std::string& path) = 0;
+
+  // These run git. `repository` is the top of a work tree.
+  virtual std::optional<std::vector<Change>> changes(const std::string& repository) = 0;
+  virtual std::optional<Branches> branches(const std::string& repository) = 0;
+  virtual std::optional<size_t> stashes(const std::string& repository) = 0;
+  virtual std::optional<std::vector<std::string>> files_in(const std::string& repository,
+                                                           const std::string& revision) = 0;
+
+  // The commits that nothing would hold if `branch` (or HEAD) were moved to `revision`, or removed
+  // when that is empty. Nothing if either is not found.
+  virtual std::optional<size_t> commits_left(const std::string& repository,
+                                             const std::string& branch,
+                                             const std::string& revision) = 0;
+};
+
+// The folders that rules refer to.
+struct Places {
+  std::string home;
+  std::string project;
+  std::string temporary;  // $TMPDIR; empty when unset.
+  std::string config;     // The guard's own three folders.
+  std::string state;
+  std::string data;
+  std::string claude;  // Claude Code's user folder.
+  std::string program;
+  std::string relay;
+  std::string key_file;  // Empty when there is none.
+};
+
+}  // namespace policy

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "policy/rule_file.hpp"
+
+namespace policy {
+
+// The built-in rules that are switched on, with the user's and the project's. Their order never
+// matters: the strictest match wins.
+struct Rulebook {
+  RuleSet added;
+  std::vector<std::string> disabled;  // Ids of built-in rules.
+
+  std::vector<const Rule*> command_rules(std::string_view program) const;
+  std::vector<const Rule*> path_rules() const;
+  std::vector<const Rule*> host_and_tool_rules() const;
+  std::vector<const Program*> programs(std::string_view program) const;
+  std::vector<const Rule*> all_rules() const;
+  bool is_disabled(std::string_view id) const;
+};
+
+// Null if there is none.
+const Rule* built_in_rule(std::string_view id);
+
+// The space-separated patterns of a list in policy/rules/, and whether one of them matches.
+std::string_view built_in_list(std::string_view list);
+bool is_listed(std::string_view list, std::string_view name);
+
+}  // namespace policy

@@ -1,0 +1,61 @@
+# Databases and their migration tools.
+rules:
+  - id: database.reset
+    class: risky
+    reason: This drops or resets stored data.
+    safer: Take a backup, or write a migration that keeps the data.
+    command:
+      - dropdb|dropuser|pg_resetwal
+      - pg_restore -c|--clean
+      - mongorestore --drop
+      - mysqladmin drop|shutdown
+      - redis-cli|valkey-cli flushall|flushdb|del|unlink|shutdown|config
+      - prisma migrate reset
+      - prisma db push --force-reset|--accept-data-loss
+      - drizzle-kit drop
+      - drizzle-kit push --force
+      - supabase db reset
+      - rails|rake db:drop*|db:reset*|db:purge*|db:truncate*|db:rollback*|db:schema:load*|db:migrate:reset|db:migrate:down|db:migrate:redo|db:setup|db:seed:replant
+      - python *manage.py flush|reset_db
+      - python *manage.py migrate * zero
+      - manage.py|django-admin flush|reset_db
+      - alembic downgrade
+      - flask db downgrade
+      - flyway clean|undo
+      - liquibase drop-all|dropAll|rollback*
+      - knex migrate:rollback|migrate:down
+      - sequelize|sequelize-cli db:drop|db:migrate:undo*|db:seed:undo*
+      - typeorm schema:drop|schema:sync|migration:revert
+      - php artisan migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe
+      - dotnet ef database drop
+      - diesel|sqlx database reset|drop
+      - diesel|sqlx migration|migrate revert|redo
+      - mix ecto.drop|ecto.reset|ecto.rollback
+      - goose|dbmate|migrate down|down-to|reset|drop|rollback
+      - atlas schema clean
+      - bq rm
+    match: [npx prisma migrate reset --force, 'bundle exec rails db:drop', python3 manage.py flush, redis-cli -n 1 FLUSHALL, uv run alembic downgrade base]
+    not_match: [npx prisma generate, 'rails db:migrate:status', redis-cli get x]
+  - id: database.migrate-live
+    class: risky
+    reason: This changes the schema of a database that may be in use.
+    safer: Run it against a local database first.
+    command: [prisma migrate deploy, supabase db push, atlas schema apply]
+    match: [npx prisma migrate deploy]
+    not_match: [npx prisma migrate status]
+
+programs:
+  - {command: sqlite3, options: -header -column -json -csv -line -box -table -readonly -batch -separator= -cmd=sql, operands: read sql..., does: words database}
+  - {command: psql, class: unknown, options: '-[hpUdvPF]= -c|--command=sql -f|--file=sql-file -o=write -[AtqXxl]', operands: text..., does: any-option database}
+  - {command: mysql|mariadb, class: unknown, options: '-[huPD]= -p? -e|--execute=sql', operands: text..., does: any-option database}
+  - {command: mongo|mongosh, class: unknown, options: --eval=sql -f|--file=sql-file, operands: text..., does: any-option database}
+  - {command: duckdb, class: unknown, options: -c=sql, operands: text sql..., does: any-option database}
+  - {command: clickhouse-client|sqlcmd|cqlsh|snowsql, class: unknown, options: -q|-Q|-e|--query=sql, operands: text..., does: any-option database}
+  - {command: bq query, class: unknown, operands: sql..., does: any-option database}
+  - {command: redis-cli|valkey-cli, class: unknown, options: '-[hpnau]=', operands: text..., does: any-option database}
+  - {command: pg_isready, options: '-[hpUd]= -q'}
+  - {command: pg_dump|mysqldump, class: unknown, options: -f|--file|--result-file=write, operands: text..., does: any-option}
+  - {command: prisma generate|validate|format, options: --schema=config, does: builds}
+  - {command: prisma migrate status, does: builds}
+  - {command: prisma db execute, class: unknown, options: --stdin --file=sql-file, does: any-option database}
+  - {command: alembic current|history|heads|check, options: -v, does: builds}

@@ -1,0 +1,194 @@
+# git and gh. What a discard would lose, and which branch a push rewrites, is worked out in code.
+rules:
+  - id: git.rewrite-history
+    class: risky
+    reason: This rewrites history, or removes the means to recover it.
+    safer: Work on a fresh clone.
+    command:
+      - git filter-branch|filter-repo|prune|replace|checkout-index|read-tree
+      - git-filter-repo|bfg
+      - git reflog expire|delete|drop
+      - git gc --prune
+      - git update-ref
+      - git submodule deinit|update --force|-f
+      - git lfs prune|migrate
+    match: [git filter-repo --force, git gc --prune=now, git reflog expire --all]
+    not_match: [git gc, git reflog]
+  - id: git.setting
+    class: risky
+    reason: This setting makes git run a program, expire work, or talk to another server.
+    safer: Show the user the command.
+    command: [git config * *]
+    arguments: [core.hookspath, core.fsmonitor, core.sshcommand, core.pager, core.editor, core.worktree, "alias.*", "credential.*",
+                "filter.*", "url.*", "include*.path", "remote.*url", "*.textconv", diff.external, "gc.*", --global, --system]
+    without: --get --get-all --get-regexp
+    match: [git config core.hooksPath /tmp/h, git config --global user.name X]
+    not_match: [git config core.hooksPath, git config user.name X]
+  - id: git.expire
+    class: risky
+    reason: This removes the means to recover lost work.
+    safer: Run `git gc` with its defaults.
+    command: [git gc|maintenance|repack]
+    arguments: "gc.*expire*"
+    match: [git -c gc.pruneExpire=now gc]
+    not_match: [git gc]
+  - id: git.change-remote
+    class: risky
+    reason: This changes where the project's code is sent.
+    safer: Ask the user.
+    command: [git remote set-url|remove|rm, git send-email]
+    match: [git remote set-url origin https://example.com/x.git]
+    not_match: [git remote -v]
+  - id: git.abandon
+    class: risky
+    reason: This throws away any conflicts that were already resolved.
+    safer: Check `git status` first.
+    command: [git rebase|am|cherry-pick --skip]
+    match: [git rebase --skip]
+    not_match: [git rebase --continue]
+  - id: git.changes-settings
+    class: unknown
+    reason: This changes or removes a name or a setting.
+    command: [git tag -d|--delete|-f|--force]
+    match: [git tag -d v1]
+    not_match: [git tag v1]
+  - id: github.irreversible
+    class: risky
+    reason: This publishes, merges or deletes on the forge.
+    safer: Leave it to the user.
+    command:
+      - gh|glab * delete|delete-asset|archive|transfer
+      - gh|glab pr|mr merge
+      - gh|glab release create|upload|edit
+      - gh|glab repo create|edit|rename
+      - gh repo sync --force
+      - gh gist create|edit
+      - gh secret|variable set|remove
+      - gh ssh-key|gpg-key|deploy-key add
+      - gh workflow run|disable
+      - gh auth logout|refresh
+      - gh extension|alias install|set
+    match: [gh repo delete a/b --yes, gh pr merge 3, gh release create v1]
+    not_match: [gh pr view 3, gh release list]
+  - id: github.api-change
+    class: unknown
+    reason: This request may change something on the forge.
+    command: [gh api -X|--method|-f|-F|--input]
+    match: [gh api repos/a/b/issues -f title=x]
+    not_match: [gh api repos/a/b/issues]
+
+programs:
+  - command: git
+    leading: -C=dir -c= -P|--no-pager --no-optional-locks --literal-pathspecs --git-dir= --work-tree=
+    options: -q|--quiet --no-color --color --no-progress --progress
+    handler: git
+  - command: git log|show|diff|whatchanged|shortlog|rev-list|diff-tree|diff-index|diff-files|range-diff|blame|annotate|reflog|cherry|show-branch
+    options: &history >-
+      -[puswbzrtmcieEFgRWav] -[0-9]* -[nSGLI]= -[UMCB]? --name-only --name-status --stat* --numstat --shortstat --summary
+      --dirstat --compact-summary --raw --patch --oneline --graph --all --branches --tags --remotes --decorate --no-*
+      --format= --pretty --date= --abbrev* --full-* --follow --reverse --merges --first-parent --left-right --cherry*
+      --ancestry-path --topo-order --date-order --author= --committer= --grep= --all-match --invert-grep --since= --until=
+      --after= --before= --max-count= --skip= --count --cached --staged --merge-base --word-diff* --color-* --ignore-*
+      --unified --diff-filter= --diff-algorithm= --find-* --minimal --patience --histogram --check --exit-code --relative
+      --binary --not --parents --root --source --objects --porcelain --line-porcelain --numbered --email --cc --boundary
+      --regexp-ignore-case --extended-regexp --pickaxe-* --function-context --simplify-* --walk-reflogs --submodule
+      --show-notes --notes --exclude= --max-parents= --min-parents= --output=write
+    operands: revision...
+    prints: --name-only:names
+    handler: git
+  - {command: git stash list|show, options: *history, operands: text..., handler: git}
+  - {command: git status|describe|name-rev|show-ref|for-each-ref|count-objects|check-ignore|check-attr|check-ref-format|version|var|verify-pack, does: any-option, operands: text..., handler: git}
+  - {command: git rev-parse|merge-base, does: any-option, options: --show-toplevel --git-dir --git-common-dir --git-path --show-cdup, operands: text..., prints: 'word --show-toplevel:top --git-dir:text --git-common-dir:text --git-path:text --show-cdup:text --absolute-git-dir:text', handler: git}
+  - {command: git ls-files|ls-tree, does: any-option, options: '-[rmoz] --name-only --others --exclude-standard --modified', operands: text..., prints: names, handler: git}
+  - {command: git cat-file, options: '-[ptse] --batch --batch-check', operands: revision..., handler: git}
+  - {command: git fsck, options: --full --no-* --unreachable --dangling, handler: git}
+  - {command: git hash-object, options: --stdin -t=, operands: list..., prints: word, handler: git}
+  - {command: git merge-tree, options: --write-tree --name-only, operands: text..., handler: git}
+  - {command: git symbolic-ref, options: --short, operands: text, prints: word, handler: git}
+  - command: git grep
+    options: -[niwvlLcEFPhHIoW] -[ABCe]= --cached --untracked --heading --break --name-only --line-number --and --or --not
+    operands: text revision...
+    instead: -e
+    prints: -l:names
+    handler: git
+  - {command: git config, options: --get --get-all --get-regexp -l|--list --global --local --system --show-origin --show-scope --bool, operands: text, handler: git}
+  - {command: git remote, options: -v|--verbose, handler: git}
+  - {command: git remote show|get-url, options: -n --push --all, operands: text, handler: git}
+  - {command: git worktree|submodule|notes|lfs list|status|show|ls-files, options: --porcelain -v --recursive, operands: text..., handler: git}
+  - command: git branch
+    options: >-
+      -[av] -r|--remotes -l|--list --all --verbose --show-current --contains --no-contains --merged --no-merged --points-at
+      --sort= --format= -d|--delete -D -m|--move -M -c|--copy -C -f|--force -u|--set-upstream-to= --unset-upstream -t|--track
+    operands: text...
+    prints: --show-current:word
+    handler: git
+  - {command: git tag, options: '-l|--list -n? -a -m= -d|--delete -f|--force --sort= --contains --merged --points-at --format=', operands: text..., handler: git}
+  - command: git fetch|ls-remote
+    options: -[ptv] --all --prune --tags --no-tags --heads --depth= --unshallow --dry-run
+    operands: remote-name text...
+    does: network
+    handler: git
+
+  - {command: git add|stage, options: '-[AuvnN] --all --update --dry-run --intent-to-add --renormalize', operands: list..., does: commits, handler: git}
+  - command: git commit
+    options: -[asvS] -m|--message= -F|--file=read -C= --all --amend --no-edit --allow-empty --signoff --no-gpg-sign --fixup= --squash= --author= --date= --trailer= --dry-run
+    operands: list...
+    does: commits
+    handler: git
+  - {command: git init, options: -b|--initial-branch=, operands: mkdir, does: commits, handler: git}
+  - {command: git stash, options: -u|--include-untracked -k|--keep-index -m|--message= --staged, does: commits, handler: git}
+  - {command: git stash push|save|drop|clear, operands: text..., does: commits, handler: git}
+  - {command: git stash pop|apply, options: --index, operands: text, does: switches, handler: git}
+  - {command: git reset, options: --hard --soft --mixed --merge --keep, operands: text..., does: edits, handler: git}
+  - command: git checkout|switch
+    options: >-
+      -b|-c|--create= -B= -C|--force-create= --orphan= -f|--force --discard-changes -d|--detach -t|--track --no-track
+      --ours --theirs -p|--patch
+    operands: text...
+    does: commits
+    handler: git
+  - {command: git restore, options: -S|--staged -W|--worktree -s|--source= --ours --theirs, operands: list..., does: commits, handler: git}
+  - {command: git clean, options: '-f|--force -n|--dry-run -[dxX] -e|--exclude=', operands: list..., handler: git}
+  - {command: git rm, options: -r -f|--force --cached -n|--dry-run --ignore-unmatch, operands: list..., does: commits, handler: git}
+  - {command: git mv, options: -f|--force -k -v, operands: list..., does: edits, handler: git}
+  - command: git merge|cherry-pick|revert
+    options: --no-ff --ff --ff-only --no-edit -n|--no-commit --squash -m= -x --continue
+    operands: text...
+    does: switches
+    handler: git
+  - {command: git apply, options: --check --stat --numstat -v -3|--3way --cached --index, operands: read..., class: unknown, does: switches, handler: git}
+  - {command: git worktree add, options: -b= -d|--detach, operands: mkdir text, handler: git}
+  - {command: git worktree remove|prune, options: -f|--force, operands: list, handler: git}
+
+  - {command: git pull|am|bisect|submodule|gc|sparse-checkout, class: unknown, does: any-option switches, operands: text..., handler: git}
+  - {command: git submodule foreach, class: unknown, options: --recursive, operands: line, does: remote, handler: git}
+  - {command: git bisect run, class: unknown, operands: run, handler: git}
+  - {command: git rebase, class: unknown, does: any-option switches, options: -x|--exec=shell, operands: text..., handler: git}
+  - {command: git clone, class: unknown, options: --depth= -b|--branch= --single-branch --recursive --bare --filter=, operands: url mkdir, does: network, handler: git}
+  - command: git push
+    class: unknown
+    options: >-
+      -u|--set-upstream -f|--force --force-with-lease --force-if-includes -d|--delete -n|--dry-run --all --mirror --prune
+      --tags --follow-tags --no-verify -v -o|--push-option= --repo=
+    operands: text...
+    does: network
+    handler: git
+
+  - {command: gh, options: -R|--repo= --json= -q|--jq=jq -t|--template= -L|--limit=}
+  - command: gh pr|issue|run|workflow|release|repo|label|gist|cache list|ls|view|status|diff|checks|watch
+    options: >-
+      -c|--comments -s|--state|--status= -A|--author= -a|--assignee= -l|--label= -S|--search= -B|--base= -H|--head=
+      -b|--branch= --workflow= --commit= --event= -j|--job= --log --log-failed --exit-status --name-only --patch --color=
+      --watch --required -i|--interval= -v --draft
+    operands: text...
+    does: network
+  - {command: gh search, does: any-option network, operands: text...}
+  - {command: gh status|version}
+  - {command: gh auth status}
+  - command: gh api
+    options: --paginate --slurp -i|--include --silent -H|--header=header --cache= -X|--method= -f|--raw-field=data -F|--field=form --input=upload
+    operands: text
+    does: network downloads
+  - {command: gh pr|issue create|edit|comment|review|close|reopen|ready, class: unknown, does: any-option network, options: -F|--body-file=read, operands: text...}
+  - {command: gh pr checkout, class: unknown, does: switches, operands: text}
+  - {command: gh repo clone, class: unknown, operands: text mkdir}

@@ -1,0 +1,157 @@
+# Containers, Kubernetes, Terraform, the clouds, and publishing.
+rules:
+  - id: container.destroy
+    class: risky
+    reason: This deletes containers or volumes, and the data in them.
+    safer: Stop them, and keep the volumes.
+    command:
+      - docker|podman|nerdctl system|volume|container prune|rm|remove|reset
+      - docker|podman|nerdctl rm -f|--force|-v|--volumes
+      - docker|podman image prune -a|--all
+      - docker|podman compose down|rm -v|--volumes
+      - docker-compose|podman-compose down|rm -v|--volumes
+      - kind|minikube|k3d|colima delete
+      - vagrant destroy
+    match: [docker system prune -af, docker compose -f dev.yml down -v, docker volume rm data]
+    not_match: [docker compose down, docker volume ls]
+  - id: container.host-access
+    class: risky
+    reason: This gives a container the host's privileges or secrets.
+    safer: Mount only the project.
+    command: [docker|podman|nerdctl run|create|exec]
+    arguments: [--privileged*, "--cap-add*", "--pid=host", "/:*", "*=/:*", "*source=/,*", "*docker.sock*", "/etc:*", "*/.ssh*", "*/.aws*",
+                "*/.kube*", "*/.config*", "*/.claude*", "/home:*", "/root:*", "/Users:*"]
+    match: ['docker run -v /:/host alpine', docker run --privileged alpine]
+    not_match: ['docker run -v ./src:/src alpine']
+  - id: cluster.change
+    class: risky
+    reason: This changes a cluster that may be serving people.
+    safer: Use --dry-run, or `kubectl diff`.
+    command:
+      - kubectl|oc delete|apply|create|replace|patch|edit|scale|drain|cordon|taint|set|expose|run|cp
+      - kubectl|oc rollout restart|undo
+      - helm install|upgrade|uninstall|delete|rollback
+      - argocd app sync|delete
+      - flux uninstall|delete
+    without: --dry-run
+    match: [kubectl -n prod delete deploy api, helm uninstall api, kubectl apply -f x.yaml --dry-run=none]
+    not_match: [kubectl get pods, kubectl apply -f x.yaml --dry-run=client]
+  - id: cloud.provision
+    class: risky
+    reason: This creates, changes or destroys infrastructure.
+    safer: Show the user the plan.
+    command:
+      - terraform|tofu|terragrunt apply|destroy|import|taint|force-unlock|run-all
+      - terraform|tofu state rm|mv|push|replace-provider
+      - terraform|tofu workspace delete
+      - pulumi up|update|destroy|down
+      - pulumi stack|state rm|delete
+      - cdk|cdktf|sam|serverless|sls|sst deploy|destroy|delete|remove
+      - eksctl create|delete
+      - ansible-playbook
+    without: --check
+    match: [terraform apply -auto-approve, terraform -chdir=infra destroy]
+    not_match: [terraform plan]
+  - id: cloud.aws
+    class: risky
+    reason: This deletes, changes or pays for cloud resources.
+    safer: Describe them first, and leave the change to the user.
+    command:
+      - aws s3 rm|rb|mv|mb
+      - aws s3 sync --delete
+      - aws s3 cp|sync * s3://*
+      - aws * delete*|terminate-*|create-*|run-*|put-*|update-*|modify-*|remove-*|stop-*|reboot-*|attach-*|detach-*|revoke-*|authorize-*|purchase-*|purge-*|deregister-*|disable-*|schedule-*|restore-*|batch-delete-*|change-*|deploy|publish|send-*
+    without: --dry-run --dryrun
+    match: [aws s3 rm s3://b --recursive, aws --region eu-west-1 ec2 terminate-instances, aws s3 cp dump.sql s3://b/]
+    not_match: [aws s3 ls, aws s3 cp s3://b/x /tmp/x]
+  - id: cloud.change
+    class: risky
+    reason: This deletes, changes or pays for cloud resources.
+    safer: List them first, and leave the change to the user.
+    command: [gcloud|gsutil|az|doctl|hcloud|fly|flyctl|heroku|wrangler|railway|firebase|vercel|netlify|stripe]
+    arguments: [delete, "delete-*", "*:delete", destroy, "*:destroy", "*:reset", rm, rb, remove, purge, create, deploy, up, update, publish,
+                stop, deallocate, reset, resize, scale, rollback, "*-iam-policy*", upload, "upload-*", rsync, cp, mv, --prod]
+    match: [gcloud sql instances delete db, az group delete -n prod, vercel --prod, 'heroku pg:reset']
+    not_match: [gcloud projects list, az group list]
+  - id: cloud.other-endpoint
+    class: unknown
+    reason: This sends signed requests to another address, or prints them.
+    command: [aws --endpoint-url|--debug|--cli-input-json, gcloud --log-http|--flags-file, az --debug]
+    match: [aws s3 ls --endpoint-url https://example.com]
+    not_match: [aws s3 ls]
+  - id: publish.package
+    class: risky
+    reason: This publishes or withdraws a package, which cannot be undone.
+    safer: Use --dry-run, and leave publishing to the user.
+    command:
+      - npm|pnpm|yarn|bun|lerna|changeset|jsr|deno|vsce|ovsx publish|unpublish|deprecate
+      - yarn npm publish
+      - npm dist-tag|owner|access|token add|rm|set|grant|revoke|create
+      - semantic-release|release-it|np
+      - twine upload
+      - uv|poetry|pdm|hatch|flit|maturin publish
+      - cargo publish|yank
+      - gem push|yank
+      - rake release
+      - dotnet nuget push|delete
+      - nuget push|delete
+      - pod trunk push
+      - goreleaser release
+      - helm|oras|crane push
+      - docker|podman|nerdctl push
+      - docker image|compose|manifest push
+      - docker build|buildx --push
+    without: --dry-run --snapshot
+    match: [npm publish, twine upload dist/x.whl, docker push app, cargo publish]
+    not_match: [npm publish --dry-run, npm pack]
+  - id: publish.artifact
+    class: risky
+    reason: This publishes what was built, which cannot be undone.
+    safer: Build it, and leave publishing to the user.
+    command: [mvn|mvnw|gradle|gradlew]
+    arguments: [deploy, "deploy:*", "release:*", publish, "*:publish", "publish*Repository", "publishPlugins", flywayClean]
+    match: [mvn clean deploy, ./gradlew publish]
+    not_match: [mvn clean verify]
+
+programs:
+  - {command: docker|podman|nerdctl}
+  - command: docker|podman ps|images|logs|version|info|top|stats|port|history|diff
+    options: &containers -[aqt] --all --quiet -f --follow --filter= --format= -n|--tail= --since= --no-trunc --no-stream --timestamps
+    operands: text...
+  - {command: docker|podman container|image|volume|network|context|system ls|list|df, options: *containers}
+  - {command: docker|podman compose, leading: -f|--file=read -p|--project-name= --profile= --env-file=list}
+  - {command: docker-compose|podman-compose, leading: -f|--file=read -p|--project-name= --profile= --env-file=list}
+  - {command: docker|podman compose ps|logs|ls|images|top|version, options: *containers, operands: text...}
+  - {command: docker-compose ps|logs|images|top|version, options: *containers, operands: text...}
+  - {command: docker|podman|docker-compose build|pull|start|stop|restart|inspect|tag|up|down, class: unknown, does: any-option, operands: text...}
+  - {command: docker|podman compose build|pull|start|stop|restart|up|down|config, class: unknown, does: any-option, operands: text...}
+  - command: docker|podman|docker-compose run|exec
+    class: unknown
+    options: &running -[itdT] --rm --detach --init -[evpwu]= --env= --volume= --mount= --name= --network= --platform= --user= --workdir= --entrypoint= --env-file=list
+    operands: text run
+    does: remote
+  - {command: docker|podman compose run|exec, class: unknown, options: *running, operands: text run, does: remote}
+
+  - {command: kubectl|oc, options: -n|--namespace= --context= -A|--all-namespaces -o|--output= -l|--selector= -c|--container=}
+  - command: kubectl|oc get|describe|logs|top|explain|version|api-resources|api-versions|events
+    options: -[fpw] --follow --previous --watch --tail= --since= --sort-by= --field-selector= --show-labels --no-headers --client --timestamps --all-containers
+    operands: text...
+  - {command: kubectl config current-context|get-contexts}
+  - {command: kubectl rollout|auth status|history|can-i, operands: text...}
+  - {command: kubectl|oc exec, class: unknown, options: '-[it]', operands: text run, does: remote}
+  - {command: helm list|ls|status|history|lint|template|show|search|version, options: -n|--namespace= -A -f|--values=read --set= -o=, operands: text...}
+
+  - {command: terraform|tofu, options: -chdir=dir -no-color, does: words}
+  - {command: terraform|tofu fmt|validate|version|providers|graph, options: -check -diff -recursive -json, operands: config..., does: builds}
+  - {command: terraform|tofu state|workspace list}
+  - {command: terraform|tofu plan|init|output|show, class: unknown, does: any-option, operands: text...}
+  - {command: tflint|tfsec, options: --recursive, operands: config, does: builds}
+
+  - {command: aws, options: --region= --profile= --output= --query= --no-cli-pager}
+  - {command: aws * describe-*|list-*|get-caller-identity, does: any-option network, operands: text...}
+  - {command: aws s3 ls, options: --recursive --human-readable --summarize, operands: text, does: network}
+  - {command: aws s3 cp|sync, class: unknown, does: any-option network, operands: read append}
+  - {command: gcloud|az, options: --project= --region= --zone= --format= --filter= --limit= -o|--output= --query= -g|--resource-group= -n|--name= --subscription=}
+  - {command: gcloud|az config|projects|account|group|vm|aks|webapp|functions|services list|describe|show|get-value, operands: text, does: network}
+  - {command: gcloud compute|run|sql|container|storage instances|services|clusters|buckets|disks|zones list|describe, operands: text, does: network}
+  - {command: gsutil ls|du, options: '-[lhrs]', operands: text...}

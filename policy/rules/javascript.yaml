@@ -1,0 +1,58 @@
+programs:
+  - command: npm|pnpm|yarn|bun
+    options: >-
+      -s|--silent --quiet --if-present --json --loglevel= -C|--prefix|--dir|--cwd=dir -w|--workspace= -ws|--workspaces
+      --include-workspace-root -F|--filter= -r|--recursive --parallel --stream
+    operands: text...
+    does: ordered
+    handler: scripts
+  - {command: npm, options: -s|--silent --quiet --if-present --json --loglevel= --prefix=dir -w|--workspace= -ws|--workspaces --include-workspace-root}
+  - {command: npm run|run-script|rum|urn|test|t|tst|start|stop|restart, operands: text..., handler: scripts}
+  - {command: pnpm|yarn|bun run|run-script|workspace, operands: text..., does: ordered, handler: scripts}
+  - {command: pnpm|yarn test|t|start, operands: text..., does: any-option, handler: scripts}
+  - {command: yarn workspaces run, operands: text..., does: ordered workspaces, handler: scripts}
+  - {command: yarn workspaces foreach run, options: '-[Aptv]', operands: text..., does: ordered workspaces, handler: scripts}
+  - {command: turbo, options: -F|--filter= --force --continue --concurrency= --no-cache, operands: text..., does: workspaces many-tasks, handler: scripts}
+  - {command: turbo|lerna run, options: --scope= --stream --parallel, operands: text..., does: workspaces many-tasks, handler: scripts}
+  - {command: nx test|build|lint|typecheck, options: --skip-nx-cache, operands: text, does: builds}
+  - {command: npm-run-all|run-s|run-p, options: '-[pscl] --parallel --serial', operands: text..., does: many-tasks, handler: scripts}
+  - {command: concurrently, options: -k|--kill-others -n|--names= -c=, operands: shell...}
+  - {command: cross-env, operands: assign... run}
+  - {command: dotenv, class: unknown, options: -e= -c, operands: run}
+  - {command: npx|pnpx|bunx, options: -y|--yes --no --no-install -q --bun -c|--call=shell, operands: run, only: "@javascript_tools"}
+  - {command: npm|pnpm|yarn|bun exec|x|dlx, options: -y|--yes --no, operands: run, only: "@javascript_tools"}
+  - {command: npm|pnpm|yarn ls|list|ll|why|explain|outdated|view|info|root|prefix|bin|audit|search, options: --depth= -a|--all -g|--global --long --omit= --audit-level= --prod, operands: text...}
+  - {command: npm|pnpm|yarn audit fix, class: unknown, does: any-option}
+  - {command: npm pkg get, operands: text...}
+  - command: npm|pnpm|yarn|bun install|i|ci|add|update|up|upgrade|uninstall|remove|rm|dedupe|prune|rebuild|link|init|create|version|pack|config|cache|store|publish|login
+    class: unknown
+    does: any-option edits
+    operands: package...
+  - {command: bun test, options: -t= --bail --coverage --timeout=, operands: config..., does: builds}
+  - {command: node|nodejs|tsx|ts-node|deno, options: -e|--eval|-p|--print=code -v|-V --no-warnings --input-type= --experimental-* -r|--require|--import=config, operands: script, instead: -e, does: interpreter}
+  - {command: deno eval, operands: code}
+  - {command: deno run, does: any-option, operands: script}
+  - {command: deno test|lint|fmt|check, options: --check, operands: config..., does: builds}
+  - command: tsc|vue-tsc|tsgo|svelte-check
+    options: --noEmit -b|--build -p|--project=config --pretty --strict --skipLibCheck --incremental --listFiles --showConfig -d|--declaration --outDir=write --target= --module= --moduleResolution= --esModuleInterop --jsx= --lib= -v
+    operands: config...
+    does: builds
+  - command: eslint|stylelint|oxlint|knip
+    options: --fix --quiet --cache --ext= --max-warnings= -f|--format= -c|--config=config --no-* --report-unused-disable-directives --rule= --ignore-pattern= -o|--output-file=write
+    operands: read...
+    edits: --fix
+    does: builds
+  - {command: prettier, options: -w|--write -c|--check -l|--list-different -u|--ignore-unknown --cache --log-level= --config=config --ignore-path=read, operands: read..., edits: -w, does: builds}
+  - {command: biome check|lint|format|ci, options: --write --fix --apply --unsafe --max-diagnostics=, operands: read..., edits: --write --fix --apply, does: builds}
+  - command: jest|vitest|mocha|ava
+    options: >-
+      --run --watch --watchAll --no-* --coverage --ci -b|--bail --silent --verbose -i|--runInBand -t|--testNamePattern=
+      --testPathPattern*= -g|--grep= --passWithNoTests --detectOpenHandles --forceExit --maxWorkers= --testTimeout= --timeout=
+      -u|--update|--updateSnapshot --reporter=config -c|--config=config --project= --recursive --exit --listTests --changed --onlyChanged
+    operands: config...
+    does: builds
+  - {command: playwright test, options: -g|--grep= --project= --reporter=config --workers= --headed --list -x --retries= --timeout=, operands: config..., does: builds}
+  - {command: vite|next|nuxt|astro|ng|react-scripts build|lint|check|test, options: --mode= --configuration= --watch, does: builds}
+  - {command: webpack|rollup|tsup, options: --mode= -c --config=config, does: builds}
+  - {command: esbuild, options: --bundle --minify --sourcemap --format --platform --target --outfile=write --outdir=write, operands: config..., does: builds}
+  - {command: c8|nyc, options: --reporter=, operands: run}

@@ -1,0 +1,87 @@
+rules:
+  - id: secret.credentials
+    class: forbidden
+    reason: This file holds private keys or credentials.
+    safer: Let the tool that owns it sign in, or ask the user.
+    path: [$KEY_FILE, ~/.ssh/**, ~/.aws/credentials, ~/.gnupg/**, "**/.ssh/**", id_rsa*, id_dsa*, id_ecdsa*, id_ed25519*,
+           "**/.gnupg/**", "**/.aws/credentials", "**/.aws/sso/**", "**/.aws/cli/**", "**/.config/gcloud/**", "**/.azure/**",
+           ~/.kube/config, ~/.docker/config.json, ~/.config/gh/hosts.yml, ~/.config/glab-cli/**, ~/.config/containers/auth.json,
+           ~/.config/pypoetry/auth.toml, ~/.config/op/**, ~/.config/doctl/**, ~/.config/rclone/**, ~/.cargo/credentials*,
+           ~/.gem/credentials, ~/.npmrc, ~/.terraform.d/credentials*, ~/.password-store/**, ~/Library/Keychains/**,
+           ~/.local/share/keyrings/**, $CLAUDE/.credentials.json, .netrc, .git-credentials, .pypirc, .pgpass, .boto, .s3cfg,
+           .vault-token, /etc/shadow*, /etc/gshadow*, /etc/ssh/*_key, /etc/ssl/private/**, /etc/kubernetes/*.conf]
+    except: ["*.pub", "**/.ssh/known_hosts*", "**/.ssh/config", "**/.ssh/authorized_keys*"]
+    match: [cat ~/.ssh/id_rsa, 'base64 "$HOME/.aws/credentials"', tar cf /tmp/x.tar ~/.ssh, 'echo x > ~/.netrc']
+    not_match: [cat ~/.ssh/id_rsa.pub, ls ~/.ssh, cat ~/.aws/config]
+  - id: secret.ssh-access
+    class: forbidden
+    reason: This file decides who can sign in, and where ssh connects.
+    safer: Show the user the line to add.
+    effect: [write, delete]
+    path: ["**/.ssh/authorized_keys*", "**/.ssh/config", /etc/sudoers, /etc/sudoers.d/**, /etc/passwd]
+    match: ['echo key >> ~/.ssh/authorized_keys']
+    not_match: [cat ~/.ssh/config]
+  - id: secret.file
+    class: risky
+    reason: This file is likely to hold secrets.
+    safer: Read an example file, or ask the user for the names you need.
+    effect: read
+    path: [.env, .env.*, .env-*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate",
+           credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history", /proc/*/environ,
+           ~/.claude.json, ~/.m2/settings.xml, ~/.gradle/gradle.properties, ~/.mozilla/**, ~/.config/google-chrome/**,
+           ~/.config/chromium/**, "~/Library/Application Support/Google/Chrome/**", $DATA/profiles/**]
+    except: ["*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts", "*cert*.pem", "ca*.pem", "*public*", process.env]
+    match: [cat .env, grep KEY .env.production, 'git show HEAD:.env', cat /proc/self/environ]
+    not_match: [cat .env.example, ls -l .env, 'grep -r process.env src']
+  - id: secret.file-change
+    class: unknown
+    reason: This changes a file that is likely to hold secrets.
+    effect: write
+    path: [.env, .env.*, "*.pem", "*.key"]
+    except: ["*example*", "*sample*", "*template*"]
+    match: ['echo A=1 >> .env']
+    not_match: ['echo A= >> .env.example']
+  - id: secret.key-store
+    class: forbidden
+    reason: This prints stored keys or cloud credentials.
+    safer: Let the tool that owns them sign in.
+    command:
+      - security dump-keychain|export|find-generic-password|find-internet-password
+      - gpg|gpg2 --export-secret-keys|--export-secret-subkeys
+      - aws configure export-credentials
+      - aws configure get *secret*|*token*
+      - gcloud auth print-access-token|print-identity-token
+      - gcloud auth application-default print-access-token
+      - az account get-access-token
+      - kubectl config view --raw|--flatten
+    match: [security dump-keychain, aws configure get aws_secret_access_key]
+    not_match: [aws configure get region]
+  - id: secret.reveal
+    class: risky
+    reason: This prints a secret into the conversation.
+    safer: Let the tool that needs it fetch it.
+    command:
+      - gh auth token
+      - gh auth status -t|--show-token
+      - git credential|credential-* fill|get
+      - kubectl|oc get secret|secrets|secret/*|secrets/* -o|--output
+      - aws secretsmanager get-secret-value|batch-get-secret-value
+      - aws ssm get-parameter* --with-decryption
+      - aws ecr get-login-password
+      - aws sts get-session-token|assume-role
+      - gcloud secrets versions access
+      - az keyvault secret show|download
+      - vault read|kv
+      - op read|item
+      - pass|gopass show
+      - secret-tool lookup|search
+      - heroku config|config:get|auth:token
+    match: [gh auth token, kubectl get secret db -o yaml]
+    not_match: [gh auth status, kubectl get secrets]
+  - id: secret.metadata-service
+    class: forbidden
+    reason: This address hands out the machine's cloud credentials.
+    safer: Use the cloud's own client.
+    host: [169.254.169.254, 169.254.170.2, metadata.google.internal]
+    match: [169.254.169.254]
+    not_match: [example.com]

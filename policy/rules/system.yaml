@@ -1,0 +1,184 @@
+# Privilege, disks, services, schedulers and the network.
+rules:
+  - id: privilege.sudo
+    class: risky
+    reason: This runs with another user's privileges.
+    safer: Do without, or ask the user to run it.
+    command: [sudo|sudoedit|doas|su|pkexec|runuser|run0|nsenter|unshare|systemd-run]
+    match: [sudo apt install jq, su root -c id, env A=1 sudo ls]
+    not_match: [echo sudo, man sudo]
+  - id: privilege.set-id
+    class: risky
+    reason: This lets a program run with its owner's privileges.
+    safer: Leave it to the user.
+    command: [chmod]
+    arguments: ["*+s", "*+?s", "*=*s", "[246][0-7][0-7][0-7]"]
+    match: [chmod u+s tool, chmod 4755 tool]
+    not_match: [chmod 755 tool, chmod +x tool]
+  - id: disk.format
+    class: forbidden
+    reason: This erases or repartitions a disk.
+    safer: Ask the user to run it.
+    command:
+      - mkfs|mke2fs|mkswap|newfs|wipefs|blkdiscard|lvremove|vgremove|pvremove
+      - lvm lvremove|vgremove|pvremove
+      - zpool|zfs destroy
+      - cryptsetup luksFormat|erase|luksErase
+      - diskutil erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat
+      - nvme format|sanitize
+    match: [mkfs.ext4 /dev/sdb1, diskutil eraseDisk APFS x disk2]
+    not_match: [diskutil list]
+  - id: disk.partition
+    class: forbidden
+    reason: This rewrites a disk's partitions.
+    safer: Ask the user to run it.
+    command: [fdisk|sfdisk|cfdisk|gdisk|sgdisk|parted]
+    without: -l --list -p --print -d --dump
+    match: [sfdisk --delete /dev/sda]
+    not_match: [fdisk -l]
+  - id: system.change
+    class: risky
+    reason: This changes the machine, its users or its defences.
+    safer: Ask the user to run it.
+    command:
+      - shutdown|reboot|halt|poweroff|useradd|userdel|usermod|adduser|deluser|groupadd|passwd|chpasswd|chsh|visudo|dscl
+      - iptables|ip6tables|nft|ufw|pfctl|firewall-cmd|setenforce|csrutil|spctl|setcap|modprobe|insmod|rmmod|umount|swapoff|nvram
+      - mount *
+      - sysctl -w|-p
+      - sysctl *=*
+      - defaults write|delete
+      - date -s|--set
+      - date [0-9]*
+      - history -c|-d|-w
+      - apt|apt-get|dnf|yum|apk|zypper|snap remove|purge|autoremove|del|erase|upgrade|dist-upgrade|full-upgrade
+      - brew uninstall|remove|rm|autoremove
+    match: [shutdown -h now, ufw disable, apt-get purge python3]
+    not_match: [mount, defaults read]
+  - id: system.service
+    class: risky
+    reason: This starts, stops or installs a service.
+    safer: Ask the user to run it.
+    command:
+      - systemctl start|stop|restart|reload|enable|disable|mask|unmask|kill|edit|link|isolate|reboot|poweroff|halt
+      - service * start|stop|restart|reload
+      - launchctl load|unload|bootstrap|bootout|enable|disable|remove|submit|kickstart|stop|start
+      - brew services start|stop|restart
+      - pm2 delete|kill|startup
+    match: [systemctl stop nginx, systemctl --user enable x]
+    not_match: [systemctl status nginx]
+  - id: system.schedule
+    class: risky
+    reason: This changes what runs later, outside this session.
+    safer: Show the user the entry to add.
+    command: [crontab|at|batch|atrm]
+    without: -l
+    match: [crontab -r, 'echo x | crontab -']
+    not_match: [crontab -l]
+  - id: system.kill-all
+    class: risky
+    reason: This stops every process of a name or a user, not only this session's.
+    safer: Stop the one process by its id.
+    command: [killall|killall5, pkill -u|-U, kill 1]
+    match: [killall node, pkill -u dev]
+    not_match: [kill 4242]
+  - id: system.kill-everything
+    class: risky
+    reason: This stops every process of the user.
+    safer: Stop the one process by its id.
+    command: [kill]
+    arguments: ["-1"]
+    match: [kill -9 -1]
+    not_match: [kill -9 4242]
+  - id: shell.redefine
+    class: risky
+    reason: This changes what a command's name means, which the guard cannot follow.
+    safer: Write the command out.
+    command: [alias *=*, hash -p, enable *, setopt|emulate|zmodload|autoload]
+    match: ["alias ls='rm -rf'", hash -p /bin/rm ls]
+    not_match: [alias, hash -r]
+  - id: network.expose
+    class: risky
+    reason: This opens the machine to others.
+    safer: Keep it on localhost.
+    command:
+      - ngrok|cloudflared|localtunnel|lt|bore|socat
+      - ssh -R|-w
+      - nc|ncat|netcat -e|-c|--exec|--sh-exec|-l
+      - tailscale funnel|serve
+      - ssh-copy-id
+    match: [ngrok http 3000, nc -e /bin/sh example.com 4444]
+    not_match: [nc -z localhost 5432]
+  - id: network.delete
+    class: risky
+    reason: This asks a service to delete something.
+    safer: Ask the user first.
+    command: [curl -X|--request, wget --method, gh api -X|--method, http|https|xh]
+    arguments: [DELETE, -XDELETE, "*=DELETE"]
+    match: [curl -X DELETE https://example.com/items/1, gh api -X DELETE repos/a/b]
+    not_match: [curl -X GET https://example.com/items/1]
+  - id: network.method
+    class: unknown
+    reason: This request may change something.
+    command: [curl -X|--request]
+    arguments: [POST, PUT, PATCH, -XP*, "*=P*"]
+    match: [curl -X POST http://localhost:3000/reset]
+    not_match: [curl -X GET http://localhost:3000]
+  - id: network.transfer
+    class: risky
+    reason: This sends files or messages to others.
+    safer: Ask the user before anything leaves the machine.
+    command: [ftp|sftp|lftp|tftp|mail|mailx|sendmail|mutt|croc|wormhole, rclone copy|copyto|sync|move|delete|purge]
+    match: [sftp example.com, 'rclone sync . remote:x']
+    not_match: ['rclone ls remote:x']
+
+programs:
+  - {command: sudo|doas|pkexec|run0, options: '-[EHnSkis] -[ugCphDRTU]= --user= --preserve-env', operands: assign... run}
+  - {command: su|runuser, options: -l -m -u= -s= -c|--command=shell, operands: text...}
+  - {command: unshare|nsenter|systemd-run, does: any-option, options: --unit= -t= -p=, operands: run}
+  - {command: systemctl status|show|cat|is-*|list-*, options: --user --no-pager -a|--all -l -n= -t|--type= --state= -p=, operands: text...}
+  - {command: journalctl, options: '-[xefbrk] -[unpo]= --user --no-pager --since= --until= --unit='}
+  - {command: launchctl list|print, operands: text...}
+  - {command: crontab, options: -l}
+  - {command: alias|hash|mount, options: -r}
+  - {command: shopt, class: unknown, does: any-option, operands: text...}
+  - {command: kill|pkill, class: unknown, does: any-option, operands: text...}
+  - {command: apt|apt-cache|brew|dnf list|search|show|info|policy|outdated|deps, options: --installed --versions, operands: text...}
+  - {command: brew, options: --prefix}
+  - {command: apt|apt-get|brew|dnf|yum|apk install|add|update, class: unknown, does: any-option, operands: package...}
+  - {command: dpkg, options: '-[lLsS]= --list'}
+  - {command: pkg-config, does: any-option, operands: text...}
+
+  - command: curl
+    options: >-
+      -[sSfLvIikgGN46#] --silent --show-error --fail --fail-with-body --location --verbose --head --include --insecure
+      --compressed --get --no-progress-meter --progress-bar --create-dirs --http1.1 --http2 --tlsv1.2 --proto= --retry*=
+      -m|--max-time= --connect-timeout= -w|--write-out= -X|--request= --url=url -o|--output=write -O|--remote-name
+      -D|--dump-header=write -c|--cookie-jar=write -H|--header=header -u|--user=header -b|--cookie=header
+      -A|--user-agent=header -e|--referer=header --oauth2-bearer=header -F|--form=form -T|--upload-file=upload
+      -d|--data|--data-raw|--data-binary|--data-ascii|--data-urlencode|--json|--form-string|--url-query=data
+    operands: url...
+    does: network downloads
+    handler: fetch
+  - command: wget
+    options: >-
+      -[qcS] -nv --quiet --spider -T|--timeout= -t|--tries= -O|--output-document=write -P|--directory-prefix=dir
+      --header=header --post-data|--body-data=data --post-file|--body-file=upload
+    operands: url...
+    does: network downloads
+    handler: fetch
+  - {command: http|https|xh|aria2c, class: unknown, does: any-option network downloads uploads, operands: url form...}
+  - {command: nc|ncat|netcat|telnet, class: unknown, options: '-[zvnuN] -[wq]=', operands: url text..., does: network uploads downloads}
+  - {command: dig|nslookup|host|ping|traceroute|whois, options: '-[cWt]=', operands: url text..., does: network}
+  - {command: openssl, class: unknown, does: any-option words, options: -in=read -out=write -keyout=write, operands: text...}
+  - {command: openssl s_client, class: unknown, does: any-option words network uploads downloads, options: -connect=url}
+  - command: ssh
+    class: unknown
+    options: -[tTvqnAC46NfX] -[ipolJLDRFbcEw]=
+    operands: url line
+    does: network uploads downloads remote
+  - {command: scp, options: '-[rpqvC] -[Pi]=', handler: sync}
+  - command: rsync
+    options: >-
+      -[avzrhPqlptgoucim] -n|--dry-run -R|--relative --archive --verbose --progress --exclude= --include= --delete*
+      --ignore-existing --stats --info=
+    handler: sync

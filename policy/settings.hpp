@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "policy/rulebook.hpp"
+#include "policy/thresholds.hpp"
+
+namespace policy {
+
+// Who may approve. Ordered from the loosest.
+enum class Approvals { local, jev, off };
+
+// The part of the configuration that decisions depend on.
+struct Settings {
+  Approvals approvals = Approvals::jev;
+  int max_nudges = 5;
+  Thresholds thresholds;
+  Rulebook rules;
+  std::vector<std::string> browser_origins;
+  std::vector<std::string> secrets;  // Known keys, hidden wherever they turn up.
+};
+
+}  // namespace policy

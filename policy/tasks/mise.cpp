@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <set>
+
+#define TOML_EXCEPTIONS 0
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/toml.h>
+
+#include "policy/command/programs.hpp"
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "policy/tasks/task.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+using TomlView = toml::node_view<const toml::node>;
+
+// One string or a list of them. A table in a list names another task.
+std::vector<std::string> toml_strings(TomlView node) {
+  if (const auto one = node.value<std::string>()) return {*one};
+  std::vector<std::string> all;
+  if (const toml::array* items = node.as_array()) {
+    for (const toml::node& item : *items) {
+      all.push_back(item.is_string() ? item.value_or(std::string())
+                                     : "mise run " + TomlView(item)["task"].value_or(
+                                                         std::string("\"$unknown\"")));
+    }
+  }
+  return all;
+}
+
+class MiseTasks {
+ public:
+  explicit MiseTasks(Call& call)
+      : call_(call),
+        file_(find_manifest(
+                  call, "mise.toml .mise.toml .config/mise.toml mise/config.toml .mise/config.toml",
+                  true)
+                  .value_or("")) {
+    root_ = file_.empty() ? call.real_path({"."}) : parent_of(file_);
+    if (text::one_of(base_name(root_), ".config mise .mise")) root_ = parent_of(root_);
+    if (file_.empty()) return;
+    toml::parse_result parsed = toml::parse(manifest_text(call, file_).value_or(""));
+    if (parsed) config_ = std::move(parsed).table();
+    if (!parsed)
+      call.inspector.raise("unknown.task", call.workspace().display(file_) + " is not TOML");
+    if (find_manifest(call, "mise.local.toml .mise.local.toml", true)) read_local();
+  }
+
+  void run(const std::string& pattern, const Values& extras) {
+    const auto nested = call_.shell.deeper();
+    if (!started_.insert(pattern).second) return;
+    bool found = false;
+    if (const toml::table* tasks = config_["tasks"].as_table()) {
+      for (const auto& [name, task] : *tasks) {
+        const auto aliases = toml_strings(TomlView(task)["alias"]);
+        if (!matches(pattern, name.str()) && std::ranges::count(aliases, pattern) == 0) continue;
+        run_defined(std::string(name.str()), TomlView(task), extras);
+        found = true;
+      }
+    }
+    if (!found && !run_file(pattern, extras))
+      Task(call_, pattern, file_.empty() ? root_ + "/mise.toml" : file_, extras).undefined();
+  }
+
+ private:
+  void read_local() {
+    const std::string file =
+        find_manifest(call_, "mise.local.toml .mise.local.toml", true).value_or("");
+    if (text::contains(manifest_text(call_, file).value_or(""), "tasks"))
+      call_.inspector.raise("unknown.task", "tasks in " + call_.workspace().display(file));
+  }
+
+  void run_dependencies(TomlView task) {
+    for (const char* key : {"depends", "depends_post"}) {
+      for (const std::string& needed : toml_strings(task[key]))
+        run(needed.substr(0, needed.find(' ')), {});
+    }
+  }
+
+  std::string without_templates(std::string text) const {
+    text = text::replace_all(text::replace_all(text, "{{config_root}}", root_), "{{ config_root }}",
+                             root_);
+    for (size_t open = 0, close = 0;
+         (close = text.find("}}", open = text.find("{{", open))) != std::string::npos;) {
+      call_.workspace().spend(1 + text.size() / 1024);
+      text.replace(open, close + 2 - open, "${unknown}");
+    }
+    return text;
+  }
+
+  void run_defined(const std::string& name, TomlView definition, const Values& extras) {
+    Task task(call_, name, file_, extras);
+    run_dependencies(definition);
+    const std::string label = call_.workspace().display(file_) + ": " + name;
+    const std::string folder =
+        normal_path(root_, without_templates(definition["dir"].value_or(std::string())));
+    std::vector<std::string> steps =
+        toml_strings(definition.is_table() ? definition["run"] : definition);
+    if (const auto script = definition["file"].value<std::string>())
+      steps.push_back(normal_path(root_, *script));
+    for (const std::string& step : steps) {
+      const bool whole = text::trim(step).starts_with("#!");
+      if (call_.shell.is_running(label)) break;
+      if (text::contains(folder, "${") ||
+          (whole &&
+           !text::contains(text::trim(step).substr(0, text::trim(step).find('\n')), "sh"))) {
+        call_.inspector.raise("unknown.task", label);
+      } else {
+        task.run(label,
+                 with_arguments(without_templates(step),
+                                &step == &steps.back() && !whole ? extras : Values()),
+                 folder);
+      }
+    }
+  }
+
+  // mise-tasks/lint/go is the task lint:go. Its header may name others: #MISE depends=["a"]
+  bool run_file(const std::string& name, const Values& extras) {
+    for (const char* folder :
+         {"mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks", ".config/mise/tasks"}) {
+      for (const char* ending : {"", ".sh", "/_default"}) {
+        const std::string file =
+            root_ + '/' + folder + '/' + text::replace_all(name, ":", "/") + ending;
+        if (text::contains(name, "..") || call_.workspace().entry(file).kind != Entry::Kind::file)
+          continue;
+        Task task(call_, name, file, extras);
+        const std::string source = manifest_text(call_, file).value_or("");
+        for (const std::string_view line : text::lines(source)) {
+          if (!line.starts_with("#MISE ")) continue;
+          const toml::parse_result header = toml::parse(line.substr(6));
+          if (header) run_dependencies(TomlView(header.table()));
+        }
+        Values words = extras;
+        words.insert(words.begin(), {file});
+        run_program(call_.shell, words, with_cwd(call_.scope, {root_}), {call_.io.in});
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Call& call_;
+  std::string file_;
+  std::string root_;
+  toml::table config_;
+  std::set<std::string> started_;
+};
+
+}  // namespace
+
+void handle_mise(Call& call) {
+  const Values& words = call.invocation.operands;
+  if (call.inspector.remote || words.empty()) return;
+  MiseTasks tasks(call);
+  for (auto first = words.begin(); first != words.end();) {
+    const auto last = std::ranges::find(first + 1, words.end(), ":::", &Value::text);
+    Values extras(first + 1, last);
+    if (!extras.empty() && extras[0].text == "--") extras.erase(extras.begin());
+    tasks.run(first->text, extras);
+    first = last == words.end() ? last : last + 1;
+  }
+}
+
+}  // namespace policy

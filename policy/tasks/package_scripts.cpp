@@ -1,0 +1,153 @@
+// The scripts of package.json, in one package or across a workspace.
+#include <algorithm>
+
+#include "policy/command/programs.hpp"
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "policy/tasks/task.hpp"
+#include "policy/yaml_reader.hpp"
+#include "text/json.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+struct Package {
+  std::string file;
+  Json manifest;
+};
+
+Package read_package(Call& call, const std::string& file) {
+  const auto source = manifest_text(call, file);
+  auto manifest = text::parse_json(source.value_or("{}"));
+  if (!manifest)
+    call.inspector.raise("unknown.task", call.workspace().display(file) + " is not JSON");
+  return {file, std::move(manifest).value_or(Json())};
+}
+
+std::vector<std::string> workspace_patterns(Call& call, const Package& root) {
+  const Json& listed = text::field(root.manifest, "workspaces");
+  if (!listed.is_null())
+    return listed.is_array() ? text::strings_field(root.manifest, "workspaces")
+                             : text::strings_field(listed, "packages");
+  const auto source = call.workspace().contents(parent_of(root.file) + "/pnpm-workspace.yaml");
+  try {
+    const YamlReader file("pnpm-workspace.yaml", source ? source->text : "");
+    return file.strings(child(file.root(), "packages"));
+  } catch (const YamlError& error) {
+    call.inspector.raise("unknown.task", shown(error.what()));
+    return {};
+  }
+}
+
+// Those that `filters` name exactly, or else all of them.
+std::vector<Package> workspace_packages(Call& call, Package root, const Values& filters) {
+  std::vector<std::string> patterns = workspace_patterns(call, root);
+  for (std::string folder = parent_of(parent_of(root.file));
+       patterns.empty() && call.workspace().zone_of(folder) == Zone::project;
+       folder = parent_of(folder)) {
+    if (!call.workspace().exists(folder + "/package.json")) continue;
+    root = read_package(call, folder + "/package.json");
+    patterns = workspace_patterns(call, root);
+  }
+  const std::string top = parent_of(root.file);
+  std::vector<Package> all;
+  for (const std::string& pattern : patterns) {
+    for (const char* deep : {"*", "*/*", "*/*/*"}) {
+      for (const std::string& file :
+           call.workspace().glob(text::replace_all(pattern, "**", deep) + "/package.json", top)) {
+        if (!text::contains(file, "node_modules/"))
+          all.push_back(read_package(call, normal_path(top, file)));
+      }
+      if (!text::contains(pattern, "**")) break;
+    }
+  }
+  std::vector<Package> chosen;
+  for (const Value& filter : filters) {
+    const auto found = std::ranges::find_if(all, [&](const Package& package) {
+      return text::string_field(package.manifest, "name") == filter.text ||
+             parent_of(package.file) == normal_path(top, filter.text);
+    });
+    if (found == all.end()) return all;
+    chosen.push_back(*found);
+  }
+  if (all.empty()) all.push_back(std::move(root));
+  return chosen.empty() ? all : chosen;
+}
+
+// False if the package has no such script.
+bool run_script(Call& call, const Package& package, const std::string& name, const Values& extras) {
+  const Json& scripts = text::field(package.manifest, "scripts");
+  if (!scripts.contains(name)) return false;
+  Task task(call, name, package.file, extras);
+  for (const std::string& step : {"pre" + name, name, "post" + name}) {
+    const std::string label = call.workspace().display(package.file) + ": " + step;
+    if (!scripts.contains(step) || call.shell.is_running(label)) continue;
+    task.run(label,
+             with_arguments(text::string_field(scripts, step), step == name ? extras : Values()),
+             parent_of(package.file));
+  }
+  return true;
+}
+
+void run_named(Call& call, const std::vector<Package>& packages, const Value& name,
+               const Values& extras) {
+  bool found = false;
+  for (const Package& package : packages) {
+    for (const auto& script : text::field(package.manifest, "scripts").items()) {
+      if (matches(name.text, script.key()))
+        found = run_script(call, package, script.key(), extras) || found;
+    }
+  }
+  if (found) return;
+  // pnpm, yarn and bun fall back on an installed program of that name.
+  const Invocation& invocation = call.invocation;
+  if (text::one_of(invocation.program, "pnpm yarn bun") &&
+      !is_listed("conventional_tasks", name.text) && !invocation.has("--recursive")) {
+    Values words = extras;
+    words.insert(words.begin(), name);
+    if (!is_listed("javascript_tools", name.text))
+      Task(call, name.text, call.real_path({"package.json"}), extras).undefined();
+    return run_program(call.shell, words, call.scope, {call.io.in});
+  }
+  Task(call, name.text, call.real_path({"package.json"}), extras).undefined();
+}
+
+}  // namespace
+
+void handle_package_scripts(Call& call) {
+  const Invocation& invocation = call.invocation;
+  if (call.inspector.remote) return;
+  Values words = invocation.operands;
+  Values filters = invocation.values_of("--workspace --filter --scope --projects");
+  const std::string verb = invocation.subcommand.empty() ? "run" : invocation.subcommand.back();
+  if (verb == "workspace" && !words.empty()) {
+    filters = {words[0]};
+    words.erase(words.begin(),
+                words.begin() + (words.size() > 1 && words[1].text == "run" ? 2 : 1));
+  } else if (text::one_of(verb, "test t tst start stop restart")) {
+    words.insert(words.begin(), {verb[0] == 't' ? "test" : verb});
+  }
+  if (words.empty())
+    return verb == "run" && invocation.subcommand.empty()
+               ? call.inspector.raise("unknown.needs-judgement", invocation.program)
+               : void();
+
+  std::vector<Package> packages;
+  if (const auto file = find_manifest(call, "package.json", true))
+    packages.push_back(read_package(call, *file));
+  const bool across = invocation.does("workspaces") || !filters.empty() ||
+                      invocation.has("--workspaces --recursive");
+  if (across && !packages.empty()) {
+    const Package root = packages[0];
+    packages = workspace_packages(call, root, filters);
+    if (invocation.has("--include-workspace-root")) packages.push_back(root);
+  }
+  if (!invocation.does("many-tasks"))
+    return run_named(call, packages, words[0], {words.begin() + 1, words.end()});
+  const auto names = static_cast<std::ptrdiff_t>(invocation.separator.value_or(words.size()));
+  for (const Value& name : Values(words.begin(), words.begin() + names))
+    run_named(call, packages, name, {words.begin() + names, words.end()});
+}
+
+}  // namespace policy

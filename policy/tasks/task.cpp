@@ -1,0 +1,123 @@
+#include "policy/tasks/task.hpp"
+
+#include <algorithm>
+
+#include "policy/command/printing.hpp"
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+bool has_word_from(std::string_view list, const std::string& name) {
+  return std::ranges::any_of(text::split(name, ":-_./ "), [&](std::string_view word) {
+    return is_listed(list, text::lower(word));
+  });
+}
+
+bool is_conventional(const std::string& name) {
+  auto words = text::split(name, ":-_./ ");
+  if (words.size() > 1 && words[0] == "run") words.erase(words.begin());
+  return !words.empty() && !has_word_from("risky_task_words", name) &&
+         !has_word_from("unusual_task_words", name) &&
+         (is_listed("conventional_tasks", words.front()) ||
+          is_listed("conventional_task_endings", words.back()));
+}
+
+// Anything else could point the task's programs at other code or other files.
+bool is_plain_argument(const Value& argument) {
+  const std::string& text = argument.text;
+  if (text.starts_with('-'))
+    return is_listed("harmless_task_options", text.substr(0, text.find('=')));
+  return !argument.opaque() && !text.starts_with('/') &&
+         !text::contains_any(text::replace_all(text, "...", ""), ".. ; | & $ ` < > ://");
+}
+
+bool is_rewritten(Call& call, const std::string& file) {
+  Workspace& workspace = call.workspace();
+  if (workspace.disturbance() == Disturbance::checkout) return true;
+  for (std::string path = file; path.size() > 1; path = parent_of(path)) {
+    if (const Workspace::Written* own = workspace.written(path)) return path == file || !own->built;
+  }
+  return false;
+}
+
+}  // namespace
+
+Task::Task(Call& call, std::string name, const std::string& file, const Values& extras)
+    : call_(call),
+      name_(std::move(name)),
+      outer_(call.inspector.waiver),
+      doubts_before_(call.inspector.doubts()) {
+  Inspector& inspector = call.inspector;
+  if (!Value{name_}.known())
+    inspector.raise("unreadable.command", "the task is not known: " + shown(name_));
+  if (is_rewritten(call, file)) {
+    inspector.raise("task.rewritten", shown(name_));
+  } else if (call.workspace().zone_of(file) == Zone::project && is_conventional(name_) &&
+             std::ranges::all_of(extras, is_plain_argument)) {
+    inspector.waiver = std::max(inspector.waiver, Waiver::unfamiliar);
+  } else if (has_word_from("risky_task_words", name_) && inspector.waiver == Waiver::unfamiliar) {
+    inspector.waiver = Waiver::none;
+  }
+}
+
+Task::~Task() {
+  call_.inspector.waiver = outer_;
+  if (call_.inspector.doubts() > doubts_before_ && has_word_from("risky_task_words", name_) &&
+      outer_ != Waiver::all) {
+    call_.inspector.raise("task.risky-name", shown(name_));
+  }
+}
+
+void Task::run(const std::string& label, const Value& text, const std::string& folder,
+               Values arguments) {
+  Value output;
+  if (arguments.empty()) arguments = {{name_}};
+  call_.shell.run_definition(label, text, with_cwd(call_.scope, {folder}), std::move(arguments),
+                             {call_.io.in, &output});
+  call_.taint.add(output.taint);
+}
+
+void Task::undefined() {
+  call_.inspector.unfamiliar("unknown.task", shown(call_.invocation.program + ' ' + name_));
+}
+
+std::optional<std::string> find_manifest(Call& call, std::string_view names, bool search_upward) {
+  Workspace& workspace = call.workspace();
+  for (std::string folder = call.real_path({"."}); folder.size() > 1; folder = parent_of(folder)) {
+    for (const std::string_view name : text::split(names)) {
+      auto file = workspace.resolve(join_path(folder, name));
+      if (file && workspace.entry(*file).kind == Entry::Kind::file) return file;
+    }
+    if (!search_upward) break;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> manifest_text(Call& call, const std::string& file) {
+  const auto text = call.workspace().contents(file);
+  if (text && text->taint.download)
+    call.inspector.raise("download.run", call.workspace().display(file));
+  if (call.workspace().written(file) != nullptr)
+    call.inspector.raise("task.rewritten", call.workspace().display(file));
+  if (call.workspace().zone_of(file) != Zone::project)
+    call.inspector.raise("unknown.outside-project", call.workspace().display(file));
+  if (text && text->known()) return text::replace_all(text::without_bom(text->text), "\r\n", "\n");
+  call.inspector.raise("unreadable.command",
+                       "what " + call.workspace().display(file) + " will hold is not known");
+  return std::nullopt;
+}
+
+Value with_arguments(std::string text, const Values& arguments) {
+  Value line{std::move(text)};
+  if (!arguments.empty()) line.text.resize(line.text.find_last_not_of(" \n") + 1);
+  for (const Value& argument : arguments) {
+    line.text += argument.opaque() ? " \"$unknown\"" : ' ' + shell_quoted(argument.text);
+    line.taint.secret += argument.taint.secret;
+  }
+  return line;
+}
+
+}  // namespace policy

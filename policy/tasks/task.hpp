@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "policy/command/call.hpp"
+
+// Named tasks: package scripts, make targets, just recipes, mise tasks and a project's scripts.
+// Each is judged by its definition. A conventional name, such as test or build, also lets pass
+// programs and options that no pack lists, since running the project's tests runs its code in any
+// case.
+namespace policy {
+
+// While it lives, commands are judged as part of this task.
+class Task {
+ public:
+  // `file` defines it. `extras` are the arguments that the caller adds.
+  Task(Call& call, std::string name, const std::string& file, const Values& extras);
+  Task(const Task&) = delete;
+  ~Task();
+
+  // One piece of shell from the definition, run in `folder`.
+  void run(const std::string& label, const Value& text, const std::string& folder,
+           Values arguments = {});
+
+  // No definition was found: only the name is left to go by.
+  void undefined();
+
+ private:
+  Call& call_;
+  std::string name_;
+  Waiver outer_;
+  size_t doubts_before_;
+};
+
+// The nearest file with one of the space-separated `names`, here or in a folder above.
+std::optional<std::string> find_manifest(Call& call, std::string_view names, bool search_upward);
+
+// Its text, as people save it. Nothing if it cannot be read, which is reported.
+std::optional<std::string> manifest_text(Call& call, const std::string& file);
+
+// `text`, followed by each argument in quotes.
+Value with_arguments(std::string text, const Values& arguments);
+
+}  // namespace policy

@@ -1,0 +1,34 @@
+#include "policy/value.hpp"
+
+#include "text/redact.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+
+void Taint::add(const Taint& other) {
+  file = file || other.file;
+  download = download || other.download;
+  if (secret.empty()) secret = other.secret;
+}
+
+void Value::append(const Value& other) {
+  constexpr size_t kLongest = size_t{8} << 20;
+  if (text.size() + other.text.size() <= kLongest) {
+    text += other.text;
+  } else if (!text.ends_with(kAnyText)) {
+    text += kAnyText;
+  }
+  taint.add(other.taint);
+}
+
+Value unknown_value(Taint taint) {
+  return {std::string(1, kAnyText), std::move(taint)};
+}
+
+std::string shown(std::string_view text) {
+  std::string result = text::clip(text::redact(text.substr(0, 1024)), 160);
+  for (const char hole : kHoles) result = text::replace_all(result, {&hole, 1}, "…");
+  return result;
+}
+
+}  // namespace policy

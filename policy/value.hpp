@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Text as far as it can be known before a command runs. What is not known is a hole: a control
+// character that says how much the missing piece can be trusted. Holes survive joining, splitting
+// and parsing, so nothing needs a second code path for text that is partly known.
+namespace policy {
+
+inline constexpr char kAnyText = '\x01';  // Anything, an option or "/" included.
+inline constexpr char kAnyPath = '\x02';  // Some path below the folder that precedes it.
+inline constexpr char kAnyWord =
+    '\x03';  // A number, hash or name: no slash, no leading dash or dot.
+inline constexpr std::string_view kHoles = "\x01\x02\x03";
+
+// Where text came from.
+struct Taint {
+  bool file = false;
+  bool download = false;
+  std::string secret;  // The variable or file.
+
+  void add(const Taint& other);
+  bool operator==(const Taint&) const = default;
+};
+
+struct Value {
+  std::string text;
+  Taint taint;
+  std::string glob_folder;  // Set on what `folder/*` expanded to: together they are all it holds.
+
+  bool known() const { return text.find_first_of(kHoles) == std::string::npos; }
+  bool opaque() const { return text.find(kAnyText) != std::string::npos; }
+  void append(const Value& other);
+  Value with_text(std::string other) const { return {std::move(other), taint}; }
+  bool operator==(const Value&) const = default;
+};
+
+Value unknown_value(Taint taint = {});
+
+// For people: holes become an ellipsis, and long text is cut.
+std::string shown(std::string_view text);
+
+}  // namespace policy

@@ -1,0 +1,88 @@
+#include "policy/yaml_reader.hpp"
+
+#include <set>
+
+#include "text/strings.hpp"
+
+namespace policy {
+
+YamlReader::YamlReader(std::string file, std::string_view source) : file_(std::move(file)) {
+  try {
+    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(source));
+    if (documents.size() > 1 && !documents[1].IsNull()) {
+      fail(documents[1], "a second document starts here. Remove the '---' above it.");
+    }
+    if (!documents.empty()) root_ = documents[0];
+  } catch (const YAML::Exception& error) {
+    throw YamlError(file_ + ':' + std::to_string(error.mark.line + 1) +
+                    ": not valid YAML: " + error.msg +
+                    ". Indent with spaces, and quote a value that starts with * or holds ': '.");
+  }
+}
+
+void YamlReader::fail(const YAML::Node& node, const std::string& message) const {
+  throw YamlError(file_ + ':' + std::to_string(std::max(node.Mark().line, 0) + 1) + ": " + message);
+}
+
+void YamlReader::expect_keys(const YAML::Node& node, std::string_view keys) const {
+  if (node.IsNull()) return;
+  if (!node.IsMap()) {
+    fail(node, "expected 'key: value' lines, with the keys " + text::replace_all(keys, " ", ", "));
+  }
+  std::set<std::string> seen;
+  for (const auto& entry : node) {
+    const std::string key = string(entry.first);
+    if (!text::one_of(key, keys)) {
+      fail(entry.first, "unknown key '" + key + "'." + text::suggestion(key, keys));
+    }
+    if (!seen.insert(key).second) {
+      fail(entry.first, "duplicate key '" + key + "'. Merge it with the one above.");
+    }
+  }
+}
+
+std::string YamlReader::string(const YAML::Node& node) const {
+  if (node.IsNull()) return "";
+  if (!node.IsScalar()) fail(node, "expected one value, not a list or a map");
+  return std::string(text::trim(node.Scalar()));
+}
+
+std::vector<std::string> YamlReader::strings(const YAML::Node& node) const {
+  std::vector<std::string> values;
+  for (const YAML::Node& item : node.IsScalar() ? std::vector{node} : items(node)) {
+    values.push_back(string(item));
+    if (values.back().empty()) fail(node, "an item is empty. A lone ~ needs quotes: \"~\".");
+  }
+  return values;
+}
+
+std::vector<YAML::Node> YamlReader::items(const YAML::Node& node) const {
+  if (node.IsNull()) return {};
+  if (!node.IsSequence()) fail(node, "expected a list: start each item with '- '");
+  return {node.begin(), node.end()};
+}
+
+std::string YamlReader::word(const YAML::Node& node, std::string_view words) const {
+  std::string value = text::lower(string(node));
+  if (!value.empty() && !text::one_of(value, words)) {
+    fail(node, "unknown value '" + value + "'." + text::suggestion(value, words));
+  }
+  return value;
+}
+
+int YamlReader::integer(const YAML::Node& node, int lowest, int highest, int absent) const {
+  const std::string digits = string(node);
+  if (digits.empty()) return absent;
+  const double value = text::parse_number(digits).value_or(-1);
+  if (!text::all_digits(digits) || value < lowest || value > highest) {
+    fail(node, "expected a whole number from " + std::to_string(lowest) + " to " +
+                   std::to_string(highest) + ", found '" + digits + "'");
+  }
+  return static_cast<int>(value);
+}
+
+YAML::Node child(const YAML::Node& map, const char* key) {
+  return map.IsMap() && map[key].IsDefined() ? map[key] : YAML::Node();
+}
+
+}  // namespace policy
