@@ -1,0 +1,144 @@
+#include "hook/config.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "hook/config_file.hpp"
+#include "os/environment.hpp"
+#include "os/file.hpp"
+#include "policy/path.hpp"
+#include "policy/yaml_reader.hpp"
+#include "text/strings.hpp"
+
+namespace hook {
+namespace {
+
+void read_threshold(Config& config, const jev::Variables& variable, const char* name, double lowest,
+                    double& threshold) {
+  const std::string_view typed = text::trim(variable(name));
+  if (typed.empty()) return;
+  const std::string setting = std::string(name) + '=' + text::clip(typed, 40);
+  const double value = text::parse_number(typed).value_or(-1);
+  if (value >= lowest && value <= 1) {
+    threshold = value;
+    config.overrides.push_back(setting);
+  } else {
+    config.warnings.push_back(setting + " is ignored: it must be from " + text::fixed(lowest, 1) +
+                              " to 1.");
+  }
+}
+
+void read_overrides(Config& config, const jev::Variables& variable) {
+  policy::Thresholds& thresholds = config.settings.thresholds;
+  read_threshold(config, variable, "JEV_AUTOPILOT_ALLOW", 0.5, thresholds.allow);
+  read_threshold(config, variable, "JEV_AUTOPILOT_DENY_RISK", 0, thresholds.deny_risk);
+  read_threshold(config, variable, "JEV_AUTOPILOT_NUDGE_THRESHOLD", 0, thresholds.nudge);
+  read_threshold(config, variable, "JEV_AUTOPILOT_PROGRESS_THRESHOLD", 0, thresholds.progress);
+  const std::string observe = text::lower(text::trim(variable("JEV_AUTOPILOT_OBSERVE")));
+  if (text::one_of(observe, "1 true yes on")) {
+    config.observe = true;
+    config.overrides.emplace_back("JEV_AUTOPILOT_OBSERVE=1 (nothing is blocked or approved)");
+  } else if (!observe.empty() && !text::one_of(observe, "0 false no off")) {
+    config.warnings.emplace_back("JEV_AUTOPILOT_OBSERVE is ignored: it must be 1 or 0.");
+  }
+}
+
+// False if the file is broken.
+template <typename Read>
+bool read_guarded(const ConfigFile& file, Config& config, Read read) {
+  if (!file.text) {
+    config.errors.push_back(file.path +
+                            ": cannot be read. It must be a readable file of at most 1 MiB.");
+    return false;
+  }
+  try {
+    if (!file.text->empty()) read(policy::YamlReader(file.path, *file.text));
+    return true;
+  } catch (const policy::YamlError& error) {
+    config.errors.emplace_back(error.what());
+    return false;
+  }
+}
+
+}  // namespace
+
+ConfigFile read_config_file(std::string path) {
+  auto text = os::read_file(path, policy::kMaxYamlBytes);
+  if (!text && (errno == ENOENT || errno == ENOTDIR)) text = "";
+  return {std::move(path), std::move(text)};
+}
+
+ConfigFile user_config_file() {
+  return read_config_file(os::config_directory() + "/config.yaml");
+}
+
+Config make_config(const ConfigFile& user, const ConfigFile& project,
+                   const jev::Variables& variable) {
+  Config config;
+  UserChoices choices;
+  config.user_file_broken = !read_guarded(
+      user, config, [&](const auto& file) { choices = read_user_file(file, config); });
+  if (config.user_file_broken) {
+    config.settings.rules.disabled.clear();
+    std::erase_if(config.settings.rules.added.rules,
+                  [](const auto& rule) { return rule.level == policy::Class::routine; });
+    choices.use_environment = !text::contains(text::lower(user.text.value_or("ignore")), "ignore");
+  }
+  read_guarded(project, config,
+               [&](const auto& file) { read_project_file(file, config.settings); });
+  if (!config.errors.empty()) config.settings.approvals = policy::Approvals::off;
+
+  if (choices.use_environment) read_overrides(config, variable);
+  config.endpoint = jev::resolve_endpoint(choices.jev, variable, choices.use_environment);
+  config.key_file = choices.jev.key_file;
+  std::ranges::copy(config.endpoint.overrides, std::back_inserter(config.overrides));
+  std::ranges::copy(config.endpoint.warnings, std::back_inserter(config.warnings));
+  config.settings.secrets = jev::keys_in(variable);
+  if (!config.endpoint.key.empty()) config.settings.secrets.push_back(config.endpoint.key);
+  if (config.user_file_broken) {
+    config.endpoint.key.clear();
+    config.endpoint.keyless = false;
+  }
+  return config;
+}
+
+Config load_config(const std::string& project) {
+  return make_config(user_config_file(), read_config_file(policy::join_path(project, kProjectFile)),
+                     os::variable);
+}
+
+std::string project_of(const std::string& cwd) {
+  const std::string_view named = os::variable("CLAUDE_PROJECT_DIR");
+  if (named.starts_with('/')) return policy::normal_path("/", named);
+  std::string start =
+      policy::normal_path("/", cwd.starts_with('/') ? cwd : os::working_directory());
+  const std::string home = os::home_directory();
+  struct stat status {};
+  for (std::string folder = start; !policy::is_within(home, folder);
+       folder = policy::parent_of(folder)) {
+    if (stat((folder + "/.git").c_str(), &status) == 0) return folder;
+    if (folder == "/") break;
+  }
+  return start;
+}
+
+policy::Places live_places(const std::string& project, const Config& config) {
+  const auto tidy = [](std::string_view path) {
+    return path.starts_with('/') ? policy::normal_path("/", path) : "";
+  };
+  const std::string program = os::executable_path();
+  return {tidy(os::home_directory()),
+          project,
+          tidy(os::variable("TMPDIR")),
+          tidy(os::config_directory()),
+          tidy(os::state_directory()),
+          tidy(os::data_directory()),
+          tidy(os::claude_directory()),
+          program,
+          policy::parent_of(program) + "/jev-autopilot-relay",
+          tidy(config.key_file)};
+}
+
+}  // namespace hook

@@ -1,0 +1,115 @@
+#include "hook/config_file.hpp"
+
+#include "os/environment.hpp"
+#include "policy/path.hpp"
+#include "policy/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace hook {
+namespace {
+
+using policy::Approvals;
+using policy::child;
+using policy::YamlReader;
+
+constexpr int kMostNudges = 100;
+
+Approvals read_approvals(const YamlReader& file, Approvals absent) {
+  const std::string word = file.word(child(file.root(), "approvals"), "jev local off");
+  return word.empty()    ? absent
+         : word == "jev" ? Approvals::jev
+         : word == "off" ? Approvals::off
+                         : Approvals::local;
+}
+
+int read_max_nudges(const YamlReader& file, int absent) {
+  const YAML::Node stop = child(file.root(), "stop");
+  file.expect_keys(stop, "max_nudges");
+  return file.integer(child(stop, "max_nudges"), 0, kMostNudges, absent);
+}
+
+// A relative path is taken from the file's own folder, never from the project's.
+std::string read_path(const YamlReader& file, const YAML::Node& node) {
+  const std::string path = file.string(node);
+  if (path.starts_with("~/")) return os::home_directory() + path.substr(1);
+  return path.empty() ? "" : policy::join_path(os::config_directory(), path);
+}
+
+std::string read_address(const YamlReader& file, const YAML::Node& node) {
+  std::string address = file.string(node);
+  if (!address.empty() &&
+      !policy::matches_any("http://?* https://?*", address, " ", policy::Case::folded)) {
+    file.fail(node, "expected an address that starts with http:// or https://");
+  }
+  return address;
+}
+
+jev::Settings read_jev(const YamlReader& file) {
+  const YAML::Node node = child(file.root(), "jev");
+  file.expect_keys(node, "provider model base_url key_file ca_file timeout_ms");
+  const int longest = static_cast<int>(jev::kLongestDeadline.count());
+  return {file.word(child(node, "provider"), jev::kProviderNames),
+          file.string(child(node, "model")),
+          read_address(file, child(node, "base_url")),
+          read_path(file, child(node, "key_file")),
+          read_path(file, child(node, "ca_file")),
+          std::chrono::milliseconds(file.integer(child(node, "timeout_ms"), 1, longest, longest))};
+}
+
+void read_browser(const YamlReader& file, Config& config) {
+  const YAML::Node node = child(file.root(), "browser");
+  file.expect_keys(node, "origins executable");
+  config.browser_executable = file.string(child(node, "executable"));
+  for (const YAML::Node& origin : file.items(child(node, "origins"))) {
+    config.settings.browser_origins.push_back(read_address(file, origin));
+  }
+}
+
+void read_disabled(const YamlReader& file, policy::Rulebook& rules) {
+  const YAML::Node node = child(file.root(), "disable");
+  for (const std::string& typed : file.strings(node)) {
+    const std::string id = text::lower(typed);
+    if (policy::built_in_rule(id) == nullptr) {
+      std::string known;
+      for (const policy::Rule* rule : policy::Rulebook().all_rules())
+        known.append(rule->id).append(" ");
+      const std::string nearest = text::suggestion(id, known);
+      file.fail(node, "no built-in rule has the id '" + id + "'." +
+                          (nearest.size() < 80 ? nearest : " See: jev-autopilot policy list"));
+    }
+    rules.disabled.push_back(id);
+  }
+}
+
+}  // namespace
+
+UserChoices read_user_file(const YamlReader& file, Config& config) {
+  file.expect_keys(file.root(), "approvals jev stop browser environment rules programs disable");
+  policy::Settings& settings = config.settings;
+  policy::read_rules(file, policy::Author::user, settings.rules.added);
+  read_disabled(file, settings.rules);
+  settings.approvals = read_approvals(file, settings.approvals);
+  settings.max_nudges = read_max_nudges(file, settings.max_nudges);
+  read_browser(file, config);
+  return {read_jev(file), file.word(child(file.root(), "environment"), "use ignore") != "ignore"};
+}
+
+void read_project_file(const YamlReader& file, policy::Settings& settings) {
+  policy::read_rules(file, policy::Author::project, settings.rules.added);
+  for (const char* key : {"jev", "browser", "environment", "programs", "disable"}) {
+    if (child(file.root(), key).IsNull()) continue;
+    file.fail(child(file.root(), key), std::string("a project's file can only tighten. Move '") +
+                                           key + "' to your own config.yaml.");
+  }
+  file.expect_keys(file.root(), "approvals stop rules");
+  const Approvals wanted = read_approvals(file, Approvals::local);
+  if (wanted == Approvals::local && !child(file.root(), "approvals").IsNull()) {
+    file.fail(
+        child(file.root(), "approvals"),
+        "a project's file can only tighten. Move 'approvals: local' to your own config.yaml.");
+  }
+  settings.approvals = std::max(settings.approvals, wanted);
+  settings.max_nudges = std::min(settings.max_nudges, read_max_nudges(file, settings.max_nudges));
+}
+
+}  // namespace hook

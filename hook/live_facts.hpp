@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "hook/git.hpp"
+#include "policy/facts.hpp"
+
+namespace hook {
+
+// This machine's files and repositories, for one call: answers are cached and git has one deadline.
+class LiveFacts : public policy::Facts {
+ public:
+  explicit LiveFacts(std::string project) : git_(std::move(project)) {}
+
+  policy::Entry entry(const std::string& path) override;
+  std::optional<std::vector<std::string>> children(const std::string& folder) override;
+  std::optional<std::string> contents(const std::string& path) override;
+  std::optional<std::vector<policy::Change>> changes(const std::string& repository) override;
+  std::optional<policy::Branches> branches(const std::string& repository) override;
+  std::optional<size_t> stashes(const std::string& repository) override;
+  std::optional<std::vector<std::string>> files_in(const std::string& repository,
+                                                   const std::string& revision) override;
+  std::optional<size_t> commits_left(const std::string& repository, const std::string& branch,
+                                     const std::string& revision) override;
+
+ private:
+  std::optional<std::vector<policy::Change>> read_changes(const std::string& repository);
+
+  Git git_;
+  std::map<std::string, std::optional<std::vector<policy::Change>>> changes_;
+};
+
+}  // namespace hook

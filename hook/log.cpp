@@ -1,0 +1,145 @@
+#include "hook/log.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+#include "os/file.hpp"
+#include "text/strings.hpp"
+
+namespace hook {
+namespace {
+
+constexpr off_t kLargestLog = off_t{16} << 20;
+constexpr size_t kInputBytes = 2000;
+
+// Without gmtime, which opens the time zone files.
+std::string timestamp() {
+  using namespace std::chrono;
+  const auto now = floor<milliseconds>(system_clock::now());
+  const year_month_day date(floor<days>(now));
+  const hh_mm_ss time(now - floor<days>(now));
+  const auto padded = [](long long value, size_t width) {
+    const std::string digits = std::to_string(value);
+    return std::string(width - std::min(width, digits.size()), '0') + digits;
+  };
+  return padded(int{date.year()}, 4) + '-' + padded(unsigned{date.month()}, 2) + '-' +
+         padded(unsigned{date.day()}, 2) + 'T' + padded(time.hours().count(), 2) + ':' +
+         padded(time.minutes().count(), 2) + ':' + padded(time.seconds().count(), 2) + '.' +
+         padded(time.subseconds().count(), 3) + 'Z';
+}
+
+// A hook that still has the old file open appends to it under its new name, so no line is lost.
+void rotate(const struct stat& opened, const std::string& path) {
+  struct stat current {};
+  if (stat(path.c_str(), &current) == 0 && current.st_ino == opened.st_ino) {
+    std::rename(path.c_str(), (path + ".1").c_str());
+  }
+}
+
+void add_reply(Json& record, const jev::Reply& reply, policy::Secrets secrets) {
+  record["latency_ms"] = std::round(reply.latency_ms * 10) / 10;
+  if (reply.failure) {
+    record["fault"] = name_of(reply.failure->fault);
+    if (!reply.failure->detail.empty())
+      record["fault_detail"] = policy::sanitised(reply.failure->detail, 200, secrets);
+    return;
+  }
+  record["jev_model"] = policy::sanitised(reply.model, 100, secrets);
+  record["input_tokens"] = reply.input_tokens;
+  record["output_tokens"] = reply.output_tokens;
+  record["cost"] =
+      reply.cost.value_or(static_cast<double>(reply.input_tokens) * jev::kDollarsPerInputToken);
+}
+
+}  // namespace
+
+std::string log_path(const std::string& state_directory) {
+  return state_directory + "/autopilot.log.jsonl";
+}
+
+Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secrets secrets) {
+  const policy::Grounds& grounds = outcome.opening.grounds;
+  const auto name = [&](const std::string& text) { return policy::sanitised(text, 200, secrets); };
+  Json record = Json::object();
+  record["format"] = kLogFormat;
+  record["policy_version"] = policy::kPolicyVersion;
+  record["session"] = name(event.session);
+  record["model"] = name(event.model);
+  record["mode"] = name(event.mode);
+  record["event"] = event.name;
+  record["input"] = policy::sanitised_ends(subject_of(event), kInputBytes, secrets);
+  record["verdict"] = name_of(outcome.decision.verdict);
+  record["rule"] = outcome.decision.rule;
+  record["reason"] = outcome.decision.reason;
+  if (grounds.level) {
+    record["tool"] = name(event.tool);
+    record["class"] = name_of(*grounds.level);
+    if (outcome.opening.assessment.runs_unprompted) record["unprompted"] = true;
+    if (outcome.opening.planted) record["planted"] = outcome.opening.planted->source;
+  }
+  if (grounds.stop) {
+    record["asks_to_continue"] = grounds.asks_to_continue;
+    record["check_ins_wanted"] = grounds.check_ins_wanted;
+    record["nudges"] = grounds.nudges;
+    record["worked"] = grounds.worked;
+  }
+  if (outcome.reply) add_reply(record, *outcome.reply, secrets);
+  if (!outcome.scores.empty()) {
+    record["scores"] = outcome.scores;
+    record["may_approve"] = grounds.may_approve;
+    record["code_verdict"] = name_of(grounds.by_code.verdict);
+    record["code_rule"] = grounds.by_code.rule;
+  }
+  return record;
+}
+
+bool append_to_log(const std::string& state_directory, Json record) {
+  record["time"] = timestamp();
+
+  const std::string path = log_path(state_directory);
+  const os::Descriptor file = os::open_private(path, O_RDWR | O_CREAT | O_APPEND);
+  struct stat status {};
+  if (!file || !os::lock(file, os::Clock::now() + std::chrono::seconds(1)) ||
+      fstat(file.get(), &status) != 0)
+    return false;
+  const bool written = os::append_line(file, text::dump(record));
+  if (status.st_size > kLargestLog) rotate(status, path);
+  return written;
+}
+
+bool is_log_record(const Json& line) {
+  return line.contains("policy_version") && line.contains("verdict") &&
+         !line.contains("hook_event_name");
+}
+
+policy::Grounds grounds_in(const Json& record) {
+  const bool scored = record.contains("code_verdict");
+  const auto verdict =
+      policy::verdict_named(text::string_field(record, scored ? "code_verdict" : "verdict"));
+  return {.by_code = {verdict.value_or(policy::Verdict::none),
+                      text::string_field(record, scored ? "code_rule" : "rule"),
+                      scored ? "" : text::string_field(record, "reason")},
+          .level = policy::class_named(text::string_field(record, "class")),
+          .may_approve = text::flag_field(record, "may_approve"),
+          .stop = text::string_field(record, "event") == "Stop",
+          .asks_to_continue = text::flag_field(record, "asks_to_continue"),
+          .check_ins_wanted = text::flag_field(record, "check_ins_wanted"),
+          .nudges = static_cast<int>(text::integer_field(record, "nudges")),
+          .worked = text::flag_field(record, "worked")};
+}
+
+policy::Scores scores_in(const Json& record) {
+  policy::Scores scores;
+  for (const auto& [id, score] : text::field(record, "scores").items()) {
+    if (score.is_number()) scores.emplace(id, score.get<double>());
+  }
+  return scores;
+}
+
+}  // namespace hook

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "hook/pipeline.hpp"
+
+// The decision log: one JSON object per line; docs/replay.md lists the fields. Past 16 MiB the file
+// becomes NAME.1, replacing the one before.
+namespace hook {
+
+inline constexpr int kLogFormat = 1;
+
+std::string log_path(const std::string& state_directory);
+
+// Everything in it is redacted. It has no time, which `append_to_log` adds.
+Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secrets secrets);
+
+bool append_to_log(const std::string& state_directory, Json record);
+
+// Whether a line is a log record and not a hook event.
+bool is_log_record(const Json& line);
+
+// What `log_record` kept of these.
+policy::Grounds grounds_in(const Json& record);
+policy::Scores scores_in(const Json& record);
+
+}  // namespace hook

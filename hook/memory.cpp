@@ -1,0 +1,17 @@
+#include "hook/memory.hpp"
+
+#include "policy/planted.hpp"
+
+namespace hook {
+
+bool ScratchMemory::update(const std::function<void(policy::Session&)>& change) {
+  change(session_);
+  return true;
+}
+
+void ScratchMemory::add_seen(std::string_view lines) {
+  seen_ += lines;
+  if (seen_.size() > policy::kMaxSeenBytes) seen_ = policy::thinned(seen_);
+}
+
+}  // namespace hook

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "policy/session.hpp"
+
+namespace hook {
+
+// Where one session's state is kept: in files for the hook, in the process for replay.
+class Memory {
+ public:
+  virtual ~Memory() = default;
+
+  virtual const policy::Session& session() = 0;
+  // Applies `change` to the newest state, with no other hook in between. False if it was not kept.
+  virtual bool update(const std::function<void(policy::Session&)>& change) = 0;
+
+  virtual std::string_view seen() = 0;
+  virtual void add_seen(std::string_view lines) = 0;
+};
+
+class ScratchMemory : public Memory {
+ public:
+  const policy::Session& session() override { return session_; }
+  bool update(const std::function<void(policy::Session&)>& change) override;
+  std::string_view seen() override { return seen_; }
+  void add_seen(std::string_view lines) override;
+
+ private:
+  policy::Session session_;
+  std::string seen_;
+};
+
+}  // namespace hook

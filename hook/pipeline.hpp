@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "hook/memory.hpp"
+#include "jev/answer.hpp"
+#include "policy/decide.hpp"
+
+// One event from start to verdict. The hook, replay, explain and audit all come through here.
+namespace hook {
+
+struct Surroundings {
+  const policy::Settings& settings;
+  const policy::Places& places;
+  policy::Facts& facts;
+  Memory& memory;
+  jev::Service& jev;
+  jev::Variables variable;
+};
+
+struct Outcome {
+  bool decided = false;  // False for an event that only adds to the state, or is of no use.
+  policy::Opening opening;
+  std::optional<jev::Reply> reply;  // Set when there were questions.
+  policy::Scores scores;
+  policy::Decision decision;
+};
+
+Outcome handle(const policy::Event& event, const Surroundings& surroundings);
+
+// For a run that must not reach Jev: every request fails with `no_key`.
+class Offline : public jev::Service {
+ public:
+  jev::Reply ask(const jev::Request&) override { return jev::failed(jev::Fault::no_key); }
+};
+
+}  // namespace hook

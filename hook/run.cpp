@@ -1,0 +1,110 @@
+#include "hook/run.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+
+#include "hook/backoff.hpp"
+#include "hook/config.hpp"
+#include "hook/live_facts.hpp"
+#include "hook/log.hpp"
+#include "hook/protocol.hpp"
+#include "hook/session_files.hpp"
+#include "os/environment.hpp"
+#include "text/digest.hpp"
+#include "text/strings.hpp"
+
+namespace hook {
+namespace {
+
+using policy::Event;
+
+int refuse(const std::string& why) {
+  os::write_all(STDERR_FILENO, "jev-autopilot: " + why + '\n');
+  return 1;
+}
+
+std::string config_trouble(const Config& config) {
+  std::vector<std::string> parts = config.errors;
+  if (!parts.empty())
+    parts.emplace_back(
+        "Until the configuration is fixed, nothing is approved; built-in denies and asks stay on.");
+  std::ranges::copy(config.warnings, std::back_inserter(parts));
+  return text::join(parts, " ");
+}
+
+bool is_news(const std::string& notice, Memory& memory) {
+  const std::string digest = text::digest(notice).substr(0, 16);
+  if (std::ranges::count(memory.session().told, digest) > 0) return false;
+  memory.update([&](policy::Session& session) {
+    if (session.told.size() >= 16) session.told.clear();
+    session.told.push_back(digest);
+  });
+  return true;
+}
+
+std::string notice_for(const Event& event, const Config& config, Memory& memory) {
+  const bool starting = event.kind == Event::Kind::session_start;
+  std::string notice = config_trouble(config);
+  if (!notice.empty() && !is_news(notice, memory) && !starting) notice.clear();
+  if (starting && !config.overrides.empty()) {
+    notice += " Set by the environment: " + text::join(config.overrides, ", ") +
+              ". If you did not set this, check the project's .claude settings.";
+  }
+  return notice;
+}
+
+void answer(const Event& event, bool observe) {
+  const std::string project = project_of(event.cwd);
+  const Config config = load_config(project);
+  const policy::Places places = live_places(project, config);
+  const policy::Secrets secrets = config.settings.secrets;
+  observe = observe || config.observe;
+  LiveFacts facts(project);
+  SessionFiles memory(places.state, event.session);
+  Backoff jev(config.endpoint, places.state);
+
+  const Outcome outcome =
+      handle(event, {config.settings, places, facts, memory, jev, os::variable});
+  std::string notice;
+  if (event.kind == Event::Kind::session_start || (!observe && outcome.decided)) {
+    notice = policy::sanitised(text::trim(notice_for(event, config, memory) + ' ' + jev.notice()),
+                               4000, secrets);
+  }
+  // The verdict goes out first: it holds even if the hook is killed while it logs.
+  os::write_all(STDOUT_FILENO,
+                response_to(event, observe ? policy::Decision() : outcome.decision, notice));
+  if (outcome.decided) {
+    Json record = log_record(event, outcome, secrets);
+    record["observe"] = observe;
+    append_to_log(places.state, std::move(record));
+  }
+  if (event.kind == Event::Kind::session_start) {
+    forget_old_sessions(places.state);
+    jev::Client(config.endpoint).warm_up();
+  }
+}
+
+}  // namespace
+
+int run(bool observe) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::optional<Event> event;
+  if (const auto source = os::read_all(STDIN_FILENO, policy::kMaxEventBytes)) {
+    event = policy::read_event(text::parse_json(*source).value_or(Json()));
+  } else {
+    return refuse(errno == EFBIG ? "the event is over the limit of 32 MiB"
+                                 : "cannot read the event: " + os::last_error());
+  }
+  if (!event)
+    return refuse(
+        "standard input is not a hook event: one JSON object with hook_event_name and, for a call, "
+        "tool_name");
+  if (event->kind != Event::Kind::other) answer(*event, observe);
+  return 0;
+}
+
+}  // namespace hook

@@ -1,0 +1,119 @@
+#include "hook/session_files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "policy/planted.hpp"
+#include "text/digest.hpp"
+
+namespace hook {
+namespace {
+
+constexpr int kSessionFormat = 1;
+constexpr std::string_view kSeenHeader = "jev-autopilot seen, format 1\n";
+constexpr size_t kLargestStateFile = size_t{4} << 20;
+constexpr std::chrono::seconds kLockPatience{2};
+constexpr time_t kSessionLifetime = time_t{14} * 24 * 3600;
+constexpr size_t kMostStateFiles = 400;
+
+policy::Session read_session(const std::string& path) {
+  policy::Session session;
+  const auto source = os::read_file(path, kLargestStateFile);
+  const Json stored = source ? text::parse_json(*source).value_or(Json()) : Json();
+  if (text::integer_field(stored, "format") != kSessionFormat) return session;
+  session.prompts = text::strings_field(stored, "prompts");
+  session.nudges = static_cast<int>(std::clamp(text::integer_field(stored, "nudges"), 0LL, 1000LL));
+  session.nudged = text::strings_field(stored, "nudged");
+  session.work = text::strings_field(stored, "work");
+  session.made = text::strings_field(stored, "made");
+  session.made_before = text::strings_field(stored, "made_before");
+  session.told = text::strings_field(stored, "told");
+  const Json& pending = text::field(stored, "about_to_make");
+  for (const auto& call : pending.items())
+    session.about_to_make[call.key()] = text::strings_field(pending, call.key());
+  if (const Json& files = text::field(stored, "registrations"); files.is_object()) {
+    auto& registrations = session.registrations.emplace();
+    for (const auto& file : files.items())
+      registrations[file.key()] = text::string_field(files, file.key());
+  }
+  return session;
+}
+
+std::string stored_form(const policy::Session& session) {
+  Json stored{{"format", kSessionFormat},
+              {"prompts", session.prompts},
+              {"nudges", session.nudges},
+              {"nudged", session.nudged},
+              {"work", session.work},
+              {"made", session.made},
+              {"told", session.told},
+              {"made_before", session.made_before},
+              {"about_to_make", session.about_to_make}};
+  if (session.registrations) stored["registrations"] = *session.registrations;
+  return text::dump(stored);
+}
+
+}  // namespace
+
+SessionFiles::SessionFiles(const std::string& state_directory, std::string_view session)
+    : stem_(state_directory + "/sessions/" + text::digest(session).substr(0, 32)) {}
+
+const policy::Session& SessionFiles::session() {
+  if (!session_) session_ = read_session(stem_ + ".json");
+  return *session_;
+}
+
+os::Descriptor SessionFiles::locked() const {
+  os::Descriptor file = os::open_private(stem_ + ".seen", O_RDWR | O_CREAT | O_APPEND);
+  return file && os::lock(file, os::Clock::now() + kLockPatience) ? std::move(file)
+                                                                  : os::Descriptor();
+}
+
+bool SessionFiles::update(const std::function<void(policy::Session&)>& change) {
+  const os::Descriptor lock = locked();
+  policy::Session& newest = session_.emplace(read_session(stem_ + ".json"));
+  change(newest);
+  return lock && os::replace_file(stem_ + ".json", stored_form(newest));
+}
+
+std::string_view SessionFiles::seen() {
+  if (!seen_) seen_ = os::read_file(stem_ + ".seen", kLargestStateFile).value_or("");
+  return *seen_;
+}
+
+void SessionFiles::add_seen(std::string_view lines) {
+  const os::Descriptor file = lines.empty() ? os::Descriptor() : locked();
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0) return;
+  std::string text(status.st_size == 0 ? kSeenHeader : "");
+  if (static_cast<size_t>(status.st_size) + lines.size() > policy::kMaxSeenBytes) {
+    text = std::string(kSeenHeader) +
+           policy::thinned(os::read_all(file.get(), kLargestStateFile).value_or(""));
+    if (ftruncate(file.get(), 0) != 0) return;
+  }
+  os::write_all(file.get(), text.append(lines));
+}
+
+void forget_old_sessions(const std::string& state_directory) {
+  const std::string folder = state_directory + "/sessions/";
+  std::vector<std::pair<time_t, std::string>> files;
+  for (const std::string& name :
+       os::list_directory(folder, 1'000'000).value_or(std::vector<std::string>())) {
+    struct stat status {};
+    if (lstat((folder + name).c_str(), &status) == 0)
+      files.emplace_back(status.st_mtime, folder + name);
+  }
+  std::ranges::sort(files, std::greater());
+  const time_t now = time(nullptr);
+  for (size_t i = 0; i < files.size(); ++i) {
+    const time_t age = now - files[i].first;
+    if (age > kSessionLifetime || (i >= kMostStateFiles && age > 3600))
+      unlink(files[i].second.c_str());
+  }
+}
+
+}  // namespace hook
