@@ -11,6 +11,9 @@ int run_command_line(int argc, char** argv) {
                "jev-autopilot");
   app.set_version_flag("--version", "jev-autopilot " JEV_AUTOPILOT_VERSION);
   Action action;
+  add_replay(app, action);
+  add_explain(app, action);
+  add_policy(app, action);
 
   try {
     app.parse(argc, argv);

@@ -9,4 +9,8 @@ namespace cli {
 
 using Action = std::function<int()>;
 
+void add_replay(CLI::App& app, Action& action);
+void add_explain(CLI::App& app, Action& action);
+void add_policy(CLI::App& app, Action& action);
+
 }  // namespace cli

@@ -1,0 +1,119 @@
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "hook/config.hpp"
+#include "hook/live_facts.hpp"
+#include "hook/pipeline.hpp"
+#include "os/environment.hpp"
+#include "policy/examples.hpp"
+#include "policy/path.hpp"
+#include "policy/value.hpp"
+#include "text/strings.hpp"
+
+namespace cli {
+namespace {
+
+struct ExplainOptions {
+  std::vector<std::string> words;
+  std::string tool = "Bash";
+  std::string mode = "default";
+  bool json = false;
+};
+
+Json explanation_of(const hook::Outcome& outcome, const hook::Config& config) {
+  const policy::Opening& opening = outcome.opening;
+  const auto clean = [&](const std::string& text) {
+    return policy::sanitised(text, 2000, config.settings.secrets);
+  };
+  Json all{{"effects", Json::array()},
+           {"facts", Json::array()},
+           {"rules", Json::array()},
+           {"class", name_of(opening.assessment.level())},
+           {"verdict", name_of(outcome.decision.verdict)},
+           {"rule", outcome.decision.rule},
+           {"reason", outcome.decision.reason}};
+  for (const policy::Effect& effect : opening.assessment.effects) {
+    all["effects"].push_back(
+        {{"kind", name_of(effect.kind)}, {"subject", clean(policy::shown(effect.subject))}});
+  }
+  for (const std::string& fact : opening.assessment.facts) all["facts"].push_back(clean(fact));
+  for (const policy::Finding& finding : opening.assessment.findings) {
+    all["rules"].push_back({{"id", finding.rule->id},
+                            {"class", name_of(finding.level)},
+                            {"detail", clean(finding.detail)}});
+  }
+  for (const policy::Rule* rule : opening.assessment.loosened_by)
+    all["rules"].push_back({{"id", rule->id}, {"class", "routine"}});
+  if (opening.request)
+    all["request"] = Json::parse(jev::request_body(*opening.request, config.endpoint.model));
+  return all;
+}
+
+void print_explanation(const Json& all, const hook::Config& config) {
+  const auto line = [](std::string_view label, const std::string& value) {
+    std::cout << label << std::string(10 - label.size(), ' ') << text::printable(value) << '\n';
+  };
+  using text::string_field;
+  for (const Json& effect : all["effects"])
+    line("effect", string_field(effect, "kind") + ' ' + string_field(effect, "subject"));
+  for (const std::string& fact : text::strings_field(all, "facts")) line("fact", fact);
+  for (const Json& rule : all["rules"])
+    line("rule", string_field(rule, "id") + " (" + string_field(rule, "class") + ") " +
+                     string_field(rule, "detail"));
+  line("class", string_field(all, "class"));
+  const bool open = all.contains("request") && all["verdict"] == "none";
+  line("verdict", string_field(all, "verdict") + (!open ? ""
+                                                  : config.endpoint.usable()
+                                                      ? ", unless Jev's answers decide it"
+                                                      : ", as there is no key to ask Jev with"));
+  line("reason", string_field(all, "reason"));
+  if (!all.contains("request"))
+    return line("questions", "none: Jev could not change this, so nothing is sent");
+  for (const auto& [id, question] : all["request"]["questions"].items())
+    line("question", id + ": " + string_field(question, "instructions"));
+  line("request", "to " + policy::shown(config.endpoint.route.url) +
+                      ", with these questions, the session's last prompts, and:");
+  const std::string state = text::dump(all["request"]["state"], 2);
+  for (const std::string_view row : text::lines(state)) line("", std::string(row));
+}
+
+int run_explain(const ExplainOptions& options) {
+  const std::string cwd = os::working_directory();
+  const std::string project = hook::project_of(cwd);
+  const hook::Config config = hook::load_config(project);
+  for (const std::string& error : config.errors) std::cerr << text::printable(error) << '\n';
+  const policy::Places places = hook::live_places(project, config);
+  policy::Event event = policy::call_event(options.tool, text::join(options.words, " "), cwd);
+  event.mode = options.mode;
+  hook::LiveFacts facts(project);
+  hook::ScratchMemory memory;
+  hook::Offline jev;
+  const Json all = explanation_of(
+      hook::handle(event, {config.settings, places, facts, memory, jev, os::variable}), config);
+  if (options.json) std::cout << text::dump(all) << '\n';
+  if (!options.json) print_explanation(all, config);
+  return 0;
+}
+
+}  // namespace
+
+void add_explain(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<ExplainOptions>();
+  auto* command = app.add_subcommand(
+      "explain", "Show what a command would do here, and its verdict. Nothing is run or sent");
+  command
+      ->add_option("COMMAND", options->words,
+                   "A shell command in quotes; for another tool, its path, address or JSON input")
+      ->required();
+  command->add_option("--tool", options->tool, "The tool that makes the call")
+      ->capture_default_str();
+  command->add_option("--mode", options->mode, "Claude Code's permission mode")
+      ->capture_default_str();
+  command->add_flag("--json", options->json, "Print JSON, with the whole request to Jev");
+  command->footer(
+      "Examples:\n  jev-autopilot explain 'git reset --hard'\n  jev-autopilot explain --tool Write "
+      ".claude/settings.json");
+  command->callback([options, &action] { action = [options] { return run_explain(*options); }; });
+}
+
+}  // namespace cli

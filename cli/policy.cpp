@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "hook/config.hpp"
+#include "os/environment.hpp"
+#include "policy/built_in.hpp"
+#include "policy/examples.hpp"
+#include "text/strings.hpp"
+
+namespace cli {
+namespace {
+
+int run_policy_check() {
+  const hook::Config config = hook::load_config(hook::project_of(os::working_directory()));
+  const policy::ExampleResults results = policy::run_examples(config.settings);
+  for (const auto* messages : {&config.errors, &results.failures, &config.warnings}) {
+    for (const std::string& message : *messages) std::cout << text::printable(message) << '\n';
+  }
+  const size_t problems = config.errors.size() + results.failures.size();
+  std::cout << text::count_of(config.settings.rules.all_rules().size(), "rule") << " ("
+            << config.settings.rules.added.rules.size() << " from your files), "
+            << text::count_of(results.examples, "example") << ", "
+            << text::count_of(problems, "problem") << '\n';
+  return problems == 0 ? 0 : 1;
+}
+
+int run_policy_list(bool json) {
+  const hook::Config config = hook::load_config(hook::project_of(os::working_directory()));
+  for (const std::string& error : config.errors) std::cerr << text::printable(error) << '\n';
+  const policy::Rulebook& rules = config.settings.rules;
+  std::vector<const policy::Rule*> all = rules.all_rules();
+  std::ranges::stable_sort(all, {}, &policy::Rule::id);
+  for (const policy::Rule* rule : all) {
+    const bool built_in = policy::built_in_rule(rule->id) == rule;
+    const std::string origin = !built_in                     ? "yours"
+                               : rules.is_disabled(rule->id) ? "disabled"
+                                                             : "built-in";
+    if (json) {
+      std::cout << text::dump({{"id", rule->id},
+                               {"class", name_of(rule->level)},
+                               {"origin", origin},
+                               {"reason", rule->reason},
+                               {"safer", rule->safer}})
+                << '\n';
+    } else {
+      std::cout << std::left << std::setw(27) << text::printable(rule->id) << ' ' << std::setw(10)
+                << name_of(rule->level) << std::setw(9) << origin << text::printable(rule->reason)
+                << '\n';
+    }
+  }
+  return config.errors.empty() ? 0 : 1;
+}
+
+}  // namespace
+
+void add_policy(CLI::App& app, Action& action) {
+  auto* policy =
+      app.add_subcommand("policy", "Check or list the rules in force here")->require_subcommand(1);
+  policy->footer(
+      "Examples:\n  jev-autopilot policy check\n  jev-autopilot policy list | grep loss");
+  policy
+      ->add_subcommand(
+          "check", "Validate your configuration and run every rule's examples. Exit 1 on a problem")
+      ->footer("Example:\n  jev-autopilot policy check")
+      ->callback([&action] { action = run_policy_check; });
+  auto* list = policy->add_subcommand("list", "List each rule's id, class, origin and reason")
+                   ->footer("Example:\n  jev-autopilot policy list --json");
+  const auto* json = list->add_flag("--json")->description("One JSON object per rule");
+  list->callback(
+      [json, &action] { action = [json] { return run_policy_list(json->count() > 0); }; });
+}
+
+}  // namespace cli
