@@ -22,15 +22,20 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-std::optional<pid_t> spawn(const Launch& launch, int input, int output) {
+}  // namespace
+
+std::optional<pid_t> start(const Launch& launch, const std::vector<int>& descriptors) {
+  const int count = static_cast<int>(descriptors.size());
+  std::vector<Descriptor> copies;  // Above every target, so that no move overwrites a later source.
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  if (launch.with_errors) {
-    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  } else {
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  for (int target = 0; target < count; ++target) {
+    if (descriptors[target] < 0) {
+      posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
+    } else {
+      copies.emplace_back(::fcntl(descriptors[target], F_DUPFD_CLOEXEC, count));
+      posix_spawn_file_actions_adddup2(&actions, copies.back().get(), target);
+    }
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -55,14 +60,13 @@ std::optional<int> await_exit(pid_t child, Deadline deadline) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-}  // namespace
-
 std::optional<Exit> run(const Launch& launch, Deadline deadline) {
   // Sockets rather than pipes: sending to a child that has gone then raises no SIGPIPE.
   auto [to_child, child_input] = socket_pair();
   auto [from_child, child_output] = socket_pair();
   if (!to_child || !from_child) return std::nullopt;
-  const auto child = spawn(launch, child_input.get(), child_output.get());
+  const int errors = launch.with_errors ? child_output.get() : -1;
+  const auto child = start(launch, {child_input.get(), child_output.get(), errors});
   if (!child) return std::nullopt;
   child_input = Descriptor();
   child_output = Descriptor();

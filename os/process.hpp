@@ -26,4 +26,11 @@ struct Exit {
 // killed.
 std::optional<Exit> run(const Launch& launch, Deadline deadline);
 
+// Starts a program in its own process group. Its descriptor n is `descriptors[n]`, or the null
+// device where that is negative. Only the arguments and the environment of `launch` apply.
+std::optional<pid_t> start(const Launch& launch, const std::vector<int>& descriptors);
+
+// The status of a started program; nothing if it still runs at the deadline.
+std::optional<int> await_exit(pid_t child, Deadline deadline);
+
 }  // namespace os
