@@ -21,6 +21,28 @@ std::string host_of(std::string_view address) {
   return lower(address);
 }
 
+std::string origin_of(std::string_view url) {
+  const size_t mark = url.find("://");
+  const std::string scheme = lower(url.substr(0, mark));
+  if (mark == std::string_view::npos || !one_of(scheme, "http https")) return "";
+  url.remove_prefix(mark + 3);
+  const std::string authority = lower(url.substr(0, url.find_first_of("/?#")));
+  const bool bracketed = authority.starts_with('[');
+  const size_t end = bracketed ? authority.find(']') + 1 : authority.find(':');
+  const std::string host = authority.substr(0, end);
+  const auto is_plain = [&](char c) {
+    return is_alnum(c) || contains(bracketed ? "[:.]" : "-._", std::string_view(&c, 1));
+  };
+  if (host.empty() || !std::ranges::all_of(host, is_plain)) return "";
+  if (host.size() == authority.size()) return scheme + "://" + host;
+  const std::string digits = authority.substr(host.size() + 1);
+  if (authority[host.size()] != ':' || !all_digits(digits) || digits.size() > 5) return "";
+  const int port = std::stoi(digits);
+  if (port > 65535) return "";
+  const bool usual = port == (scheme == "http" ? 80 : 443);
+  return scheme + "://" + host + (usual ? "" : ":" + std::to_string(port));
+}
+
 bool is_loopback(std::string_view host) {
   if (one_of(host, "localhost [::1] ::1 0.0.0.0")) return true;
   const auto parts = split(host, ".");

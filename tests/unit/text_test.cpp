@@ -25,3 +25,14 @@ TEST_CASE("the host is the one a client would contact") {
   CHECK(text::is_loopback(text::host_of("http://[::1]:80/")));
   CHECK_FALSE(text::is_loopback("127.0.0.1.evil.example"));
 }
+
+TEST_CASE("an origin is written as a browser writes it, or not at all") {
+  CHECK(text::origin_of("HTTPS://Shop.Example:443/cart?to=http://x") == "https://shop.example");
+  CHECK(text::origin_of("http://127.0.0.1:03000#top") == "http://127.0.0.1:3000");
+  CHECK(text::origin_of("http://[::1]:81") == "http://[::1]:81");
+  for (const char* url :
+       {"file:///etc/hostname", "shop.example", "http://", "http://a@b/", "http://a\\@b/",
+        "http://a:1x", "http://a:70000", "http://[::1", "http://é"}) {
+    CHECK(text::origin_of(url).empty());
+  }
+}
