@@ -12,5 +12,7 @@ using Action = std::function<int()>;
 void add_replay(CLI::App& app, Action& action);
 void add_explain(CLI::App& app, Action& action);
 void add_policy(CLI::App& app, Action& action);
+void add_browse(CLI::App& app, Action& action);
+void add_site(CLI::App& app, Action& action);
 
 }  // namespace cli

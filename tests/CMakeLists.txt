@@ -6,7 +6,7 @@ set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION 
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_compile_options(unit-tests PRIVATE -O0)
 target_compile_definitions(unit-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit-tests PRIVATE replay Catch2::Catch2)
+target_link_libraries(unit-tests PRIVATE replay browser Catch2::Catch2)
 add_test(NAME unit COMMAND unit-tests)
 
 add_executable(list-commands list_commands.cpp)

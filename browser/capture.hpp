@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "browser/secrets.hpp"
+#include "browser/snapshot.hpp"
+#include "browser/tab.hpp"
+
+namespace browser {
+
+inline constexpr size_t kMostElements = 20'000;
+
+// A snapshot with the documents it came from, which are the only ones its indices can reach.
+struct Capture {
+  Snapshot snapshot;
+  std::vector<Frame> frames;  // None when the page is not on the tab's origins.
+};
+
+// Reads every visible frame on the tab's origins. Of a page that is not on them it gives the
+// address alone. Throws Failure for a page with more than kMostElements controls.
+Capture capture(Tab& tab, const Secrets& secrets);
+
+}  // namespace browser

@@ -1,0 +1,145 @@
+#include "browser/driver.hpp"
+
+#include <unistd.h>
+
+#include "browser/failure.hpp"
+
+namespace browser {
+namespace {
+
+constexpr int kCookieFileVersion = 1;
+
+// Chromium keeps the others itself. These it would drop, and most logins with them.
+Json session_cookies(const Json& all) {
+  Json kept = Json::array();
+  for (Json cookie : all) {
+    if (!text::flag_field(cookie, "session")) continue;
+    for (const char* key : {"session", "expires", "size"}) cookie.erase(key);
+    kept.push_back(std::move(cookie));
+  }
+  return kept;
+}
+
+}  // namespace
+
+Driver::Driver(const Identity& identity, std::string executable, bool headed,
+               std::function<void()> interrupt)
+    : executable_(std::move(executable)), headed_(headed), interrupt_(std::move(interrupt)) {
+  if (identity.attach) {
+    attachment_ = attach_to_chrome(*identity.attach, interrupt_);
+    connect(*attachment_);
+  } else {
+    profile_.emplace(identity.profile);
+    start();
+  }
+}
+
+Driver::~Driver() {
+  try {
+    if (profile_ && profile_->persists()) stop();
+    tabs_.clear();
+    // The socket must not close before Chrome has read that our tabs are to be closed.
+    if (attachment_) {
+      devtools_->set_interrupt({});
+      devtools_->call({"Browser.getVersion"});
+    }
+  } catch (const std::exception&) {
+    tabs_.clear();  // The browser has gone, and there is nothing left to save.
+  }
+}
+
+void Driver::connect(Channel& channel) {
+  devtools_.emplace(channel, [this](const Event& event) { handle(event); });
+  devtools_->set_interrupt(interrupt_);
+  devtools_->call({"Target.setDiscoverTargets", {{"discover", true}}});
+}
+
+void Driver::start() {
+  if (headed_ && !can_show_window()) throw Failure("no window can be shown: DISPLAY is not set");
+  chromium_.emplace(executable_, *profile_, headed_);
+  try {
+    connect(chromium_->channel());
+  } catch (const BrowserLost& lost) {
+    throw BrowserLost(std::string(lost.what()) + " at its start. " + chromium_->last_words());
+  }
+  set_guard(true);
+  devtools_->post({"Browser.setDownloadBehavior", {{"behavior", "deny"}}});
+  const auto saved = text::parse_json(os::read_file(cookie_path(), size_t{16} << 20).value_or(""));
+  if (saved && text::integer_field(*saved, "version") == kCookieFileVersion) {
+    devtools_->await(
+        devtools_->send({"Storage.setCookies", {{"cookies", text::field(*saved, "cookies")}}}));
+  }
+}
+
+void Driver::stop() {
+  if (!devtools_) return;
+  devtools_->set_interrupt({});
+  const Json jar = devtools_->call({"Storage.getCookies"});
+  const Json saved{{"version", kCookieFileVersion},
+                   {"cookies", session_cookies(text::field(jar, "cookies"))}};
+  os::replace_file(cookie_path(), text::dump(saved));
+  working_ = nullptr;
+  tabs_.clear();
+  devtools_.reset();
+  chromium_.reset();
+}
+
+void Driver::restart_with_window() {
+  stop();
+  headed_ = true;
+  start();
+}
+
+void Driver::set_guard(bool on) {
+  const Json documents{{"patterns", Json::array({{{"resourceType", "Document"}}})}};
+  if (on) devtools_->call({"Fetch.enable", documents});
+  if (!on) devtools_->post({"Fetch.disable"});
+}
+
+void Driver::begin_task(Tab& tab) {
+  working_ = &tab;
+  if (attachment_) set_guard(true);
+}
+
+void Driver::end_task() {
+  if (attachment_) set_guard(false);
+}
+
+Tab& Driver::open_tab() {
+  Json where{{"url", "about:blank"}};
+  if (attachment_) where["background"] = true;
+  const std::string target =
+      text::string_field(devtools_->call({"Target.createTarget", where}), "targetId");
+  const Json attached =
+      devtools_->call({"Target.attachToTarget", {{"targetId", target}, {"flatten", true}}});
+  Tab& tab = tabs_.emplace_back(*devtools_, target, text::string_field(attached, "sessionId"));
+  tab.page().feign_focus();
+  return tab;
+}
+
+void Driver::close_tab(const Tab& tab) {
+  if (working_ == &tab) working_ = nullptr;
+  tabs_.remove_if([&](const Tab& other) { return &other == &tab; });
+}
+
+void Driver::handle(const Event& event) {
+  if (event.method != "Fetch.requestPaused") {
+    for (Tab& tab : tabs_) tab.handle(event);
+    return;
+  }
+  const std::string& frame = text::string_field(event.params, "frameId");
+  const Json& request = text::field(event.params, "request");
+  // In a browser of our own, a frame that is not announced yet belongs to the latest task.
+  Tab* owner = attachment_ ? nullptr : working_;
+  for (Tab& tab : tabs_) {
+    if (tab.owns_frame(frame)) owner = &tab;
+  }
+  const bool allowed = owner == nullptr ? attachment_ != nullptr
+                                        : owner->judge(frame, text::string_field(request, "url"),
+                                                       text::string_field(request, "method"));
+  Json verdict{{"requestId", text::field(event.params, "requestId")}};
+  if (!allowed) verdict["errorReason"] = "Aborted";  // Which leaves the page as it is.
+  devtools_->post({allowed ? "Fetch.continueRequest" : "Fetch.failRequest", verdict});
+}
+
+}  // namespace browser

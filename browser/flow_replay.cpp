@@ -1,0 +1,82 @@
+#include "browser/flow_replay.hpp"
+
+#include "text/strings.hpp"
+
+namespace browser {
+namespace {
+
+constexpr std::chrono::milliseconds kTargetPatience{1500};
+constexpr std::chrono::milliseconds kPatiencePerWait{3000};
+
+std::optional<Move> move_for(const Step& step, const Task& task, const Snapshot& snapshot) {
+  Move move{.operation = step.operation,
+            .value = task.value_named(step.value),
+            .key = step.key,
+            .option = step.option,
+            .checked = step.checked,
+            .irreversible = step.irreversible};
+  if (!step.target.role.empty()) {
+    move.target = find_target(step.target, task, snapshot);
+    if (move.target == nullptr) return std::nullopt;
+    if (move.value != nullptr && move.target->is_toggle()) {
+      move.checked = fill(*move.target, *move.value).checked;
+    }
+  }
+  if (step.operation == Operation::drag) {
+    move.destination = find_target(step.destination, task, snapshot);
+    if (move.destination == nullptr) return std::nullopt;
+  }
+  return move;
+}
+
+std::optional<Move> await_move(const Step& step, Actor& actor, std::chrono::milliseconds patience) {
+  const os::Deadline deadline = os::Clock::now() + patience;
+  for (;;) {
+    if (auto move = move_for(step, actor.job().task, actor.snapshot())) return move;
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - os::Clock::now());
+    if (!actor.await_difference(left, false)) return std::nullopt;
+  }
+}
+
+bool holds_for(const Flow& flow, const Task& task) {
+  return std::ranges::all_of(flow.fixed, [&](const auto& entry) {
+    const Value* given = task.value_named(entry.first);
+    return given != nullptr && text::lower(given->text) == text::lower(entry.second);
+  });
+}
+
+}  // namespace
+
+std::optional<Ending> replay_flow(const Flow& flow, Actor& actor) {
+  const Job& job = actor.job();
+  Progress& progress = job.progress;
+  const size_t last_state = job.task.require.empty() ? 0 : job.task.require.size() - 1;
+  const auto diverge = [&](size_t index, const std::string& why) {
+    progress.diverged_at = index + 1;
+    job.caller.report("step " + std::to_string(index + 1) + ": " + why + "; the loop takes over");
+    return actor.check_origins();
+  };
+  if (!holds_for(flow, job.task)) return diverge(0, "the steps were learned for other values");
+  auto patience = kTargetPatience;
+  for (size_t index = 0; index < flow.steps.size(); ++index) {
+    const Step& step = flow.steps[index];
+    progress.reached = std::min(step.reached, last_state);
+    if (step.operation == Operation::wait && index + 1 < flow.steps.size()) {
+      patience += kPatiencePerWait;
+      continue;
+    }
+    const auto move = await_move(step, actor, std::exchange(patience, kTargetPatience));
+    if (!move) return diverge(index, "no one " + describe(step.target) + " is on the page");
+    auto ending = actor.act({&*move, 1});
+    progress.replayed = progress.steps.size();
+    if (ending) return ending;
+    if (!progress.steps.back().performed())
+      return diverge(index, summary_of(progress.steps.back()));
+    job.caller.report("step " + std::to_string(index + 1) + ": " +
+                      summary_of(progress.steps.back()));
+  }
+  progress.reached = last_state;  // The earlier states lie behind; the last is still to be seen.
+  return std::nullopt;
+}
+
+}  // namespace browser

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "browser/outcome.hpp"
+#include "browser/secrets.hpp"
+#include "browser/task.hpp"
+
+namespace browser {
+
+// How far a task has come. It outlives the browser, which a hand-off may restart.
+struct Progress {
+  std::vector<Step> steps;
+  size_t actions = 0;  // Filling several fields at once is one action.
+  size_t rounds = 0;
+  size_t reached = 0;               // Required states count only in order.
+  std::map<size_t, double> scores;  // The latest for each required state.
+  std::optional<double> done_score;
+  size_t replayed = 0;                // The first steps, when they came from a flow.
+  std::optional<size_t> diverged_at;  // The step of that flow which did not match, from 1.
+  std::string notes;                  // From site memory, and untrusted.
+
+  bool has_used(const Value& value) const {
+    return std::ranges::any_of(
+        steps, [&](const Step& step) { return step.performed() && step.value == value.name; });
+  }
+};
+
+// All that a question or a decision may look at.
+struct Situation {
+  const Task& task;
+  const Progress& progress;
+  const Secrets& secrets;
+  const Snapshot& snapshot;
+  const Snapshot* before;  // The page before the last action, if there was one.
+};
+
+// An operation with what it needs. The elements belong to the current snapshot.
+struct Move {
+  Operation operation = Operation::none;
+  const Element* target = nullptr;
+  const Value* value = nullptr;
+  const Element* destination = nullptr;
+  std::string key;
+  std::string option;
+  std::optional<bool> checked;  // For a checkbox: click only if it is not in this state.
+  bool irreversible = false;    // By Jev, now or when the flow was learned.
+  std::optional<double> probability;
+};
+
+Step step_of(const Move& move);
+
+// The move that puts `value` into a field of whatever kind.
+Move fill(const Element& field, const Value& value);
+
+}  // namespace browser

@@ -1,0 +1,113 @@
+#include "browser/reading.hpp"
+
+#include "browser/budget.hpp"
+#include "browser/sections.hpp"
+#include "text/strings.hpp"
+
+namespace browser {
+namespace {
+
+constexpr size_t kPassageBytes = 600;
+constexpr size_t kMostPassages = 380;
+constexpr size_t kLongestLine = 2000;
+constexpr size_t kRelevantBytes = 8000;
+constexpr size_t kWholePageBytes = 20'000;
+constexpr size_t kControlsBytes = 12'000;
+constexpr double kLeastPassageScore = 0.05;
+
+// A line that is a whole document by itself is cut at spaces, so that it can be ranked in parts.
+std::vector<Line> short_lines(const std::vector<Line>& lines) {
+  std::vector<Line> cut;
+  for (const Line& line : lines) {
+    std::string_view rest = line.text;
+    for (size_t end = 0; rest.size() > kLongestLine &&
+                         (end = rest.find(' ', kLongestLine / 2)) != std::string_view::npos;) {
+      cut.push_back({std::string(rest.substr(0, end))});
+      rest.remove_prefix(end + 1);
+    }
+    cut.push_back({std::string(rest), line.heading});
+  }
+  return cut;
+}
+
+Json question_state(const Actor& actor) {
+  const Secrets& secrets = actor.job().secrets;
+  return {{"question", secrets.redact(actor.job().task.goal)},
+          {"page",
+           {{"url", text::clip(secrets.redact(actor.snapshot().url), 300)},
+            {"title", secrets.redact(actor.snapshot().title)}}}};
+}
+
+std::string whole_text(const Snapshot& snapshot) {
+  return text_of(snapshot.lines, {0, snapshot.lines.size()});
+}
+
+std::string relevant_text(const Actor& actor) {
+  const std::vector<Line> lines = short_lines(actor.snapshot().lines);
+  const size_t bytes = std::max(kPassageBytes, whole_text(actor.snapshot()).size() / kMostPassages);
+  const std::vector<Section> passages = split_lines(lines, bytes, kMostPassages / 2);
+  Ranking ranking{question_state(actor), "passage", "Which passage bears most on `question`?",
+                  "Does any of `options` bear on `question`?"};
+  for (const Section passage : passages) {
+    ranking.descriptions.push_back(actor.job().secrets.redact(text_of(lines, passage)));
+  }
+  std::vector<std::string> kept(passages.size());
+  size_t size = 0;
+  for (const auto& [index, score] : actor.job().adviser.rank(ranking)) {
+    if (score < kLeastPassageScore || size >= kRelevantBytes) break;
+    kept[index] = text_of(lines, passages[index]);
+    size += kept[index].size();
+  }
+  std::erase(kept, "");
+  return text::join(kept, "\n\n");
+}
+
+// Those with a value or a state first, since the page's text does not show these.
+Json controls_of(const Snapshot& snapshot) {
+  Json rows = Json::array();
+  size_t bytes = 0;
+  for (const bool telling : {true, false}) {
+    for (const Element& element : snapshot.elements) {
+      const bool tells =
+          !element.value.empty() || element.state.size() > size_t{element.is("unchecked")};
+      if (tells != telling || bytes > kControlsBytes) continue;
+      const std::string row = describe_fully(element);
+      bytes += row.size();
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+Ending check_page(const Actor& actor) {
+  const Secrets& secrets = actor.job().secrets;
+  jev::Request request{question_state(actor),
+                       {jev::noul("answer", "Judging by `page` and `elements`: " +
+                                                secrets.redact(actor.job().task.goal))}};
+  request.state["elements"] = controls_of(actor.snapshot());
+  request.state["page"]["text"] = secrets.redact(whole_text(actor.snapshot()));
+  if (!is_within_budget(request)) {
+    request.state["page"]["text"] =
+        secrets.redact(excerpt(actor.snapshot(), nullptr, kRelevantBytes / 2) + "\n\n" +
+                       text::clip(relevant_text(actor), kRelevantBytes * 2));
+  }
+  const double yes = actor.job().adviser.ask(std::move(request)).answers.at("answer").value;
+  return {Status::done, "", {{"probability", yes}}};
+}
+
+Ending read_page(const Actor& actor) {
+  const bool everything = actor.job().task.goal.empty();
+  const std::string found = everything ? whole_text(actor.snapshot()) : relevant_text(actor);
+  Ending ending{Status::done, "", {{"text", text::clip(found, kWholePageBytes)}}};
+  if (found.empty())
+    ending.info = everything ? "the page has no text" : "no passage bears on the question";
+  if (found.size() > kWholePageBytes) {
+    ending.info = "the text is cut at " + std::to_string(kWholePageBytes) + " of " +
+                  std::to_string(found.size()) + " bytes: a question picks passages from all of it";
+  }
+  return ending;
+}
+
+}  // namespace browser

@@ -1,0 +1,143 @@
+// One pass over what is rendered, through shadow roots. It yields a tree of boxes, the text as
+// lines, and the same text as pieces that know which control they belong to.
+
+let listeners = new Map();
+
+function hearListeners() {
+  listeners = new Map();
+  addEventListener('jev-autopilot-listens', noteListener, true);
+}
+
+function noteListener(event) {
+  event.stopImmediatePropagation();
+  listeners.set(event.composedPath()[0], String(event.detail));
+}
+
+let hoverSelectors = {sheets: -1, list: []};
+
+// Selectors of the elements that a style sheet makes reveal something under the pointer.
+function findHoverSelectors() {
+  if (hoverSelectors.sheets === document.styleSheets.length) return hoverSelectors.list;
+  const found = new Set();
+  const read = rules => {
+    for (const rule of rules) {
+      if (!rule.selectorText) read(rule.cssRules ?? []);
+      if (!rule.selectorText?.includes(':hover')) continue;
+      if (!rule.style.display && !rule.style.visibility) continue;
+      for (const selector of rule.selectorText.split(',')) {
+        const subject = /^([^()]+):hover\s*[\s>+~]\s*\S/.exec(selector)?.[1];
+        if (subject && CSS.supports(`selector(${subject})`)) found.add(subject);
+      }
+    }
+  };
+  for (const sheet of document.styleSheets) {
+    if (!sheet.href || URL.parse(sheet.href)?.origin === origin) read(sheet.cssRules);
+  }
+  hoverSelectors = {sheets: document.styleSheets.length, list: [...found]};
+  return hoverSelectors.list;
+}
+
+const isInView = box =>
+    box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+
+const ANNOUNCING = '[role=alert], [role=status], [role=dialog], [role=alertdialog], ' +
+    '[aria-live], dialog, output';
+const examinedHosts = new WeakSet();
+
+class Walk {
+  lines = [];
+  pieces = [];
+  labels = new Map();  // From a control to its label elements.
+  hosts = [];          // Elements that may hide a closed shadow root.
+  #line = null;
+  #piece = null;
+
+  constructor() {
+    this.root = this.#visit(document.body ?? document.documentElement, null);
+    this.#endLine();
+    for (const piece of this.pieces) piece.text = squeeze(piece.text);
+  }
+
+  #endLine() {
+    const line = this.#line;
+    if (line) {
+      line.text = line.verbatim ? line.text.trimEnd() : line.text.replace(/[ \n\r]+/g, ' ').trim();
+      this.lines.push(line);
+    }
+    this.#line = this.#piece = null;
+  }
+
+  #addText(node, box) {
+    const text = box.verbatim ? node.data : node.data.replaceAll('\t', ' ');
+    const blank = !/\S/.test(text);
+    if (!this.#line && !blank) {
+      const {heading, announced, verbatim} = box;
+      const seen = isInView(box.element.getBoundingClientRect());
+      this.#line = {text: '', heading, announced, verbatim, seen};
+    }
+    if (this.#line) this.#line.text += text;
+    if (this.#piece?.owner === box.owner) {
+      this.#piece.text += text;
+      this.#piece.nodes.push(node);
+    } else if (!blank) {
+      this.#piece = {text, nodes: [node], owner: box.owner, heading: box.heading,
+                     inLabel: box.inLabel};
+      this.pieces.push(this.#piece);
+    }
+  }
+
+  #isRendered(element, style) {
+    if (style.display === 'contents') return true;
+    if (style.display === 'none' || style.contentVisibility === 'hidden') return false;
+    const folded = style.overflowY === 'hidden' && element.clientHeight === 0 &&
+        element.scrollHeight > 0 && element !== document.body;
+    return !folded;
+  }
+
+  #noteHost(element) {
+    if (rootOf(element) || examinedHosts.has(element)) return;
+    const filledUnseen = element.localName === 'div' && !element.firstChild &&
+        element.offsetHeight > 15 && element.offsetWidth > 40;
+    if (filledUnseen || (element.localName.includes('-') && element.matches(':defined'))) {
+      this.hosts.push(element);
+    }
+  }
+
+  #visit(element, parent) {
+    const tag = element.localName;
+    if (UNREAD_TAGS.has(tag) && !isNativeField(element)) return null;
+    const style = getComputedStyle(element);
+    if (!this.#isRendered(element, style) && !isFile(element)) return null;
+    const box = {
+      element, parent, children: [], depth: (parent?.depth ?? 0) + 1,
+      role: roleOf(element),
+      shown: style.visibility === 'visible',
+      inert: parent?.inert || element.inert === true,
+      pointer: /pointer|grab|move/.test(style.cursor),
+      heading: parent?.heading || /^(h[1-6]|legend|caption)$/.test(tag),
+      announced: parent?.announced || element.matches(ANNOUNCING),
+      verbatim: style.whiteSpace.startsWith('pre'),
+      inLabel: parent?.inLabel || tag === 'label',
+    };
+    const labelled = tag === 'label' ? element.control : null;
+    if (labelled) this.labels.set(labelled, [...this.labels.get(labelled) ?? [], element]);
+    box.owner = box.role ? element : labelled ?? parent?.owner ?? null;
+    this.#noteHost(element);
+
+    const cell = style.display === 'table-cell';
+    const block = tag === 'br' || (!cell && !/^(inline|contents|ruby)/.test(style.display));
+    if (block) this.#endLine();
+    if (cell && this.#line) this.#line.text += '\t';
+    if (box.role && this.#line && tag !== 'a') this.#line.text += ' ';
+    if (cell || box.role || tag === 'label') this.#piece = null;
+    box.start = this.pieces.length;
+    for (const child of isNativeField(element) || tag === 'iframe' ? [] : childrenOf(element)) {
+      if (child.nodeType === Node.TEXT_NODE && box.shown) this.#addText(child, box);
+      const inner = child.nodeType === Node.ELEMENT_NODE && this.#visit(child, box);
+      if (inner) box.children.push(inner);
+    }
+    box.end = this.pieces.length;
+    if (block) this.#endLine();
+    return box;
+  }
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "text/json.hpp"
+
+// One folder of ego lite's `learnings/` format, held in memory so that a change is checked whole
+// before any of it is written. Flows live under a manifest key of their own, which ego lite
+// ignores.
+namespace browser {
+
+inline constexpr size_t kLongestNote = 16'000;
+
+struct Site {
+  std::string id;  // The folder's name.
+  Json manifest;
+  std::map<std::string, std::string> files;  // By path within the folder.
+};
+
+// A key of the manifest that lists tools, with the folder and ending that their files must have.
+struct ToolKind {
+  const char* key;
+  std::string_view folder;
+  std::string_view ending;
+  std::string_view shown_as;
+};
+
+inline constexpr ToolKind kFlows{"flows", "flows/", ".json", "flow"};
+inline constexpr ToolKind kPageTools{"browserTools", "browser-tools/", ".js", "page_tool"};
+inline constexpr ToolKind kNodeTools{"nodeTools", "tools/", ".js", "node_tool"};
+inline constexpr ToolKind kToolKinds[] = {kFlows, kPageTools, kNodeTools};
+
+// Null when the site has no such tool.
+const Json& tool_of(const Site& site, const ToolKind& kind, std::string_view name);
+
+// Each problem as a sentence that starts with the site's id. Unlike ego lite's validation, this
+// never imports a Node tool, which would run it.
+std::vector<std::string> problems_of(const Site& site);
+
+// Throws Failure, saying that nothing was written, unless there are none.
+void refuse_if_any(const std::vector<std::string>& problems);
+
+// `*.example.com` covers subdomains only.
+bool covers_host(const Site& site, std::string_view host);
+
+// Whether `value` has one of the format's types, such as "integer".
+bool has_type(const Json& value, std::string_view type);
+
+}  // namespace browser

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "text/json.hpp"
+
+namespace browser {
+
+using Origins = std::set<std::string>;
+
+inline constexpr int kUsualMostActions = 25;
+
+// Text that the caller supplied. Jev picks among values by name, and never writes one.
+struct Value {
+  std::string name;
+  std::string text;
+  bool secret = false;
+  std::string file;  // Its full path, when it names a file and the task may upload.
+};
+
+// Whose logins a task has: a temporary profile, a named one, or the person's running Chrome.
+struct Identity {
+  std::string profile;
+  std::optional<std::string> attach;  // Chrome's user data folder; empty for the usual ones.
+
+  auto operator<=>(const Identity&) const = default;
+};
+
+// What lets a call run: a person's own command, or the hook's grant.
+struct Permit {
+  enum class Kind { typed, asked, routine };
+
+  Kind kind = Kind::routine;
+  Origins listed;         // In the user's configuration.
+  std::string directory;  // Where a typed command's relative paths start.
+};
+
+struct Task {
+  std::string goal;  // Or the question of a check or a read.
+  std::string url;
+  std::vector<Value> values;
+  std::vector<std::string> require;
+  size_t most_actions = kUsualMostActions;
+  Origins origins;  // That of `url`, and those named.
+  bool allow_irreversible = false;
+  std::string confirm;  // The one irreversible step that is approved.
+  std::optional<int> space;
+  Identity identity;
+  bool headed = false;
+  bool hand_off = false;
+  bool finish = false;
+
+  const Value* value_named(std::string_view name) const;
+};
+
+// Reads arguments that `check_arguments` has passed. Throws Failure, naming the argument.
+Task read_task(const Json& arguments, const Permit& permit);
+
+// Letters, digits, `-` and `_`: safe as the name of a file.
+bool is_plain_name(std::string_view name);
+
+}  // namespace browser

@@ -1,0 +1,253 @@
+#include "browser/visit.hpp"
+
+#include "browser/failure.hpp"
+#include "browser/flow_replay.hpp"
+#include "browser/loop.hpp"
+#include "browser/memory.hpp"
+#include "browser/reading.hpp"
+#include "browser/runs.hpp"
+#include "browser/site_run.hpp"
+#include "browser/store.hpp"
+#include "text/strings.hpp"
+
+namespace browser {
+namespace {
+
+constexpr size_t kNotesBytes = 3000;
+constexpr size_t kResultTextBytes = 500;
+constexpr int kMostHandOffs = 3;
+
+class Visit {
+ public:
+  Visit(const Call& call, Spaces& spaces, Secrets& secrets, Caller& caller, const Log& log)
+      : call_(call),
+        spaces_(spaces),
+        task_(read_task(call.arguments, call.permit)),
+        identity_(task_.identity),
+        adviser_(call.setup.endpoint, [this] { spaces_.pump(identity_); }),
+        job_{task_, progress_, secrets, adviser_, caller, log} {
+    for (const Value& value : task_.values) {
+      if (value.secret) secrets.add(value.text);
+    }
+  }
+
+  Json run() {
+    if (call_.tool == Tool::site_run) {
+      tool_ = prepare_site_tool(call_.arguments, call_.permit, task_, job_.secrets, adviser_);
+      if (!tool_ && task_.url.empty()) {
+        return result_of(
+            {Status::delegate, "no saved flow suits the goal: give a url to try it anew"});
+      }
+    }
+    if (runs_page_tool()) {
+      if (auto ending = ask_before_page_tool(*tool_, call_.permit, job_)) return result_of(*ending);
+    } else if (!task_.goal.empty()) {
+      adviser_.prepare();
+    }
+    Space& space = spaces_.enter(task_, call_.permit);
+    const int number = space.number;
+    identity_ = space.identity;
+    const Ending ending = work_safely(space);
+    Json result = result_of(ending);
+    if (task_.finish) spaces_.close(number);
+    if (spaces_.contains(number)) result["space"] = number;
+    remember(ending.status, result);
+    return result;
+  }
+
+ private:
+  bool runs_page_tool() const { return tool_ && !tool_->flow; }
+  bool pursues_goal() const {
+    return call_.tool == Tool::browse_do || (call_.tool == Tool::site_run && !runs_page_tool());
+  }
+
+  Ending work_safely(Space& space) {
+    Ending ending;
+    try {
+      ending = work(space);
+    } catch (const BrowserLost& lost) {
+      spaces_.close_browser(identity_);
+      return {Status::error, lost.what()};
+    } catch (const TaskLost& lost) {
+      spaces_.close(space.number);
+      return {Status::error, lost.what()};
+    } catch (const std::exception& failure) {
+      ending = {Status::error, failure.what()};
+    }
+    if (pursues_goal() && ending.status != Status::done) space.unfinished = {task_, progress_};
+    spaces_.leave(space);
+    if (space.url.empty()) spaces_.close(space.number);
+    return ending;
+  }
+
+  // Values carry over only while the task gains no origin, so no secret goes anywhere new.
+  void resume(Space& space) {
+    auto unfinished = std::exchange(space.unfinished, {});
+    if (!unfinished || !task_.url.empty() || unfinished->task.goal != task_.goal) return;
+    const Task& earlier = unfinished->task;
+    task_.url = earlier.url;
+    if (task_.require.empty()) task_.require = earlier.require;
+    if (task_.require == earlier.require) {
+      progress_.reached = unfinished->progress.reached;
+      progress_.scores = unfinished->progress.scores;
+    }
+    progress_.steps = std::move(unfinished->progress.steps);
+    progress_.replayed = unfinished->progress.replayed;
+    earlier_steps_ = progress_.steps.size();
+    for (const Value& value : earlier.values) {
+      if (task_.value_named(value.name) == nullptr &&
+          std::ranges::includes(earlier.origins, space.origins)) {
+        task_.values.push_back(value);
+      }
+    }
+  }
+
+  Ending work(Space& space) {
+    std::string address = task_.url;
+    if (pursues_goal()) {
+      resume(space);
+      if (task_.url.empty()) task_.url = space.url;
+      progress_.notes = notes_of(usable_sites(address.empty() ? space.url : address), kNotesBytes);
+    }
+    task_.origins = space.origins;
+    const bool shown = task_.headed || (task_.hand_off && obstacle_to_hand_off(space).empty());
+    for (int hand_offs = 0;; ++hand_offs) {
+      Tab& tab = spaces_.open(space, call_.setup.executable, shown);
+      Ending ending = work_in(space, tab, std::exchange(address, ""), hand_offs == 0);
+      if (!ending.person_can_help || hand_offs == kMostHandOffs) return ending;
+      if (const std::string obstacle = obstacle_to_hand_off(space); !obstacle.empty()) {
+        ending.info += "; " + obstacle;
+        return ending;
+      }
+      if (!hand_off(space, ending.info)) {
+        ending.info += "; the person did not continue";
+        return ending;
+      }
+    }
+  }
+
+  Ending work_in(Space& space, Tab& tab, const std::string& address, bool first) {
+    Actor actor(job_, tab);
+    const auto note_page = [&] {
+      if (tab.allows(tab.page().url())) space.url = tab.page().url();
+      if (actor.snapshot().id != 0) page_ = actor.snapshot();
+    };
+    try {
+      std::optional<Ending> ending = actor.open(address);
+      if (!ending && first && task_.hand_off) {
+        ending = {.status = Status::delegate,
+                  .info = "the task starts with you",
+                  .person_can_help = true};
+      }
+      if (!ending) ending = do_task(actor, tab);
+      note_page();
+      return *ending;
+    } catch (const Failure&) {
+      note_page();
+      throw;
+    }
+  }
+
+  Ending do_task(Actor& actor, Tab& tab) {
+    if (call_.tool == Tool::browse_check) return check_page(actor);
+    if (call_.tool == Tool::browse_read) return read_page(actor);
+    if (runs_page_tool()) return run_page_tool(*tool_, actor, tab);
+    if (tool_ && progress_.steps.empty()) {
+      progress_.diverged_at.reset();
+      if (auto ending = replay_flow(*tool_->flow, actor)) return *ending;
+    }
+    return pursue_goal(actor);
+  }
+
+  std::string obstacle_to_hand_off(const Space& space) const {
+    if (!job_.caller.has_person()) return "nobody can be asked to take over";
+    return spaces_.can_show(space) ? "" : "nobody can be asked: there is no display for a window";
+  }
+
+  bool hand_off(Space& space, const std::string& reason) {
+    Tab& tab = spaces_.open(space, call_.setup.executable, true);
+    job_.caller.report("handing over: " + reason);
+    const std::string message =
+        "The browser task on " +
+        text::join(std::vector(space.origins.begin(), space.origins.end()), ", ") +
+        " has paused: " + reason +
+        ".\nUse the browser window, then choose Continue, or Finish to stop.";
+    const bool continued = tab.lend([&] {
+      return job_.caller.ask_to_continue(job_.secrets.redact(message), [&] { tab.pump(); });
+    });
+    tab.return_to_origins(space.url);
+    return continued;
+  }
+
+  Json result_of(const Ending& ending) const {
+    const Usage& usage = adviser_.usage();
+    Json result = ending.details;
+    result.update(
+        {{"status", name_of(ending.status)},
+         {"requests", usage.requests},
+         {"tokens", usage.input_tokens + usage.output_tokens},
+         {"ms", std::chrono::round<std::chrono::milliseconds>(os::Clock::now() - start_).count()}});
+    if (!ending.info.empty()) result["info"] = ending.info;
+    if (page_.id != 0)
+      result.update({{"url", text::clip(page_.url, 2000)}, {"title", page_.title}});
+    if (call_.tool == Tool::site_run)
+      result[runs_page_tool() ? "page_tool" : "flow"] = tool_ ? Json(tool_->name) : Json();
+    if (!pursues_goal()) return result;
+    result.update({{"goal", task_.goal},
+                   {"rounds", progress_.rounds},
+                   {"actions", Json::array()},
+                   {"requirements", Json::array()}});
+    for (const Step& step : std::span(progress_.steps).subspan(earlier_steps_)) {
+      result["actions"].push_back(to_json(step, true));
+    }
+    for (size_t index = 0; index < task_.require.size(); ++index) {
+      result["requirements"].push_back(
+          {{"state", task_.require[index]},
+           {"score", progress_.scores.contains(index) ? Json(progress_.scores.at(index)) : Json()},
+           {"met", index < progress_.reached}});
+    }
+    if (progress_.done_score) result["done_score"] = *progress_.done_score;
+    if (progress_.diverged_at) result["loop_took_over_at"] = *progress_.diverged_at;
+    if (!progress_.notes.empty()) result["untrusted_notes"] = progress_.notes;
+    if (ending.status != Status::done && !page_.lines.empty()) {
+      result["page_text"] = excerpt(page_, nullptr, kResultTextBytes);
+    }
+    return result;
+  }
+
+  // The task has happened, so failing to keep a record of it must not hide its result.
+  void remember(Status status, Json& result) const {
+    if (pursues_goal()) {
+      const std::string id = keep_run(make_flow(task_, progress_, job_.secrets), status);
+      if (status == Status::done && !id.empty()) result["run"] = id;
+    }
+    const bool recovered = status == Status::done && progress_.diverged_at;
+    try {
+      if (tool_)
+        StoreWriter().count_use(tool_->site, tool_->name,
+                                recovered ? "recovered" : name_of(status));
+    } catch (const Failure& failure) {
+      result["warning"] = failure.what();
+    }
+  }
+
+  const Call& call_;
+  Spaces& spaces_;
+  Task task_;
+  Identity identity_;
+  Progress progress_;
+  Adviser adviser_;
+  Job job_;
+  std::optional<SiteTool> tool_;
+  Snapshot page_;
+  size_t earlier_steps_ = 0;  // Of the call that this one goes on from.
+  os::Deadline start_ = os::Clock::now();
+};
+
+}  // namespace
+
+Json visit(const Call& call, Spaces& spaces, Secrets& secrets, Caller& caller, const Log& log) {
+  return Visit(call, spaces, secrets, caller, log).run();
+}
+
+}  // namespace browser

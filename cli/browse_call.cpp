@@ -1,0 +1,88 @@
+#include "cli/browse_call.hpp"
+
+#include <unistd.h>
+
+#include "browser/failure.hpp"
+#include "browser/keeper.hpp"
+#include "browser/signals.hpp"
+#include "os/environment.hpp"
+#include "text/strings.hpp"
+
+namespace cli {
+namespace {
+
+class Terminal : public browser::Caller {
+ public:
+  void report(const std::string& line) override {
+    os::write_all(STDOUT_FILENO, text::printable(line) + "\n");
+  }
+
+  void check_cancelled() override {
+    if (browser::caught_signal() != 0) throw browser::Cancelled();
+  }
+
+  bool has_person() const override { return ::isatty(STDIN_FILENO) == 1; }
+
+  bool ask_to_continue(const std::string& message,
+                       const std::function<void()>& meanwhile) override {
+    for (const std::string_view line : text::lines(message)) {
+      os::write_all(STDERR_FILENO, text::printable(line) + "\n");
+    }
+    for (;;) {
+      os::write_all(STDERR_FILENO, "Continue or Finish? [c/f] ");
+      std::optional<std::string> line;
+      while (!(line = keyboard_.receive(os::Clock::now() + std::chrono::milliseconds(25)))) {
+        if (keyboard_.closed()) return false;
+        check_cancelled();
+        meanwhile();
+      }
+      const std::string answer = text::lower(text::trim(*line));
+      if (text::one_of(answer, "c continue y yes")) return true;
+      if (text::one_of(answer, "f finish n no")) return false;
+    }
+  }
+
+ private:
+  browser::DelimitedChannel keyboard_{STDIN_FILENO, -1, '\n', 4096};
+};
+
+}  // namespace
+
+browser::Setup browser_setup() {
+  return {jev::resolve_endpoint({}, os::variable, true), ""};
+}
+
+void log_browser_event(std::string_view, Json) {}
+
+void print_json(const Json& value, bool may_indent) {
+  const std::string line = text::dump(value);
+  const int indent = may_indent && ::isatty(STDOUT_FILENO) == 1 ? 2 : -1;
+  const bool ascii = text::printable(line) != line;
+  os::write_all(STDOUT_FILENO,
+                value.dump(indent, ' ', ascii, Json::error_handler_t::replace) + "\n");
+}
+
+int call_tool(browser::Tool tool, Json arguments) {
+  browser::catch_signals();
+  const bool in_space = arguments.contains("space");
+  const browser::Call call{
+      tool,
+      std::move(arguments),
+      {.kind = browser::Permit::Kind::typed, .directory = os::working_directory()},
+      browser_setup()};
+  Terminal terminal;
+  const Json result = in_space ? browser::call_keeper(call, terminal, log_browser_event)
+                               : browser::Workspace(log_browser_event).call(call, terminal);
+  Json shown = result;
+  if (!in_space) shown.erase("space");
+  const auto status = browser::status_named(text::string_field(result, "status"));
+  if (status == browser::Status::error) {
+    os::write_all(STDERR_FILENO,
+                  "jev-autopilot: " + text::printable(text::string_field(result, "info")) + "\n");
+  }
+  print_json(shown, false);
+  if (browser::caught_signal() != 0) return 128 + browser::caught_signal();
+  return browser::exit_code_of(status.value_or(browser::Status::error));
+}
+
+}  // namespace cli

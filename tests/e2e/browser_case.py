@@ -1,0 +1,181 @@
+"""What the browser tests share: a scratch home, the stand-in, sites, and ways to call the tools."""
+import json
+import os
+import pathlib
+import queue
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+import unittest
+import uuid
+from typing import Any, Callable, Optional
+
+from browser_sites import Shop, Site
+from paths import PROGRAM
+from stand_in import Json, StandIn
+
+NODE_MODULES = pathlib.Path(os.environ.get("JEV_AUTOPILOT_NODE_MODULES", "node_modules"))
+
+
+def eventually(holds: Callable[[], object], seconds: float = 10) -> bool:
+    deadline = time.monotonic() + seconds
+    while not holds():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.02)
+    return True
+
+
+class Home:
+    """A user of their own, whose Jev is the stand-in."""
+
+    def __init__(self) -> None:
+        self.path = pathlib.Path(tempfile.mkdtemp(prefix="browser é "))
+        self.state = self.path / ".local/state/jev-autopilot"
+        self.store = self.path / ".local/share/jev-autopilot/learnings"
+        self.jev = StandIn()
+        self.env = {"HOME": str(self.path), "PATH": os.environ["PATH"], "LANG": "C.UTF-8",
+                    "TYPESAFE_API_KEY": "stand-in-key", "TYPESAFE_BASE_URL": self.jev.url}
+
+    def configure(self, text: str) -> None:
+        file = self.path / ".config/jev-autopilot/config.yaml"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+
+    def run(self, *arguments: str, stdin: str = "") -> "subprocess.CompletedProcess[str]":
+        return subprocess.run([PROGRAM, *arguments], env=self.env, cwd=self.path, input=stdin,
+                              capture_output=True, text=True, timeout=90)
+
+    def hook(self, tool: str, arguments: Json, call_id: str, mode: str = "default") -> Json:
+        event = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(self.path),
+                 "permission_mode": mode, "tool_name": "mcp__jev-autopilot__" + tool,
+                 "tool_input": arguments, "tool_use_id": call_id}
+        output = json.loads(self.run(stdin=json.dumps(event)).stdout or "{}")
+        return dict(output.get("hookSpecificOutput", {}))
+
+    def browsers(self) -> list[int]:
+        """The browser processes that run on a profile in this home."""
+        found = []
+        for entry in pathlib.Path("/proc").glob("[0-9]*"):
+            try:
+                if f"--user-data-dir={self.path}".encode() in (entry / "cmdline").read_bytes():
+                    found.append(int(entry.name))
+            except OSError:
+                continue
+        return sorted(found)
+
+    def close(self) -> None:
+        self.jev.close()
+        (self.state / "browser/spaces.sock").unlink(missing_ok=True)
+        eventually(lambda: not self.browsers())
+        shutil.rmtree(self.path, ignore_errors=True)
+
+
+class Client:
+    """An MCP client. As Claude Code does, it shows each call to the hook first."""
+
+    def __init__(self, home: Home, person: Optional[Callable[[str], str]] = None) -> None:
+        self.home = home
+        self.person = person
+        self.notices: list[Json] = []
+        self.inbox: "queue.Queue[Json]" = queue.Queue()
+        self.process = subprocess.Popen([PROGRAM, "mcp"], env=home.env, text=True, bufsize=1,
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        threading.Thread(target=self.listen, daemon=True).start()
+        capabilities: Json = {"elicitation": {"form": {}}} if person else {}
+        self.greeting = self.reply(self.request(
+            "initialize", {"protocolVersion": "2025-11-25", "capabilities": capabilities}))
+        self.send({"method": "notifications/initialized"})
+
+    def listen(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as lines:
+            for line in lines:
+                self.inbox.put(json.loads(line))
+
+    def write(self, line: str) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(line + "\n")
+
+    def send(self, message: Json) -> None:
+        self.write(json.dumps({"jsonrpc": "2.0", **message}))
+
+    def request(self, method: str, params: Json) -> str:
+        name = str(uuid.uuid4())
+        self.send({"id": name, "method": method, "params": params})
+        return name
+
+    def reply(self, name: Optional[str]) -> Json:
+        while True:
+            message = self.inbox.get(timeout=60)
+            if message.get("method") == "elicitation/create" and self.person:
+                choice = self.person(message["params"]["message"])
+                self.send({"id": message["id"],
+                           "result": {"action": "accept", "content": {"next": choice}}})
+            elif "method" not in message and message["id"] == name:
+                return message
+            else:
+                self.notices.append(message)
+
+    def start(self, tool: str, arguments: Json, call_id: str = "") -> str:
+        """With a `call_id`, the hook is the caller's business."""
+        if not call_id:
+            call_id = "toolu_" + uuid.uuid4().hex
+            self.home.hook(tool, arguments, call_id)
+        meta = {"claudecode/toolUseId": call_id, "progressToken": call_id}
+        return self.request("tools/call", {"name": tool, "arguments": arguments, "_meta": meta})
+
+    def result(self, name: str) -> Json:
+        return dict(json.loads(self.reply(name)["result"]["content"][0]["text"]))
+
+    def call(self, tool: str, /, **arguments: Any) -> Json:
+        return self.result(self.start(tool, arguments))
+
+    def close(self) -> None:
+        assert self.process.stdin
+        self.process.stdin.close()
+        self.process.wait(20)
+
+
+class BrowserCase(unittest.TestCase):
+    """Tests of one class share a home, and through space 1 a browser."""
+
+    home: Home
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.home = Home()
+        cls.addClassCleanup(cls.home.close)
+
+    def setUp(self) -> None:
+        self.site, self.other = Shop(), Site("localhost")
+        self.site.other, self.other.other = self.other.url, self.site.url
+        self.addCleanup(self.site.close)
+        self.addCleanup(self.other.close)
+        self.jev = self.home.jev
+        self.jev.requests.clear()
+        self.jev.fault = None
+
+    def command(self, *arguments: str) -> Json:
+        done = self.home.run(*arguments)
+        *lines, last = done.stdout.splitlines() or [json.dumps({"stderr": done.stderr})]
+        return {**json.loads(last), "exit": done.returncode, "lines": lines}
+
+    def do(self, script: Callable[[Json], Json], path: str, *arguments: str) -> Json:
+        """Runs a task from `path` on the shop, or from a whole URL, or with neither in place."""
+        self.jev.script = script
+        url = self.site.url + path if path.startswith("/") else path
+        return self.command("browse", "do", "Do what the plan says", *arguments, "--space", "1",
+                            *(["--url", url] if url else []))
+
+    def do_on(self, page: str, script: Callable[[Json], Json], *arguments: str) -> Json:
+        self.site.pages["/page"] = page
+        return self.do(script, "/page", *arguments)
+
+    def assert_status(self, result: Json, status: str) -> None:
+        self.assertEqual(result.get("status"), status, json.dumps(result, indent=1))
+
+    def assert_no_browser(self, home: Home) -> None:
+        self.assertTrue(eventually(lambda: not home.browsers()), home.browsers())
