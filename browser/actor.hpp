@@ -14,7 +14,7 @@ namespace browser {
 struct Job {
   const Task& task;
   Progress& progress;
-  Secrets& secrets;
+  text::Secrets& secrets;
   Adviser& adviser;
   Caller& caller;
   const Log& log;

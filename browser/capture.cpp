@@ -16,7 +16,7 @@ constexpr int kCaptureAttempts = 5;
 constexpr int kMostHostsAtOnce = 40;
 constexpr int kDeepestClosedRoot = 3;
 
-Element read_element(const Json& row, const Secrets& secrets) {
+Element read_element(const Json& row, const text::Secrets& secrets) {
   const auto shown = [&](std::string_view key, size_t bytes) {
     const std::string& source = text::string_field(row, key);
     return source.empty() ? source : text::clip(secrets.redact(source), bytes);
@@ -29,7 +29,7 @@ Element read_element(const Json& row, const Secrets& secrets) {
   element.name = shown("name", 40);
   element.hint = shown("hint", 60);
   element.value = shown("value", 100);
-  if (!element.value.empty() && is_secret_value(element.name, element.value)) {
+  if (!element.value.empty() && text::is_secret_value(element.name, element.value)) {
     element.value = "(hidden)";
   }
   element.href = shown("href", 300);
@@ -88,7 +88,8 @@ std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id) {
   }
 }
 
-void append_frame(const Json& table, const Frame& frame, const Secrets& secrets, Capture& whole) {
+void append_frame(const Json& table, const Frame& frame, const text::Secrets& secrets,
+                  Capture& whole) {
   Snapshot& snapshot = whole.snapshot;
   const Json& rows = text::field(table, "elements");
   if (table.contains("excess") || snapshot.elements.size() + rows.size() > kMostElements) {
@@ -121,7 +122,7 @@ void number_twins(std::vector<Element>& elements) {
 }
 
 void append_children(Tab& tab, const std::vector<Frame>& frames, const std::string& parent,
-                     const Secrets& secrets, Capture& whole) {
+                     const text::Secrets& secrets, Capture& whole) {
   for (const Frame& frame : frames) {
     if (frame.parent != parent) continue;
     const auto owner = tab.page().run_on_owner(frame, "showsFrame");
@@ -141,7 +142,7 @@ void append_children(Tab& tab, const std::vector<Frame>& frames, const std::stri
 
 }  // namespace
 
-Capture capture(Tab& tab, const Secrets& secrets) {
+Capture capture(Tab& tab, const text::Secrets& secrets) {
   static long long last_id = 0;
   for (int attempt = 0; attempt < kCaptureAttempts; ++attempt) {
     if (attempt > 0) tab.settle();

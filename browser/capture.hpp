@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "browser/secrets.hpp"
 #include "browser/snapshot.hpp"
 #include "browser/tab.hpp"
+#include "text/secrets.hpp"
 
 namespace browser {
 
@@ -18,6 +18,6 @@ struct Capture {
 
 // Reads every visible frame on the tab's origins. Of a page that is not on them it gives the
 // address alone. Throws Failure for a page with more than kMostElements controls.
-Capture capture(Tab& tab, const Secrets& secrets);
+Capture capture(Tab& tab, const text::Secrets& secrets);
 
 }  // namespace browser

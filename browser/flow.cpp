@@ -83,7 +83,7 @@ std::string comparable(std::string_view label) {
 
 }  // namespace
 
-Flow make_flow(const Task& task, const Progress& progress, const Secrets& secrets) {
+Flow make_flow(const Task& task, const Progress& progress, const text::Secrets& secrets) {
   const Values naming = values_naming_things(task, progress);
   Flow flow{.url = secrets.redact(task.url), .origins = task.origins};
   std::string labels;

@@ -25,7 +25,7 @@ struct Flow {
   std::vector<Step> steps;
 };
 
-Flow make_flow(const Task& task, const Progress& progress, const Secrets& secrets);
+Flow make_flow(const Task& task, const Progress& progress, const text::Secrets& secrets);
 
 Json to_json(const Flow& flow);
 Flow flow_from(const Json& saved);  // Throws Failure.

@@ -46,7 +46,7 @@ Site site_to_teach(const std::string& name) {
            {"browserTools", Json::object()}}};
 }
 
-void check_lesson(const std::string& name, const std::string& words, const Secrets& secrets) {
+void check_lesson(const std::string& name, const std::string& words, const text::Secrets& secrets) {
   if (!is_plain_name(name)) throw Failure("a name may hold only letters, digits, - and _");
   if (words.size() > kLongestNote) {
     throw Failure("the text is past its limit of " + std::to_string(kLongestNote) + " bytes");
@@ -73,7 +73,7 @@ Json argument_schemas(const Flow& flow) {
   return schemas;
 }
 
-Json learn_note(const Lesson& lesson, const Secrets& secrets) {
+Json learn_note(const Lesson& lesson, const text::Secrets& secrets) {
   const std::string note(text::trim(text::without_bom(lesson.note)));
   if (note.empty()) throw Failure("the note is empty");
   const std::string name =
@@ -91,7 +91,7 @@ Json learn_note(const Lesson& lesson, const Secrets& secrets) {
   return {{"site", site.id}, {"note", name}};
 }
 
-Json learn_flow(const Lesson& lesson, const Secrets& secrets) {
+Json learn_flow(const Lesson& lesson, const text::Secrets& secrets) {
   check_lesson(lesson.name, lesson.description, secrets);
   const StoreWriter writer;
   Site site = site_to_teach(lesson.site);
@@ -123,7 +123,7 @@ Json learn_flow(const Lesson& lesson, const Secrets& secrets) {
 
 }  // namespace
 
-Json learn(const Json& arguments, const Secrets& secrets) {
+Json learn(const Json& arguments, const text::Secrets& secrets) {
   const auto given = [&](std::string_view name) { return text::string_field(arguments, name); };
   const bool is_flow = !given("flow").empty();
   if (is_flow == !given("note").empty()) throw Failure("give either a note or the name of a flow");

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "browser/secrets.hpp"
 #include "browser/site.hpp"
+#include "text/secrets.hpp"
 
 // What people and the agent can do with site memory, short of running a tool. None of it needs a
 // browser or Jev. A site is named by its id, its host, or an address on it. A refusal throws
@@ -22,7 +22,7 @@ Json list_sites();
 
 // Saves a note or promotes a run, given the arguments of `site_learn`. A note or flow of the same
 // name is replaced.
-Json learn(const Json& arguments, const Secrets& secrets);
+Json learn(const Json& arguments, const text::Secrets& secrets);
 
 // With no `tool`, the whole site. A note can be named too.
 Json forget(const std::string& name, const std::string& tool);

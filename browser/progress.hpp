@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "browser/outcome.hpp"
-#include "browser/secrets.hpp"
 #include "browser/task.hpp"
+#include "text/secrets.hpp"
 
 namespace browser {
 
@@ -33,7 +33,7 @@ struct Progress {
 struct Situation {
   const Task& task;
   const Progress& progress;
-  const Secrets& secrets;
+  const text::Secrets& secrets;
   const Snapshot& snapshot;
   const Snapshot* before;  // The page before the last action, if there was one.
 };

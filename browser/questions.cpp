@@ -11,7 +11,7 @@ constexpr size_t kStepsShown = 15;
 constexpr size_t kMostFields = 60;
 constexpr size_t kMostNotable = 40;
 
-std::string shown_value(const Value& value, const Secrets& secrets) {
+std::string shown_value(const Value& value, const text::Secrets& secrets) {
   return value.secret ? "(secret)" : text::clip(secrets.redact(value.text), 100);
 }
 

@@ -31,7 +31,7 @@ std::vector<Line> short_lines(const std::vector<Line>& lines) {
 }
 
 Json question_state(const Actor& actor) {
-  const Secrets& secrets = actor.job().secrets;
+  const text::Secrets& secrets = actor.job().secrets;
   return {{"question", secrets.redact(actor.job().task.goal)},
           {"page",
            {{"url", text::clip(secrets.redact(actor.snapshot().url), 300)},
@@ -82,7 +82,7 @@ Json controls_of(const Snapshot& snapshot) {
 }  // namespace
 
 Ending check_page(const Actor& actor) {
-  const Secrets& secrets = actor.job().secrets;
+  const text::Secrets& secrets = actor.job().secrets;
   jev::Request request{question_state(actor),
                        {jev::noul("answer", "Judging by `page` and `elements`: " +
                                                 secrets.redact(actor.job().task.goal))}};

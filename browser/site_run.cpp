@@ -65,7 +65,7 @@ SiteTool named_tool(const std::vector<Site>& sites, const Json& arguments, const
 }
 
 std::optional<SiteTool> flow_for_goal(const std::vector<Site>& sites, const Task& task,
-                                      const Secrets& secrets, Adviser& adviser) {
+                                      const text::Secrets& secrets, Adviser& adviser) {
   std::vector<SiteTool> usable;
   std::vector<jev::Option> options{{"none", "No saved flow does this"}};
   Json state{{"goal", secrets.redact(task.goal)}};
@@ -107,9 +107,8 @@ void adopt_flow(const Flow& flow, const Permit& permit, Task& task) {
     if (task.value_named(name) == nullptr) task.values.push_back({name, value});
   }
   const std::string home = text::origin_of(flow.url);
-  const size_t path =
-      std::min(flow.url.find_first_of("/?#", flow.url.find("://") + 3), flow.url.size());
-  task.url = (task.url.empty() ? home : text::origin_of(task.url)) + flow.url.substr(path);
+  task.url = task.url.empty() ? home : text::origin_of(task.url);
+  task.url += text::after_origin(flow.url);
   if (permit.kind == Permit::Kind::typed) {
     std::ranges::copy_if(flow.origins, std::inserter(task.origins, task.origins.end()),
                          [&](const std::string& origin) { return origin != home; });
@@ -123,7 +122,7 @@ void adopt_flow(const Flow& flow, const Permit& permit, Task& task) {
 }  // namespace
 
 std::optional<SiteTool> prepare_site_tool(const Json& arguments, const Permit& permit, Task& task,
-                                          const Secrets& secrets, Adviser& adviser) {
+                                          const text::Secrets& secrets, Adviser& adviser) {
   const std::string& site = text::string_field(arguments, "site");
   const bool flow = !text::string_field(arguments, "flow").empty();
   const bool in_page = !text::string_field(arguments, "page_tool").empty();

@@ -20,7 +20,7 @@ struct SiteTool {
 // Finds the tool that the arguments name or, by one request, the flow that suits the goal; nothing
 // when none does. Gives `task` the flow's goal, states and start. Throws Failure.
 std::optional<SiteTool> prepare_site_tool(const Json& arguments, const Permit& permit, Task& task,
-                                          const Secrets& secrets, Adviser& adviser);
+                                          const text::Secrets& secrets, Adviser& adviser);
 
 // An in-page tool is somebody else's code, run with the page's logins: it is never routine.
 std::optional<Ending> ask_before_page_tool(const SiteTool& tool, const Permit& permit,

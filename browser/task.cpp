@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "browser/failure.hpp"
-#include "browser/secrets.hpp"
 #include "os/environment.hpp"
 #include "text/redact.hpp"
+#include "text/secrets.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -46,11 +46,9 @@ std::string checked_origin(const std::string& url) {
 }
 
 std::string file_named(const std::string& value, const Permit& permit) {
-  const bool relative = !value.starts_with('/');
-  if (permit.kind == Permit::Kind::routine || value.empty() || value.size() > 4096 ||
-      (relative && permit.kind != Permit::Kind::typed)) {
-    return "";
-  }
+  const bool named =
+      permit.kind == Permit::Kind::typed || std::ranges::count(permit.files, value) > 0;
+  if (!named || value.empty() || value.find('\0') != std::string::npos) return "";
   const auto path = value.starts_with("~/")
                         ? std::filesystem::path(os::home_directory() + value.substr(1))
                         : std::filesystem::path(permit.directory) / value;
@@ -68,7 +66,7 @@ std::vector<Value> read_values(const Json& given, const Permit& permit) {
       Value value{item.is_array() ? name + "_" + std::to_string(++place) : name};
       value.text = one.is_string() ? one.get<std::string>() : one.is_null() ? "" : text::dump(one);
       check_size("the value " + name, value.text.size(), kLongestValue);
-      value.secret = is_secret_value(name, value.text);
+      value.secret = text::is_secret_value(name, value.text);
       if (!value.secret) value.file = file_named(value.text, permit);
       values.push_back(std::move(value));
       check_size("values", values.size(), kMostValues, "entries");

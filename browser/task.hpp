@@ -34,8 +34,9 @@ struct Permit {
   enum class Kind { typed, asked, routine };
 
   Kind kind = Kind::routine;
-  Origins listed;         // In the user's configuration.
-  std::string directory;  // Where a typed command's relative paths start.
+  Origins listed;                  // In the user's configuration.
+  std::vector<std::string> files;  // Those that the user was asked about.
+  std::string directory;           // Where a typed command's relative paths start.
 };
 
 struct Task {

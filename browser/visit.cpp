@@ -19,7 +19,7 @@ constexpr int kMostHandOffs = 3;
 
 class Visit {
  public:
-  Visit(const Call& call, Spaces& spaces, Secrets& secrets, Caller& caller, const Log& log)
+  Visit(const Call& call, Spaces& spaces, text::Secrets& secrets, Caller& caller, const Log& log)
       : call_(call),
         spaces_(spaces),
         task_(read_task(call.arguments, call.permit)),
@@ -246,7 +246,8 @@ class Visit {
 
 }  // namespace
 
-Json visit(const Call& call, Spaces& spaces, Secrets& secrets, Caller& caller, const Log& log) {
+Json visit(const Call& call, Spaces& spaces, text::Secrets& secrets, Caller& caller,
+           const Log& log) {
   return Visit(call, spaces, secrets, caller, log).run();
 }
 

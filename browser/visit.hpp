@@ -15,6 +15,7 @@ struct Call {
 
 // One call that opens a page, from its space through any hand-offs to its result. It throws only
 // before a space is entered; later failures are results with the status `error`.
-Json visit(const Call& call, Spaces& spaces, Secrets& secrets, Caller& caller, const Log& log);
+Json visit(const Call& call, Spaces& spaces, text::Secrets& secrets, Caller& caller,
+           const Log& log);
 
 }  // namespace browser

@@ -21,7 +21,7 @@ class Workspace {
 
   Log log_;
   Caller* caller_ = nullptr;
-  Secrets secrets_;  // Of all calls, since spaces share their logins.
+  text::Secrets secrets_;  // Of all calls, since spaces share their logins.
   Spaces spaces_;
 };
 

@@ -16,6 +16,7 @@ int run_command_line(int argc, char** argv) {
   add_policy(app, action);
   add_browse(app, action);
   add_site(app, action);
+  add_mcp(app, action);
 
   try {
     app.parse(argc, argv);

@@ -5,6 +5,8 @@
 #include "browser/failure.hpp"
 #include "browser/keeper.hpp"
 #include "browser/signals.hpp"
+#include "hook/config.hpp"
+#include "hook/log.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
 
@@ -49,10 +51,16 @@ class Terminal : public browser::Caller {
 }  // namespace
 
 browser::Setup browser_setup() {
-  return {jev::resolve_endpoint({}, os::variable, true), ""};
+  const hook::Config config = hook::make_config(hook::user_config_file(), {}, os::variable);
+  if (!config.errors.empty()) throw browser::Failure(text::join(config.errors, " "));
+  return {config.endpoint, config.browser_executable};
 }
 
-void log_browser_event(std::string_view, Json) {}
+void log_browser_event(std::string_view event, Json fields) {
+  fields["format"] = hook::kLogFormat;
+  fields["event"] = event;
+  hook::append_to_log(os::state_directory(), std::move(fields));
+}
 
 void print_json(const Json& value, bool may_indent) {
   const std::string line = text::dump(value);

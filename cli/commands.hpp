@@ -14,5 +14,6 @@ void add_explain(CLI::App& app, Action& action);
 void add_policy(CLI::App& app, Action& action);
 void add_browse(CLI::App& app, Action& action);
 void add_site(CLI::App& app, Action& action);
+void add_mcp(CLI::App& app, Action& action);
 
 }  // namespace cli

@@ -4,6 +4,7 @@
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "text/strings.hpp"
+#include "text/url.hpp"
 
 namespace hook {
 namespace {
@@ -59,9 +60,15 @@ jev::Settings read_jev(const YamlReader& file) {
 void read_browser(const YamlReader& file, Config& config) {
   const YAML::Node node = child(file.root(), "browser");
   file.expect_keys(node, "origins executable");
-  config.browser_executable = file.string(child(node, "executable"));
+  const YAML::Node executable = child(node, "executable");
+  const bool is_path = text::contains(file.string(executable), "/");
+  config.browser_executable = is_path ? read_path(file, executable) : file.string(executable);
   for (const YAML::Node& origin : file.items(child(node, "origins"))) {
-    config.settings.browser_origins.push_back(read_address(file, origin));
+    const std::string address = read_address(file, origin);
+    if (text::origin_of(address).empty() || text::after_origin(address).size() > 1) {
+      file.fail(origin, "expected an origin with no path or wildcard, such as https://example.com");
+    }
+    config.settings.browser_origins.push_back(text::origin_of(address));
   }
 }
 

@@ -8,11 +8,13 @@
 
 #include "hook/backoff.hpp"
 #include "hook/config.hpp"
+#include "hook/grants.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/log.hpp"
 #include "hook/protocol.hpp"
 #include "hook/session_files.hpp"
 #include "os/environment.hpp"
+#include "policy/browser_task.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
 
@@ -56,6 +58,17 @@ std::string notice_for(const Event& event, const Config& config, Memory& memory)
   return notice;
 }
 
+void grant_browser_call(const Event& event, policy::Verdict verdict, const Config& config,
+                        const policy::Places& places, policy::Facts& facts) {
+  if (event.kind != Event::Kind::tool_call || event.call_digest.empty() ||
+      verdict == policy::Verdict::deny) {
+    return;
+  }
+  Grant grant{verdict == policy::Verdict::ask, config.settings.browser_origins};
+  if (grant.asked) grant.files = policy::files_named_by(event.input, facts);
+  write_grant(places.state, event, grant);
+}
+
 void answer(const Event& event, bool observe) {
   const std::string project = project_of(event.cwd);
   const Config config = load_config(project);
@@ -68,6 +81,7 @@ void answer(const Event& event, bool observe) {
 
   const Outcome outcome =
       handle(event, {config.settings, places, facts, memory, jev, os::variable});
+  if (!observe) grant_browser_call(event, outcome.decision.verdict, config, places, facts);
   std::string notice;
   if (event.kind == Event::Kind::session_start || (!observe && outcome.decided)) {
     notice = policy::sanitised(text::trim(notice_for(event, config, memory) + ' ' + jev.notice()),

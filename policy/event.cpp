@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "policy/browser_task.hpp"
+
 namespace policy {
 namespace {
 
@@ -49,6 +51,10 @@ std::optional<Event> read_event(Json payload) {
   event.failed = event.name == "PostToolUseFailure";
   if (event.failed && text::flag_field(payload, "is_interrupt")) event.kind = Event::Kind::other;
   event.input = taken(payload, "tool_input");
+  if (const std::string_view tool = browser_tool_of(event.tool); !tool.empty()) {
+    event.call_digest = digest_of_call(tool, event.input);
+    event.input = without_secret_values(event.input);
+  }
   event.output = taken(payload, event.failed ? "error" : "tool_response");
   event.continued = text::flag_field(payload, "stop_hook_active");
   const Json& tasks = text::field(payload, "background_tasks");

@@ -31,7 +31,8 @@ struct Event {
   std::string model;
   std::string tool;
   std::string tool_use_id;
-  Json input;
+  Json input;  // Of a browser tool: with its secret values hidden, so that no later step has them.
+  std::string call_digest;  // Of a browser tool: stands for the input as it came.
   Json output;
   std::string text;    // The prompt, the closing message, or the settings file that changed.
   std::string source;  // Of a session or a change of settings.

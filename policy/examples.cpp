@@ -21,6 +21,10 @@ constexpr std::string_view kSampleProject = R"({
 Event example_event(const Rule& rule, const std::string& example, const std::string& cwd) {
   const bool one_word = !text::contains(example, " ");
   if (!rule.tools.empty() || rule.id == "unknown.tool") return call_event(example, "", cwd);
+  if (const size_t gap = example.find(" {");
+      rule.id.starts_with("browser.") && gap != std::string::npos) {
+    return call_event("mcp__jev-autopilot__" + example.substr(0, gap), example.substr(gap), cwd);
+  }
   if (one_word && !rule.hosts.empty())
     return call_event("Bash", "curl " + shell_quoted(example), cwd);
   if (!one_word || rule.paths.empty()) return call_event("Bash", example, cwd);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "policy/browser_task.hpp"
 #include "policy/claude_settings.hpp"
 #include "policy/command/command_line.hpp"
 #include "policy/inspector.hpp"
@@ -30,7 +31,7 @@ class ToolReader {
   ToolReader(const Event& event, const std::string& cwd, Inspector& inspector)
       : event_(event), cwd_(cwd), inspector_(inspector), result_(inspector.assessment()) {}
 
-  void read() {
+  void read(const Settings& settings) {
     const std::string& tool = event_.tool;
     const bool routine = inspector_.use_tool(tool);
     if (routine) inspector_.waiver = Waiver::all;
@@ -43,6 +44,8 @@ class ToolReader {
       read_edit();
     } else if (tool == "PowerShell") {
       inspector_.raise("unreadable.language", "PowerShell");
+    } else if (!browser_tool_of(tool).empty()) {
+      read_browser_call(event_, settings.browser_origins, inspector_);
     } else if (text::one_of(tool, kInternalTools)) {
       result_.internal = true;
     } else {
@@ -193,7 +196,7 @@ Assessment assess(const Event& event, const Settings& settings, const Places& pl
   Workspace workspace(facts, places, cwd);
   Inspector inspector(settings.rules, workspace, made);
   try {
-    ToolReader(event, cwd, inspector).read();
+    ToolReader(event, cwd, inspector).read(settings);
   } catch (const TooComplex& limit) {
     inspector.raise("unreadable.limit", limit.what);
   }

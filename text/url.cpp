@@ -43,6 +43,10 @@ std::string origin_of(std::string_view url) {
   return scheme + "://" + host + (usual ? "" : ":" + std::to_string(port));
 }
 
+std::string_view after_origin(std::string_view url) {
+  return url.substr(std::min(url.find_first_of("/?#", url.find("://") + 3), url.size()));
+}
+
 bool is_loopback(std::string_view host) {
   if (one_of(host, "localhost [::1] ::1 0.0.0.0")) return true;
   const auto parts = split(host, ".");

@@ -12,5 +12,6 @@ bool is_loopback(std::string_view host);
 // `scheme://host[:port]` as a browser writes it. Empty unless `url` is http or https with a plain
 // ASCII host and no user name: there, parsers agree on where a URL leads.
 std::string origin_of(std::string_view url);
+std::string_view after_origin(std::string_view url);  // Path, query and fragment.
 
 }  // namespace text

@@ -1,18 +1,18 @@
-#include "browser/secrets.hpp"
+#include "text/secrets.hpp"
 
 #include <algorithm>
 
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
-namespace browser {
+namespace text {
 namespace {
 
 // Shorter values, such as a card's three digits, are hidden only where they stand alone.
 constexpr size_t kShortestAnywhere = 4;
 
 int hex_digit(char c) {
-  const size_t value = std::string_view("0123456789abcdef").find(text::to_lower(c));
+  const size_t value = std::string_view("0123456789abcdef").find(to_lower(c));
   return value == std::string_view::npos ? -1 : static_cast<int>(value);
 }
 
@@ -26,8 +26,7 @@ size_t spelled_length(std::string_view rest, std::string_view secret) {
     if (escape && hex_digit(rest[at + 1]) * 16 + hex_digit(rest[at + 2]) ==
                       static_cast<unsigned char>(wanted)) {
       at += 3;
-    } else if (text::to_lower(rest[at]) == text::to_lower(wanted) ||
-               (wanted == ' ' && rest[at] == '+')) {
+    } else if (to_lower(rest[at]) == to_lower(wanted) || (wanted == ' ' && rest[at] == '+')) {
       ++at;
     } else {
       return 0;
@@ -38,7 +37,7 @@ size_t spelled_length(std::string_view rest, std::string_view secret) {
 
 std::string rejoined(std::string_view value, std::string_view separators, std::string_view gap) {
   std::string result;
-  for (const std::string_view piece : text::split(value, separators)) {
+  for (const std::string_view piece : split(value, separators)) {
     result.append(result.empty() ? "" : gap).append(piece);
   }
   return result;
@@ -46,7 +45,7 @@ std::string rejoined(std::string_view value, std::string_view separators, std::s
 
 bool is_card_number(std::string_view value) {
   const std::string digits = rejoined(value, " -", "");
-  if (!text::all_digits(digits) || digits.size() < 14 || digits.size() > 19) return false;
+  if (!all_digits(digits) || digits.size() < 14 || digits.size() > 19) return false;
   int sum = 0;
   for (size_t place = 0; place < digits.size(); ++place) {
     const int digit = (digits[digits.size() - 1 - place] - '0') * (place % 2 == 0 ? 1 : 2);
@@ -58,19 +57,19 @@ bool is_card_number(std::string_view value) {
 }  // namespace
 
 bool is_secret_value(std::string_view name, std::string_view value) {
-  return text::is_secret_name(text::replace_all(name, " ", "_")) || is_card_number(value) ||
-         (!text::contains(value, " ") && text::redact(value) != value);
+  return is_secret_name(replace_all(name, " ", "_")) || is_card_number(value) ||
+         (!contains(value, " ") && redact(value) != value);
 }
 
 void Secrets::add(std::string_view value) {
-  std::vector<std::string> forms{std::string(value), rejoined(value, text::kBlanks, " ")};
+  std::vector<std::string> forms{std::string(value), rejoined(value, kBlanks, " ")};
   if (is_card_number(value)) {
     std::string digits = forms.emplace_back(rejoined(value, " -", ""));
     for (size_t at = 4; at < digits.size(); at += 5) digits.insert(at, " ");
     forms.push_back(digits);
   }
   for (std::string& form : forms) {
-    if (!text::trim(form).empty() && std::ranges::count(spellings_, form) == 0) {
+    if (!trim(form).empty() && std::ranges::count(spellings_, form) == 0) {
       spellings_.push_back(std::move(form));
     }
   }
@@ -79,7 +78,7 @@ void Secrets::add(std::string_view value) {
 
 std::string Secrets::scrub(std::string_view source) const {
   if (spellings_.empty()) return std::string(source);
-  const auto joins = [&](size_t at) { return at < source.size() && text::is_alnum(source[at]); };
+  const auto joins = [&](size_t at) { return at < source.size() && is_alnum(source[at]); };
   std::string result;
   for (size_t at = 0; at < source.size();) {
     size_t length = 0;
@@ -91,7 +90,7 @@ std::string Secrets::scrub(std::string_view source) const {
       }
       if (length > 0) break;
     }
-    result.append(length > 0 ? text::kRedacted : source.substr(at, 1));
+    result.append(length > 0 ? kRedacted : source.substr(at, 1));
     at += std::max<size_t>(length, 1);
   }
   return result;
@@ -103,7 +102,7 @@ Json Secrets::scrub_json(const Json& value) const {
   if (!value.is_structured()) return result;
   for (const auto& [key, item] : result.items()) {
     // Our own words, which a password such as "done" must not spoil.
-    if (!text::one_of(key, "status operation run") || !item.is_string()) item = scrub_json(item);
+    if (!one_of(key, "status operation run") || !item.is_string()) item = scrub_json(item);
   }
   return result;
 }
@@ -112,4 +111,4 @@ std::string Secrets::redact(std::string_view source) const {
   return text::redact(scrub(source));
 }
 
-}  // namespace browser
+}  // namespace text

@@ -6,12 +6,12 @@
 
 #include "text/json.hpp"
 
-namespace browser {
+namespace text {
 
 // By its name, or by its shape: a known kind of token, or a card number.
 bool is_secret_value(std::string_view name, std::string_view value);
 
-// The secret values that a space has been given. A page may echo one long after it was typed.
+// The secret values of browser tasks. A page may echo one long after it was typed.
 class Secrets {
  public:
   void add(std::string_view value);
@@ -27,4 +27,4 @@ class Secrets {
   std::vector<std::string> spellings_;  // Longest first.
 };
 
-}  // namespace browser
+}  // namespace text

@@ -1,0 +1,44 @@
+#include <unistd.h>
+
+#include "browser/failure.hpp"
+#include "browser/mcp_server.hpp"
+#include "browser/signals.hpp"
+#include "cli/browse_call.hpp"
+#include "cli/commands.hpp"
+#include "hook/grants.hpp"
+#include "os/environment.hpp"
+
+namespace cli {
+namespace {
+
+void admit_by_grant(browser::Call& call, const Json& meta) {
+  const auto grant =
+      hook::claim_grant(os::state_directory(), text::string_field(meta, "claudecode/toolUseId"),
+                        name_of(call.tool), call.arguments);
+  if (!grant) {
+    throw browser::Failure(
+        "refused: the jev-autopilot hook left no grant for this call, so it is not approved. The "
+        "hook "
+        "is not installed, or only observes; `jev-autopilot doctor` says which");
+  }
+  using Kind = browser::Permit::Kind;
+  call.permit = {grant->asked ? Kind::asked : Kind::routine,
+                 {grant->origins.begin(), grant->origins.end()},
+                 grant->files};
+  call.setup = browser_setup();
+}
+
+}  // namespace
+
+void add_mcp(CLI::App& app, Action& action) {
+  app.add_subcommand("mcp", "Serve the browser tools to Claude Code")->callback([&action] {
+    action = [] {
+      browser::catch_signals();
+      browser::Workspace workspace(log_browser_event);
+      browser::serve_mcp(STDIN_FILENO, STDOUT_FILENO, workspace, admit_by_grant);
+      return 0;
+    };
+  });
+}
+
+}  // namespace cli
