@@ -211,7 +211,6 @@ bool is_secret_name(std::string_view name) {
   const std::string_view last = std::string_view(word).substr(word.find_last_of("_-.") + 1);
   if (one_of(last, "file path dir stdin name url type sock id count limit length")) return false;
   if (one_of(last, "pass pwd pat auth cookie authorization dsn cvv cvc otp")) return true;
-  if (one_of(last, "pw pin passcode totp ssn iban")) return true;
   if (last == "key") return word != "key" && !contains_any(word, "public primary foreign sort");
   return word.ends_with("token") ||
          contains_any(word,

@@ -57,7 +57,10 @@ bool is_card_number(std::string_view value) {
 }  // namespace
 
 bool is_secret_value(std::string_view name, std::string_view value) {
-  return is_secret_name(replace_all(name, " ", "_")) || is_card_number(value) ||
+  const std::string word = lower(replace_all(name, " ", "_"));
+  const bool on_forms =
+      one_of(word.substr(word.find_last_of("_-.") + 1), "pw pwd pin passcode totp ssn iban");
+  return on_forms || is_secret_name(word) || is_card_number(value) ||
          (!contains(value, " ") && redact(value) != value);
 }
 
