@@ -3,9 +3,7 @@ import json
 import os
 import pathlib
 import queue
-import shutil
 import subprocess
-import tempfile
 import threading
 import time
 import unittest
@@ -14,7 +12,8 @@ from typing import Any, Callable, Optional
 
 from browser_sites import Shop, Site
 from paths import PROGRAM
-from stand_in import Json, StandIn
+from scratch import Scratch, verdict_of
+from stand_in import Json, StandIn, permissive
 
 NODE_MODULES = pathlib.Path(os.environ.get("JEV_AUTOPILOT_NODE_MODULES", "node_modules"))
 
@@ -28,39 +27,25 @@ def eventually(holds: Callable[[], object], seconds: float = 10) -> bool:
     return True
 
 
-class Home:
+class Home(Scratch):
     """A user of their own, whose Jev is the stand-in."""
 
     def __init__(self) -> None:
-        self.path = pathlib.Path(tempfile.mkdtemp(prefix="browser é "))
-        self.state = self.path / ".local/state/jev-autopilot"
-        self.store = self.path / ".local/share/jev-autopilot/learnings"
+        super().__init__()
+        self.store = self.home / ".local/share/jev-autopilot/learnings"
         self.jev = StandIn()
-        self.env = {"HOME": str(self.path), "PATH": os.environ["PATH"], "LANG": "C.UTF-8",
-                    "TYPESAFE_API_KEY": "stand-in-key", "TYPESAFE_BASE_URL": self.jev.url}
+        self.use_jev(self.jev)
 
-    def configure(self, text: str) -> None:
-        file = self.path / ".config/jev-autopilot/config.yaml"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text)
-
-    def run(self, *arguments: str, stdin: str = "") -> "subprocess.CompletedProcess[str]":
-        return subprocess.run([PROGRAM, *arguments], env=self.env, cwd=self.path, input=stdin,
-                              capture_output=True, text=True, timeout=90)
-
-    def hook(self, tool: str, arguments: Json, call_id: str, mode: str = "default") -> Json:
-        event = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(self.path),
-                 "permission_mode": mode, "tool_name": "mcp__jev-autopilot__" + tool,
-                 "tool_input": arguments, "tool_use_id": call_id}
-        output = json.loads(self.run(stdin=json.dumps(event)).stdout or "{}")
-        return dict(output.get("hookSpecificOutput", {}))
+    def hook(self, tool: str, arguments: Json, call_id: str = "t1", **env: str) -> str:
+        event = self.call("mcp__jev-autopilot__" + tool, arguments)
+        return verdict_of(self.send({**event, "tool_use_id": call_id}, **env))
 
     def browsers(self) -> list[int]:
         """The browser processes that run on a profile in this home."""
         found = []
         for entry in pathlib.Path("/proc").glob("[0-9]*"):
             try:
-                if f"--user-data-dir={self.path}".encode() in (entry / "cmdline").read_bytes():
+                if f"--user-data-dir={self.root}/".encode() in (entry / "cmdline").read_bytes():
                     found.append(int(entry.name))
             except OSError:
                 continue
@@ -70,7 +55,7 @@ class Home:
         self.jev.close()
         (self.state / "browser/spaces.sock").unlink(missing_ok=True)
         eventually(lambda: not self.browsers())
-        shutil.rmtree(self.path, ignore_errors=True)
+        super().close()
 
 
 class Client:
@@ -123,7 +108,9 @@ class Client:
         """With a `call_id`, the hook is the caller's business."""
         if not call_id:
             call_id = "toolu_" + uuid.uuid4().hex
+            script, self.home.jev.script = self.home.jev.script, permissive
             self.home.hook(tool, arguments, call_id)
+            self.home.jev.script = script
         meta = {"claudecode/toolUseId": call_id, "progressToken": call_id}
         return self.request("tools/call", {"name": tool, "arguments": arguments, "_meta": meta})
 
@@ -157,6 +144,7 @@ class BrowserCase(unittest.TestCase):
         self.jev = self.home.jev
         self.jev.requests.clear()
         self.jev.fault = None
+        self.jev.script = permissive
 
     def command(self, *arguments: str) -> Json:
         done = self.home.run(*arguments)
@@ -177,5 +165,10 @@ class BrowserCase(unittest.TestCase):
     def assert_status(self, result: Json, status: str) -> None:
         self.assertEqual(result.get("status"), status, json.dumps(result, indent=1))
 
-    def assert_no_browser(self, home: Home) -> None:
-        self.assertTrue(eventually(lambda: not home.browsers()), home.browsers())
+    def assert_no_browser(self) -> None:
+        self.assertTrue(eventually(lambda: not self.home.browsers()), self.home.browsers())
+
+    def client(self, person: Optional[Callable[[str], str]] = None) -> Client:
+        client = Client(self.home, person)
+        self.addCleanup(client.close)
+        return client

@@ -113,7 +113,7 @@ class Elements(BrowserCase):
                          ([], [self.other.url]))
 
     def test_upload_only_of_a_named_file(self):
-        (self.home.path / "my cv.txt").write_text("twelve years of mugs")
+        self.home.write("my cv.txt", "twelve years of mugs")
         page = ('<form method="post" action="/sent" enctype="multipart/form-data"><label>Attach CV'
                 '<input type="file" name="cv" hidden></label><button>Next</button></form>')
         script = Picker([Do("upload", '"Attach CV"', "cv"), click("Next")], "Received")
