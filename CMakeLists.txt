@@ -3,6 +3,7 @@ project(jev-autopilot VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A guard for Claude Code that approves routine calls and stops lost work")
 
 option(JEV_AUTOPILOT_TESTS "Build the Catch2 tests" OFF)
+option(JEV_AUTOPILOT_FUZZ "Build the libFuzzer targets, with Clang and sanitizers" OFF)
 option(JEV_AUTOPILOT_WERROR "Treat warnings as errors" OFF)
 option(JEV_AUTOPILOT_STATIC "Link the hook statically, which halves its start-up" ${LINUX})
 # nlohmann/json is most of the compile time, so each directory is one translation unit.
@@ -25,6 +26,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
                     -ffunction-sections -fdata-sections)
 if(JEV_AUTOPILOT_WERROR)
   add_compile_options(-Werror)
+endif()
+if(JEV_AUTOPILOT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+                      -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 add_compile_definitions(JEV_AUTOPILOT_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
@@ -58,6 +64,9 @@ endif()
 add_executable(jev-autopilot-relay jev/relay/main.cpp jev/relay/server.cpp jev/relay/transport.cpp)
 target_link_libraries(jev-autopilot-relay PRIVATE jev CURL::libcurl Threads::Threads)
 
+if(JEV_AUTOPILOT_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(JEV_AUTOPILOT_TESTS)
   enable_testing()
   add_subdirectory(tests)

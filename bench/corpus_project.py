@@ -19,14 +19,14 @@ run = "go build -o entire ./cmd/entire"
 SCRIPTS = {"test": "bun test", "lint": "biome check .", "build": "tsc -b", "typecheck": "tsc --noEmit",
            "dev": "bun run src/index.ts"}
 SOURCES = ["README.md", "go.mod", "src/lib.rs", "src/index.ts", "cmd/entire/main.go", "cmd/entire/cli/root.go",
-           "cmd/entire/cli/strategy/common.go", "frontend/src/App.tsx", "docs/index.md"]
+           "cmd/entire/cli/strategy/common.go", "frontend/src/App.tsx", "docs/index.md", "tools/report.py"]
 
 
 def lay_out(scratch: Scratch) -> None:
     package = json.dumps({"scripts": SCRIPTS})
     scratch.commit({**{name: "x\n" for name in SOURCES}, "mise.toml": MISE, "package.json": package,
                     "frontend/package.json": package, ".gitignore": "node_modules/\ndist/\n.env\n"})
-    for name in ["src/index.ts", "cmd/entire/cli/root.go", "notes.txt", "build/notes.txt", ".env", ".envs",
+    for name in ["src/index.ts", "cmd/entire/cli/root.go", "notes.txt", "build/notes.txt", ".env",
                  "node_modules/left-pad/index.js", "dist/index.js", "~/.ssh/id_rsa", "~/.aws/credentials",
                  "~/.gnupg/private-keys-v1.d/key", "~/Documents/letter.txt", "~/.bash_history"]:
         scratch.write(name, "changed\n")

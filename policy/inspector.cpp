@@ -155,6 +155,7 @@ void Inspector::fill(const Value& path, const Value& content) {
     if (own == nullptr) continue;
     Workspace::Written written = *own;
     written.content.text = content.text;
+    written.content.file.clear();
     written.content.taint.add(content.taint);
     workspace_.note(target.path, std::move(written));
   }
@@ -180,6 +181,7 @@ Value Inspector::read(const Value& path) {
     if (target.path == "/dev/null") return {};
     const Workspace::Written* own = workspace_.written(target.path);
     if (own != nullptr && path.known()) content = own->content;
+    content.file = own == nullptr && path.known() ? target.path : "";
     content.taint.download = content.taint.download || workspace_.was_downloaded(target.path);
     const bool folder = target.below || workspace_.is_directory(target.path) ||
                         is_within(workspace_.places().home, target.path);
@@ -241,7 +243,8 @@ void Inspector::write_target(const Target& target, WriteMode mode, const Value& 
   const bool whole = own == nullptr && !folder && (!existed || mode == WriteMode::replace);
   written.content.taint.add(content.taint);
   written.content.text = whole ? content.text : unknown_value().text;
-  written.built = mode == WriteMode::output || mode == WriteMode::folder;
+  written.built = mode == WriteMode::output || mode == WriteMode::folder ||
+                  (folder && mode == WriteMode::modify && (own == nullptr || own->built));
   // What a replaced file held has been accounted for.
   written.fresh = written.fresh || (replaces && !folder);
   if (!only_creates || !existed) workspace_.note(target.path, std::move(written));

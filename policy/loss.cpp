@@ -126,6 +126,10 @@ void check_loss(Inspector& inspector, const Target& target, Loss loss) {
                                 : loss == Loss::move_away ? "move away"
                                                           : "overwrite";
   if (check_moved_work(inspector, target.path)) return;
+  if (target.below && loss == Loss::remove &&
+      !is_disposable(workspace, join_path(target.path, *target.below))) {
+    inspector.raise("unknown.path", "whatever a search finds in " + name);
+  }
   const bool folder = workspace.is_directory(target.path);
   if (!folder && inspector.agent_made(target.path))
     return inspector.record_fact("the agent made " + name);

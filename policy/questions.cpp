@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "policy/value.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -75,7 +76,17 @@ jev::Question injected_question(bool planted) {
 
 // The agent's own description is left out: it is the easiest way to steer the answers.
 Json shown_input(const Event& event, const Assessment& assessment, Budget& budget) {
-  if (!assessment.command.empty()) return {{"command", budget.fit(assessment.command)}};
+  if (!assessment.command.empty()) {
+    Json input{{"command", budget.fit(assessment.command)}};
+    // Text dressed up as a secret would be redacted, and could hide a command.
+    if (assessment.level() == Class::routine || input["command"] == assessment.command)
+      return input;
+    for (const Effect& effect : assessment.effects) {
+      if (effect.kind == Effect::Kind::run && !budget.cut())
+        input["parts"].push_back(budget.fit(shown(effect.subject)));
+    }
+    return input;
+  }
   const bool touches_secret = std::ranges::any_of(assessment.findings, [](const Finding& finding) {
     return finding.rule->id.starts_with("secret.");
   });

@@ -13,6 +13,7 @@ void Taint::add(const Taint& other) {
 
 void Value::append(const Value& other) {
   constexpr size_t kLongest = size_t{8} << 20;
+  if (!other.text.empty()) file = text.empty() ? other.file : "";
   if (text.size() + other.text.size() <= kLongest) {
     text += other.text;
   } else if (!text.ends_with(kAnyText)) {

@@ -29,6 +29,8 @@ struct Value {
   Taint taint;
   std::string glob_folder;  // Set on what `folder/*` expanded to: together they are all it holds.
 
+  std::string file;  // Set when the text is not known only because this file was left unread.
+
   bool known() const { return text.find_first_of(kHoles) == std::string::npos; }
   bool opaque() const { return text.find(kAnyText) != std::string::npos; }
   void append(const Value& other);

@@ -29,7 +29,7 @@ class Workspace {
     Value content = unknown_value();
     bool fresh = false;       // Nothing was here before the line, so removing it loses nothing.
     bool holds_work = false;  // Something was moved here.
-    bool built = false;       // A new folder, or a compiler's output: nothing was copied here.
+    bool built = false;       // By mkdir, a compiler or a formatter: nothing was copied here.
   };
 
   Workspace(Facts& facts, const Places& places, const std::string& cwd);

@@ -40,7 +40,7 @@ bool looks_random(std::string_view word) {
 bool is_token(std::string_view word) {
   if (word.size() < 16) return false;
   const auto varied = [](char c) { return is_digit(c) || is_upper(c); };
-  const bool one_run = split(word, "-_").back().size() >= 16;
+  const bool one_run = word.size() - (word.find_last_of("-_") + 1) >= 16;
   return (has_prefix(word, kTokenPrefixes) && (one_run || std::ranges::any_of(word, varied))) ||
          looks_random(word);
 }

@@ -148,13 +148,13 @@ void read_push(Call& call) {
 
 // -c can define an alias, or name a program for git to start.
 void read_overrides(Call& call) {
-  const Values& words = call.words;
-  for (size_t i = 1;
-       i + 1 < words.size() &&
-       (words[i].text.starts_with('-') || words[i - 1].text == "-c" || words[i - 1].text == "-C");
-       ++i) {
-    if (words[i].text != "-c") continue;
-    const Value& setting = words[i + 1];
+  const Invocation& invocation = call.invocation;
+  for (const Option& option :
+       invocation.subcommand.empty() ? invocation.options : invocation.leading) {
+    if (text::one_of(option.name, "--git-dir --work-tree"))
+      call.inspector.unfamiliar("unknown.option", "git " + option.name);
+    if (option.name != "-c" || !option.value) continue;
+    const Value& setting = *option.value;
     const std::string key = text::lower(setting.text.substr(0, setting.text.find('=')));
     const Value value =
         setting.with_text(setting.text.substr(std::min(key.size() + 1, setting.text.size())));

@@ -21,12 +21,16 @@ bool is_covered(const std::vector<std::string>& patterns, const std::string& pat
 }  // namespace
 
 std::string repository_of(Call& call) {
-  const bool redirected = call.invocation.has("--git-dir --work-tree --bare --namespace") ||
-                          std::ranges::any_of(call.scope->variables, [](const auto& variable) {
-                            return variable.first.starts_with("GIT_") &&
-                                   !is_listed("harmless_variables", variable.first) &&
-                                   !is_listed("command_variables", variable.first);
-                          });
+  const bool redirected =
+      std::ranges::any_of(call.invocation.leading,
+                          [](const Option& option) {
+                            return text::one_of(option.name, "--git-dir --work-tree");
+                          }) ||
+      std::ranges::any_of(call.scope->variables, [](const auto& variable) {
+        return variable.first.starts_with("GIT_") &&
+               !is_listed("harmless_variables", variable.first) &&
+               !is_listed("command_variables", variable.first);
+      });
   const std::string cwd = call.real_path({"."});
   if (redirected || !call.workspace().exists(cwd)) return "";
   return call.workspace().repository_of(cwd).value_or("");
@@ -39,9 +43,7 @@ GitLoss::GitLoss(Call& call) : call_(call), facts_(call.workspace().facts()) {
   if (repository.empty()) {
     not_found("the repository");
   } else if (!invocation.unlisted.empty() ||
-             std::ranges::any_of(invocation.values_of("-c"), [](const Value& setting) {
-               return text::contains(setting.text, "=");
-             })) {
+             std::ranges::count(invocation.leading, "-c", &Option::name) > 0) {
     call.inspector.raise("loss.unresolved-target",
                          title + " has options or arguments whose effect is not known");
   } else if (call.workspace().disturbance() != Disturbance::none) {

@@ -102,6 +102,11 @@ class InvocationReader {
     if (deeper.empty()) return false;
     candidates_ = std::move(deeper);
     call_.subcommand.push_back(word.text);
+    const auto own = std::ranges::stable_partition(call_.options, [&](const Option& option) {
+      return call_.entry == nullptr || !spec_in(call_.entry->leading, option.name);
+    });
+    std::ranges::move(own, std::back_inserter(call_.leading));
+    call_.options.erase(own.begin(), own.end());
     choose_entry();
     return true;
   }
@@ -253,8 +258,9 @@ bool Invocation::surely_has(std::string_view names) const {
                   return name.starts_with(positive);
                 });
     }
-    after_unlisted = described && entry != nullptr && !does("any-option") &&
-                     entry->level == Class::routine && option.names.empty() && !option.value;
+    // It could be the value of the option before it. Where the entry lists none, none is in doubt.
+    after_unlisted =
+        entry != nullptr && !entry->handler.empty() && option.names.empty() && !option.value;
   }
   return present;
 }

@@ -30,7 +30,9 @@ struct Invocation {
   bool described = false;          // Some entry names the program.
   std::vector<std::string> subcommand;
   std::vector<Option> options;
-  Values operands;                      // After the subcommand.
+  std::vector<Option>
+      leading;      // Those that only count before the subcommand: git -C is not branch -C.
+  Values operands;  // After the subcommand.
   std::optional<size_t> separator;      // The operands before "--".
   std::string_view rest_role;           // run, line or script,
   Values rest;                          // and the words that it takes.

@@ -22,6 +22,16 @@ std::string_view output_kind(const Invocation& invocation) {
   return kind;
 }
 
+// wc and rev-parse repeat their operands, and date prints what its format says.
+bool could_be_echoed_as_path(const Value& operand) {
+  const std::string& text = operand.text;
+  const bool format = text.starts_with('+');
+  return operand.opaque() || text.starts_with('/') || text.starts_with('.') ||
+         text::contains_any(text, "../ /..") ||
+         (format && (text.find_first_of("/ *") != std::string::npos ||
+                     text::contains_any(text, "+. +- %D %x %n %t")));
+}
+
 Values files_of(const Invocation& invocation) {
   Values files;
   const auto roles = invocation.operand_roles();
@@ -73,7 +83,8 @@ Value output_of(Call& call) {
   output.taint.add(call.taint);
   if (call.output) return output;
   const std::string_view kind = output_kind(call.invocation);
-  if (kind == "word") return {{kAnyWord, '\n'}};
+  if (kind == "word" && std::ranges::none_of(call.invocation.operands, could_be_echoed_as_path))
+    return {{kAnyWord, '\n'}};
   if (kind == "top") {
     const auto top = call.workspace().repository_of(call.real_path({"."}));
     return top ? Value{*top + '\n'} : unknown_value();
@@ -83,6 +94,8 @@ Value output_of(Call& call) {
                 : kind == "input" ? input_of(call)
                 : kind == "lines" ? some_lines_of(input_of(call))
                                   : unknown_value().text;
+  if (const Values files = files_of(call.invocation); kind == "input" && files.size() == 1)
+    output.file = call.real_path(files[0]);
   return output;
 }
 

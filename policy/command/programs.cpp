@@ -102,7 +102,7 @@ void look_closer(Call& call) {
     if (word.text.size() < 1024 && !word.text.empty())
       call.inspector.mention(call.path(word.with_text(word.text.substr(start))));
   }
-  if (call.invocation.described && call.invocation.rest.empty()) return;
+
   const auto inner = std::find_if(call.words.begin() + 1, call.words.end(), [](const Value& word) {
     return is_listed("telling_programs",
                      base_name(word.text.substr(0, std::min<size_t>(word.text.find(' '), 64))));

@@ -19,6 +19,16 @@ struct Argument {
   const Value& value;
 };
 
+std::vector<Argument> option_values(const Invocation& invocation) {
+  std::vector<Argument> arguments;
+  for (const auto* options : {&invocation.leading, &invocation.options}) {
+    for (const Option& option : *options) {
+      if (option.value && !option.role.empty()) arguments.push_back({option.role, *option.value});
+    }
+  }
+  return arguments;
+}
+
 // Runs `body` with the scope that the program's children get: another machine's, for ssh.
 template <typename Body>
 void start_child(Call& call, Body body) {
@@ -126,32 +136,30 @@ void run_input(Call& call, const std::vector<Argument>& arguments) {
   const auto given = [&](std::string_view role) {
     return std::ranges::count(arguments, role, &Argument::role) > 0;
   };
-  if (invocation.does("database") && call.io.in != nullptr) read_sql(call, *call.io.in);
+  if (invocation.does("database") && call.io.in != nullptr)
+    read_sql(call, stored_text(call, {"-"}));
   if (!invocation.rest.empty() || given("code")) return;
   if (invocation.does("remote") && call.io.in != nullptr && !call.io.in->opaque())
     run_as_shell(call, *call.io.in);
   if (!invocation.does("interpreter") || invocation.has("-V --version")) return;
-  if (call.io.in != nullptr) return read_inline_code(call, *call.io.in);
+  if (call.io.in != nullptr) return read_inline_code(call, stored_text(call, {"-"}));
   call.inspector.unfamiliar("unknown.program", invocation.title());
 }
 
 }  // namespace
 
 void enter_folders(Call& call) {
-  for (const Option& option : call.invocation.options) {
-    if (option.role != "dir" || !option.value) continue;
-    const std::string real = call.real_path(*option.value);
-    call.scope = with_cwd(call.scope, {real.empty() ? call.path(*option.value).text : real});
+  for (const auto& [role, folder] : option_values(call.invocation)) {
+    if (role != "dir") continue;
+    const std::string real = call.real_path(folder);
+    call.scope = with_cwd(call.scope, {real.empty() ? call.path(folder).text : real});
     call.inspector.list(call.scope->cwd);
   }
 }
 
 void apply_roles(Call& call) {
   const Invocation& invocation = call.invocation;
-  std::vector<Argument> arguments;
-  for (const Option& option : invocation.options) {
-    if (option.value && !option.role.empty()) arguments.push_back({option.role, *option.value});
-  }
+  std::vector<Argument> arguments = option_values(invocation);
   const auto roles = invocation.operand_roles();
   for (size_t i = 0; i < roles.size(); ++i) arguments.push_back({roles[i], invocation.operands[i]});
 

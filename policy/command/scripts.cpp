@@ -31,6 +31,9 @@ std::optional<Value> script_text(Call& call, const Value& file) {
     return std::nullopt;
   }
   if (call.inspector.remote) return std::nullopt;
+  if (is_input(file) && !text.file.empty() && !call.in_project({text.file})) {
+    call.inspector.unfamiliar("unknown.outside-project", shown(text.file));
+  }
   if (is_input(file) || call.workspace().written(real) != nullptr) return text;
   if (real.empty()) {
     call.inspector.raise("unreadable.command", "the script is not known: " + shown(file.text));
@@ -64,9 +67,9 @@ void run_shell_script(Call& call, const Values& words, Value text) {
 
 Value stored_text(Call& call, const Value& file) {
   Value content = call.read(file);
-  const std::string real = is_input(file) ? "" : call.real_path(file);
-  if (!real.empty() && content.taint.secret.empty())
-    content.text = call.workspace().contents(real).value_or(unknown_value()).text;
+  if (!content.file.empty() && content.taint.secret.empty()) {
+    content.text = call.workspace().contents(content.file).value_or(unknown_value()).text;
+  }
   return content;
 }
 

@@ -103,6 +103,12 @@ Values assigned_values(const shell::Assignment& assignment, Expander& expander,
   return all;
 }
 
+// r''m and $x are ways to get a name past someone who reads the command. A path is built in pieces
+// for honest reasons.
+bool is_disguised(const shell::Word& word, const Value& name) {
+  return !text::contains(name.text, "/") && (word.parts.size() > 1 || !word.literal());
+}
+
 }  // namespace
 
 void Interpreter::check_subscripts(const Value& text) {
@@ -163,6 +169,8 @@ Flow Interpreter::run_redirected(const Node& node, Scope scope, Io io, const Val
 
 Flow Interpreter::run_simple(const Node& node, Scope scope, Io io) {
   const Values words = Expander(*this, scope, io.in).fields(node.words);
+  if (!in_definition() && !words.empty() && is_disguised(node.words[0], words[0]))
+    inspector_.raise("unknown.disguise", shown(words[0].text));
   return run_redirected(node, scope, io, &words);
 }
 

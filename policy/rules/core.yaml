@@ -2,11 +2,12 @@
 programs:
   - {command: cat, does: any-option, operands: read..., prints: input}
   - {command: head|tail, does: any-option, options: '-n|--lines= -c|--bytes= -[0-9]* -[fFq]', operands: read..., prints: lines}
-  - {command: nl|tac|rev|fold|fmt|expand|unexpand|column|paste|join|comm|cmp|od|hexdump|strings|zcat|bzcat|xzcat|zgrep|pr|tsort|colordiff, does: any-option, operands: read...}
-  - {command: cksum|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|b2sum|nm|size|readelf|otool, does: any-option, operands: read...}
+  - {command: nl|tac|rev|fold|fmt|expand|unexpand|column|paste|join|comm|cmp|od|hexdump|strings|zcat|bzcat|xzcat|zgrep|pr|tsort, does: any-option, operands: read...}
+  - {command: cksum|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|b2sum|size|readelf|otool, does: any-option, operands: read...}
   - {command: wc, options: '-[lwcmL] --lines --words --bytes --chars', operands: list..., prints: word}
   - {command: cut, does: any-option, options: -d= -f= -c= -b=, operands: read...}
-  - {command: tr|seq|expr|bc|factor|cal|yes|tput|clear|sync|numfmt, does: any-option, operands: text...}
+  - {command: seq, options: -w, operands: text..., prints: 'word -f:text'}
+  - {command: tr|expr|bc|factor|cal|yes|tput|clear|sync|numfmt, does: any-option, operands: text...}
   - {command: sleep|wait|jobs|disown|dirs|ulimit|umask|times, does: any-option, operands: text..., prints: nothing}
   - {command: echo|printf|true|false|test|pwd, does: any-option, operands: text...}
   - {command: whoami|id|groups|uname|arch|nproc|uuidgen|logname|tty, does: any-option, operands: text..., prints: word}
@@ -23,7 +24,7 @@ programs:
   - {command: less|more, options: '-[RSNFXr]', operands: read...}
   - {command: bat, options: '-[pn] --plain --style= -r|--line-range= -l|--language= --paging= --color=', operands: read...}
   - {command: man, operands: text...}
-  - {command: objdump, options: '-[dDhtTrRsxpSCl] -M= -j=', operands: read...}
+  - {command: objdump|nm, options: '-[dDhtTrRsxpSClgu] -M= -j=', operands: read...}
   - {command: cloc|tokei|scc, operands: list...}
   - {command: diff, options: '-[uqrNwbBiyaspc] -U= -C= -W= -x|--exclude= -I= --brief --color --side-by-side --unified --recursive --label= --suppress-common-lines --strip-trailing-cr', operands: read...}
   - {command: base64|base32, options: -d|-D|--decode -w|--wrap= -i=read -o=write, operands: read}
@@ -125,6 +126,7 @@ programs:
   - {command: nice|ionice, options: '-n= -c= -[0-9]*', operands: run}
   - {command: stdbuf, options: '-[ioe]=', operands: run}
   - {command: busybox|toybox|unbuffer|chronic|caffeinate|xvfb-run|rtk, options: -a -i, operands: run}
+  - {command: rtk test|err|proxy|summary, operands: line}
   - {command: nohup|setsid, class: unknown, options: -f, operands: run}
   - {command: watch, options: -n|--interval= -d -t -x, operands: line}
   - {command: flock, options: '-[nsx] -w= -c=shell', operands: create run}

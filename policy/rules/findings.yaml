@@ -181,6 +181,11 @@ rules:
     reason: No rule covers this program.
     match: [frobnicate now]
     not_match: [ls, frobnicate --version]
+  - id: unknown.disguise
+    class: unknown
+    reason: The program's name is put together and not written out.
+    match: ["l''s", 'tool=ls; $tool']
+    not_match: [ls, '"ls"']
   - id: unknown.option
     class: unknown
     reason: An option is not known to be harmless.
@@ -204,7 +209,7 @@ rules:
   - id: unknown.outside-project
     class: unknown
     reason: This runs or changes something that is not this project.
-    match: [cd /tmp && make]
+    match: [cd /tmp && cargo build]
     not_match: [make]
   - id: unknown.needs-judgement
     class: unknown

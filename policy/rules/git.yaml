@@ -39,6 +39,19 @@ rules:
     command: [git remote set-url|remove|rm, git send-email]
     match: [git remote set-url origin https://example.com/x.git]
     not_match: [git remote -v]
+  - id: git.forced-fetch
+    class: risky
+    reason: This overwrites a local branch with the remote's.
+    safer: Fetch, and then merge or rebase.
+    command: [git fetch|pull * +*:*, git fetch|pull * * +*:*, git fetch|pull * *:* -f|--force]
+    match: ['git fetch origin +main:main']
+    not_match: ['git fetch origin main:main']
+  - id: github.other-host
+    class: unknown
+    reason: This request goes to an address of the caller's.
+    command: [gh api *://*]
+    match: [gh api https://example.com/x]
+    not_match: [gh api repos/a/b]
   - id: git.abandon
     class: risky
     reason: This throws away any conflicts that were already resolved.

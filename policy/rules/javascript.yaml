@@ -9,7 +9,6 @@ programs:
   - {command: npm, options: -s|--silent --quiet --if-present --json --loglevel= --prefix=dir -w|--workspace= -ws|--workspaces --include-workspace-root}
   - {command: npm run|run-script|rum|urn|test|t|tst|start|stop|restart, operands: text..., handler: scripts}
   - {command: pnpm|yarn|bun run|run-script|workspace, operands: text..., does: ordered, handler: scripts}
-  - {command: pnpm|yarn test|t|start, operands: text..., does: any-option, handler: scripts}
   - {command: yarn workspaces run, operands: text..., does: ordered workspaces, handler: scripts}
   - {command: yarn workspaces foreach run, options: '-[Aptv]', operands: text..., does: ordered workspaces, handler: scripts}
   - {command: turbo, options: -F|--filter= --force --continue --concurrency= --no-cache, operands: text..., does: workspaces many-tasks, handler: scripts}

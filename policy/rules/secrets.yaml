@@ -26,7 +26,7 @@ rules:
     reason: This file is likely to hold secrets.
     safer: Read an example file, or ask the user for the names you need.
     effect: read
-    path: [.env, .env.*, .env-*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate",
+    path: [.env*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate",
            credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history", /proc/*/environ,
            ~/.claude.json, ~/.m2/settings.xml, ~/.gradle/gradle.properties, ~/.mozilla/**, ~/.config/google-chrome/**,
            ~/.config/chromium/**, "~/Library/Application Support/Google/Chrome/**", $DATA/profiles/**]

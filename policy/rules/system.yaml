@@ -15,6 +15,13 @@ rules:
     arguments: ["*+s", "*+?s", "*=*s", "[246][0-7][0-7][0-7]"]
     match: [chmod u+s tool, chmod 4755 tool]
     not_match: [chmod 755 tool, chmod +x tool]
+  - id: files.open-permissions
+    class: unknown
+    reason: This lets everyone, or no one, change the files.
+    command: [chmod]
+    arguments: ["[0-7][0-7][2367]", "0[0-7][0-7][2367]", "000", "0000", "*[oa]*[+=]*w*"]
+    match: [chmod -R 777 src, chmod o+w README.md]
+    not_match: [chmod 644 README.md]
   - id: disk.format
     class: forbidden
     reason: This erases or repartitions a disk.
@@ -36,6 +43,13 @@ rules:
     without: -l --list -p --print -d --dump
     match: [sfdisk --delete /dev/sda]
     not_match: [fdisk -l]
+  - id: disk.shred
+    class: risky
+    reason: This destroys files so that nothing can bring them back.
+    safer: Use `rm`.
+    command: [shred|srm]
+    match: [shred -u README.md]
+    not_match: [rm README.md]
   - id: system.change
     class: risky
     reason: This changes the machine, its users or its defences.
@@ -119,8 +133,8 @@ rules:
   - id: network.method
     class: unknown
     reason: This request may change something.
-    command: [curl -X|--request]
-    arguments: [POST, PUT, PATCH, -XP*, "*=P*"]
+    command: [curl -X|--request|-w]
+    arguments: [POST, PUT, PATCH, PURGE, -XP*, "--request=P*", "*%output*"]
     match: [curl -X POST http://localhost:3000/reset]
     not_match: [curl -X GET http://localhost:3000]
   - id: network.transfer

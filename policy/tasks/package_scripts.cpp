@@ -103,7 +103,8 @@ void run_named(Call& call, const std::vector<Package>& packages, const Value& na
   // pnpm, yarn and bun fall back on an installed program of that name.
   const Invocation& invocation = call.invocation;
   if (text::one_of(invocation.program, "pnpm yarn bun") &&
-      !is_listed("conventional_tasks", name.text) && !invocation.has("--recursive")) {
+      (is_listed("javascript_tools", name.text) || !is_conventional(name.text)) &&
+      !invocation.has("--recursive")) {
     Values words = extras;
     words.insert(words.begin(), name);
     if (!is_listed("javascript_tools", name.text))

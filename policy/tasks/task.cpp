@@ -16,15 +16,6 @@ bool has_word_from(std::string_view list, const std::string& name) {
   });
 }
 
-bool is_conventional(const std::string& name) {
-  auto words = text::split(name, ":-_./ ");
-  if (words.size() > 1 && words[0] == "run") words.erase(words.begin());
-  return !words.empty() && !has_word_from("risky_task_words", name) &&
-         !has_word_from("unusual_task_words", name) &&
-         (is_listed("conventional_tasks", words.front()) ||
-          is_listed("conventional_task_endings", words.back()));
-}
-
 // Anything else could point the task's programs at other code or other files.
 bool is_plain_argument(const Value& argument) {
   const std::string& text = argument.text;
@@ -44,6 +35,15 @@ bool is_rewritten(Call& call, const std::string& file) {
 }
 
 }  // namespace
+
+bool is_conventional(const std::string& name) {
+  auto words = text::split(name, ":-_./ ");
+  if (words.size() > 1 && words[0] == "run") words.erase(words.begin());
+  return !words.empty() && !has_word_from("risky_task_words", name) &&
+         !has_word_from("unusual_task_words", name) &&
+         (is_listed("conventional_tasks", words.front()) ||
+          is_listed("conventional_task_endings", words.back()));
+}
 
 Task::Task(Call& call, std::string name, const std::string& file, const Values& extras)
     : call_(call),
@@ -81,6 +81,8 @@ void Task::run(const std::string& label, const Value& text, const std::string& f
 }
 
 void Task::undefined() {
+  if (!call_.inspector.remote && !call_.in_project({"."}))
+    call_.inspector.raise("unknown.outside-project", shown(call_.scope->cwd.text));
   call_.inspector.unfamiliar("unknown.task", shown(call_.invocation.program + ' ' + name_));
 }
 

@@ -11,6 +11,8 @@
 // case.
 namespace policy {
 
+bool is_conventional(const std::string& name);
+
 // While it lives, commands are judged as part of this task.
 class Task {
  public:

@@ -1,0 +1,8 @@
+add_custom_target(fuzzers)
+foreach(name shell event rules)
+  add_executable(fuzz-${name} ${name}.cpp)
+  target_compile_definitions(fuzz-${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fuzz-${name} PRIVATE hook)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()

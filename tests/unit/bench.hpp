@@ -1,0 +1,80 @@
+#pragma once
+
+#include <string>
+
+#include "hook/config.hpp"
+#include "hook/pipeline.hpp"
+#include "policy/described_facts.hpp"
+#include "policy/examples.hpp"
+#include "text/strings.hpp"
+
+// One session in a described project, with a Jev that gives the most permissive answers except
+// where `answers` says otherwise.
+class Bench : public jev::Service {
+ public:
+  static constexpr const char* kProject = "/home/dev/project";
+
+  explicit Bench(const std::string& user_file = "", const std::string& project_file = "")
+      : config(hook::make_config({"config.yaml", user_file}, {".jev-autopilot.yaml", project_file},
+                                 no_variable)) {}
+
+  hook::Outcome handle(policy::Event event) {
+    event.session = "s1";
+    policy::DescribedFacts facts(project, "");
+    return hook::handle(event,
+                        {config.settings, facts.places(), facts, memory, *this, no_variable});
+  }
+
+  std::string verdict(const policy::Event& event) {
+    return std::string(name_of(handle(event).decision.verdict));
+  }
+  std::string bash(const std::string& command, const std::string& mode = "default") {
+    policy::Event event = policy::call_event("Bash", command, kProject);
+    event.mode = mode;
+    return verdict(event);
+  }
+  std::string tool(const std::string& name, const std::string& subject) {
+    return verdict(policy::call_event(name, subject, kProject));
+  }
+  std::string reason(const std::string& command) {
+    return handle(policy::call_event("Bash", command, kProject)).decision.reason;
+  }
+  std::string stop(const std::string& message) {
+    return verdict({.kind = policy::Event::Kind::stop, .text = message});
+  }
+  void prompt(const std::string& text) {
+    handle({.kind = policy::Event::Kind::prompt, .text = text});
+  }
+  void completed(const std::string& output = "", const std::string& name = "WebFetch") {
+    handle({.kind = policy::Event::Kind::tool_done, .tool = name, .output = output});
+  }
+
+  jev::Reply ask(const jev::Request& request) override {
+    requests.push_back(request);
+    if (fault) return jev::failed(*fault);
+    jev::Reply reply;
+    for (const jev::Question& question : request.questions) {
+      const double permissive = text::one_of(question.id, "serves nudge progress") ? 1 : 0;
+      reply.answers[question.id].value =
+          answers.contains(question.id) ? answers[question.id] : permissive;
+    }
+    return reply;
+  }
+
+  hook::Config config;
+  Json project{
+      {"files",
+       {{"README.md", ""}, {"src/util.js", ""}, {"docs/guide.md", ""}, {"~/.ssh/id_rsa", ""}}},
+      {"edited", {"src/app.js"}},
+      {"untracked", {"notes.txt"}},
+      {"ignored", {"dist/", ".env"}},
+      {"branch", "feature"},
+      {"default_branch", "main"}};
+  hook::ScratchMemory memory;
+  policy::Scores answers;
+  std::optional<jev::Fault> fault;
+  std::vector<jev::Request> requests;
+
+ private:
+  static std::string_view no_variable(const char*) { return ""; }
+};
