@@ -3,6 +3,7 @@
 
 const MOST_PIECES_IN_ITEM = 40;
 const FEW_PIECES = 6;
+const MOST_LABEL_SEARCHES = 50;
 const MOST_OPTIONS_SHOWN = 25;
 const ITEM = 'li, tr, article, [role=row], [role=listitem], [class*=card], [class*=product]';
 const LANDMARK = 'nav, body > header, body > footer';
@@ -79,7 +80,10 @@ function textBeside({box, role}, walk) {
     const before = box.start > outer.start ? walk.pieces[box.start - 1] : null;
     const after = box.end < outer.end ? walk.pieces[box.end] : null;
     const nearest = TOGGLES.has(role) ? after ?? before : before;
-    if (nearest) return nearest.owner && !TOGGLES.has(role) ? null : nearest;
+    if (!nearest) continue;
+    const item = nearest.nodes[0].parentElement?.closest(ITEM);
+    const elsewhere = item && !isWithin(box.element, item);
+    return elsewhere || (nearest.owner && !TOGGLES.has(role)) ? null : nearest;
   }
   return null;
 }
@@ -121,9 +125,13 @@ function contextOf(entry, walk) {
 // Labels the entries, and marks those that share role and label with one that does something else.
 function labelEntries(entries, walk) {
   const kinds = new Map();
+  let searches = 0;
   for (const entry of entries) {
     const {element, role} = entry;
-    entry.labels = walk.labels.get(element) ?? [];
+    // `element.labels` finds hidden ones too, but searches the whole document each time.
+    entry.labels = walk.labels.get(element) ??
+        (isNativeField(element) && element.id && searches++ < MOST_LABEL_SEARCHES ?
+             [...element.labels] : []);
     const bare = (isNativeField(element) || TOGGLES.has(role)) && !entry.labels.length;
     entry.beside = bare ? textBeside(entry, walk) : null;
     entry.label = labelOf(element, entry.labels, entry.beside);
@@ -146,6 +154,13 @@ function labelEntries(entries, walk) {
       entry.forkDepth = depthInCommon(entry.box, (alike[index - 1] ?? alike[1]).box);
     });
   }
+}
+
+// A checkbox and the text that names it are one control, even if that text has a listener.
+function withoutEchoes(entries, walk) {
+  const naming = new Set(entries.filter(({role}) => TOGGLES.has(role)).map(({beside}) => beside));
+  return entries.filter(({box, element, role}) => box.role || box.end !== box.start + 1 ||
+      !naming.has(walk.pieces[box.start]) || (role !== 'hoverable' && element.localName !== 'label'));
 }
 
 function operationsOf({element, role}, state) {
@@ -215,8 +230,9 @@ function snapshot(id, origins, mostControls) {
   const found = [];
   if (walk.root) collect(walk.root, walk, hovered, found);
   if (found.length > mostControls) return {excess: found.length};
-  const entries = [...new Map(found.map(entry => [entry.element, entry])).values()];
-  labelEntries(entries, walk);
+  const distinct = [...new Map(found.map(entry => [entry.element, entry])).values()];
+  labelEntries(distinct, walk);
+  const entries = withoutEchoes(distinct, walk);
   for (const entry of entries) {
     entry.context = contextOf(entry, walk);
     entry.appearance = appearanceOf(entry);

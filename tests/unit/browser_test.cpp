@@ -1,0 +1,118 @@
+#include <set>
+
+#include "browser/budget.hpp"
+#include "browser/failure.hpp"
+#include "browser/flow.hpp"
+#include "browser/irreversible.hpp"
+#include "browser/ranking.hpp"
+#include "browser/sections.hpp"
+#include "tests/unit/catch.hpp"
+
+namespace {
+
+browser::Element control(std::string role, std::string label, std::string context = "") {
+  browser::Element element{{std::move(role), std::move(label), std::move(context)}};
+  element.can = {browser::Operation::click};
+  return element;
+}
+
+std::string effect_of_click(const char* role, const char* label) {
+  return std::string(irreversible_effect(browser::Operation::click, control(role, label), ""));
+}
+
+}  // namespace
+
+TEST_CASE("code knows a step that pays, orders, sends or deletes") {
+  for (const char* label : {"Place order", "Pay $24.00", "BUY NOW", "Yes, delete it", "Send",
+                            "Confirm and pay", "Complete purchase", "Remove account", "× destroy",
+                            "Submit your payment", "Order", "Cancel subscription", "Jetzt kaufen"}) {
+    CAPTURE(label);
+    CHECK_FALSE(effect_of_click("button", label).empty());
+  }
+  for (const char* label : {"Add to cart", "Checkout", "Continue to payment", "Order history",
+                            "Sort order", "Remove filter", "Sign in", "Submit", "PayPal", "Deleted"}) {
+    CAPTURE(label);
+    CHECK(effect_of_click("button", label).empty());
+  }
+  CHECK(effect_of_click("link", "Delete") == "deletes");
+  CHECK(effect_of_click("link", "How to pay").empty());
+  CHECK(browser::irreversible_effect("Are you sure? This cannot be undone.") == "cannot be undone");
+  CHECK(browser::irreversible_effect("Leave this page?").empty());
+}
+
+TEST_CASE("sections lose no element and cut no card") {
+  std::vector<browser::Element> elements;
+  for (size_t index = 0; index < size_t{7} * 130; ++index) {
+    elements.push_back(control("button", "Add"));
+    elements.back().depth = index % 7 != 0 ? 5 : index % 70 != 0 ? 4 : 2;
+  }
+  size_t next = 0;
+  for (const browser::Section section : browser::split_elements(elements)) {
+    CHECK(section.begin == next);
+    CHECK(section.begin % 7 == 0);
+    CHECK(section.end - section.begin <= browser::kMostInSection);
+    next = section.end;
+  }
+  CHECK(next == elements.size());
+}
+
+TEST_CASE("a ranking offers everything once, within the limits, whatever the size") {
+  const auto [count, words] =
+      GENERATE(table<size_t, size_t>({{1, 3}, {249, 3}, {250, 40}, {996, 3}, {700, 150}, {1, 40000}}));
+  browser::Ranking ranking{Json::object(), "section", "Which?", "Any?"};
+  for (size_t index = 0; index < count; ++index) {
+    std::string& description = ranking.descriptions.emplace_back();
+    for (size_t word = 0; word < words; ++word) description += "\"語" + std::to_string(word) + " ";
+  }
+  const auto requests = browser::ranking_requests(ranking);
+  CHECK(requests.size() <= 4);
+  std::multiset<std::string> offered;
+  for (const jev::Request& request : requests) {
+    const std::string body = jev::request_body(request, "typesafe-ai/jev-1.13.0");
+    CHECK(body.size() < 96'000);
+    CHECK(browser::estimate_tokens(body) < 28'000);
+    CHECK(request.questions[0].options.size() < 255);
+    for (const jev::Option& option : request.questions[0].options) offered.insert(option.name);
+  }
+  offered.erase("none");
+  CHECK(offered.size() == count);
+  CHECK(std::set(offered.begin(), offered.end()).size() == count);
+  ranking.descriptions.resize(997);
+  CHECK_THROWS_AS(browser::ranking_requests(ranking), browser::Failure);
+}
+
+TEST_CASE("a flow takes a number for a name only where it named something") {
+  const browser::Task task{.goal = "Buy 2 of Kettle 2",
+                           .url = "http://shop.test/",
+                           .values = {{"count", "2"}, {"item", "kettle"}, {"size", "M"}}};
+  browser::Progress progress;
+  progress.steps = {{browser::Operation::type, {"textbox", "Count"}, {}, "count"},
+                    {browser::Operation::click, {"radio", "Medium"}, {}, "size"},
+                    {browser::Operation::click, {"button", "Add", "Kettle 2"}}};
+  const browser::Flow flow = browser::flow_from(to_json(make_flow(task, progress, {})));
+  CHECK(flow.steps[2].target.context == "{item} 2");
+  CHECK(flow.arguments == std::vector<std::string>{"count", "item"});
+  CHECK(flow.fixed == std::map<std::string, std::string>{{"size", "M"}});
+}
+
+TEST_CASE("a saved target matches one element or none") {
+  const browser::Snapshot page{.elements = {control("button", "Pay $30.50"), control("link", "Cart (3)"),
+                                            control("button", "Delete", "Invoice 13"),
+                                            control("button", "Edit"), control("button", "Edit")}};
+  const auto find = [&](const browser::Target& saved) { return find_target(saved, {}, page); };
+  CHECK(find({"button", "pay $24.00"}) == page.elements.data());
+  CHECK(find({"link", "Cart (0)"}) == &page.elements[1]);
+  CHECK(find({"link", "Pay $30.50"}) == nullptr);
+  CHECK(find({"button", "Pay"}) == nullptr);
+  CHECK(find({"button", "Delete", "Invoice 12"}) == nullptr);
+  CHECK(find({"button", "Edit"}) == nullptr);
+}
+
+TEST_CASE("a secret value is hidden however a page spells it") {
+  text::Secrets secrets;
+  for (const char* value : {"open sésame%", "4242424242424242", "737"}) secrets.add(value);
+  CHECK(secrets.scrub("?p=open+s%C3%A9same%25&q=OPEN sésame%") == "?p=[redacted]&q=[redacted]");
+  CHECK(secrets.scrub("4242 4242 4242 4242, 737, not 17370") == "[redacted], [redacted], not 17370");
+  CHECK(text::is_secret_value("Card PIN", "12"));
+  CHECK_FALSE(text::is_secret_value("phone", "555 0100"));
+}
