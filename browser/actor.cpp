@@ -10,6 +10,8 @@
 namespace browser {
 namespace {
 
+constexpr std::string_view kNoEffect = "no visible effect";
+
 // How long an action that shows no effect is given to show one.
 constexpr std::chrono::milliseconds kEffectPatience{1000};
 constexpr std::chrono::milliseconds kWaitPatience{2000};
@@ -22,22 +24,17 @@ Ending off_origin(std::string_view what, std::string_view url) {
                                ", which is not among the task's origins"};
 }
 
-Ending unconfirmed(const std::string& step, std::string_view effect) {
-  return {Status::needs_confirmation,
-          "the next step " + std::string(effect) +
-              ". To take it, call again in this space with `confirm` set to `pending`",
-          {{"pending", step}}};
-}
-
 bool same_words(std::string_view one, std::string_view other) {
   return text::lower(text::trim(one)) == text::lower(text::trim(other));
 }
 
 }  // namespace
 
-Actor::Actor(const Job& job, Tab& tab) : job_(job), tab_(tab), approval_(job.task.confirm) {
+Actor::Actor(const Job& job, Tab& tab)
+    : job_(job), tab_(tab), consent_(job, [&tab] { tab.pump(); }) {
   tab_.take_stopped();
-  tab_.set_dialog_handler([this](const Dialog& dialog) { return answer_dialog(dialog); });
+  tab_.set_dialog_handler(
+      [this](const Dialog& dialog) { return consent_.answer(dialog, situation()); });
 }
 
 Actor::~Actor() {
@@ -82,26 +79,10 @@ bool Actor::ticks_by_itself(std::chrono::milliseconds patience) {
   return tab_.await_change(os::Clock::now() + patience);
 }
 
-bool Actor::is_approved(const std::string& step, std::string_view effect) {
-  if (job_.task.allow_irreversible || approval_ == step) return true;
-  const std::string question = "The next step " + std::string(effect) + ":\n  " + step +
-                               "\nContinue takes this one step. Finish stops before it.";
-  if (!job_.caller.has_person() ||
-      !job_.caller.ask_to_continue(question, [this] { tab_.pump(); })) {
-    return false;
-  }
-  approval_ = step;
-  return true;
-}
-
-std::optional<Ending> Actor::guard(const Move& move, Step& step) {
-  current_approved_ = false;
-  current_step_ = describe(step);
+// The guard on requests would stop these too, but only after a page's script had seen the input.
+std::optional<Ending> Actor::check_destination(const Move& move) const {
   if (move.target == nullptr) return std::nullopt;
   const Element& target = *move.target;
-  if (target.twin > 0) current_step_ += " #" + std::to_string(target.twin);
-  current_step_ += " on " + text::clip(job_.secrets.redact(snapshot().url), 500);
-
   const bool secret = move.value != nullptr && move.value->secret;
   if ((secret || sends_form(move.operation, target, move.key)) &&
       target.action.starts_with("http") && !tab_.allows(target.action)) {
@@ -112,41 +93,7 @@ std::optional<Ending> Actor::guard(const Move& move, Step& step) {
       !text::one_of(scheme, "http https javascript")) {
     return off_origin("the link leads to", target.href);
   }
-  std::string_view effect = irreversible_effect(move.operation, target, move.key);
-  if (effect.empty() && move.irreversible) effect = "seems to pay, order, send or delete";
-  if (effect.empty()) return std::nullopt;
-  step.irreversible = true;
-  if (!is_approved(current_step_, effect)) return unconfirmed(current_step_, effect);
-  current_approved_ = true;
   return std::nullopt;
-}
-
-std::optional<std::string> Actor::answer_dialog(const Dialog& dialog) {
-  const std::string message = text::clip(job_.secrets.redact(dialog.message), 300);
-  const bool covered = current_approved_ || job_.task.allow_irreversible;
-  std::string_view effect = irreversible_effect(message);
-  const bool wants_value = dialog.wants_text && !job_.task.values.empty();
-  const Value* value = nullptr;
-  if (wants_value || (effect.empty() && !covered)) {
-    const jev::Reply reply = job_.adviser.ask(dialog_request(situation(), message, wants_value));
-    if (effect.empty() && reply.answers.at("irreversible").value >= kIrreversible) {
-      effect = "seems to pay, order, send or delete";
-    }
-    if (wants_value) value = job_.task.value_named(reply.answers.at("value").choice);
-  }
-  if (dialog.wants_text && value == nullptr) {
-    refused_dialog_ = {Status::delegate,
-                       "no supplied value answers the dialog \"" + message + "\""};
-    return std::nullopt;
-  }
-  const std::string stake = std::string(effect) + " (the page asks \"" + message + "\")";
-  if (!effect.empty() && !covered &&
-      (current_step_.empty() || !is_approved(current_step_, stake))) {
-    if (!current_step_.empty()) refused_dialog_ = unconfirmed(current_step_, stake);
-    return std::nullopt;
-  }
-  accepted_dialog_ = {message, !effect.empty()};
-  return value == nullptr ? "" : value->text;
 }
 
 Attempt Actor::choose_option(Input& input, const Move& move, Step& step) {
@@ -177,6 +124,7 @@ Attempt Actor::perform(const Move& move, Step& step) {
       if (move.checked == move.target->is("checked")) return {};
       return input.click(*move.target);
     case Operation::type:
+      if (move.target->role == "password") job_.secrets.add(move.value->text);
       return input.type(*move.target, move.value->text, move.value->secret);
     case Operation::enter:
       return input.press(move.target, "Enter");
@@ -209,57 +157,44 @@ std::optional<Ending> Actor::act(std::span<const Move> moves) {
   tab_.page().activity().forget();
   bool acted = false;
   for (const Move& move : moves) {
-    Step step = step_of(move);
-    step.reached = progress.reached;
-    if (auto ending = guard(move, step)) return ending;
-    Attempt attempt = perform(move, step);
+    Step planned = step_of(move);
+    planned.reached = progress.reached;
+    if (auto ending = check_destination(move)) return ending;
+    if (auto ending = consent_.begin(move, snapshot(), planned)) return ending;
+    Attempt attempt = perform(move, planned);
     if (attempt.result == Attempt::Result::covered) {
       Input(tab_.page(), capture_).press(nullptr, "Escape");
       tab_.settle();
-      attempt = perform(move, step);
+      attempt = perform(move, planned);
     }
+    Step& step = progress.steps.emplace_back(std::move(planned));
     step.result = attempt.result;
     if (!attempt) step.note = text::clip(job_.secrets.redact(explain(attempt)), 240);
-    if (attempt && approval_ == current_step_) approval_.clear();
-    progress.steps.push_back(std::move(step));
-    acted = acted || attempt;
-    if (attempt.result == Attempt::Result::stale) break;
-  }
-  if (acted) ++progress.actions;
-  auto ending = observe(moves.back());
-  current_step_.clear();
-  current_approved_ = false;
-  return ending;
-}
-
-std::optional<Ending> Actor::observe(const Move& move) {
-  tab_.settle();
-  const Operation operation = move.operation;
-  const bool fills = move.value != nullptr || move.checked;
-  before_ = std::exchange(capture_, capture(tab_, job_.secrets)).snapshot;
-  const auto note = [&]() -> std::string& { return job_.progress.steps.back().note; };
-  for (const std::string& alert : tab_.page().take_alerts()) {
-    note() = "the page said \"" + text::clip(job_.secrets.redact(alert), 200) + "\"";
-  }
-  if (const auto accepted = std::exchange(accepted_dialog_, {})) {
-    note() = "accepted the dialog \"" + accepted->message + "\"";
-    job_.progress.steps.back().irreversible |= accepted->irreversible;
-  }
-  if (refused_dialog_) {
-    job_.progress.steps.back().result = Attempt::Result::refused;
-    note() = "its dialog was dismissed";
-    return std::exchange(refused_dialog_, {});
-  }
-  const bool numbers = operation != Operation::wait;
-  if (note().empty() && fingerprint(snapshot(), numbers) == fingerprint(*before_, numbers)) {
-    if (operation == Operation::scroll) {
-      await_difference(kScrollPatience, numbers);
-    } else if (fills || tab_.was_stopped() ||
-               !await_difference(numbers ? kEffectPatience : kWaitPatience, numbers)) {
-      note() = kNoEffect;
-    }
+    if (attempt && !std::exchange(acted, true)) ++progress.actions;
+    const bool last = &move == &moves.back() || attempt.result == Attempt::Result::stale;
+    if (last) observe(move, step);
+    if (auto ending = consent_.end(step)) return ending;
+    if (last) break;
   }
   return check_origins();
+}
+
+void Actor::observe(const Move& move, Step& step) {
+  tab_.settle();
+  before_ = std::exchange(capture_, capture(tab_, job_.secrets)).snapshot;
+  const bool waits = move.operation == Operation::wait;
+  const bool fills = (move.value != nullptr || move.checked) && move.operation != Operation::go;
+  if (step.performed() && fingerprint(snapshot(), !waits) == fingerprint(*before_, !waits)) {
+    if (move.operation == Operation::scroll) {
+      await_difference(kScrollPatience, true);
+    } else if (fills || tab_.was_stopped() ||
+               !await_difference(waits ? kWaitPatience : kEffectPatience, !waits)) {
+      step.note = kNoEffect;
+    }
+  }
+  for (const std::string& alert : tab_.page().take_alerts()) {
+    step.note = "the page said \"" + text::clip(job_.secrets.redact(alert), 200) + "\"";
+  }
 }
 
 }  // namespace browser

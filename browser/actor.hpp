@@ -3,22 +3,10 @@
 #include <optional>
 #include <span>
 
-#include "browser/adviser.hpp"
-#include "browser/caller.hpp"
+#include "browser/consent.hpp"
 #include "browser/input.hpp"
-#include "browser/progress.hpp"
 
 namespace browser {
-
-// What every part of one task works with.
-struct Job {
-  const Task& task;
-  Progress& progress;
-  text::Secrets& secrets;
-  Adviser& adviser;
-  Caller& caller;
-  const Log& log;
-};
 
 // Looks at a tab and carries moves out on it. The loop and saved flows both act only through here,
 // so the origins and the guard on irreversible steps hold for both.
@@ -47,29 +35,16 @@ class Actor {
   std::optional<Ending> check_origins();
 
  private:
-  struct Accepted {
-    std::string message;
-    bool irreversible;
-  };
-
-  std::optional<Ending> guard(const Move& move, Step& step);
-  bool is_approved(const std::string& step, std::string_view effect);
+  std::optional<Ending> check_destination(const Move& move) const;
   Attempt perform(const Move& move, Step& step);
   Attempt choose_option(Input& input, const Move& move, Step& step);
-  std::optional<std::string> answer_dialog(const Dialog& dialog);
-  std::optional<Ending> observe(const Move& move);
+  void observe(const Move& move, Step& step);
 
   Job job_;
   Tab& tab_;
+  Consent consent_;
   Capture capture_;
   std::optional<Snapshot> before_;
-  std::string approval_;      // The one step that may be irreversible, until it is taken.
-  std::string current_step_;  // As an approval names it.
-  bool current_approved_ = false;
-  std::optional<Accepted> accepted_dialog_;
-  std::optional<Ending> refused_dialog_;
 };
-
-inline constexpr std::string_view kNoEffect = "no visible effect";
 
 }  // namespace browser

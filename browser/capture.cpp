@@ -80,7 +80,8 @@ std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id) {
   page.post({"Runtime.evaluate", hear, frame.session});
   page.post({"Runtime.evaluate", announce, frame.session});
   for (int level = 0;; ++level) {
-    auto table = page.run(frame, "snapshot", Json::array({id, tab.origins(), kMostElements}));
+    auto table =
+        page.run(frame, "snapshot", Json::array({id, tab.origins(), kMostElements, kMostLines}));
     if (!table || text::integer_field(*table, "hosts") == 0 || level == kDeepestClosedRoot ||
         !reveal_closed_roots(page, frame)) {
       return table;
@@ -93,7 +94,8 @@ void append_frame(const Json& table, const Frame& frame, const text::Secrets& se
   Snapshot& snapshot = whole.snapshot;
   const Json& rows = text::field(table, "elements");
   if (table.contains("excess") || snapshot.elements.size() + rows.size() > kMostElements) {
-    throw Failure("the page has more than " + std::to_string(kMostElements) + " controls");
+    throw Failure("the page has more than " + std::to_string(kMostElements) + " controls or " +
+                  std::to_string(kMostLines) + " lines");
   }
   size_t slot = 0;
   for (const Json& row : rows) {

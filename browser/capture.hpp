@@ -9,6 +9,7 @@
 namespace browser {
 
 inline constexpr size_t kMostElements = 20'000;
+inline constexpr size_t kMostLines = 100'000;
 
 // A snapshot with the documents it came from, which are the only ones its indices can reach.
 struct Capture {
@@ -17,7 +18,7 @@ struct Capture {
 };
 
 // Reads every visible frame on the tab's origins. Of a page that is not on them it gives the
-// address alone. Throws Failure for a page with more than kMostElements controls.
+// address alone. Throws Failure for a page past either limit.
 Capture capture(Tab& tab, const text::Secrets& secrets);
 
 }  // namespace browser

@@ -85,9 +85,13 @@ void Driver::stop() {
 }
 
 void Driver::restart_with_window() {
-  stop();
-  headed_ = true;
-  start();
+  try {
+    stop();
+    headed_ = true;
+    start();
+  } catch (const Failure& failure) {
+    throw BrowserLost(failure.what());  // A browser that is half started has no guard yet.
+  }
 }
 
 void Driver::set_guard(bool on) {
@@ -108,6 +112,7 @@ void Driver::end_task() {
 Tab& Driver::open_tab() {
   Json where{{"url", "about:blank"}};
   if (attachment_) where["background"] = true;
+  working_ = nullptr;
   const std::string target =
       text::string_field(devtools_->call({"Target.createTarget", where}), "targetId");
   const Json attached =
@@ -125,6 +130,12 @@ void Driver::close_tab(const Tab& tab) {
 void Driver::handle(const Event& event) {
   if (event.method != "Fetch.requestPaused") {
     for (Tab& tab : tabs_) tab.handle(event);
+    // In a browser of our own, a window that names no opener is still some task's doing.
+    const Json& info = text::field(event.params, "targetInfo");
+    if (event.method == "Target.targetCreated" && text::string_field(info, "type") == "page" &&
+        !info.contains("openerId") && !attachment_ && working_ != nullptr) {
+      working_->expect_window(text::string_field(info, "targetId"));
+    }
     return;
   }
   const std::string& frame = text::string_field(event.params, "frameId");

@@ -51,14 +51,17 @@ std::optional<Ending> replay_flow(const Flow& flow, Actor& actor) {
   const Job& job = actor.job();
   Progress& progress = job.progress;
   const size_t last_state = job.task.require.empty() ? 0 : job.task.require.size() - 1;
-  const auto diverge = [&](size_t index, const std::string& why) {
-    progress.diverged_at = index + 1;
-    job.caller.report("step " + std::to_string(index + 1) + ": " + why + "; the loop takes over");
+  size_t& index = progress.flow_position;
+  const auto report = [&](const std::string& line) {
+    job.caller.report("step " + std::to_string(index + 1) + ": " + line);
+  };
+  const auto diverge = [&](const std::string& why) {
+    progress.diverged = true;
+    report(why + "; the loop takes over");
     return actor.check_origins();
   };
-  if (!holds_for(flow, job.task)) return diverge(0, "the steps were learned for other values");
-  auto patience = kTargetPatience;
-  for (size_t index = 0; index < flow.steps.size(); ++index) {
+  if (!holds_for(flow, job.task)) return diverge("the steps were learned for other values");
+  for (auto patience = kTargetPatience; index < flow.steps.size(); ++index) {
     const Step& step = flow.steps[index];
     progress.reached = std::min(step.reached, last_state);
     if (step.operation == Operation::wait && index + 1 < flow.steps.size()) {
@@ -66,14 +69,12 @@ std::optional<Ending> replay_flow(const Flow& flow, Actor& actor) {
       continue;
     }
     const auto move = await_move(step, actor, std::exchange(patience, kTargetPatience));
-    if (!move) return diverge(index, "no one " + describe(step.target) + " is on the page");
+    if (!move) return diverge("the page has no single " + describe(step.target));
     auto ending = actor.act({&*move, 1});
     progress.replayed = progress.steps.size();
     if (ending) return ending;
-    if (!progress.steps.back().performed())
-      return diverge(index, summary_of(progress.steps.back()));
-    job.caller.report("step " + std::to_string(index + 1) + ": " +
-                      summary_of(progress.steps.back()));
+    if (!progress.steps.back().performed()) return diverge(summary_of(progress.steps.back()));
+    report(summary_of(progress.steps.back()));
   }
   progress.reached = last_state;  // The earlier states lie behind; the last is still to be seen.
   return std::nullopt;

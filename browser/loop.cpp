@@ -10,11 +10,19 @@
 namespace browser {
 namespace {
 
-constexpr std::chrono::milliseconds kLatePatience{2000};
+constexpr std::chrono::milliseconds kLatePatience{3000};
+constexpr std::chrono::milliseconds kLoadingPatience{10'000};
 constexpr std::chrono::milliseconds kTickPatience{1200};
 constexpr int kMostTriesOnOnePage = 2;
 constexpr int kMostWaits = 6;
 constexpr int kMostIdleRounds = 4;
+
+bool says_it_is_loading(const Snapshot& snapshot) {
+  return std::ranges::any_of(snapshot.lines, [](const Line& line) {
+    const std::string words = line.in_view && line.text.size() < 40 ? text::lower(line.text) : "";
+    return text::contains_any(words, "loading processing") || text::contains(words, "please wait");
+  });
+}
 
 class Loop {
  public:
@@ -82,7 +90,8 @@ class Loop {
   }
 
   std::optional<Ending> unless_page_changes(Ending ending) {
-    if (!actor_.await_difference(kLatePatience, false)) {
+    const bool loading = says_it_is_loading(actor_.snapshot());
+    if (!actor_.await_difference(loading ? kLoadingPatience : kLatePatience, false)) {
       return actor_.check_origins().value_or(std::move(ending));
     }
     line_ = "the page changed; looking again";
@@ -113,6 +122,8 @@ class Loop {
     if (earlier.unchanged || was_mere_ticking(earlier)) {
       return Ending{Status::stuck, name + " had no visible effect, and is not repeated"};
     }
+    if (step.irreversible)
+      return Ending{Status::stuck, name + " was already done here, and is not repeated"};
     if (earlier.count < kMostTriesOnOnePage || earlier.only_numbers_changed) return std::nullopt;
     return Ending{Status::stuck, "the task goes in circles, back to " + name};
   }

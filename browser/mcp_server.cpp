@@ -54,7 +54,7 @@ class McpServer : public Caller {
     if (cancelled_ || channel_.closed() || caught_signal() != 0) throw Cancelled();
   }
 
-  bool has_person() const override { return elicits_; }
+  bool has_person() const override { return elicits_ && attended_; }
 
   bool ask_to_continue(const std::string& message,
                        const std::function<void()>& meanwhile) override {
@@ -151,6 +151,7 @@ class McpServer : public Caller {
     Json result;
     try {
       gate_(call, text::field(params, "_meta"));
+      attended_ = call.permit.attended;
       result = workspace_.call(call, *this);
     } catch (const Failure& refusal) {
       result = error_result(refusal.what());
@@ -171,6 +172,7 @@ class McpServer : public Caller {
   Json running_;
   bool cancelled_ = false;
   bool elicits_ = false;
+  bool attended_ = false;
   size_t reports_ = 0;
   size_t questions_ = 0;
   std::string question_;

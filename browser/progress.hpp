@@ -19,9 +19,10 @@ struct Progress {
   size_t reached = 0;               // Required states count only in order.
   std::map<size_t, double> scores;  // The latest for each required state.
   std::optional<double> done_score;
-  size_t replayed = 0;                // The first steps, when they came from a flow.
-  std::optional<size_t> diverged_at;  // The step of that flow which did not match, from 1.
-  std::string notes;                  // From site memory, and untrusted.
+  size_t replayed = 0;       // The first steps, when they came from a flow.
+  size_t flow_position = 0;  // The next of that flow's own steps.
+  bool diverged = false;     // That step did not match the page.
+  std::string notes;         // From site memory, and untrusted.
 
   bool has_used(const Value& value) const {
     return std::ranges::any_of(

@@ -59,7 +59,6 @@ Space& Spaces::enter(const Task& task, const Permit& permit) {
   }
   space.origins = origins_for(task, permit, space);
   space.last_use = ++uses_;
-  if (!task.url.empty()) space.url.clear();
   return space;
 }
 

@@ -98,13 +98,17 @@ bool Tab::judge(const std::string& frame, const std::string& url, const std::str
   return false;
 }
 
+void Tab::expect_window(std::string target) {
+  popups_.push_back(std::move(target));
+  popup_due_ = {};
+}
+
 void Tab::handle_target(const Event& event) {
   if (event.method == "Target.targetCreated") {
     const Json& info = text::field(event.params, "targetInfo");
     if (text::string_field(info, "type") == "page" &&
         owns_frame(text::string_field(info, "openerId"))) {
-      popups_.push_back(text::string_field(info, "targetId"));
-      popup_due_ = {};
+      expect_window(text::string_field(info, "targetId"));
     }
   } else if (event.method == "Target.targetDestroyed") {
     const std::string& target = text::string_field(event.params, "targetId");

@@ -54,6 +54,7 @@ class Tab {
 
   // Events, from the driver. `judge` says whether a request for a document may go ahead.
   void handle(const Event& event);
+  void expect_window(std::string target);
   bool owns_frame(const std::string& frame) const;
   bool judge(const std::string& frame, const std::string& url, const std::string& method);
 

@@ -36,7 +36,8 @@ struct Permit {
   Kind kind = Kind::routine;
   Origins listed;                  // In the user's configuration.
   std::vector<std::string> files;  // Those that the user was asked about.
-  std::string directory;           // Where a typed command's relative paths start.
+  bool attended = true;   // False under `claude -p`, whose client offers to ask but cannot.
+  std::string directory;  // Where a typed command's relative paths start.
 };
 
 struct Task {

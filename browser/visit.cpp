@@ -5,6 +5,7 @@
 #include "browser/loop.hpp"
 #include "browser/memory.hpp"
 #include "browser/reading.hpp"
+#include "browser/result.hpp"
 #include "browser/runs.hpp"
 #include "browser/site_run.hpp"
 #include "browser/store.hpp"
@@ -14,7 +15,6 @@ namespace browser {
 namespace {
 
 constexpr size_t kNotesBytes = 3000;
-constexpr size_t kResultTextBytes = 500;
 constexpr int kMostHandOffs = 3;
 
 class Visit {
@@ -61,16 +61,22 @@ class Visit {
     return call_.tool == Tool::browse_do || (call_.tool == Tool::site_run && !runs_page_tool());
   }
 
+  // A window that does not open, or that the person closes, leaves the wall as the reason.
+  Ending ending_after(const Failure& failure) const {
+    if (!wall_) return {Status::error, failure.what()};
+    return {wall_->status, wall_->info + "; " + failure.what()};
+  }
+
   Ending work_safely(Space& space) {
     Ending ending;
     try {
       ending = work(space);
     } catch (const BrowserLost& lost) {
       spaces_.close_browser(identity_);
-      return {Status::error, lost.what()};
+      return ending_after(lost);
     } catch (const TaskLost& lost) {
       spaces_.close(space.number);
-      return {Status::error, lost.what()};
+      return ending_after(lost);
     } catch (const std::exception& failure) {
       ending = {Status::error, failure.what()};
     }
@@ -80,19 +86,25 @@ class Visit {
     return ending;
   }
 
-  // Values carry over only while the task gains no origin, so no secret goes anywhere new.
-  void resume(Space& space) {
+  // Goes on with the space's unfinished run if this call has its goal and no address, or repeats it
+  // with a confirmation. Values carry over only while the task gains no origin, so that no secret
+  // goes anywhere new.
+  bool resume(Space& space) {
     auto unfinished = std::exchange(space.unfinished, {});
-    if (!unfinished || !task_.url.empty() || unfinished->task.goal != task_.goal) return;
+    if (!unfinished || unfinished->task.goal != task_.goal) return false;
     const Task& earlier = unfinished->task;
+    const bool repeated =
+        !task_.confirm.empty() && task_.url == earlier.url &&
+        std::ranges::equal(task_.values, earlier.values, {}, &Value::text, &Value::text);
+    if (!task_.url.empty() && !repeated) return false;
     task_.url = earlier.url;
     if (task_.require.empty()) task_.require = earlier.require;
-    if (task_.require == earlier.require) {
-      progress_.reached = unfinished->progress.reached;
-      progress_.scores = unfinished->progress.scores;
+    progress_ = std::move(unfinished->progress);
+    progress_.actions = progress_.rounds = 0;
+    if (task_.require != earlier.require) {
+      progress_.reached = 0;
+      progress_.scores.clear();
     }
-    progress_.steps = std::move(unfinished->progress.steps);
-    progress_.replayed = unfinished->progress.replayed;
     earlier_steps_ = progress_.steps.size();
     for (const Value& value : earlier.values) {
       if (task_.value_named(value.name) == nullptr &&
@@ -100,15 +112,17 @@ class Visit {
         task_.values.push_back(value);
       }
     }
+    return true;
   }
 
   Ending work(Space& space) {
     std::string address = task_.url;
     if (pursues_goal()) {
-      resume(space);
+      if (resume(space)) address.clear();
       if (task_.url.empty()) task_.url = space.url;
       progress_.notes = notes_of(usable_sites(address.empty() ? space.url : address), kNotesBytes);
     }
+    if (space.tab == nullptr && !address.empty()) space.url.clear();
     task_.origins = space.origins;
     const bool shown = task_.headed || (task_.hand_off && obstacle_to_hand_off(space).empty());
     for (int hand_offs = 0;; ++hand_offs) {
@@ -119,7 +133,10 @@ class Visit {
         ending.info += "; " + obstacle;
         return ending;
       }
-      if (!hand_off(space, ending.info)) {
+      wall_ = ending;
+      const bool continued = hand_off(space, ending.info);
+      wall_.reset();
+      if (!continued) {
         ending.info += "; the person did not continue";
         return ending;
       }
@@ -152,8 +169,8 @@ class Visit {
     if (call_.tool == Tool::browse_check) return check_page(actor);
     if (call_.tool == Tool::browse_read) return read_page(actor);
     if (runs_page_tool()) return run_page_tool(*tool_, actor, tab);
-    if (tool_ && progress_.steps.empty()) {
-      progress_.diverged_at.reset();
+    if (progress_.steps.empty()) progress_.diverged = false;  // A login may have been all it took.
+    if (tool_ && !progress_.diverged) {
       if (auto ending = replay_flow(*tool_->flow, actor)) return *ending;
     }
     return pursue_goal(actor);
@@ -180,37 +197,10 @@ class Visit {
   }
 
   Json result_of(const Ending& ending) const {
-    const Usage& usage = adviser_.usage();
-    Json result = ending.details;
-    result.update(
-        {{"status", name_of(ending.status)},
-         {"requests", usage.requests},
-         {"tokens", usage.input_tokens + usage.output_tokens},
-         {"ms", std::chrono::round<std::chrono::milliseconds>(os::Clock::now() - start_).count()}});
-    if (!ending.info.empty()) result["info"] = ending.info;
-    if (page_.id != 0)
-      result.update({{"url", text::clip(page_.url, 2000)}, {"title", page_.title}});
-    if (call_.tool == Tool::site_run)
+    Json result = result_for(ending, page_, adviser_.usage(), start_);
+    if (pursues_goal()) result.update(account_of(job_, ending.status, page_, earlier_steps_));
+    if (call_.tool == Tool::site_run) {
       result[runs_page_tool() ? "page_tool" : "flow"] = tool_ ? Json(tool_->name) : Json();
-    if (!pursues_goal()) return result;
-    result.update({{"goal", task_.goal},
-                   {"rounds", progress_.rounds},
-                   {"actions", Json::array()},
-                   {"requirements", Json::array()}});
-    for (const Step& step : std::span(progress_.steps).subspan(earlier_steps_)) {
-      result["actions"].push_back(to_json(step, true));
-    }
-    for (size_t index = 0; index < task_.require.size(); ++index) {
-      result["requirements"].push_back(
-          {{"state", task_.require[index]},
-           {"score", progress_.scores.contains(index) ? Json(progress_.scores.at(index)) : Json()},
-           {"met", index < progress_.reached}});
-    }
-    if (progress_.done_score) result["done_score"] = *progress_.done_score;
-    if (progress_.diverged_at) result["loop_took_over_at"] = *progress_.diverged_at;
-    if (!progress_.notes.empty()) result["untrusted_notes"] = progress_.notes;
-    if (ending.status != Status::done && !page_.lines.empty()) {
-      result["page_text"] = excerpt(page_, nullptr, kResultTextBytes);
     }
     return result;
   }
@@ -221,7 +211,7 @@ class Visit {
       const std::string id = keep_run(make_flow(task_, progress_, job_.secrets), status);
       if (status == Status::done && !id.empty()) result["run"] = id;
     }
-    const bool recovered = status == Status::done && progress_.diverged_at;
+    const bool recovered = status == Status::done && progress_.diverged;
     try {
       if (tool_)
         StoreWriter().count_use(tool_->site, tool_->name,
@@ -240,7 +230,8 @@ class Visit {
   Job job_;
   std::optional<SiteTool> tool_;
   Snapshot page_;
-  size_t earlier_steps_ = 0;  // Of the call that this one goes on from.
+  std::optional<Ending> wall_;  // While the person is asked to get past it.
+  size_t earlier_steps_ = 0;    // Of the call that this one goes on from.
   os::Deadline start_ = os::Clock::now();
 };
 

@@ -24,7 +24,8 @@ void admit_by_grant(browser::Call& call, const Json& meta) {
   using Kind = browser::Permit::Kind;
   call.permit = {grant->asked ? Kind::asked : Kind::routine,
                  {grant->origins.begin(), grant->origins.end()},
-                 grant->files};
+                 grant->files,
+                 grant->attended};
   call.setup = browser_setup();
 }
 

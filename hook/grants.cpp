@@ -39,7 +39,8 @@ bool write_grant(const std::string& state_directory, const policy::Event& event,
   remove_expired_grants(state_directory);
   const Json saved{{"format", kGrantFormat},    {"expires", std::time(nullptr) + kGrantSeconds},
                    {"call", event.call_digest}, {"asked", grant.asked},
-                   {"origins", grant.origins},  {"files", grant.files}};
+                   {"origins", grant.origins},  {"files", grant.files},
+                   {"attended", grant.attended}};
   return os::replace_file(grant_path(state_directory, text::digest(event.tool_use_id)),
                           text::dump(saved));
 }
@@ -56,7 +57,7 @@ std::optional<Grant> claim_grant(const std::string& state_directory, const std::
     return std::nullopt;
   }
   return Grant{text::flag_field(*saved, "asked"), text::strings_field(*saved, "origins"),
-               text::strings_field(*saved, "files")};
+               text::strings_field(*saved, "files"), text::flag_field(*saved, "attended")};
 }
 
 }  // namespace hook

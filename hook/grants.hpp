@@ -15,6 +15,7 @@ struct Grant {
   bool asked = false;                // The call reaches the server only if the user said yes.
   std::vector<std::string> origins;  // Those that the user listed.
   std::vector<std::string> files;    // Those that the user was asked about.
+  bool attended = true;              // Whether a person is there to be asked later.
 };
 
 bool write_grant(const std::string& state_directory, const policy::Event& event,

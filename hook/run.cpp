@@ -66,6 +66,7 @@ void grant_browser_call(const Event& event, policy::Verdict verdict, const Confi
   }
   Grant grant{verdict == policy::Verdict::ask, config.settings.browser_origins};
   if (grant.asked) grant.files = policy::files_named_by(event.input, facts);
+  grant.attended = os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0";
   write_grant(places.state, event, grant);
 }
 

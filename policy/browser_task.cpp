@@ -111,7 +111,13 @@ void read_browser_call(const Event& event, const std::vector<std::string>& liste
   const std::string_view tool = browser_tool_of(event.tool);
   const Json& arguments = event.input;
   if (!arguments.is_object()) return inspector.raise("browser.address", "unreadable arguments");
-  if (text::one_of(tool, "site_recall site_learn browse_finish")) return;
+  if (text::one_of(tool, "site_recall browse_finish")) return;
+  if (tool == "site_learn") {
+    const std::string host = text::host_of(text::string_field(arguments, "site"));
+    const bool listed = std::ranges::count(listed_origins, host, text::host_of) > 0;
+    if (!listed) inspector.raise("browser.learn", shown(host));
+    return;
+  }
   if (tool == "site_forget") {
     return inspector.raise("browser.forget", shown(text::string_field(arguments, "site") + " " +
                                                    text::string_field(arguments, "tool")));

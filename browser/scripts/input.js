@@ -131,7 +131,7 @@ function pointAt(id, index) {
 let aim = null;
 
 function guardClick(event) {
-  if (!aim || !event.isTrusted) return;
+  if (!aim || !event.isTrusted || performance.now() > aim.until) return;
   const path = event.composedPath();
   aim.missed ??= !surfacesOf(aim.entry).some(own => path.includes(own) || isWithin(own, path[0]) &&
                                                  closedRoots.has(path[0]));
@@ -144,7 +144,7 @@ for (const type of POINTER_EVENTS) addEventListener(type, guardClick, true);
 async function aimAt(id, index) {
   const spot = await locate(id, index);
   const entry = table.entries[index];
-  if ('x' in spot) aim = {entry};
+  if ('x' in spot) aim = {entry, until: performance.now() + 10000};
   if (!spot.stale && !spot.covered && entry.role === 'button') filledFields.clear();
   if (!spot.unreachable || !TOGGLES.has(entry.element.type)) return spot;
   // Nothing covers it, yet no pixel is its own: a hidden checkbox whose whole label is a link.

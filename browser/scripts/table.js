@@ -221,7 +221,7 @@ const optionsOf = select => [...select.options].filter(option => !option.disable
 // A sandboxed frame has no origin of its own, and one written by script has no address.
 const frameOrigin = () => location.protocol.startsWith('http') ? location.origin : origin;
 
-function snapshot(id, origins, mostControls) {
+function snapshot(id, origins, mostControls, mostLines) {
   if (!origins.includes(frameOrigin())) return {foreign: location.href};
   watchChanges();
   const walk = new Walk();
@@ -229,7 +229,7 @@ function snapshot(id, origins, mostControls) {
   const hovered = new Set(selectors ? document.querySelectorAll(selectors) : []);
   const found = [];
   if (walk.root) collect(walk.root, walk, hovered, found);
-  if (found.length > mostControls) return {excess: found.length};
+  if (found.length > mostControls || walk.lines.length > mostLines) return {excess: true};
   const distinct = [...new Map(found.map(entry => [entry.element, entry])).values()];
   labelEntries(distinct, walk);
   const entries = withoutEchoes(distinct, walk);

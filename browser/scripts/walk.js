@@ -31,7 +31,11 @@ function findHoverSelectors() {
     }
   };
   for (const sheet of document.styleSheets) {
-    if (!sheet.href || URL.parse(sheet.href)?.origin === origin) read(sheet.cssRules);
+    try {
+      read(sheet.cssRules);
+    } catch {
+      continue;  // A sheet from another origin cannot be read.
+    }
   }
   hoverSelectors = {sheets: document.styleSheets.length, list: [...found]};
   return hoverSelectors.list;

@@ -48,3 +48,9 @@ rules:
     safer: Learning under the same name replaces a note or a flow.
     match: ['site_forget {"site": "shop"}']
     not_match: ['site_learn {"site": "shop", "note": "Filters are on the left."}']
+  - id: browser.learn
+    class: risky
+    reason: This saves a note or a flow that later sessions will use, for a site that you have not listed.
+    safer: The user can list origins under `browser.origins` in their configuration.
+    match: ['site_learn {"site": "unlisted.invalid", "note": "Filters are on the left."}']
+    not_match: ['site_recall {"url": "https://unlisted.invalid/"}']

@@ -32,6 +32,11 @@ class Gate(BrowserCase):
                 with self.subTest(tool=tool, **more):
                     self.assertEqual(self.home.hook(tool, {**self.task, **more}), verdict)
 
+    def test_verdicts_on_site_memory(self):
+        for tool, site, verdict in [("site_recall", self.other.url, "allow"), ("site_learn", self.site.url, "allow"),
+                                    ("site_learn", "localhost", "ask"), ("site_forget", self.site.url, "ask")]:
+            self.assertEqual(self.home.hook(tool, {"site": site}), verdict, tool)
+
     def test_a_grant_serves_once_and_only_its_own_call(self):
         client = self.client()
         self.assert_refused(client, self.task, "never seen")

@@ -260,6 +260,8 @@ class Origins(BrowserCase):
                      '<iframe name="f"></iframe><form target="f" action="OTHER/hit"></form>'
                      '<button onclick="document.forms[0].submit()">Go</button>',
                      '<iframe src="/inner"></iframe>',
+                     '<a href="OTHER/hit" hidden></a><button onclick="previousSibling.dispatchEvent('
+                     'new MouseEvent(`click`, {ctrlKey: true}))">Go</button>',
                      '<a href="file:///etc/hostname">Go</a>']:
             with self.subTest(page):
                 result = self.do_on(page, Picker([click("Go")], "Received"))

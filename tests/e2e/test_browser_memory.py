@@ -68,8 +68,11 @@ class Flows(BrowserCase):
     def test_a_flow_is_guarded_like_any_task(self):
         client = self.client()
         task = {"url": self.site.url, "flow": "buy", "values": SECOND_ORDER}
-        self.assert_status(client.call("site_run", **task), "needs_confirmation")
-        self.assertEqual(self.site.orders, [])
+        stopped = client.call("site_run", **task)
+        self.assertEqual((stopped["status"], self.site.orders), ("needs_confirmation", []))
+        resumed = client.call("site_run", **task, space=stopped["space"], confirm=stopped["pending"])
+        self.assertEqual((resumed["status"], resumed["requests"]), ("done", 1))
+        self.assertEqual([order["items"] for order in self.site.orders], ["Steel kettle"])
 
         self.jev.script = Picker([Do("click", '"Place order"')] * 2)
         self.site.pages["/checkout"] = (PAGES / "checkout.html").read_text().replace(
@@ -153,7 +156,7 @@ class Store(BrowserCase):
             self.assertEqual(self.command("site", "learn", self.site.url, *arguments)["exit"], 1)
         self.assertEqual(files_of(self.home.store), before)
         result = self.do(Picker([], "Shop"), "/")
-        self.assertEqual(result["untrusted_notes"], "The cart is top left.")
+        self.assertEqual(result["notes"], "The cart is top left.")
         self.assertIn("top left", json.dumps(self.jev.requests))
         notes = self.home.store / "127-0-0-1/notes"
         notes.rename(self.home.project / "elsewhere")
