@@ -12,7 +12,7 @@ esac
 missing=""
 if command -v dpkg-query >/dev/null; then
   for package in g++ make cmake git nlohmann-json3-dev libcurl4-openssl-dev libyaml-cpp-dev \
-    libcli11-dev libmd-dev libtomlplusplus-dev catch2; do
+    libcli11-dev libmd-dev libtomlplusplus-dev libwebsocketpp-dev catch2; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
   done
   if [ -n "$missing" ]; then
@@ -24,7 +24,7 @@ if command -v dpkg-query >/dev/null; then
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
   fi
 elif command -v brew >/dev/null; then
-  for package in cmake nlohmann-json yaml-cpp cli11 libmd tomlplusplus catch2; do
+  for package in cmake nlohmann-json yaml-cpp cli11 libmd tomlplusplus websocketpp catch2; do
     brew list --versions "$package" >/dev/null || missing="$missing $package"
   done
   if [ -n "$missing" ]; then
