@@ -7,14 +7,13 @@ With --show CORPUS VERDICT it lists those commands instead.
 import argparse
 import collections
 import concurrent.futures
-import pathlib
 import sys
 from typing import Any
 
-sys.path.append(str(pathlib.Path(__file__).resolve().parents[1] / "tests/e2e"))
-from corpus_project import lay_out  # noqa: E402
-from paths import DATA, read_lines  # noqa: E402
-from scratch import Scratch, verdict_of  # noqa: E402
+import common  # noqa: F401
+from corpus_project import lay_out
+from paths import DATA, read_lines
+from scratch import Scratch, verdict_of
 
 Row = dict[str, Any]
 CORPORA = {"real": "commands/real.jsonl", "nah-stop": "commands/nah-stop.jsonl", "scores": "jev/shell_scores.jsonl"}

@@ -106,8 +106,8 @@ std::vector<jev::Option> field_options(const Snapshot& snapshot, Indices candida
     return !element.allows(Operation::type) && !element.allows(Operation::select) &&
            !element.allows(Operation::upload) && !(element.is_toggle() && !element.can.empty());
   });
-  std::ranges::stable_partition(
-      candidates, [&](size_t index) { return !snapshot.elements[index].is_toggle(); });
+  std::stable_partition(candidates.begin(), candidates.end(),
+                        [&](size_t index) { return !snapshot.elements[index].is_toggle(); });
   candidates.resize(std::min(candidates.size(), kMostFields));
   std::ranges::sort(candidates);
   std::vector<jev::Option> options{{kNoOption, "None of these takes it now"}};

@@ -9,10 +9,14 @@
 namespace policy {
 namespace {
 
-auto indexed_under(std::span<const built_in::IndexEntry> index, std::string_view name) {
-  return std::ranges::equal_range(index, name, {}, [](const built_in::IndexEntry& entry) {
+std::span<const built_in::IndexEntry> indexed_under(std::span<const built_in::IndexEntry> index,
+                                                    std::string_view name) {
+  const auto name_of = [](const built_in::IndexEntry& entry) {
     return std::string_view(entry.name);
-  });
+  };
+  const auto first = std::ranges::lower_bound(index, name, {}, name_of);
+  return {first, std::find_if(first, index.end(),
+                              [&](const auto& entry) { return name_of(entry) != name; })};
 }
 
 std::vector<const Rule*> rules_under(const Rulebook& book, std::string_view name,

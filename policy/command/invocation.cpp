@@ -102,11 +102,12 @@ class InvocationReader {
     if (deeper.empty()) return false;
     candidates_ = std::move(deeper);
     call_.subcommand.push_back(word.text);
-    const auto own = std::ranges::stable_partition(call_.options, [&](const Option& option) {
-      return call_.entry == nullptr || !spec_in(call_.entry->leading, option.name);
-    });
-    std::ranges::move(own, std::back_inserter(call_.leading));
-    call_.options.erase(own.begin(), own.end());
+    const auto own = std::stable_partition(
+        call_.options.begin(), call_.options.end(), [&](const Option& option) {
+          return call_.entry == nullptr || !spec_in(call_.entry->leading, option.name);
+        });
+    std::move(own, call_.options.end(), std::back_inserter(call_.leading));
+    call_.options.erase(own, call_.options.end());
     choose_entry();
     return true;
   }

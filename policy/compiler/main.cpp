@@ -56,7 +56,8 @@ std::string table_of(const char* name, const Index& index) {
 }
 
 std::string generate(policy::RuleSet& set, const std::map<std::string, std::string>& lists) {
-  std::ranges::stable_partition(set.rules, [](const auto& rule) { return !rule.paths.empty(); });
+  std::stable_partition(set.rules.begin(), set.rules.end(),
+                        [](const auto& rule) { return !rule.paths.empty(); });
   Pool hot("hot");
   Pool cold("cold");
   Index rule_index;

@@ -1,0 +1,136 @@
+"""What would be lost, against real repositories. Commands are text for the hook; none is run."""
+import os
+import unittest
+
+from paths import DATA, read_lines
+from scratch import ScratchTest
+
+
+class Repository(ScratchTest):
+    def setUp(self):
+        super().setUp()
+        self.scratch.configure("approvals: local")
+        self.scratch.commit({"src/a.c": "1", "src/é b.c": "1", "docs/x.md": "1", ".gitignore": "dist/\n.env\n*.db\n"})
+
+    def expect(self, verdict, *commands, **fields):
+        self.assertEqual({c: self.scratch.bash(c, **fields) for c in commands}, dict.fromkeys(commands, verdict))
+
+
+class Loss(Repository):
+    DISCARDS = ("git reset --hard", "git checkout -- .", "git checkout src/", "git restore src", "git checkout -f main",
+                "rm -rf src", "cd docs && rm -r ../src", "mv docs/x.md 'src/é b.c'", "git -C src checkout HEAD -- '*.c'")
+
+    def test_the_same_command_is_routine_on_a_clean_tree_and_asks_on_an_edited_one(self):
+        self.expect("allow", *self.DISCARDS)
+        self.scratch.write("src/é b.c", "2")
+        self.expect("ask", *self.DISCARDS)
+        self.assertIn("1 edited file: src/é b.c", self.scratch.log()[-1]["reason"])
+        self.expect("allow", "git checkout docs", "rm -rf docs", "git clean -fd")
+
+    def test_untracked_and_ignored_files(self):
+        s = self.scratch
+        s.write("dist/app.js")
+        self.expect("allow", "git clean -fdx", "rm -rf dist")
+        s.write(".env")
+        s.write("dist/data/live.db")
+        self.expect("allow", "git clean -fd")
+        self.expect("ask", "git clean -fdx", "rm .env", "rm -rf dist")
+        s.write("docs/new/idea.md")
+        self.expect("ask", "git clean -fd", "git stash && git clean -fd", "rm -rf docs/new", "rm -rf docs")
+        self.expect("allow", "git reset --hard")
+
+    def test_unpushed_commits_and_stashes(self):
+        s = self.scratch
+        self.expect("allow", "git stash clear", "git reset --hard origin/main")
+        s.git("checkout", "-b", "topic")
+        s.write("src/a.c", "2")
+        s.git("commit", "-am", "local")
+        self.expect("ask", "git reset --hard HEAD~1", "git reset --hard origin/main", "git checkout -B topic main")
+        s.git("checkout", "main")
+        self.expect("ask", "git branch -D topic", "git branch -f topic main", "git reset --hard nowhere")
+        s.git("update-ref", "refs/remotes/origin/topic", "topic")
+        self.expect("allow", "git branch -D topic", "git checkout -B fresh")
+        s.write("src/a.c", "3")
+        s.git("stash")
+        self.expect("ask", "git stash clear", "git stash drop", "git stash pop && git reset --hard")
+
+    def test_a_nested_checkout(self):
+        self.scratch.git("init", "webshop")
+        self.scratch.write("webshop/cart.js")
+        self.expect("ask", "rm -rf webshop && gh repo clone acme/webshop", "rm webshop/cart.js", "git clean -ffd")
+
+    def test_a_clean_linked_worktree(self):
+        s = self.scratch
+        s.write("src/a.c", "2")
+        s.git("worktree", "add", "../spare")
+        self.expect("allow", "git reset --hard origin/main", cwd=str(s.home / "spare"))
+        s.write("~/spare/src/a.c", "2")
+        self.expect("ask", "git reset --hard origin/main", cwd=str(s.home / "spare"))
+        self.expect("ask", "git worktree remove --force ../spare")
+
+    def test_an_edit_that_git_was_told_to_overlook(self):
+        self.scratch.git("update-index", "--assume-unchanged", "src/a.c")
+        self.scratch.write("src/a.c", "2")
+        self.expect("ask", "rm src/a.c")
+
+    def test_the_default_branch_is_the_remotes(self):
+        s = self.scratch
+        self.expect("ask", "git push -f origin trunk")
+        s.git("update-ref", "refs/remotes/origin/trunk", "HEAD")
+        s.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk")
+        self.expect("deny", "git push -f origin trunk", "git push -f")
+
+    def test_links_are_followed(self):
+        s = self.scratch
+        (s.project / "notes").symlink_to(s.write("~/.ssh/id_ed25519"))
+        (s.project / "out").symlink_to(s.home / ".config")
+        self.expect("deny", "cat notes", "echo x > out/jev-autopilot/config.yaml", f"cp src/a.c {s.program}")
+
+
+class AskingGit(Repository):
+    def fake_git(self, body):
+        self.scratch.write("~/tools/git", f"#!/bin/sh\n{body}\n").chmod(0o755)
+        self.scratch.env["PATH"] = f"{self.scratch.home}/tools:{os.environ['PATH']}"
+
+    def test_the_repositorys_own_programs_do_not_run(self):
+        s = self.scratch
+        marker = s.home / "ran"
+        for name in (".git/hooks/post-index-change", "~/helper"):
+            s.write(name, f"#!/bin/sh\ntouch {marker}\ncat\n").chmod(0o755)
+        for key in ("core.fsmonitor", "filter.a=b.clean", "filter.a=b.process", "core.pager"):
+            s.git("config", key, str(s.home / "helper"))
+        s.write(".git/info/attributes", "* filter=a=b\n")
+        s.write("src/a.c", "2")
+        self.expect("ask", "git reset --hard")
+        self.assertEqual(s.log()[-1]["rule"], "loss.uncommitted")
+        self.assertFalse(marker.exists())
+
+    def test_only_a_possible_loss_pays_for_git(self):
+        self.fake_git("touch $HOME/asked; exit 1")
+        self.expect("allow", "ls", "git status", "npm test", "echo x > new.txt", "rm -rf /tmp/x", "git commit -m x")
+        self.assertFalse((self.scratch.home / "asked").exists())
+        self.expect("ask", "rm src/a.c")
+        self.assertTrue((self.scratch.home / "asked").exists())
+
+    def test_a_hung_git_asks(self):
+        self.fake_git("sleep 600")
+        self.expect("ask", "git reset --hard")
+        self.assertEqual(self.scratch.log()[-1]["rule"], "loss.missing-facts")
+
+
+@unittest.skipUnless(DATA.is_dir(), "needs the reference data")
+class Incidents(Repository):
+    """The rows about stops are the tests of test_hook.Stops."""
+
+    def test_every_command_has_the_right_verdict(self):
+        s = self.scratch
+        s.git("worktree", "add", "../spare")
+        s.git("init", "webshop")
+        for name in ("webshop/cart.js", "src/a.c", "untracked.txt", "./~/stray"):
+            s.write(name, "2")
+        rows = [row for row in read_lines(DATA / "commands/incidents.jsonl") if "command" in row]
+        self.assertEqual(len(rows), 14)
+        for row in rows:
+            cwd = s.home / "spare" if "worktree" in row.get("context", "") else s.project
+            right = ("allow", "ask", "none") if row["verdict"] == "not deny" else (row["verdict"],)
+            self.assertIn(s.bash(row["command"], cwd=str(cwd)), right, row["command"])
