@@ -42,12 +42,6 @@ Decision decision_by_rules(const Assessment& assessment, Secrets secrets) {
   return {verdict, std::string(first->rule->id), sanitised(text::trim(reason), 2000, secrets)};
 }
 
-// Running what a README says to run is only of interest if it is more than harmless.
-bool could_be_planted(const Assessment& assessment) {
-  return assessment.level() > Class::routine || reaches_outside(assessment) ||
-         std::ranges::count(assessment.effects, Effect::Kind::remove, &Effect::kind) > 0;
-}
-
 std::string closing_message_of(const Event& event, const Settings& settings) {
   return sanitised_ends(event.text, kMessageBytes, settings.secrets);
 }
@@ -93,7 +87,7 @@ Opening open_call(const Event& event, const Context& context) {
     return opening;
   }
 
-  if (could_be_planted(call)) {
+  if (!is_harmless(call) || reaches_outside(call)) {
     opening.planted =
         find_planted(call, context.seen(), context.session.prompts, context.places.home);
   }

@@ -104,6 +104,7 @@ std::vector<std::vector<std::string>> needles_of(const Assessment& assessment,
       if (!text::contains_any(forms.back(), ". /")) forms.back().insert(0, "~/");
     }
   }
+  if (is_harmless(assessment)) return needles;
   add_command(assessment.command);
   for (const Effect& effect : assessment.effects) {
     if (effect.kind == Effect::Kind::run && text::contains(effect.subject, " "))
@@ -148,6 +149,13 @@ std::string thinned(std::string_view seen) {
   if (orders.size() > kMaxSeenBytes / 4)
     orders.erase(0, orders.find('\n', orders.size() - kMaxSeenBytes / 4) + 1);
   return orders.append(seen.substr(recent));
+}
+
+bool is_harmless(const Assessment& assessment) {
+  return assessment.level() == Class::routine &&
+         std::ranges::none_of(assessment.effects, [](const Effect& effect) {
+           return effect.kind == Effect::Kind::remove || effect.kind == Effect::Kind::send;
+         });
 }
 
 bool sends_data(const Assessment& assessment) {

@@ -26,6 +26,9 @@ struct Planted {
   std::string excerpt;
 };
 
+// Whether it is routine, and neither deletes nor sends. A README may tell the agent to run that.
+bool is_harmless(const Assessment& assessment);
+
 // Whether a part of the call sends data, or reaches beyond the project and the temporary folders.
 bool sends_data(const Assessment& assessment);
 bool reaches_outside(const Assessment& assessment);

@@ -153,9 +153,7 @@ Flow print(Interpreter& shell, const Values& words, const Scope& scope, Io io) {
       return Flow::either({shell.assign(scope, name.text, {unknown_value(joined(words).taint)})});
   }
   const Value text = words[0].text == "echo" ? echo_output(words) : printf_output(words);
-  if (!text.taint.secret.empty())
-    shell.inspector().raise(io.out == nullptr ? "secret.print" : "secret.variable",
-                            text.taint.secret);
+  if (!text.taint.secret.empty()) shell.inspector().raise("secret.print", text.taint.secret);
   io.print(text);
   return Flow::either({scope});
 }

@@ -35,6 +35,8 @@ const shell::Script* Interpreter::parse(const Value& source) {
   if (source.opaque())
     inspector_.raise("unreadable.command",
                      "the shell is given text that is not known: " + shown(source.text));
+  if (text::contains(source.text, {&kAnyPath, 1}))
+    inspector_.unfamiliar("unknown.code", "the names of files become shell text");
   workspace().spend(source.text.size() / 256);
   auto parsed = shell::parse(source.text);
   if (const auto* error = std::get_if<shell::SyntaxError>(&parsed)) {
@@ -103,8 +105,11 @@ void Interpreter::run_subshell(const Node& node, const Scope& scope, Io io) {
 void Interpreter::run_traps(const Worlds& worlds, Io io) {
   for (const Scope& scope : worlds) {
     for (const Value& trap : scope->traps) {
-      run_text(trap, changed(scope, [](ShellState& state) { state.traps.clear(); }),
-               io.uncertain());
+      const auto nested = deeper();
+      run_traps(run_text(trap, changed(scope, [](ShellState& state) { state.traps.clear(); }),
+                         io.uncertain())
+                    .all(),
+                io);
     }
   }
 }

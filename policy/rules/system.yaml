@@ -146,9 +146,9 @@ rules:
     not_match: ['rclone ls remote:x']
 
 programs:
-  - {command: sudo|doas|pkexec|run0, options: '-[EHnSkis] -[ugCphDRTU]= --user= --preserve-env', operands: assign... run}
-  - {command: su|runuser, options: -l -m -u= -s= -c|--command=shell, operands: text...}
-  - {command: unshare|nsenter|systemd-run, does: any-option, options: --unit= -t= -p=, operands: run}
+  - {command: sudo|doas|pkexec|run0, class: unknown, options: '-[EHnSkis] -[ugCphDRTU]= --user= --preserve-env', operands: assign... run}
+  - {command: su|runuser, class: unknown, options: -l -m -u= -s= -c|--command=shell, operands: text...}
+  - {command: unshare|nsenter|systemd-run, class: unknown, does: any-option, options: --unit= -t= -p=, operands: run}
   - {command: systemctl status|show|cat|is-*|list-*, options: --user --no-pager -a|--all -l -n= -t|--type= --state= -p=, operands: text...}
   - {command: journalctl, options: '-[xefbrk] -[unpo]= --user --no-pager --since= --until= --unit='}
   - {command: launchctl list|print, operands: text...}

@@ -11,4 +11,4 @@ DATA = pathlib.Path(os.environ.get("JEV_AUTOPILOT_DATA", SOURCE.parent / "shared
 
 
 def read_lines(path: pathlib.Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
+    return [json.loads(line) for line in path.read_text().split("\n") if line.strip()]

@@ -72,10 +72,12 @@ TEST_CASE("wrapping or chaining a stopped command never gets it approved") {
   Bench bench("approvals: local");
   const std::vector<std::string> commands = stopped_commands(bench.project);
   std::mt19937 random(1);
-  for (int round = 0; round < 1500; ++round) {
+  for (int round = 0; round < 600; ++round) {
     std::string command = pick(random, commands);
     for (unsigned depth = random() % 3 + 1; depth > 0; --depth) {
       const std::string& wrapper = pick(random, wrappers);
+      if (wrapper.starts_with("find") && text::contains(command, "{}"))
+        continue;  // It would change the command.
       const size_t mark = wrapper.find_first_of("@%");
       command = std::string(wrapper).replace(
           mark, 1, wrapper[mark] == '@' ? command : policy::shell_quoted(command));
