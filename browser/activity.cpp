@@ -5,6 +5,19 @@
 
 namespace browser {
 
+namespace {
+
+// Whether the body comes with its headers, or at once after them.
+bool is_short(const Json& response) {
+  for (const auto& [name, value] : text::field(response, "headers").items()) {
+    if (text::lower(name) == "content-length")
+      return value.is_string() && value.get<std::string>().size() <= 4;
+  }
+  return text::integer_field(response, "status") == 204;
+}
+
+}  // namespace
+
 using namespace std::chrono_literals;
 
 void Activity::begin(const std::string& id, std::chrono::milliseconds patience) {
@@ -45,7 +58,8 @@ void Activity::handle(const Event& event) {
     const std::string& url = text::string_field(text::field(event.params, "request"), "url");
     begin(param("requestId"), text::host_of(url) == text::host_of(param("documentURL")) ? 5s : 2s);
   } else if (event.method == "Network.responseReceived") {
-    shorten(param("requestId"), 500ms);  // A stream, or a body that nobody reads, never finishes.
+    // A stream never finishes, nor does a body that nobody reads.
+    shorten(param("requestId"), is_short(text::field(event.params, "response")) ? 15ms : 500ms);
   } else if (event.method == "Network.loadingFinished" || event.method == "Network.loadingFailed") {
     pending_.erase(param("requestId"));
   }

@@ -171,7 +171,7 @@ void Tab::settle() {
       return activity.is_navigating() ||
              (now < last_look && now < std::max(activity.busy_until(), popup_due_));
     };
-    while (is_busy()) current.pump(os::Deadline::max());
+    while (is_busy()) current.pump(std::max(activity.busy_until(), popup_due_));
     const size_t starts = activity.starts();
     const auto frames = current.frames();
     const bool drawn = !frames.empty() && current.run(frames.front(), "drawn");

@@ -34,7 +34,7 @@ function watchChanges() {
 const hasChanged = () => ({changed});
 
 function entryAt(id, index) {
-  const entry = table.id === id ? table.entries[index] : null;
+  const entry = table.id === id && table.path === location.pathname ? table.entries[index] : null;
   return entry?.element.isConnected && appearanceOf(entry) === entry.appearance ? entry : null;
 }
 
@@ -62,7 +62,7 @@ function findSpot(entry) {
   let cover = null;
   for (const surface of surfacesOf(entry)) {
     const boxes = [...surface.getClientRects(), ...surface.firstElementChild?.getClientRects() ?? []];
-    for (const box of boxes.filter(isInView).slice(0, 4)) {
+    for (const box of boxes.filter(area => isInView(area)).slice(0, 4)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       for (const [across, down] of SPOTS) {
         const x = left + (Math.min(box.right, innerWidth) - left) * across;

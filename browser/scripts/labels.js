@@ -21,14 +21,18 @@ const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentN
 const squeeze = text => (text ?? '').replace(/\s+/g, ' ').trim().slice(0, LONGEST_TEXT);
 const hasWords = text => /[\p{L}\p{N}]/u.test(text);
 
-function childrenOf(element) {
-  if (element.localName === 'slot' && element.assignedNodes().length) {
+function childrenOf(element, tag = element.localName) {
+  if (tag === 'slot' && element.assignedNodes().length) {
     return element.assignedNodes();
   }
-  if (element.localName === 'details' && !element.open) {
+  if (tag === 'details' && !element.open) {
     return element.querySelectorAll(':scope > summary');
   }
-  return (rootOf(element) ?? element).childNodes;
+  const children = [];  // Several times quicker than `childNodes`, which makes a live list.
+  for (let child = (rootOf(element) ?? element).firstChild; child; child = child.nextSibling) {
+    children.push(child);
+  }
+  return children;
 }
 
 function isWithin(node, ancestor) {
@@ -126,7 +130,9 @@ function valueOf(element) {
 }
 
 function stateOf(element, role) {
-  const aria = name => element.getAttribute(`aria-${name}`);
+  const attributes = element.getAttributeNames();
+  const aria = name =>
+      attributes.includes(`aria-${name}`) ? element.getAttribute(`aria-${name}`) : null;
   const state = [];
   if (TOGGLES.has(role)) {
     state.push((element.checked ?? aria('checked') === 'true') ? 'checked' : 'unchecked');
@@ -134,14 +140,13 @@ function stateOf(element, role) {
   if (element.matches(':disabled') || aria('disabled') === 'true') state.push('disabled');
   if (element.readOnly) state.push('readonly');
   if (element.required) state.push('required');
-  if (element.matches(':user-invalid') || aria('invalid') === 'true') state.push('invalid');
+  if ((element.validity?.valid === false && element.matches(':user-invalid')) || aria('invalid') === 'true') state.push('invalid');
   const open = element.localName === 'summary' ? `${element.parentElement.open}` : aria('expanded');
   if (open) state.push(open === 'true' ? 'expanded' : 'collapsed');
   for (const name of ['selected', 'pressed', 'busy']) {
     if (aria(name) === 'true') state.push(name);
   }
-  if ((aria('current') ?? 'false') !== 'false' || element.classList.contains('active') ||
-      element.classList.contains('selected')) {
+  if ((aria('current') ?? 'false') !== 'false' || /(^| )(active|selected)( |$)/.test(element.className)) {
     state.push('current');
   }
   const order = aria('sort') ?? element.parentElement?.getAttribute('aria-sort');

@@ -12,8 +12,9 @@ const GROUP = 'fieldset, [role=group], [role=radiogroup]';
 let table = {id: 0, entries: []};
 let unexaminedHosts = [];
 
+const firstClassOf = box => box.element.getAttribute('class')?.split(' ', 1)[0];
 const areAlike = (one, other) => one.element.localName === other?.element.localName &&
-    one.element.classList[0] === other.element.classList[0];
+    firstClassOf(one) === firstClassOf(other);
 
 // The role of an element that only its listeners or its style show to be a control.
 function impliedRole(box, hovered) {
@@ -28,17 +29,17 @@ function impliedRole(box, hovered) {
   return heard.includes('hover') || hovered.has(element) ? 'hoverable' : '';
 }
 
-function isReachable(box) {
+function isReachable(box, view) {
   if (box.inert || !box.shown) return false;
-  const {width, height, right} = box.element.getBoundingClientRect();
-  return (width > 0 && height > 0 && right + scrollX > -500) ||
-      (box.role === 'link' && width + height === 0 && box.children.some(isReachable));
+  const {width, height, right} = areaOf(box);
+  return (width > 0 && height > 0 && right + view.scrollX > -500) ||
+      (box.role === 'link' && box.children.some(child => isReachable(child, view)));
 }
 
 // Whether a box with an implied role is a control, and not a container that listens for others.
 function standsAlone(box, role, inner, walk) {
   if (role === 'dropzone' || role === 'draggable') return true;
-  const {width, height} = box.element.getBoundingClientRect();
+  const {width, height} = areaOf(box);
   if (width * height > innerWidth * innerHeight / 2) return false;
   if (inner.length === 0) return true;
   const pieces = walk.pieces.slice(box.start, Math.min(box.end, box.start + MOST_PIECES_IN_ITEM));
@@ -51,9 +52,9 @@ function collect(box, walk, hovered, found) {
   const {element} = box;
   const first = found.length;
   const labelled = element.localName === 'label' ? element.control : null;
-  if (labelled && TOGGLES.has(labelled.type) && !labelled.checkVisibility() && isReachable(box)) {
+  if (labelled && TOGGLES.has(labelled.type) && !labelled.checkVisibility() && isReachable(box, walk.view)) {
     found.push({box, element: labelled, role: labelled.type});
-  } else if (box.role && (isReachable(box) || isFile(element) ||
+  } else if (box.role && (isReachable(box, walk.view) || isFile(element) ||
                           (TOGGLES.has(box.role) && walk.labels.has(element)))) {
     found.push({box, element, role: box.role});
   }
@@ -63,7 +64,7 @@ function collect(box, walk, hovered, found) {
     collect(child, walk, hovered, found);
   });
   const role = box.role ? '' : impliedRole(box, hovered);
-  if (!role || !isReachable(box)) return;
+  if (!role || !isReachable(box, walk.view)) return;
   const rows = box.children.length > 1 && found.length === first && role === 'clickable' &&
       box.children.every(child => child.repeated && child.end > child.start);
   if (rows) {
@@ -173,15 +174,14 @@ function operationsOf({element, role}, state) {
 }
 
 // Everything about a control that must not change between the snapshot and the action.
-function appearanceOf(entry) {
-  const {element, role, labels, beside, context} = entry;
-  const witnesses = [beside, context[0]].flatMap(piece => piece?.nodes ?? []);
-  return JSON.stringify([
-    location.pathname, roleOf(element), labelOf(element, labels, beside), valueOf(element),
-    stateOf(element, role).filter(word => /checked|disabled|readonly/.test(word)),
+function appearanceOf({element, role, labels, beside, context}, known = {}) {
+  const {label = labelOf(element, labels, beside), state = stateOf(element, role)} = known;
+  const witnesses = [...beside?.nodes ?? [], ...context[0]?.nodes ?? []];
+  return [
+    roleOf(element), label, valueOf(element), state.filter(word => /checked|disabled|readonly/.test(word)),
     element.getAttribute('href'), element.getAttribute('formaction'),
     element.form?.getAttribute?.('action'), witnesses.map(node => node.isConnected && node.data),
-  ]);
+  ].join('\n');
 }
 
 function depthInCommon(one, other) {
@@ -192,10 +192,9 @@ function depthInCommon(one, other) {
   return one.depth;
 }
 
-function rowOf(entry, previous, buttons) {
-  const {element, role, label, context} = entry;
-  const state = stateOf(element, role);
-  if (isCovered(entry)) state.push('covered');
+function rowOf(entry, previous, buttons, view) {
+  const {element, role, label, context, state} = entry;
+  if (isInView(areaOf(entry.box), view) && isCovered(entry)) state.push('covered');
   const row = {role, label, state, can: operationsOf(entry, state), value: valueOf(element),
                depth: previous ? depthInCommon(entry.box, previous.box) : 0,
                context: context[0]?.text,
@@ -211,7 +210,7 @@ function rowOf(entry, previous, buttons) {
     row.options = optionsOf(element).slice(0, MOST_OPTIONS_SHOWN).map(one => squeeze(one.label));
   }
   for (const key in row) {
-    if (!row[key]?.length && key !== 'depth') delete row[key];
+    if (!row[key]?.length && key !== 'depth') row[key] = undefined;
   }
   return row;
 }
@@ -235,14 +234,15 @@ function snapshot(id, origins, mostControls, mostLines) {
   const entries = withoutEchoes(distinct, walk);
   for (const entry of entries) {
     entry.context = contextOf(entry, walk);
-    entry.appearance = appearanceOf(entry);
+    entry.state = stateOf(entry.element, entry.role);
+    entry.appearance = appearanceOf(entry, entry);
   }
-  table = {id, entries};
+  table = {id, entries, path: location.pathname};
   unexaminedHosts = walk.hosts;
   const buttons = new Map();
   return {
     url: location.href, title: document.title, unsent: hasUnsentForm(), hosts: walk.hosts.length,
-    elements: entries.map((entry, index) => rowOf(entry, entries[index - 1], buttons)),
+    elements: entries.map((entry, index) => rowOf(entry, entries[index - 1], buttons, walk.view)),
     lines: walk.lines.map(line => [line.text, line.heading, line.announced, line.seen]),
   };
 }

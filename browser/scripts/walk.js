@@ -41,11 +41,13 @@ function findHoverSelectors() {
   return hoverSelectors.list;
 }
 
-const isInView = box =>
-    box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+const isInView = (area, view = window) =>
+    area.top < view.innerHeight && area.bottom > 0 && area.right > 0 && area.left < view.innerWidth;
+const areaOf = box => box.area ??= box.element.getBoundingClientRect();
 
 const ANNOUNCING = '[role=alert], [role=status], [role=dialog], [role=alertdialog], ' +
     '[aria-live], dialog, output';
+const OPAQUE_TAGS = words('select textarea iframe');
 const examinedHosts = new WeakSet();
 
 class Walk {
@@ -53,6 +55,7 @@ class Walk {
   pieces = [];
   labels = new Map();  // From a control to its label elements.
   hosts = [];          // Elements that may hide a closed shadow root.
+  view = {innerWidth, innerHeight, scrollX};  // Each reading of these checks the layout.
   #line = null;
   #piece = null;
 
@@ -72,14 +75,16 @@ class Walk {
   }
 
   #addText(node, box) {
-    const text = box.verbatim ? node.data : node.data.replaceAll('\t', ' ');
-    const blank = !/\S/.test(text);
-    if (!this.#line && !blank) {
+    const {data} = node;
+    const blank = !/\S/.test(data);
+    if (blank && !this.#line) return;
+    const text = box.verbatim ? data : data.replaceAll('\t', ' ');
+    if (!this.#line) {
       const {heading, announced, verbatim} = box;
-      const seen = isInView(box.element.getBoundingClientRect());
+      const seen = isInView(areaOf(box), this.view);
       this.#line = {text: '', heading, announced, verbatim, seen};
     }
-    if (this.#line) this.#line.text += text;
+    this.#line.text += text;
     if (this.#piece?.owner === box.owner) {
       this.#piece.text += text;
       this.#piece.nodes.push(node);
@@ -90,28 +95,25 @@ class Walk {
     }
   }
 
-  #isRendered(element, style) {
-    if (style.display === 'contents') return true;
-    if (style.display === 'none' || style.contentVisibility === 'hidden') return false;
-    const folded = style.overflowY === 'hidden' && element.clientHeight === 0 &&
-        element.scrollHeight > 0 && element !== document.body;
-    return !folded;
+  #isRendered(element, style, display) {
+    if (display === 'none') return false;
+    if (display === 'contents' || display === 'inline' || element.clientHeight > 0) return true;
+    const folded = style.overflowY === 'hidden' && element.scrollHeight > 0;
+    return element === document.body || (!folded && style.contentVisibility !== 'hidden');
   }
 
-  #noteHost(element) {
-    if (rootOf(element) || examinedHosts.has(element)) return;
-    const filledUnseen = element.localName === 'div' && !element.firstChild &&
-        element.offsetHeight > 15 && element.offsetWidth > 40;
-    if (filledUnseen || (element.localName.includes('-') && element.matches(':defined'))) {
-      this.hosts.push(element);
-    }
+  #noteHost(element, tag) {
+    const suspect = tag.includes('-') ? element.matches(':defined') :
+        tag === 'div' && !element.firstChild && element.offsetHeight > 15 && element.offsetWidth > 40;
+    if (suspect && !rootOf(element) && !examinedHosts.has(element)) this.hosts.push(element);
   }
 
   #visit(element, parent) {
     const tag = element.localName;
     if (UNREAD_TAGS.has(tag) && !isNativeField(element)) return null;
     const style = getComputedStyle(element);
-    if (!this.#isRendered(element, style) && !isFile(element)) return null;
+    const {display} = style;
+    if (!this.#isRendered(element, style, display) && !isFile(element)) return null;
     const box = {
       element, parent, children: [], depth: (parent?.depth ?? 0) + 1,
       role: roleOf(element),
@@ -120,22 +122,22 @@ class Walk {
       pointer: /pointer|grab|move/.test(style.cursor),
       heading: parent?.heading || /^(h[1-6]|legend|caption)$/.test(tag),
       announced: parent?.announced || element.matches(ANNOUNCING),
-      verbatim: style.whiteSpace.startsWith('pre'),
+      verbatim: style.whiteSpaceCollapse !== 'collapse',
       inLabel: parent?.inLabel || tag === 'label',
     };
     const labelled = tag === 'label' ? element.control : null;
     if (labelled) this.labels.set(labelled, [...this.labels.get(labelled) ?? [], element]);
     box.owner = box.role ? element : labelled ?? parent?.owner ?? null;
-    this.#noteHost(element);
+    this.#noteHost(element, tag);
 
-    const cell = style.display === 'table-cell';
-    const block = tag === 'br' || (!cell && !/^(inline|contents|ruby)/.test(style.display));
+    const cell = display === 'table-cell';
+    const block = tag === 'br' || (!cell && !/^(inline|contents|ruby)/.test(display));
     if (block) this.#endLine();
     if (cell && this.#line) this.#line.text += '\t';
     if (box.role && this.#line && tag !== 'a') this.#line.text += ' ';
     if (cell || box.role || tag === 'label') this.#piece = null;
     box.start = this.pieces.length;
-    for (const child of isNativeField(element) || tag === 'iframe' ? [] : childrenOf(element)) {
+    for (const child of OPAQUE_TAGS.has(tag) ? [] : childrenOf(element, tag)) {
       if (child.nodeType === Node.TEXT_NODE && box.shown) this.#addText(child, box);
       const inner = child.nodeType === Node.ELEMENT_NODE && this.#visit(child, box);
       if (inner) box.children.push(inner);
