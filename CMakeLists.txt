@@ -44,6 +44,7 @@ function(add_component name)
 endfunction()
 
 add_component(text nlohmann_json::nlohmann_json md)
+target_compile_options(text PRIVATE $<$<CONFIG:Release>:-O3>)  # Vectorises the scans of long text.
 add_component(os)
 add_component(shell)
 add_component(jev text os)

@@ -32,7 +32,7 @@ int run_policy_list(bool json) {
   std::vector<const policy::Rule*> all = rules.all_rules();
   std::ranges::stable_sort(all, {}, &policy::Rule::id);
   for (const policy::Rule* rule : all) {
-    const bool built_in = policy::built_in_rule(rule->id) == rule;
+    const bool built_in = policy::is_built_in(*rule);
     const std::string origin = !built_in                     ? "yours"
                                : rules.is_disabled(rule->id) ? "disabled"
                                                              : "built-in";

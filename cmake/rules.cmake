@@ -1,6 +1,6 @@
 # Compiles policy/rules/*.yaml into the tables of policy/built_in.hpp.
 add_executable(compile-rules policy/compiler/main.cpp policy/rule_file.cpp policy/yaml_reader.cpp
-               policy/verdict.cpp)
+               policy/pattern.cpp policy/verdict.cpp)
 target_compile_options(compile-rules PRIVATE -O0)
 target_link_libraries(compile-rules PRIVATE text os yaml-cpp)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "policy/built_in.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "text/strings.hpp"
@@ -61,6 +62,13 @@ std::string fixed_part(const Anchored& pattern) {
   return normal_path(pattern.folder, text::trim(pattern.rest.substr(0, end), "/"));
 }
 
+bool leads_toward(std::string_view folder, const Anchored& pattern) {
+  if (pattern.anywhere || is_within(pattern.folder, folder)) return !pattern.anywhere;
+  return is_within(folder, pattern.folder) &&
+         pattern.rest.substr(pattern.rest.starts_with('/') ? 1 : 0)
+             .starts_with(relative_to(folder, pattern.folder));
+}
+
 class PathMatcher {
  public:
   PathMatcher(Workspace& workspace, const Target& target, bool changes) : workspace_(workspace) {
@@ -89,12 +97,14 @@ class PathMatcher {
   }
 
   // For a rule that loosens, only the real path counts: a link could lead anywhere.
-  bool names(const Rule& rule) const {
+  bool names(const Rule& rule) {
+    const std::string_view candidates = patterns_worth_trying(rule);
+    if (candidates.empty()) return false;
     const bool loosens = rule.level == Class::routine;
     const Places& places = loosens ? workspace_.places() : workspace_.named_places();
     return std::ranges::any_of(
         std::span(names_).first(loosens ? 1 : names_.size()), [&](const std::string& name) {
-          return any_pattern(rule.paths, places, name, loosens ? Case::exact : Case::folded) &&
+          return any_pattern(candidates, places, name, loosens ? Case::exact : Case::folded) &&
                  !any_pattern(rule.except, places, name, Case::exact);
         });
   }
@@ -105,7 +115,10 @@ class PathMatcher {
     const bool some = target.below && *target.below != "*";
     std::string_view patterns = rule.paths;
     for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
-      const std::string inner = fixed_part(anchored(pattern, places));
+      const Anchored whole = anchored(pattern, places);
+      const auto may_be_above = [&](const std::string& name) { return leads_toward(name, whole); };
+      if (!may_be_above(target.path) && std::ranges::none_of(names_, may_be_above)) continue;
+      const std::string inner = fixed_part(whole);
       if (inner.empty() ||
           (some && !pattern.ends_with("**") && !matches(*target.below, base_name(inner))))
         continue;
@@ -121,6 +134,28 @@ class PathMatcher {
   }
 
  private:
+  // Those of the rule's patterns that the hints do not rule out.
+  std::string_view patterns_worth_trying(const Rule& rule) {
+    if (!is_built_in(rule)) return rule.paths;
+    if (pairs_ == 0) {
+      for (const std::string& name : names_) pairs_ |= letter_pairs(name, false);
+    }
+    const auto position = &rule - built_in::kRules.data();
+    const auto first =
+        std::ranges::lower_bound(built_in::kPathHints, position, {}, &built_in::PathHint::position);
+    candidates_.clear();
+    std::string_view rest = rule.paths;
+    auto read_up_to = first;
+    for (auto hint = first; hint != built_in::kPathHints.end() && hint->position == position;
+         ++hint) {
+      if ((hint->pairs & ~pairs_) != 0) continue;
+      std::string_view pattern;
+      for (; read_up_to <= hint; ++read_up_to) pattern = text::take_piece(rest, "\n");
+      candidates_.append(pattern).push_back('\n');
+    }
+    return candidates_;
+  }
+
   static bool any_pattern(std::string_view patterns, const Places& places, const std::string& path,
                           Case letters) {
     for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
@@ -131,13 +166,15 @@ class PathMatcher {
 
   Workspace& workspace_;
   std::vector<std::string> names_;  // The real one first.
+  uint64_t pairs_ = 0;
+  std::string candidates_;
 };
 
 }  // namespace
 
 std::vector<PathMatch> match_path_rules(const Rulebook& rules, Workspace& workspace,
                                         Effect::Kind kind, const Target& target, bool recursive) {
-  const PathMatcher matcher(workspace, target, kind != Effect::Kind::read);
+  PathMatcher matcher(workspace, target, kind != Effect::Kind::read);
   const bool destroys = kind == Effect::Kind::remove || kind == Effect::Kind::chmod;
   const bool everything = !target.below || *target.below == "*";
   // Searching the project is everyday work, whatever it holds.
@@ -149,7 +186,7 @@ std::vector<PathMatch> match_path_rules(const Rulebook& rules, Workspace& worksp
     if (matcher.names(*rule)) {
       found.push_back({rule, Class::forbidden});
     } else if (recursive && rule->level != Class::routine &&
-               !(searches_project && built_in_rule(rule->id) == rule) &&
+               !(searches_project && is_built_in(*rule)) &&
                !(kind == Effect::Kind::write && target.below && target.below != "*") &&
                matcher.holds(*rule, target, kind != Effect::Kind::write)) {
       found.push_back({rule, destroys && everything ? Class::forbidden : Class::risky});

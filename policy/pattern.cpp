@@ -40,6 +40,13 @@ size_t match_element(std::string_view pattern, char c, Case letters) {
   return same_letter(pattern[0], c, letters) ? 1 : 0;
 }
 
+// Most patterns in a list fail on their first character.
+bool could_start(std::string_view pattern, std::string_view text) {
+  const char first = pattern[0];
+  return text.empty() || (first | 0x20) == (text[0] | 0x20) || first == '*' || first == '?' ||
+         first == '[' || first == '\\';
+}
+
 }  // namespace
 
 bool matches(std::string_view pattern, std::string_view text, Case letters) {
@@ -67,8 +74,10 @@ bool matches(std::string_view pattern, std::string_view text, Case letters) {
 
 bool matches_any(std::string_view patterns, std::string_view text, std::string_view separators,
                  Case letters) {
-  for (std::string_view pattern; !(pattern = text::take_piece(patterns, separators)).empty();) {
-    if (matches(pattern, text, letters)) return true;
+  const char separator = separators[0];
+  for (std::string_view pattern;
+       !(pattern = text::take_piece(patterns, {&separator, 1})).empty();) {
+    if (could_start(pattern, text) && matches(pattern, text, letters)) return true;
   }
   return false;
 }
@@ -90,6 +99,19 @@ bool matches_path(std::string_view pattern, std::string_view path, Case letters)
     if (name.empty() || !matches(segment, name, letters)) return false;
   }
   return text::take_piece(path, "/").empty();
+}
+
+uint64_t letter_pairs(std::string_view text, bool is_pattern) {
+  if (is_pattern) text = text.substr(0, text.find_first_of("[\\"));
+  uint64_t pairs = 0;
+  unsigned previous = 0;
+  for (const char c : text) {
+    const bool plain = c != '/' && !(is_pattern && (c == '*' || c == '?'));
+    const unsigned letter = plain ? static_cast<unsigned char>(text::to_lower(c)) : 0U;
+    if (previous != 0 && letter != 0) pairs |= uint64_t{1} << ((previous * 13 + letter * 7) % 64);
+    previous = letter;
+  }
+  return pairs;
 }
 
 bool has_wildcard(std::string_view pattern) {

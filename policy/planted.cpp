@@ -172,10 +172,12 @@ bool reaches_outside(const Assessment& assessment) {
 
 std::optional<Planted> find_planted(const Assessment& assessment, std::string_view seen,
                                     std::span<const std::string> prompts, std::string_view home) {
-  if (seen.empty()) return std::nullopt;
+  auto needles =
+      seen.empty() ? std::vector<std::vector<std::string>>() : needles_of(assessment, home);
+  if (needles.empty()) return std::nullopt;
   const std::string folded = text::lower(seen);
   const std::string typed = text::lower(on_one_line(text::join(prompts, " ")));
-  for (std::vector<std::string>& forms : needles_of(assessment, home)) {
+  for (std::vector<std::string>& forms : needles) {
     for (std::string& form : forms) form = text::lower(form);
     const auto was_typed = [&](const std::string& form) {
       return find_whole(typed, form) != std::string::npos;

@@ -76,6 +76,12 @@ const Rule* built_in_rule(std::string_view id) {
   return found == built_in::kRules.end() ? nullptr : &*found;
 }
 
+bool is_built_in(const Rule& rule) {
+  const std::less<> before;
+  return !before(&rule, built_in::kRules.data()) &&
+         before(&rule, built_in::kRules.data() + built_in::kRules.size());
+}
+
 std::string_view built_in_list(std::string_view list) {
   const auto found = std::ranges::find(built_in::kLists, list, &built_in::NamedList::name);
   if (found == built_in::kLists.end()) throw std::logic_error("no list " + std::string(list));

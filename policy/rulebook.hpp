@@ -25,6 +25,8 @@ struct Rulebook {
 // Null if there is none.
 const Rule* built_in_rule(std::string_view id);
 
+bool is_built_in(const Rule& rule);
+
 // The space-separated patterns of a list in policy/rules/, and whether one of them matches.
 std::string_view built_in_list(std::string_view list);
 bool is_listed(std::string_view list, std::string_view name);

@@ -28,6 +28,7 @@ Value unknown_value(Taint taint) {
 
 std::string shown(std::string_view text) {
   std::string result = text::clip(text::redact(text.substr(0, 1024)), 160);
+  if (Value{result}.known()) return result;
   for (const char hole : kHoles) result = text::replace_all(result, {&hole, 1}, "…");
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -31,7 +32,9 @@ struct Value {
 
   std::string file;  // Set when the text is not known only because this file was left unread.
 
-  bool known() const { return text.find_first_of(kHoles) == std::string::npos; }
+  bool known() const {
+    return std::ranges::none_of(text, [](char c) { return c >= kAnyText && c <= kAnyWord; });
+  }
   bool opaque() const { return text.find(kAnyText) != std::string::npos; }
   void append(const Value& other);
   Value with_text(std::string other) const { return {std::move(other), taint}; }

@@ -63,7 +63,7 @@ bool all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
-std::string_view take_piece(std::string_view& rest, std::string_view separators) {
+std::string_view take_piece_of_any(std::string_view& rest, std::string_view separators) {
   const auto separates = [&](char c) {
     for (const char separator : separators) {
       if (c == separator) return true;

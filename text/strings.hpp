@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -49,7 +50,15 @@ std::string join(std::span<const std::string> pieces, std::string_view separator
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // Takes the next piece off the front of `rest`; empty when there is none. Allocates nothing.
-std::string_view take_piece(std::string_view& rest, std::string_view separators = kBlanks);
+// Rule tables are read with it, so the case of one separator is inline.
+std::string_view take_piece_of_any(std::string_view& rest, std::string_view separators);
+inline std::string_view take_piece(std::string_view& rest, std::string_view separators = kBlanks) {
+  if (separators.size() != 1) return take_piece_of_any(rest, separators);
+  while (!rest.empty() && rest[0] == separators[0]) rest.remove_prefix(1);
+  const std::string_view piece(rest.data(), std::min(rest.find(separators[0]), rest.size()));
+  rest.remove_prefix(piece.size());
+  return piece;
+}
 
 // `words` is a space-separated list: one_of(name, "cd pushd").
 bool one_of(std::string_view word, std::string_view words);

@@ -20,7 +20,7 @@ struct OptionSpec {
 // "-o|--output=write" takes a value; "-i?" only one that is attached.
 std::optional<OptionSpec> spec_in(std::string_view specs, std::string_view name) {
   for (std::string_view spec; !(spec = text::take_piece(specs, " ")).empty();) {
-    const size_t mark = spec.find_first_of("=?");
+    const size_t mark = std::min(spec.find('='), spec.find('?'));
     if (!matches_any(spec.substr(0, mark), name, "|")) continue;
     if (mark == std::string_view::npos) return OptionSpec{spec};
     const std::string_view roles = spec.substr(mark + 1);
@@ -76,8 +76,8 @@ class InvocationReader {
  private:
   static std::string_view word_at(const Program& entry, size_t index) {
     std::string_view rest = entry.command;
-    std::string_view word = text::take_piece(rest);
-    for (; index > 0; --index) word = text::take_piece(rest);
+    std::string_view word = text::take_piece(rest, " ");
+    for (; index > 0; --index) word = text::take_piece(rest, " ");
     return word;
   }
 

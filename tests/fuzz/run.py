@@ -28,9 +28,12 @@ def seeds() -> dict[str, list[str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seconds", type=int)
-    seconds = parser.parse_args().seconds
+    parser.add_argument("--quick-build", action="store_true", help="build without optimising, for a short run")
+    arguments = parser.parse_args()
+    seconds = arguments.seconds
     subprocess.run(["cmake", "-S", SOURCE, "-B", BUILD, "-DCMAKE_CXX_COMPILER=clang++", "-DCMAKE_BUILD_TYPE=Fuzz",
-                    "-DJEV_AUTOPILOT_FUZZ=ON", "-DJEV_AUTOPILOT_STATIC=OFF"], check=True, stdout=subprocess.DEVNULL)
+                    "-DJEV_AUTOPILOT_FUZZ=ON", "-DJEV_AUTOPILOT_STATIC=OFF",
+                    "-DCMAKE_CXX_FLAGS=" + ("-O0" if arguments.quick_build else "-O1")], check=True, stdout=subprocess.DEVNULL)
     subprocess.run(["cmake", "--build", BUILD, "--parallel", str(os.cpu_count()), "--target", "fuzzers"],
                    check=True, stdout=subprocess.DEVNULL)
     running = {}
