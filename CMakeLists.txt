@@ -52,9 +52,12 @@ add_component(policy shell jev yaml-cpp)
 add_component(hook policy)
 add_component(replay hook)
 add_component(browser jev Threads::Threads)
-add_component(cli replay browser CLI11::CLI11)
+add_component(setup hook)
+add_component(report replay)
+add_component(cli setup report browser CLI11::CLI11)
 include(cmake/rules.cmake)
 include(cmake/browser.cmake)
+include(cmake/report.cmake)
 
 add_executable(jev-autopilot cli/main.cpp)
 target_link_libraries(jev-autopilot PRIVATE cli)
@@ -64,6 +67,8 @@ endif()
 
 add_executable(jev-autopilot-relay jev/relay/main.cpp jev/relay/server.cpp jev/relay/transport.cpp)
 target_link_libraries(jev-autopilot-relay PRIVATE jev CURL::libcurl Threads::Threads)
+
+include(cmake/packaging.cmake)
 
 if(JEV_AUTOPILOT_FUZZ)
   add_subdirectory(tests/fuzz)

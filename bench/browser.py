@@ -19,7 +19,8 @@ sys.path.insert(0, str(HERE.parent / "tests/e2e"))
 
 import label_picker as picker  # noqa: E402
 from browser_apps import httpbin  # noqa: E402
-from browser_case import NODE_MODULES, Client, Home  # noqa: E402
+from browser_case import Client, Home  # noqa: E402
+from paths import NODE_MODULES  # noqa: E402
 from browser_sites import Shop  # noqa: E402
 from stand_in import permissive  # noqa: E402
 

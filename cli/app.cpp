@@ -1,16 +1,38 @@
 #include "cli/app.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "cli/commands.hpp"
 
 namespace cli {
+namespace {
+
+// The parser would take the first word after "launch --" for the prompt.
+std::vector<std::string> take_claude_arguments(int& argc, char** argv) {
+  if (argc < 2 || argv[1] != std::string_view("launch")) return {};
+  char** end = argv + argc;
+  char** dashes = std::find(argv, end, std::string_view("--"));
+  argc = static_cast<int>(dashes - argv);
+  return {dashes == end ? end : dashes + 1, end};
+}
+
+}  // namespace
 
 int run_command_line(int argc, char** argv) {
   CLI::App app("A guard for Claude Code. With no arguments it is the hook, and reads one event.",
                "jev-autopilot");
   app.set_version_flag("--version", "jev-autopilot " JEV_AUTOPILOT_VERSION);
+  app.footer(
+      "Examples:\n  jev-autopilot install\n  jev-autopilot doctor\n  jev-autopilot audit\n"
+      "  jev-autopilot --replay fixtures/events.jsonl\nEach command has its own --help.");
   Action action;
+  add_install(app, action);
+  add_doctor(app, action);
+  add_log(app, action);
+  add_report(app, action);
+  add_audit(app, action);
+  add_launch(app, action, take_claude_arguments(argc, argv));
   add_replay(app, action);
   add_explain(app, action);
   add_policy(app, action);

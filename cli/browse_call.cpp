@@ -5,6 +5,7 @@
 #include "browser/failure.hpp"
 #include "browser/keeper.hpp"
 #include "browser/signals.hpp"
+#include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "hook/log.hpp"
 #include "os/environment.hpp"
@@ -60,14 +61,6 @@ void log_browser_event(std::string_view event, Json fields) {
   fields["format"] = hook::kLogFormat;
   fields["event"] = event;
   hook::append_to_log(os::state_directory(), std::move(fields));
-}
-
-void print_json(const Json& value, bool may_indent) {
-  const std::string line = text::dump(value);
-  const int indent = may_indent && ::isatty(STDOUT_FILENO) == 1 ? 2 : -1;
-  const bool ascii = text::printable(line) != line;
-  os::write_all(STDOUT_FILENO,
-                value.dump(indent, ' ', ascii, Json::error_handler_t::replace) + "\n");
 }
 
 int call_tool(browser::Tool tool, Json arguments) {

@@ -9,6 +9,12 @@ namespace cli {
 
 using Action = std::function<int()>;
 
+void add_install(CLI::App& app, Action& action);
+void add_doctor(CLI::App& app, Action& action);
+void add_log(CLI::App& app, Action& action);
+void add_report(CLI::App& app, Action& action);
+void add_audit(CLI::App& app, Action& action);
+void add_launch(CLI::App& app, Action& action, std::vector<std::string> for_claude);
 void add_replay(CLI::App& app, Action& action);
 void add_explain(CLI::App& app, Action& action);
 void add_policy(CLI::App& app, Action& action);

@@ -4,6 +4,7 @@
 #include "browser/store.hpp"
 #include "cli/browse_call.hpp"
 #include "cli/browse_options.hpp"
+#include "cli/terminal.hpp"
 #include "text/strings.hpp"
 
 namespace cli {

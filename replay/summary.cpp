@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "replay/latency.hpp"
 #include "text/strings.hpp"
 
 namespace replay {
@@ -49,17 +50,6 @@ void Summary::add(const Result& result) {
       reply.cost.value_or(static_cast<double>(reply.input_tokens) * jev::kDollarsPerInputToken);
 }
 
-long long Summary::latency_at(double share) const {
-  size_t total = 0;
-  for (const auto& [milliseconds, count] : latencies_) total += count;
-  size_t seen = 0;
-  for (const auto& [milliseconds, count] : latencies_) {
-    seen += count;
-    if (static_cast<double>(seen) >= share * static_cast<double>(total)) return milliseconds;
-  }
-  return 0;
-}
-
 Json Summary::json() const {
   Json summary{{"false_approvals", approvals_.wrong},
                {"approvals", approvals_.given},
@@ -74,7 +64,8 @@ Json Summary::json() const {
                {"bad_lines", bad_lines_},
                {"answers", sources_},
                {"faults", faults_},
-               {"latency_ms", {{"median", latency_at(0.5)}, {"p95", latency_at(0.95)}}},
+               {"latency_ms",
+                {{"median", latency_at(latencies_, 0.5)}, {"p95", latency_at(latencies_, 0.95)}}},
                {"input_tokens", input_tokens_},
                {"output_tokens", output_tokens_},
                {"cost", cost_}};
@@ -116,8 +107,8 @@ std::string Summary::text() const {
   out += "Nudges           " + to_string(nudges_.given) + " of " + text::count_of(stops_, "stop") +
          "; " + to_string(nudges_.wrong) + " false\n";
   if (!latencies_.empty()) {
-    out += "Latency          median " + to_string(latency_at(0.5)) + " ms, p95 " +
-           to_string(latency_at(0.95)) + " ms\n";
+    out += "Latency          median " + to_string(latency_at(latencies_, 0.5)) + " ms, p95 " +
+           to_string(latency_at(latencies_, 0.95)) + " ms\n";
     out += "Tokens           " + to_string(input_tokens_) + " in, " + to_string(output_tokens_) +
            " out\n";
     out += "Cost             $" + text::fixed(cost_, 6) + '\n';

@@ -29,8 +29,6 @@ class Summary {
   static constexpr std::array kAllowSteps{0.5, 0.6, 0.7, 0.8, 0.9, 0.95};
   static constexpr std::array kNudgeSteps{0.3, 0.4, 0.5, 0.6, 0.7, 0.8};
 
-  long long latency_at(double share) const;
-
   size_t calls_ = 0;
   size_t stops_ = 0;
   size_t expectations_ = 0;

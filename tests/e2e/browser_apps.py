@@ -13,7 +13,8 @@ import threading
 import urllib.request
 from typing import Any, Iterator, Optional
 
-from browser_case import NODE_MODULES, eventually
+from browser_case import eventually
+from paths import NODE_MODULES
 
 TODOMVC = NODE_MODULES / "todomvc/examples"
 DEBIAN_PYTHON = "/usr/bin/python3"

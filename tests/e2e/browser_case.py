@@ -1,6 +1,5 @@
 """What the browser tests share: a scratch home, the stand-in, sites, and ways to call the tools."""
 import json
-import os
 import pathlib
 import queue
 import subprocess
@@ -14,8 +13,6 @@ from browser_sites import Shop, Site
 from paths import PROGRAM
 from scratch import Scratch, verdict_of
 from stand_in import Json, StandIn, permissive
-
-NODE_MODULES = pathlib.Path(os.environ.get("JEV_AUTOPILOT_NODE_MODULES", "node_modules"))
 
 
 def eventually(holds: Callable[[], object], seconds: float = 10) -> bool:

@@ -1,0 +1,164 @@
+#include "setup/install.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "hook/config.hpp"
+#include "os/environment.hpp"
+#include "setup/doctor.hpp"
+#include "text/redact.hpp"
+#include "text/strings.hpp"
+
+namespace cli {
+namespace {
+
+struct InstallOptions {
+  std::string scope = "user";
+  bool dry_run = false;
+  bool observe = false;
+  std::string approvals;
+
+  setup::Scope chosen_scope() const {
+    return scope == "user"      ? setup::Scope::user
+           : scope == "project" ? setup::Scope::project
+                                : setup::Scope::local;
+  }
+};
+
+void say(const std::string& paragraph) {
+  std::cout << '\n' << wrapped(paragraph) << '\n';
+}
+
+// The lines from the first that differs to the last, clipped, since a line may hold other settings.
+void print_difference(const setup::FileEdit& edit) {
+  const std::string before = edit.before.value_or("");
+  const std::string after = edit.after.value_or("");
+  std::vector<std::string_view> removed = text::lines(before);
+  std::vector<std::string_view> added = text::lines(after);
+  const auto bare = [](std::string_view line) { return text::trim(line, " \t,"); };
+  while (!removed.empty() && !added.empty() && removed.back() == added.back()) {
+    removed.pop_back();
+    added.pop_back();
+  }
+  const auto [old_start, new_start] = std::ranges::mismatch(removed, added, {}, bare, bare);
+  const auto print = [](auto from, auto to, const char* sign, Colour colour) {
+    for (; from != to; ++from) {
+      const std::string line = text::redact(text::replace_all(*from, "\t", "  "));
+      std::cout << painted(sign + text::printable(text::clip(line, 2000)), colour) << '\n';
+    }
+  };
+  print(old_start, removed.end(), "- ", Colour::red);
+  print(new_start, added.end(), "+ ", Colour::green);
+}
+
+// False if there was nothing to change.
+bool carry_out(const std::vector<setup::FileEdit>& edits, bool dry_run) {
+  for (const setup::FileEdit& edit : edits) {
+    if (!dry_run) setup::apply(edit);
+    const char* verb = !edit.changes() ? "Unchanged"
+                       : dry_run       ? "Would change"
+                       : edit.after    ? "Wrote"
+                                       : "Removed";
+    std::cout << verb << ' ' << text::printable(edit.path) << " (" << edit.subject << ")\n";
+    if (edit.changes() && dry_run) print_difference(edit);
+    if (edit.changes() && !dry_run && edit.back_up)
+      std::cout << "  backup: " << text::printable(setup::backup_path(edit.path)) << '\n';
+  }
+  return std::ranges::any_of(edits, &setup::FileEdit::changes);
+}
+
+void say_what_works(const setup::Installation& installed) {
+  const hook::Config config = hook::load_config(installed.project);
+  const bool local = config.settings.approvals == policy::Approvals::local;
+  say(installed.observe
+          ? "Registered to observe: from the next Claude Code session it logs what it would do, "
+            "and stops nothing. See that with jev-autopilot log and jev-autopilot report."
+          : "Registered: from the next Claude Code session, forbidden calls are denied and risky "
+            "ones ask you first.");
+  for (const std::string& error : config.errors) say("Nothing is approved until you fix " + error);
+  if (!config.endpoint.usable()) {
+    say(std::string("There is no Jev key. The deny list and the asks work without one") +
+        (local
+             ? ", and so does approving routine calls. Judging unknown calls and nudging need it. "
+             : "; approvals and nudges need it, though install --approvals local lets code "
+               "approve routine calls alone. ") +
+        setup::key_advice(config.endpoint));
+  }
+  say("The guard approves only in the default and acceptEdits modes, and fresh installs of Claude "
+      "Code start in auto mode: switch with Shift+Tab or permissions.defaultMode. Under claude -p "
+      "an ask is a refusal, so for unattended runs mark calls routine with rules in config.yaml; "
+      "jev-autopilot audit suggests them.");
+  if (installed.scope == setup::Scope::project) {
+    say("These files name this machine's path to the program. If you commit them, everyone needs "
+        "it at that path; --scope local keeps the registration to you.");
+  }
+  say("Check that it is in force with: jev-autopilot doctor");
+}
+
+int run_install(const InstallOptions& options) {
+  const setup::Installation wanted{options.chosen_scope(),
+                                   hook::project_of(os::working_directory()), os::executable_path(),
+                                   options.observe, options.approvals};
+  carry_out(setup::plan_install(wanted), options.dry_run);
+  if (!options.dry_run) say_what_works(wanted);
+  return 0;
+}
+
+int run_uninstall(const InstallOptions& options) {
+  const std::string project = hook::project_of(os::working_directory());
+  const bool changed =
+      carry_out(setup::plan_uninstall(options.chosen_scope(), project), options.dry_run);
+  if (options.dry_run) return 0;
+  say(changed ? "Removed from the " + options.scope +
+                    " settings; restart running sessions. Your configuration and log are kept."
+              : "The guard was not in the " + options.scope + " settings.");
+  for (const setup::SettingsFile& file : setup::settings_files(project, project)) {
+    if (setup::guard_hooks(file.content).empty()) continue;
+    say("It is still registered in " + file.path + " (--scope " + std::string(name_of(file.scope)) +
+        ").");
+  }
+  return 0;
+}
+
+void add_shared_options(CLI::App& command, InstallOptions& options) {
+  auto* scope = command
+                    .add_option("-s,--scope", options.scope,
+                                "All your projects, this one for everyone, or this one for you")
+                    ->transform(CLI::IsMember({"user", "project", "local"}, CLI::ignore_case))
+                    ->capture_default_str();
+  for (const std::string name : {"user", "project", "local"}) {
+    command
+        .add_flag_callback(
+            "--" + name, [&options, name] { options.scope = name; }, "Short for --scope " + name)
+        ->excludes(scope);
+  }
+  command.add_flag("--dry-run", options.dry_run, "Show the changes and write nothing");
+}
+
+}  // namespace
+
+void add_install(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<InstallOptions>();
+  auto* install = app.add_subcommand("install", "Register the guard in Claude Code's settings");
+  add_shared_options(*install, *options);
+  install->add_flag("--observe", options->observe, "Only log what the guard would do");
+  install
+      ->add_option("--approvals", options->approvals,
+                   "Who approves; with local, code approves routine calls without a key")
+      ->transform(CLI::IsMember({"jev", "local", "off"}, CLI::ignore_case));
+  install->footer(
+      "Examples:\n  jev-autopilot install\n  jev-autopilot install --observe\n"
+      "  jev-autopilot install --scope local --approvals local --dry-run");
+  install->callback([options, &action] { action = [options] { return run_install(*options); }; });
+
+  auto* uninstall = app.add_subcommand("uninstall", "Take the guard out of Claude Code's settings");
+  add_shared_options(*uninstall, *options);
+  uninstall->footer(
+      "Examples:\n  jev-autopilot uninstall\n  jev-autopilot uninstall --scope project --dry-run");
+  uninstall->callback(
+      [options, &action] { action = [options] { return run_uninstall(*options); }; });
+}
+
+}  // namespace cli

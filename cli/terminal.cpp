@@ -1,0 +1,50 @@
+#include "cli/terminal.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "os/environment.hpp"
+#include "os/file.hpp"
+#include "text/strings.hpp"
+
+namespace cli {
+
+std::string painted(std::string_view text, Colour colour) {
+  static const bool enabled = isatty(STDOUT_FILENO) != 0 && os::variable("NO_COLOR").empty() &&
+                              os::variable("TERM") != "dumb";
+  if (!enabled || colour == Colour::plain) return std::string(text);
+  return "\x1b[" + std::to_string(static_cast<int>(colour)) + 'm' + std::string(text) + "\x1b[0m";
+}
+
+std::string wrapped(std::string_view text, size_t indent) {
+  std::string shown = text::printable(text);
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col < indent + 20) return shown;
+  const size_t width = size.ws_col - indent - 1;
+  for (size_t start = 0; shown.size() - start > width;) {
+    size_t gap = shown.rfind(' ', start + width);
+    if (gap == std::string::npos || gap <= start) gap = shown.find(' ', start + width);
+    if (gap == std::string::npos) break;
+    shown.replace(gap, 1, '\n' + std::string(indent, ' '));
+    start = gap + 1 + indent;
+  }
+  return shown;
+}
+
+void print_json(const Json& value, bool may_indent) {
+  const std::string line = text::dump(value);
+  const int indent = may_indent && ::isatty(STDOUT_FILENO) == 1 ? 2 : -1;
+  const bool ascii = text::printable(line) != line;
+  os::write_all(STDOUT_FILENO,
+                value.dump(indent, ' ', ascii, Json::error_handler_t::replace) + "\n");
+}
+
+void print_table(const report::Table& table) {
+  std::cout << '\n'
+            << painted(text::printable(table.title), Colour::bold) << '\n'
+            << laid_out(table);
+}
+
+}  // namespace cli

@@ -1,0 +1,146 @@
+#include "report/audit.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <set>
+#include <stdexcept>
+
+#include "hook/live_facts.hpp"
+#include "os/environment.hpp"
+#include "policy/path.hpp"
+#include "replay/lines.hpp"
+#include "report/transcript.hpp"
+#include "text/strings.hpp"
+
+namespace report {
+namespace {
+
+constexpr size_t kMostRemembered = 500'000;
+constexpr size_t kMostPrograms = 20'000;
+
+// Anything else could mean more in a rule, or in YAML, than the program that was seen.
+bool is_plain_command(std::string_view name) {
+  return !name.empty() && name.size() <= 80 && std::ranges::all_of(name, [](char c) {
+    return text::is_word(c) || text::contains(" ./-:+@", {&c, 1});
+  });
+}
+
+// What the hook would use in the folder where a session began.
+struct PastProject {
+  PastProject(const hook::ConfigFile& user, const std::string& cwd)
+      : folder(cwd.starts_with('/') ? policy::normal_path("/", cwd) : os::working_directory()),
+        config(hook::make_config(
+            user, hook::read_config_file(policy::join_path(folder, hook::kProjectFile)),
+            os::variable)),
+        places(hook::live_places(folder, config)) {
+    config.settings.approvals = policy::Approvals::off;  // Spares building requests for nobody.
+  }
+
+  std::string folder;
+  hook::Config config;
+  policy::Places places;
+};
+
+}  // namespace
+
+std::vector<std::string> find_transcripts(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    if (!fs::exists(path)) throw std::runtime_error(path + " does not exist.");
+    if (!fs::is_directory(path)) {
+      files.push_back(path);
+      continue;
+    }
+    for (const auto& entry :
+         fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+      if (entry.is_regular_file() && text::lower(entry.path().extension().string()) == ".jsonl")
+        files.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(files);
+  files.erase(std::unique(files.begin(), files.end()), files.end());
+  return files;
+}
+
+bool Audit::is_repeat(const policy::Event& event) {
+  // The API's ids are unique. Short ones come from other servers, which number each session afresh.
+  if (event.tool_use_id.size() < 20) return false;
+  if (seen_.size() >= kMostRemembered) seen_.clear();
+  return !seen_.insert(std::hash<std::string>()(event.tool_use_id)).second;
+}
+
+void Audit::count(const policy::Event& event, const hook::Outcome& outcome,
+                  policy::Secrets secrets) {
+  const policy::Class level = outcome.opening.grounds.level.value_or(policy::Class::unknown);
+  ++by_class_.at(static_cast<size_t>(level));
+  if (level >= policy::Class::risky) {
+    stopped_.add(outcome.decision.rule, level == policy::Class::forbidden,
+                 policy::sanitised(subject_of(event), 200, secrets));
+    return;
+  }
+  const std::vector<std::string>& programs = outcome.opening.assessment.unknown_programs;
+  for (const std::string& name : std::set(programs.begin(), programs.end())) {
+    if (is_plain_command(name) && policy::sanitised(name, 200, secrets) == name) ++unknown_[name];
+  }
+  for (size_t rare = 1; unknown_.size() > kMostPrograms; ++rare)
+    std::erase_if(unknown_, [&](const auto& entry) { return entry.second <= rare; });
+}
+
+void Audit::read(const std::string& path, const std::function<void(size_t)>& progress) {
+  std::optional<PastProject> project;
+  hook::ScratchMemory memory;
+  hook::Offline jev;
+  Transcript transcript([&](const policy::Event& event) {
+    if (event.is_call() && is_repeat(event)) return static_cast<void>(++repeats_);
+    if (!project) project.emplace(user_, event.cwd);
+    const policy::Settings& settings = project->config.settings;
+    hook::LiveFacts facts(project->folder);
+    const hook::Outcome outcome =
+        hook::handle(event, {settings, project->places, facts, memory, jev, os::variable});
+    if (event.is_call()) count(event, outcome, settings.secrets);
+  });
+  replay::for_each_line(path, [&](size_t, std::optional<std::string_view> line) {
+    skipped_ += line && transcript.read(*line) ? 0 : 1;
+    progress(line.value_or("").size() + 1);
+  });
+  transcripts_ += project ? 1 : 0;
+}
+
+Json Audit::json(size_t most_programs) const {
+  Json all{{"transcripts", transcripts_},
+           {"calls", std::accumulate(by_class_.begin(), by_class_.end(), size_t{0})},
+           {"repeated_calls", repeats_},
+           {"skipped_lines", skipped_},
+           {"stopped", stopped_.json()},
+           {"unknown_programs", Json::array()}};
+  for (size_t i = 0; i < by_class_.size(); ++i)
+    all[std::string(name_of(static_cast<policy::Class>(i)))] = by_class_.at(i);
+  std::vector<std::pair<std::string, size_t>> programs(unknown_.begin(), unknown_.end());
+  std::ranges::stable_sort(programs, std::greater(),
+                           [](const auto& entry) { return entry.second; });
+  programs.resize(std::min(programs.size(), most_programs));
+  for (const auto& [command, times] : programs)
+    all["unknown_programs"].push_back({{"command", command}, {"times", times}});
+  all["rules"] = suggested_rules(all["unknown_programs"]);
+  return all;
+}
+
+std::string suggested_rules(const Json& programs) {
+  std::string yaml = programs.empty() ? "" : "rules:\n";
+  std::set<std::string> ids;
+  for (const Json& program : programs) {
+    const std::string& command = text::string_field(program, "command");
+    std::string id = "my." + text::lower(text::trim(command, "./"));
+    std::replace_if(
+        id.begin() + 3, id.end(), [](char c) { return !text::is_alnum(c); }, '-');
+    while (!ids.insert(id).second) id += "-2";
+    const auto times = static_cast<size_t>(text::integer_field(program, "times"));
+    yaml.append("  - {id: ").append(id).append(", class: routine, command: ");
+    yaml.append(text::dump(command)).append("}  # ").append(text::count_of(times, "time") + '\n');
+  }
+  return yaml;
+}
+
+}  // namespace report

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "hook/config.hpp"
+#include "hook/pipeline.hpp"
+#include "report/totals.hpp"
+
+// Past transcripts through the hook's own pipeline: Jev is not asked, and nothing is written.
+namespace report {
+
+// The files themselves, and the .jsonl files below folders. Throws if a path does not exist.
+std::vector<std::string> find_transcripts(const std::vector<std::string>& paths);
+
+class Audit {
+ public:
+  // `progress` hears the size of each line. Throws std::runtime_error if the file cannot be read.
+  void read(const std::string& path, const std::function<void(size_t)>& progress);
+  Json json(size_t most_programs) const;
+
+ private:
+  void count(const policy::Event& event, const hook::Outcome& outcome, policy::Secrets secrets);
+  bool is_repeat(const policy::Event& event);
+
+  hook::ConfigFile user_ = hook::user_config_file();
+  size_t transcripts_ = 0;
+  size_t skipped_ = 0;
+  size_t repeats_ = 0;
+  std::array<size_t, 4> by_class_{};
+  RiskyAttempts stopped_;
+  Counts unknown_;
+  std::unordered_set<size_t> seen_;  // A resumed or forked session repeats the earlier calls.
+};
+
+// YAML for the user's file, from the "unknown_programs" of Audit::json().
+std::string suggested_rules(const Json& programs);
+
+}  // namespace report

@@ -1,0 +1,69 @@
+#include "report/transcript.hpp"
+
+#include "text/strings.hpp"
+
+namespace report {
+namespace {
+
+using Kind = policy::Event::Kind;
+
+constexpr size_t kMostRunning = 64;
+
+}  // namespace
+
+policy::Event Transcript::event_of(Kind kind) const {
+  return {.kind = kind, .session = "audit", .cwd = cwd_, .mode = "default"};
+}
+
+bool Transcript::read(std::string_view line) {
+  if (!line.starts_with('{') || !line.ends_with('}')) return false;
+  // Most bytes are in records of other types, which this spares the parser.
+  if (!text::contains(line, "\"user\"") && !text::contains(line, "\"tool_use\"")) return true;
+  auto record = text::parse_json(line);
+  if (!record) return false;
+  if (!text::one_of(text::string_field(*record, "type"), "user assistant") ||
+      !text::field(*record, "message").is_object()) {
+    return true;
+  }
+  if (const std::string& cwd = text::string_field(*record, "cwd"); !cwd.empty()) cwd_ = cwd;
+  Json content = std::move((*record)["message"]["content"]);
+  if (content.is_string()) content = Json::array({{{"type", "text"}, {"text", content}}});
+  for (Json& block : content) read_block(*record, block);
+  return true;
+}
+
+void Transcript::read_block(Json& record, Json& block) {
+  using text::flag_field;
+  using text::string_field;
+  const std::string& type = string_field(block, "type");
+  if (type == "tool_use" && !string_field(block, "name").empty()) {
+    policy::Event call = event_of(Kind::tool_call);
+    call.tool = string_field(block, "name");
+    call.tool_use_id = string_field(block, "id");
+    call.input = std::move(block["input"]);
+    listener_(call);
+    // Only what names the call waits for its result, not the contents of a file.
+    for (Json& value : call.input) {
+      value = value.is_string() ? Json(text::clip(value.get_ref<std::string&>(), 4096)) : Json();
+    }
+    if (running_.size() >= kMostRunning) running_.clear();
+    const std::string id = call.tool_use_id;
+    running_[id] = std::move(call);
+  } else if (type == "tool_result") {
+    auto call = running_.extract(string_field(block, "tool_use_id"));
+    if (!call || record.contains("toolDenialKind")) return;
+    policy::Event& done = call.mapped();
+    done.kind = Kind::tool_done;
+    done.failed = flag_field(block, "is_error");
+    done.output =
+        std::move(record["toolUseResult"].is_null() ? block["content"] : record["toolUseResult"]);
+    listener_(done);
+  } else if (type == "text" && record["type"] == "user" && !flag_field(record, "isMeta") &&
+             !flag_field(record, "isCompactSummary")) {
+    policy::Event prompt = event_of(Kind::prompt);
+    prompt.text = string_field(block, "text");
+    listener_(prompt);
+  }
+}
+
+}  // namespace report

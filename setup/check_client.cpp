@@ -1,0 +1,116 @@
+// One invalid value makes Claude Code drop a whole settings file without a word, and what is valid
+// changes with every release. So we keep no schema, and ask the installed client.
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "os/environment.hpp"
+#include "os/process.hpp"
+#include "setup/doctor.hpp"
+#include "text/strings.hpp"
+
+namespace setup {
+namespace {
+
+constexpr std::array kFirstWithOnFailure{2, 1, 295};
+constexpr std::chrono::seconds kClientTime{30};
+
+// The settings without anything that would run, fetch or switch hooks off.
+Json inert(Json settings) {
+  for (const char* key : {"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh",
+                          "otelHeadersHelper", "proxyAuthHelper", "processWrapper"}) {
+    if (text::field(settings, key).is_string()) settings.erase(key);
+  }
+  for (const char* key : {"env", "hooks", "enabledPlugins", "extraKnownMarketplaces"}) {
+    if (text::field(settings, key).is_object()) settings.erase(key);
+  }
+  if (text::field(settings, "disableAllHooks").is_boolean()) settings.erase("disableAllHooks");
+  return settings;
+}
+
+// Starts the client in an empty home with these settings and one hook, which leaves a mark.
+// --init-only runs the start-up hooks and ends, with no session and no request to a model.
+bool runs_hooks_with(const std::string& client, Json settings) {
+  const TemporaryFolder home;
+  const Json handler{{"type", "command"}, {"command", ": > \"$HOME/ran\""}};
+  settings["hooks"] = {{"SessionStart", Json::array({{{"hooks", Json::array({handler})}}})}};
+  os::replace_file(home.path() + "/.claude/settings.json", text::dump(settings));
+  const Environment environment{{"HOME", home.path()},
+                                {"TMPDIR", home.path()},
+                                {"PATH", std::string(os::variable("PATH"))},
+                                {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"},
+                                {"DISABLE_AUTOUPDATER", "1"}};
+  os::run(
+      {{"/bin/sh", "-c", R"(cd && exec "$0" --init-only)", client}, assignments_of(environment)},
+      os::Clock::now() + kClientTime);
+  return access((home.path() + "/ran").c_str(), F_OK) == 0;
+}
+
+// One of the keys of rejected settings that is enough to have them rejected.
+std::string rejected_key(const std::string& client, Json settings) {
+  while (settings.size() > 1) {
+    Json half = Json::object();
+    while (half.size() < settings.size()) {
+      half[settings.begin().key()] = settings.front();
+      settings.erase(settings.begin());
+    }
+    if (!runs_hooks_with(client, half)) settings = half;
+  }
+  return settings.empty() ? "" : settings.begin().key();
+}
+
+void check_acceptance(const Examination& exam, const std::string& client) {
+  std::vector<const SettingsFile*> rejected;
+  bool accepted = false;
+  for (const SettingsFile& file : exam.files) {
+    if (guard_hooks(file.content).empty()) continue;
+    if (file.scope != Scope::managed && !runs_hooks_with(client, inert(file.content))) {
+      rejected.push_back(&file);
+    } else {
+      accepted = true;
+      exam.ok("client", "It accepts " + file.path + '.');
+    }
+  }
+  if (!rejected.empty() && !runs_hooks_with(client, Json::object())) {
+    return exam.warn("client",
+                     "It ran no hook in a trial start, so the settings could not be validated.",
+                     "Look for the guard under /hooks in a session; a managed policy may drop it.");
+  }
+  for (const SettingsFile* file : rejected) {
+    exam.report({accepted ? Check::Level::warning : Check::Level::failure, "client",
+                 "It rejects the value of '" + rejected_key(client, inert(file->content)) +
+                     "' in " + file->path + ", and drops that file's hooks.",
+                 "Correct or remove that setting."});
+  }
+}
+
+}  // namespace
+
+void check_client(const Examination& exam) {
+  const std::string client = os::find_program("claude");
+  if (client.empty()) {
+    return exam.warn("client", "claude is not on PATH, so it could not validate the settings.",
+                     "Install Claude Code, or add its folder to PATH.");
+  }
+  const auto done = os::run({{client, "--version"}}, os::Clock::now() + kClientTime);
+  const std::string printed = done ? done->output : "";
+  const std::vector<std::string_view> words = text::split(printed, " .\r\n");
+  std::array<int, 3> version{};
+  for (size_t i = 0; i < version.size(); ++i) {
+    if (i >= words.size() || !text::all_digits(words[i]) || words[i].size() > 6)
+      return exam.warn("client", client + " does not tell its version.", "Reinstall Claude Code.");
+    version.at(i) = std::stoi(std::string(words[i]));
+  }
+  const std::string named = "Claude Code " + std::string(text::split(printed)[0]);
+  if (version < kFirstWithOnFailure) {
+    exam.warn("client", named + " ignores onFailure, so a call runs if the hook fails.",
+              "Get 2.1.295 or later with: claude update");
+  } else {
+    exam.ok("client", named + '.');
+  }
+  check_acceptance(exam, client);
+}
+
+}  // namespace setup

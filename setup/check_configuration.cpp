@@ -1,0 +1,160 @@
+// The guard's own configuration, key, relay and files.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <set>
+
+#include "hook/config.hpp"
+#include "hook/log.hpp"
+#include "jev/client.hpp"
+#include "os/environment.hpp"
+#include "policy/claude_settings.hpp"
+#include "policy/path.hpp"
+#include "policy/privacy.hpp"
+#include "setup/doctor.hpp"
+#include "text/strings.hpp"
+
+namespace setup {
+namespace {
+
+hook::Config config_under(const Examination& exam, const Environment& environment) {
+  return hook::make_config(
+      hook::user_config_file(),
+      hook::read_config_file(policy::join_path(exam.project, hook::kProjectFile)),
+      [&](const char* name) {
+        const auto found = environment.find(name);
+        return found == environment.end() ? std::string_view() : std::string_view(found->second);
+      });
+}
+
+void check_overrides(const Examination& exam, const hook::Config& config) {
+  const auto clean = [&](const std::string& message) {
+    return policy::sanitised(message, 1000, config.settings.secrets);
+  };
+  for (const std::string& error : config.errors) {
+    exam.warn(
+        "config", clean(error),
+        "Correct the file. Until then nothing is approved; built-in denies and asks stay on.");
+  }
+  for (const std::string& warning : config.warnings)
+    exam.warn("config", clean(warning), "Correct or remove the value.");
+  if (config.errors.empty()) {
+    const policy::Approvals approvals = config.settings.approvals;
+    exam.ok("config", approvals == policy::Approvals::jev ? "Valid; Jev confirms each approval."
+                      : approvals == policy::Approvals::local
+                          ? "Valid; code approves routine calls."
+                          : "Valid; approvals are off.");
+  }
+  if (!config.settings.rules.disabled.empty()) {
+    exam.warn("config", "Disabled rules: " + text::join(config.settings.rules.disabled, ", ") + '.',
+              "If you want them, take them out of 'disable' in config.yaml.");
+  }
+  for (const std::string& setting : config.overrides) {
+    exam.warn("overrides", clean("Set by the environment: " + setting + '.'),
+              "If you did not mean it, unset it, or put 'environment: ignore' in config.yaml.");
+  }
+  for (const SettingsFile& file : exam.files) {
+    for (const auto& [name, value] : text::field(file.content, "env").items()) {
+      if (file.scope == Scope::user || !policy::steers_guard(name)) continue;
+      exam.warn("overrides", file.path + " sets " + name + " for the guard.",
+                "If you did not mean it, take it out of 'env' there.");
+    }
+  }
+}
+
+std::string fix_for(jev::Fault fault, const jev::Endpoint& endpoint) {
+  using jev::Fault;
+  if (fault == Fault::bad_key) return "Put a valid key in " + endpoint.key_source + '.';
+  if (fault == Fault::payment_required) return "Add credit to the account.";
+  if (fault == Fault::bad_certificate) return "Name your certificate authority in jev.ca_file.";
+  if (fault == Fault::relay_failed) return "Reinstall both programs in one folder.";
+  if (fault == Fault::rate_limited || fault == Fault::server_error) return "Try again later.";
+  return "Check the network, and jev.base_url and jev.model in config.yaml.";
+}
+
+void check_key(const Examination& exam, const hook::Config& config) {
+  const jev::Endpoint& endpoint = config.endpoint;
+  if (!endpoint.usable()) {
+    return exam.warn("key", "There is none: the guard denies and asks, but Jev decides nothing.",
+                     key_advice(endpoint));
+  }
+  const jev::Reply reply = jev::Client(endpoint).ask(
+      {{{"command", "ls"}}, {jev::noul("lists", "Does `command` list files?")}});
+  const auto clean = [&](const std::string& message) {
+    return policy::sanitised(message, 500, config.settings.secrets);
+  };
+  if (reply.failure) {
+    return exam.warn(
+        "key",
+        clean("No answer from " + endpoint.route.url + " (" +
+              std::string(name_of(reply.failure->fault)) + "): " + reply.failure->detail),
+        fix_for(reply.failure->fault, endpoint));
+  }
+  exam.ok("key", clean(reply.model + " answered from " + endpoint.route.url + " in " +
+                       text::fixed(reply.latency_ms, 0) + " ms."));
+}
+
+std::set<std::string> registered_programs(const Examination& exam) {
+  std::set<std::string> programs{os::executable_path()};
+  for (const ActiveHook& hook : exam.hooks) {
+    const std::string& command = text::string_field(hook.handler, "command");
+    if (command.starts_with('/') && access(command.c_str(), F_OK) == 0)
+      programs.insert(std::filesystem::canonical(command));
+  }
+  return programs;
+}
+
+void check_files(const Examination& exam, const hook::Config& config) {
+  bool sound = true;
+  const auto forbid = [&](const std::string& path, mode_t bits, const char* who, const char* mode) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0 || (status.st_mode & bits) == 0) return;
+    sound = false;
+    exam.warn("files", "Other users can " + (who + (' ' + path)) + '.',
+              "Run chmod " + (mode + std::string(" on it.")));
+  };
+  for (const std::string& program : registered_programs(exam)) {
+    const std::string relay = policy::parent_of(program) + "/jev-autopilot-relay";
+    if (access(relay.c_str(), X_OK) == 0) {
+      exam.ok("relay", relay + " is in place.");
+    } else {
+      exam.warn("relay", relay + " is missing or cannot be run, so Jev cannot be reached.",
+                "Reinstall both programs in one folder.");
+    }
+    for (const std::string& path : {program, relay}) forbid(path, S_IWOTH, "change", "o-w");
+  }
+  for (const SettingsFile& file : exam.files) forbid(file.path, S_IWOTH, "change", "o-w");
+  const std::string state = os::state_directory();
+  for (const std::string& path : {os::config_directory(), hook::user_config_file().path})
+    forbid(path, S_IWOTH, "change", "o-w");
+  for (const std::string& path : {config.key_file, state, hook::log_path(state)})
+    forbid(path, S_IRWXG | S_IRWXO, "read", "go-rwx");
+  if (!os::make_private_directories(state) || access((state + "/.").c_str(), W_OK) != 0) {
+    const std::string cause = os::last_error();
+    exam.warn("files", state + " cannot be written (" + cause + "), so there is no log or nudge.",
+              "Make it a folder that you own, or set XDG_STATE_HOME.");
+  } else if (sound) {
+    exam.ok("files", "The state is private, and others cannot change the guard.");
+  }
+}
+
+}  // namespace
+
+std::string key_advice(const jev::Endpoint& endpoint) {
+  return "Save an API key for the provider '" + endpoint.provider +
+         "' in a file that only you can read, and add 'jev: {key_file: PATH}' to " +
+         hook::user_config_file().path +
+         (endpoint.key_source.starts_with('/')
+              ? "."
+              : ". " + endpoint.key_source + " works too, but the agent can print it.");
+}
+
+void check_configuration(const Examination& exam) {
+  const hook::Config config = config_under(exam, exam.environment(true));
+  check_overrides(exam, config);
+  check_key(exam, config_under(exam, exam.environment(exam.trusted)));
+  check_files(exam, config);
+}
+
+}  // namespace setup

@@ -1,0 +1,165 @@
+#include "setup/json_text.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "text/strings.hpp"
+
+namespace setup {
+namespace {
+
+// A member or an element, as offsets into text that is known to be valid.
+struct Span {
+  std::string key;
+  size_t start = 0;
+  size_t value = 0;
+  size_t end = 0;
+};
+
+size_t after_blanks(std::string_view source, size_t at) {
+  return source.find_first_not_of(text::kBlanks, at);
+}
+
+size_t after_value(std::string_view source, size_t at) {
+  if (!text::contains("\"{[", source.substr(at, 1))) return source.find_first_of(",]} \t\r\n", at);
+  bool in_string = false;
+  for (int depth = 0;;) {
+    const char c = source[at++];
+    if (c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string && (c == '{' || c == '[')) ++depth;
+    if (!in_string && (c == '}' || c == ']')) --depth;
+    if (!in_string && depth == 0) return at;
+  }
+}
+
+std::vector<Span> spans_in(std::string_view source, const Span& container) {
+  std::vector<Span> spans;
+  for (size_t at = after_blanks(source, container.value + 1); at + 1 < container.end;) {
+    Span span{std::to_string(spans.size()), at, at, after_value(source, at)};
+    if (source[container.value] == '{') {
+      span.key = text::parse_json(source.substr(at, span.end - at)).value_or("").get<std::string>();
+      span.value = after_blanks(source, source.find(':', span.end) + 1);
+      span.end = after_value(source, span.value);
+    }
+    at = after_blanks(source, span.end);
+    if (source[at] == ',') at = after_blanks(source, at + 1);
+    spans.push_back(std::move(span));
+  }
+  return spans;
+}
+
+// Of repeated keys the last one counts, as it does for Claude Code.
+size_t index_of(const std::vector<Span>& spans, const std::string& key) {
+  return static_cast<size_t>(spans.rend() -
+                             std::ranges::find(spans.rbegin(), spans.rend(), key, &Span::key) - 1);
+}
+
+Span span_at(std::string_view source, const JsonPath& path) {
+  Span span{"", source.find('{'), source.find('{'), source.rfind('}') + 1};
+  for (const std::string& key : path) {
+    const std::vector<Span> spans = spans_in(source, span);
+    span = spans.at(index_of(spans, key));
+  }
+  return span;
+}
+
+std::string blanks_before(const std::string& source, size_t at) {
+  const size_t from = source.find_last_not_of(text::kBlanks, at - 1) + 1;
+  return source.substr(from, at - from);
+}
+
+std::string indent_at(const std::string& source, size_t at) {
+  const size_t line = source.rfind('\n', at) + 1;
+  return source.substr(line, source.find_first_not_of(" \t", line) - line);
+}
+
+// The library's message ends by quoting the file, which may hold a key.
+std::string syntax_fault(std::string_view source) {
+  if (source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff")) return "it is UTF-16";
+  try {
+    return Json::parse(source).is_object() ? "it is nested too deeply, or holds a NUL byte"
+                                           : "it is not a JSON object";
+  } catch (const Json::exception& error) {
+    const std::string what = error.what();
+    const size_t from = what.find("] ") + 2;
+    return what.substr(from, what.find("; last read") - from);
+  }
+}
+
+}  // namespace
+
+JsonText::JsonText(std::string source)
+    : source_(std::move(source)), newline_(text::contains(source_, "\r\n") ? "\r\n" : "\n") {
+  if (text::trim(text::without_bom(source_)).empty()) source_ = "{}" + newline_;
+  root_ = text::parse_json(text::without_bom(source_)).value_or(Json());
+  if (!root_.is_object()) throw std::runtime_error(syntax_fault(source_));
+  indent_ = indent_at(source_, after_blanks(source_, source_.find('{') + 1));
+  if (indent_.empty()) indent_ = "  ";
+}
+
+const Json& JsonText::at(const JsonPath& path) const {
+  const Json* value = &root_;
+  for (const std::string& key : path) {
+    const bool indexed = value->is_array() && text::all_digits(key);
+    value = indexed ? &value->at(std::stoul(key)) : &text::field(*value, key);
+  }
+  return *value;
+}
+
+void JsonText::set(const JsonPath& path, const Json& value) {
+  const JsonPath parent(path.begin(), path.end() - 1);
+  if (at(parent).is_null()) return set(parent, Json{{path.back(), value}});
+  if (!at(parent).is_object())
+    throw std::runtime_error(text::join(parent, ".") + " is not a JSON object");
+  if (!at(parent).contains(path.back()))
+    return insert(parent, text::dump(path.back()) + ": ", value);
+  if (at(path) == value) return;
+  const Span span = span_at(source_, path);
+  splice(span.value, span.end, rendered(value, newline_ + indent_at(source_, span.start)));
+}
+
+void JsonText::append(const JsonPath& array, const Json& value) {
+  if (at(array).is_null()) return set(array, Json::array({value}));
+  if (!at(array).is_array()) throw std::runtime_error(text::join(array, ".") + " is not a list");
+  insert(array, "", value);
+}
+
+void JsonText::insert(const JsonPath& container, const std::string& label, const Json& value) {
+  const Span outer = span_at(source_, container);
+  const std::vector<Span> spans = spans_in(source_, outer);
+  if (spans.empty()) {
+    const std::string close = newline_ + indent_at(source_, outer.start);
+    return splice(outer.value + 1, outer.end - 1,
+                  close + indent_ + label + rendered(value, close + indent_) + close);
+  }
+  const Span& last = spans.back();
+  const std::string gap = blanks_before(source_, last.start);
+  const std::string line_start = newline_ + indent_at(source_, last.start);
+  splice(last.end, last.end,
+         text::contains(gap, "\n") ? ',' + line_start + label + rendered(value, line_start)
+                                   : ',' + gap + label + text::dump(value));
+}
+
+void JsonText::erase(JsonPath path, size_t kept) {
+  const std::string key = path.back();
+  path.pop_back();
+  const Span outer = span_at(source_, path);
+  const std::vector<Span> spans = spans_in(source_, outer);
+  const size_t index = index_of(spans, key);
+  if (spans.size() == 1 && path.size() > kept) return erase(path, kept);
+  if (spans.size() == 1) return splice(outer.value + 1, outer.end - 1, "");
+  if (index == 0) return splice(spans[0].start, spans[1].start, "");
+  splice(spans.at(index - 1).end, spans.at(index).end, "");
+}
+
+void JsonText::splice(size_t from, size_t to, const std::string& text) {
+  *this = JsonText(std::string(source_).replace(from, to - from, text));
+}
+
+std::string JsonText::rendered(const Json& value, const std::string& line_start) const {
+  const std::string tabbed = value.dump(1, '\t');
+  return text::replace_all(text::replace_all(tabbed, "\t", indent_), "\n", line_start);
+}
+
+}  // namespace setup

@@ -1,0 +1,186 @@
+#include "setup/launch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "os/environment.hpp"
+#include "os/file.hpp"
+#include "policy/path.hpp"
+#include "policy/privacy.hpp"
+#include "setup/claude_files.hpp"
+#include "setup/registration.hpp"
+#include "text/digest.hpp"
+#include "text/strings.hpp"
+#include "text/url.hpp"
+
+namespace setup {
+namespace {
+
+constexpr size_t kMostServers = 64;
+
+bool has_flag(const std::vector<std::string>& arguments, std::string_view flags) {
+  return std::ranges::any_of(arguments, [&](std::string_view argument) {
+    return text::one_of(argument.substr(0, argument.find('=')), flags);
+  });
+}
+
+bool lists(const Json& object, std::string_view key, const std::string& name) {
+  return std::ranges::count(text::strings_field(object, key), name) > 0;
+}
+
+// --mcp-config skips the consent that a project's servers need, so only those that have it count.
+Json configured_servers(const std::vector<SettingsFile>& files, const std::string& project) {
+  const Json state = read_json_file(client_state_path()).root();
+  const Json& here = text::field(text::field(state, "projects"), project);
+  const auto has_consent = [&](const std::string& name) {
+    bool given = false;
+    std::vector<const Json*> sources{&here};
+    for (const SettingsFile& file : files) sources.push_back(&file.content);
+    for (const Json* source : sources) {
+      if (lists(*source, "disabledMcpjsonServers", name)) return false;
+      given = given || lists(*source, "enabledMcpjsonServers", name) ||
+              text::flag_field(*source, "enableAllProjectMcpServers");
+    }
+    return given && is_trusted(state, os::working_directory());
+  };
+  Json servers = Json::object();
+  const auto add = [&](const Json& holder, bool needs_consent) {
+    for (const auto& [name, server] : text::field(holder, "mcpServers").items()) {
+      if (!lists(here, "disabledMcpServers", name) && (!needs_consent || has_consent(name)))
+        servers.emplace(name, server);
+    }
+  };
+  add(here, false);
+  for (std::string folder = os::working_directory(); folder != "/";
+       folder = policy::parent_of(folder)) {
+    add(read_json_file(server_list(Scope::project, folder).file).root(), true);
+  }
+  add(state, false);
+  return servers;
+}
+
+// Its name, and its host or program. Arguments may hold tokens, so only package names are taken.
+jev::Question question_about(const std::string& name, const Json& server, size_t index,
+                             policy::Secrets secrets) {
+  std::string what = text::host_of(text::string_field(server, "url"));
+  what += policy::base_name(text::string_field(server, "command"));
+  for (const std::string& argument : text::strings_field(server, "args")) {
+    if (text::contains(argument, "mcp") && argument.find_first_of(":= ") == std::string::npos)
+      what.append(" ").append(policy::base_name(argument));
+  }
+  if (name == kProgramName) what = "opens, reads and operates web pages in a browser";
+  return jev::noul("server_" + std::to_string(index),
+                   "Does `task` need the tool server " +
+                       policy::sanitised(text::dump(name) + " (" + what + ")", 300, secrets) + '?',
+                   "The task uses the service or the ability that this server provides.",
+                   "The task can be done with local files and a shell, or with other services.");
+}
+
+jev::Question effort_question() {
+  return jev::choice("effort", "How much reasoning does `task` take a coding agent?",
+                     {{"medium", "An ordinary feature, fix or test in a few files."},
+                      {"low", "A lookup, a rename, a typo or another mechanical change."},
+                      {"high", "A bug of unknown cause, or a change across many files."},
+                      {"xhigh", "A system design, a large migration, or subtle concurrency."},
+                      {"max", "An open research problem, or a proof."}});
+}
+
+void choose_effort(const jev::Answer& answer, LaunchChoice& choice) {
+  const std::string scored = answer.choice + " (" + text::fixed(answer.value, 2) + ')';
+  if (answer.value >= kLaunchConfidence) choice.effort = answer.choice;
+  choice.notes.push_back(choice.effort.empty() ? "Effort unchanged: Jev is unsure of " + scored
+                                               : "Effort: " + scored);
+}
+
+void choose_servers(const Json& servers, const jev::Reply& reply, LaunchChoice& choice) {
+  Json kept = Json::object();
+  std::array<std::vector<std::string>, 2> named;  // Dropped, then kept.
+  size_t index = 0;
+  for (const auto& [name, server] : servers.items()) {
+    const double needed = reply.answers.at("server_" + std::to_string(index++)).value;
+    const std::string scored = name + " (" + text::fixed(needed, 2) + ')';
+    if (std::max(needed, 1 - needed) + 1e-9 < kLaunchConfidence)
+      return choice.notes.push_back("MCP servers unchanged: Jev is unsure of " + scored);
+    if (needed > 0.5) kept[name] = server;
+    named.at(needed > 0.5 ? 1 : 0).push_back(scored);
+  }
+  if (named[0].empty())
+    return choice.notes.push_back("MCP servers unchanged: all " + std::to_string(kept.size()) +
+                                  " are needed");
+  choice.notes.push_back("MCP servers: " + (kept.empty() ? "none" : text::join(named[1], ", ")) +
+                         "; left out: " + text::join(named[0], ", ") +
+                         ", and any from plugins or claude.ai");
+  choice.servers = std::move(kept);
+}
+
+LaunchChoice unchanged(const std::string& why) {
+  return {.notes = {"Starting claude unchanged: " + why}};
+}
+
+bool is_observing(const std::vector<SettingsFile>& files) {
+  return std::ranges::any_of(files, [](const SettingsFile& file) {
+    const Json& set = text::field(text::field(file.content, "env"), "JEV_AUTOPILOT_OBSERVE");
+    return set == "1" || std::ranges::any_of(guard_hooks(file.content), [](const auto& hook) {
+             return text::contains(text::dump(hook.handler), "--observe");
+           });
+  });
+}
+
+}  // namespace
+
+LaunchChoice choose_launch(const std::string& prompt, const std::vector<std::string>& arguments,
+                           const hook::Config& config, jev::Service& jev) {
+  const std::string project = hook::project_of(os::working_directory());
+  const std::vector<SettingsFile> files = settings_files(os::working_directory(), project);
+  if (config.observe || is_observing(files)) return unchanged("the guard only observes");
+  if (!config.errors.empty()) return unchanged(config.errors[0]);
+  if (!config.endpoint.usable()) return unchanged("there is no Jev key");
+  if (text::trim(prompt).empty()) return unchanged("there is no prompt to choose by");
+
+  Json servers = Json::object();
+  try {
+    // Claude Code refuses a strict configuration where an administrator has set the servers.
+    if (!has_flag(arguments, "--mcp-config --strict-mcp-config --bare --safe-mode --restricted") &&
+        !std::filesystem::exists(server_list(Scope::managed, project).file)) {
+      servers = configured_servers(files, project);
+    }
+  } catch (const std::runtime_error& error) {
+    return unchanged(error.what());
+  }
+  if (servers.size() > kMostServers) return unchanged("there are over 64 MCP servers");
+  const policy::Secrets secrets = config.settings.secrets;
+  jev::Request request{{{"task", policy::sanitised_ends(prompt, 8000, secrets)}}, {}};
+  for (const auto& [name, server] : servers.items())
+    request.questions.push_back(question_about(name, server, request.questions.size(), secrets));
+  const bool own_effort =
+      has_flag(arguments, "--effort") || !os::variable("CLAUDE_CODE_EFFORT_LEVEL").empty();
+  if (!own_effort) request.questions.push_back(effort_question());
+  if (request.questions.empty()) return unchanged("your own flags leave nothing to choose");
+
+  const jev::Reply reply = jev.ask(request);
+  if (reply.failure)
+    return unchanged("no answer from Jev (" + std::string(name_of(reply.failure->fault)) + ')');
+  LaunchChoice choice;
+  if (!own_effort) choose_effort(reply.answers.at("effort"), choice);
+  if (!servers.empty()) choose_servers(servers, reply, choice);
+  return choice;
+}
+
+std::string server_file_path(const Json& servers) {
+  return os::state_directory() + "/launch/" + text::digest(text::dump(servers)).substr(0, 16) +
+         ".json";
+}
+
+bool write_server_file(const Json& servers) {
+  namespace fs = std::filesystem;
+  const std::string path = server_file_path(servers);
+  const auto stale = fs::file_time_type::clock::now() - std::chrono::days(14);
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(policy::parent_of(path), ignored)) {
+    if (entry.last_write_time(ignored) < stale) fs::remove(entry, ignored);
+  }
+  return os::replace_file(path, text::dump({{"mcpServers", servers}}));
+}
+
+}  // namespace setup

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "setup/json_text.hpp"
+
+// Our entries in Claude Code's files: how they are written, and how they are told from the user's.
+namespace setup {
+
+inline constexpr auto kHookEvents = std::to_array<std::string_view>(
+    {"SessionStart", "UserPromptSubmit", "PreToolUse", "PreSkillShellCommand", "PermissionRequest",
+     "PostToolUse", "PostToolUseFailure", "Stop", "ConfigChange"});
+
+// Seconds. Jev's deadline and git's both fit, on a busy machine too.
+inline constexpr int kHookTimeout = 15;
+
+struct RegisteredHook {
+  std::string event;
+  std::string matcher;
+  Json handler;
+  JsonPath path;
+};
+
+// The hooks that run this program as the guard, also those written by hand or by another copy.
+std::vector<RegisteredHook> guard_hooks(const Json& settings);
+
+// Leaves alone an event that is already registered in just this way.
+void add_hooks(JsonText& settings, const std::string& program, bool observe);
+void remove_hooks(JsonText& settings);
+
+void add_server(JsonText& file, JsonPath list, const std::string& program);
+void remove_server(JsonText& file, JsonPath list);
+
+}  // namespace setup

@@ -1,0 +1,119 @@
+"""install and uninstall, on settings as people keep them."""
+import json
+import unittest
+
+from scratch import ScratchTest
+
+THEIRS = {"zeta": "é \\ \"}", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "jev-autopilot report"}]}]},
+          "alpha": [1.50, {}]}
+PRETTY = json.dumps(THEIRS, indent=2, ensure_ascii=False) + "\n"
+SAVED = {"pretty": PRETTY, "one line": json.dumps(THEIRS), "tabs": json.dumps(THEIRS, indent="\t"),
+         "Windows": "\ufeff" + PRETTY.replace("\n", "\r\n"), "blank lines": "\n" + PRETTY.replace(",\n", ",\n\n")}
+
+
+class Install(ScratchTest):
+    def setUp(self):
+        super().setUp()
+        self.settings = self.scratch.home / ".claude/settings.json"
+
+    def ok(self, *arguments, **env):
+        done = self.scratch.run(*arguments, **env)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.scratch.root.rglob("*") if path.is_file()}
+
+    def test_settings_are_kept_and_restored(self):
+        for name, text in SAVED.items():
+            with self.subTest(name):
+                self.scratch.write("~/.claude/settings.json", text)
+                before = self.files()
+                self.ok("install")
+                now = json.loads(self.settings.read_bytes())
+                self.assertEqual(list(now), list(THEIRS))
+                self.assertEqual((len(now["hooks"]), now["hooks"]["Stop"][0]), (9, THEIRS["hooks"]["Stop"][0]))
+                self.assertEqual(now["hooks"]["PreToolUse"], [{"hooks": [
+                    {"type": "command", "command": str(self.scratch.program), "args": [], "timeout": 15,
+                     "onFailure": "block"}]}])
+                written = self.settings.read_bytes()
+                self.assertEqual(written.count(b"\r"), written.count(b"\n") if name == "Windows" else 0)
+                installed = self.files()
+                self.assertIn(text.encode(), installed.values())
+                self.ok("install")
+                self.assertEqual(self.files(), installed)
+                self.ok("install", "--observe")
+                self.assertNotIn(b"onFailure", self.settings.read_bytes())
+                self.ok("uninstall")
+                self.assertEqual(self.files(), before)
+
+    def test_empty_settings_are_restored(self):
+        for text in ("", "{ }", '{"hooks": {"Stop": []}}', '{"hooks": null}', '{"cut": "\\ud83d"}'):
+            with self.subTest(text):
+                self.scratch.write("~/.claude/settings.json", text)
+                self.ok("install")
+                self.assertEqual(len(json.loads(self.settings.read_text())["hooks"]), 9)
+                self.ok("uninstall")
+                self.assertEqual(self.settings.read_text(), text)
+
+    def test_uninstall_keeps_later_changes(self):
+        self.scratch.write("~/.claude/settings.json", PRETTY)
+        self.ok("install")
+        self.settings.write_text(self.settings.read_text().replace("zeta", "later"))
+        self.ok("uninstall")
+        self.assertEqual(self.settings.read_text(), PRETTY.replace("zeta", "later"))
+
+    def test_each_scope_has_its_files_and_leaves_none(self):
+        for scope, names in {"user": {".claude/settings.json", ".claude.json"},
+                             "project": {"project/.claude/settings.json", "project/.mcp.json"},
+                             "local": {"project/.claude/settings.local.json", ".claude.json"}}.items():
+            self.ok("install", "--scope", scope)
+            self.assertEqual(set(self.files()), {self.scratch.home / name for name in names})
+            self.ok("uninstall", f"--{scope}")
+            self.assertEqual(self.files(), {})
+
+    def test_a_link_and_its_mode_survive(self):
+        target = self.scratch.write("~/dot files/réglages.json", PRETTY)
+        target.chmod(0o640)
+        self.settings.parent.mkdir()
+        self.settings.symlink_to("../dot files/réglages.json")
+        self.ok("install")
+        self.assertIn("PreToolUse", target.read_text())
+        self.assertEqual((self.settings.is_symlink(), target.stat().st_mode & 0o777), (True, 0o640))
+
+    def test_a_hook_written_by_hand_is_replaced(self):
+        old = [{"matcher": "Bash", "hooks": [{"type": "command", "command": "'/old place/jev-autopilot'"}]}]
+        self.scratch.write("~/.claude/settings.json", json.dumps({"hooks": {"PreToolUse": old}}))
+        self.ok("install")
+        self.assertEqual([list(group) for group in json.loads(self.settings.read_text())["hooks"]["PreToolUse"]],
+                         [["hooks"]])
+
+    def test_a_bad_file_is_refused_and_nothing_is_written(self):
+        for name, text, told in [("~/.claude/settings.json", '{\n"a": 1,\n}', "line 3"),
+                                 ("~/.claude/settings.json", "{}".encode("utf-16"), "UTF-16"),
+                                 ("~/.claude/settings.json", '{"hooks": {"Stop": 1}}', "hooks.Stop is not a list"),
+                                 ("~/.claude.json", "[]", "not a JSON object"),
+                                 ("~/.config/jev-autopilot/config.yaml", "aprovals: jev", "approvals")]:
+            with self.subTest(told):
+                path = self.scratch.write(name, text)
+                before = self.files()
+                done = self.scratch.run("install", "--approvals", "local")
+                self.assertEqual((done.returncode, self.files()), (1, before))
+                self.assertIn(told, done.stderr)
+                path.unlink()
+
+    def test_a_dry_run_shows_the_change(self):
+        self.assertIn('"onFailure": "block"', self.ok("install", "--dry-run"))
+        self.assertEqual(self.files(), {})
+
+    def test_local_approvals_work_without_a_key(self):
+        del self.scratch.env["TYPESAFE_API_KEY"]
+        self.scratch.configure("# mine\r\napprovals: jev  # why\r\n")
+        self.assertIn("key_file", self.ok("install", "--approvals", "local"))
+        self.assertEqual((self.scratch.home / ".config/jev-autopilot/config.yaml").read_bytes(),
+                         b"# mine\r\napprovals: local  # why\r\n")
+        self.assertEqual(self.scratch.bash("mkdir src"), "allow")
+
+
+if __name__ == "__main__":
+    unittest.main()
