@@ -23,9 +23,6 @@ int run_command_line(int argc, char** argv) {
   CLI::App app("A guard for Claude Code. With no arguments it is the hook, and reads one event.",
                "jev-autopilot");
   app.set_version_flag("--version", "jev-autopilot " JEV_AUTOPILOT_VERSION);
-  app.footer(
-      "Examples:\n  jev-autopilot install\n  jev-autopilot doctor\n  jev-autopilot audit\n"
-      "  jev-autopilot --replay fixtures/events.jsonl\nEach command has its own --help.");
   Action action;
   add_install(app, action);
   add_doctor(app, action);
@@ -39,6 +36,9 @@ int run_command_line(int argc, char** argv) {
   add_browse(app, action);
   add_site(app, action);
   add_mcp(app, action);
+  app.footer(
+      "Examples:\n  jev-autopilot install\n  jev-autopilot doctor\n  jev-autopilot audit\n"
+      "  jev-autopilot --replay fixtures/events.jsonl\nEach command has its own --help.");
 
   try {
     app.parse(argc, argv);

@@ -32,7 +32,8 @@ void add_browse(CLI::App& app, Action& action) {
   browse->require_subcommand(0, 1);
   browse->footer(
       "Exit status: 0 done, 3 likely_done, 4 needs_confirmation, 5 needs_login, 6 blocked,\n"
-      "7 ambiguous, 8 stuck, 9 error, 10 max_actions, 11 delegate; 1 for a wrong command line.");
+      "7 ambiguous, 8 stuck, 9 error, 10 max_actions, 11 delegate; 1 for a wrong command line.\n\n"
+      "Example:\n  jev-autopilot browse check 'Is the form shown?' --url http://127.0.0.1:3000");
   add_page_options(*browse, arguments);
 
   CLI::App* task = browse->add_subcommand("do", "Carry out a task");

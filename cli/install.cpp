@@ -128,11 +128,11 @@ void add_shared_options(CLI::App& command, InstallOptions& options) {
                                 "All your projects, this one for everyone, or this one for you")
                     ->transform(CLI::IsMember({"user", "project", "local"}, CLI::ignore_case))
                     ->capture_default_str();
+  std::vector<CLI::Option*> scopes{scope};
   for (const std::string name : {"user", "project", "local"}) {
-    command
-        .add_flag_callback(
-            "--" + name, [&options, name] { options.scope = name; }, "Short for --scope " + name)
-        ->excludes(scope);
+    auto* flag = command.add_flag_callback("--" + name, [&options, name] { options.scope = name; });
+    for (CLI::Option* other : scopes) flag->excludes(other);
+    scopes.push_back(flag->group(""));
   }
   command.add_flag("--dry-run", options.dry_run, "Show the changes and write nothing");
 }

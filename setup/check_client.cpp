@@ -23,10 +23,23 @@ Json inert(Json settings) {
                           "otelHeadersHelper", "proxyAuthHelper", "processWrapper"}) {
     if (text::field(settings, key).is_string()) settings.erase(key);
   }
-  for (const char* key : {"env", "hooks", "enabledPlugins", "extraKnownMarketplaces"}) {
+  for (const char* key : {"env", "extraKnownMarketplaces"}) {
     if (text::field(settings, key).is_object()) settings.erase(key);
   }
   if (text::field(settings, "disableAllHooks").is_boolean()) settings.erase("disableAllHooks");
+  if (text::field(settings, "enabledPlugins").is_object()) {
+    for (Json& enabled : settings["enabledPlugins"]) {
+      if (enabled.is_boolean() || enabled.is_array()) enabled = false;
+    }
+  }
+  // Hooks on these events cannot fire without a prompt, and one bad entry there drops them all.
+  Json hooks = Json::object();
+  for (const auto& [event, groups] : text::field(settings, "hooks").items()) {
+    if (text::contains(event, "ToolUse") ||
+        text::one_of(event, "PreSkillShellCommand PermissionRequest UserPromptSubmit Stop"))
+      hooks[event] = groups;
+  }
+  settings["hooks"] = hooks;
   return settings;
 }
 
@@ -35,7 +48,7 @@ Json inert(Json settings) {
 bool runs_hooks_with(const std::string& client, Json settings) {
   const TemporaryFolder home;
   const Json handler{{"type", "command"}, {"command", ": > \"$HOME/ran\""}};
-  settings["hooks"] = {{"SessionStart", Json::array({{{"hooks", Json::array({handler})}}})}};
+  settings["hooks"]["SessionStart"] = Json::array({{{"hooks", Json::array({handler})}}});
   os::replace_file(home.path() + "/.claude/settings.json", text::dump(settings));
   const Environment environment{{"HOME", home.path()},
                                 {"TMPDIR", home.path()},
