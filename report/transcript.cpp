@@ -48,7 +48,7 @@ void Transcript::read_block(Json& record, Json& block) {
     }
     if (running_.size() >= kMostRunning) running_.clear();
     const std::string id = call.tool_use_id;
-    running_[id] = std::move(call);
+    running_.insert_or_assign(id, std::move(call));
   } else if (type == "tool_result") {
     auto call = running_.extract(string_field(block, "tool_use_id"));
     if (!call || record.contains("toolDenialKind")) return;
