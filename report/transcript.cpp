@@ -8,6 +8,7 @@ namespace {
 using Kind = policy::Event::Kind;
 
 constexpr size_t kMostRunning = 64;
+constexpr size_t kLongestLine = size_t{16} << 20;  // Parsing takes five times as much memory.
 
 }  // namespace
 
@@ -16,7 +17,7 @@ policy::Event Transcript::event_of(Kind kind) const {
 }
 
 bool Transcript::read(std::string_view line) {
-  if (!line.starts_with('{') || !line.ends_with('}')) return false;
+  if (line.size() > kLongestLine || !line.starts_with('{') || !line.ends_with('}')) return false;
   // Most bytes are in records of other types, which this spares the parser.
   if (!text::contains(line, "\"user\"") && !text::contains(line, "\"tool_use\"")) return true;
   auto record = text::parse_json(line);

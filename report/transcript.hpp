@@ -17,7 +17,7 @@ class Transcript {
 
   explicit Transcript(Listener listener) : listener_(std::move(listener)) {}
 
-  // False if the line is not a JSON object.
+  // False if the line is not a JSON object, or is over 16 MiB.
   bool read(std::string_view line);
 
  private:

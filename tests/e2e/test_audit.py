@@ -41,8 +41,9 @@ class Audit(ScratchTest):
     def test_files_as_saved_and_damaged(self):
         clean = self.audit(self.transcript("a.jsonl", COMMANDS))
         saved = self.transcript("é b.jsonl", COMMANDS, "\r\n\r\n")
-        saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes() + b'\n{"type": "assis')
-        self.assertEqual(self.audit(saved), {**clean, "skipped_lines": 1})
+        damage = b'\n{"a": "%s"}\n{"type": "assis' % (b"x" * 2**24)
+        saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes() + damage)
+        self.assertEqual(self.audit(saved), {**clean, "skipped_lines": 2})
         self.assertIn("does not exist", self.scratch.run("audit", "gone.jsonl").stderr)
         self.assertIn("no Claude Code transcript", self.scratch.run("audit", str(self.scratch.write("x"))).stderr)
 
