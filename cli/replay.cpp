@@ -130,11 +130,18 @@ int run_replay(const ReplayOptions& options) {
 
 void add_replay(CLI::App& app, Action& action) {
   const auto options = std::make_shared<ReplayOptions>();
-  const auto choose = [options, &action] { action = [options] { return run_replay(*options); }; };
-  auto* replay = app.add_flag_callback(
-      "--replay", choose,
-      "Replay FILEs of events, or a decision log. Exit 1 if an expectation fails");
-  replay->needs(app.add_option("FILE", options->files, "JSON lines to replay")->needs(replay));
+  auto* replay =
+      app.add_flag("--replay")
+          ->description(
+              "Replay FILEs of events, or a decision log. Exit 1 if an expectation fails");
+  const auto choose = [options, replay, &action](const std::vector<std::string>& files) {
+    if (replay->count() == 0)
+      throw CLI::ValidationError("There is no command '" + text::printable(files.at(0)) + "'.");
+    options->files = files;
+    action = [options] { return run_replay(*options); };
+  };
+  replay->needs(
+      app.add_option_function<std::vector<std::string>>("FILE", choose, "JSON lines to replay"));
   app.add_flag("--json", options->json, "One JSON object per line, then the summary")
       ->needs(replay);
   app.add_flag("--live", options->live, "Ask the real Jev instead of using scripted answers")

@@ -26,11 +26,8 @@ Decision decision_by_rules(const Assessment& assessment, Secrets secrets) {
     const Rule& rule = *finding.rule;
     if (&rule != previous)
       reason.append(rule.reason.empty() ? "A rule matches this call." : rule.reason).append(" ");
-    reason.append("[")
-        .append(rule.id)
-        .append(finding.detail.empty() ? "" : ": ")
-        .append(finding.detail)
-        .append("] ");
+    if (&rule != previous) reason.append("[").append(rule.id).append("] ");
+    reason.append(finding.detail).append(". ");
     previous = &rule;
   }
   if (first->level == Class::risky && listed > 6)

@@ -122,7 +122,30 @@ Inspector::Matched Inspector::apply_path_rules(Effect::Kind kind, const Target& 
     raise(*match.rule, std::string(name_of(kind)) + ' ' + workspace_.display(subject),
           match.at_most);
   }
+  const bool changes =
+      kind == Effect::Kind::write || kind == Effect::Kind::remove || kind == Effect::Kind::chmod;
+  if (changes && target.below && workspace_.zone_of(target.path) == Zone::project)
+    apply_rules_to_found(kind, target);
   return matched;
+}
+
+// A search selects by more than names, so a file it might reach asks at most. When it could reach
+// any file, only the guard's and the user's rules ask.
+void Inspector::apply_rules_to_found(Effect::Kind kind, const Target& target) {
+  const std::string pattern = target.below.value_or("*");
+  if (is_listed("regenerable", pattern)) return;
+  const auto found = workspace_.search(target.path, pattern);
+  if (!found)
+    return raise("loss.unresolved-target", "too many files in " + workspace_.display(target.path));
+  for (const std::string& path : *found) {
+    for (const PathMatch& match : match_path_rules(rules_, workspace_, kind, {path, path}, false)) {
+      const bool asks = !pattern.ends_with('*') || !is_built_in(*match.rule) ||
+                        match.rule->id.starts_with("guard.");
+      if (match.rule->level == Class::routine) continue;
+      raise(*match.rule, "may " + std::string(name_of(kind)) + ' ' + workspace_.display(path),
+            asks ? Class::risky : Class::unknown);
+    }
+  }
 }
 
 // Where a path cannot be worked out, its end may still give it away, as in "$DIR/.ssh/id_rsa".
@@ -140,8 +163,13 @@ void Inspector::mention(const Value& path, Effect::Kind use) {
     if (workspace_.zone_of(target.path) == Zone::outside && workspace_.exists(target.path))
       record({Effect::Kind::list, target.path, true});
     for (const Effect::Kind kind : {use, Effect::Kind::write}) {
-      for (const PathMatch& match : match_path_rules(rules_, workspace_, kind, target, false)) {
-        if (kind == Effect::Kind::read || use == kind || match.rule->id.starts_with("guard.")) {
+      const bool with_contents = use == Effect::Kind::write &&
+                                 target.path != workspace_.places().project &&
+                                 workspace_.is_directory(target.path);
+      for (const PathMatch& match :
+           match_path_rules(rules_, workspace_, kind, target, with_contents)) {
+        if (kind == Effect::Kind::read || (use == kind && use != Effect::Kind::list) ||
+            match.rule->id.starts_with("guard.")) {
           raise(*match.rule, "names " + workspace_.display(target.path), Class::risky);
         }
       }

@@ -53,7 +53,7 @@ class Inspector {
   void move(const Value& from, const Value& to);
 
   // For a path given to something we cannot follow: asks if it is a secret or one of the guard's
-  // files. With `write` it is known to be changed and not read.
+  // files. With `write` it is known to be changed, and with `list` not to be shown.
   void mention(const Value& path, Effect::Kind use = Effect::Kind::read);
 
   // Each is true if the user marked the host or tool routine.
@@ -89,6 +89,7 @@ class Inspector {
   };
 
   Matched apply_path_rules(Effect::Kind kind, const Target& target, bool recursive);
+  void apply_rules_to_found(Effect::Kind kind, const Target& target);
   bool apply_rules_by_name(Effect::Kind kind, const Value& path);
   bool apply_name_rules(std::string_view Rule::*patterns, const std::string& name);
   void write_target(const Target& target, WriteMode mode, const Value& content);

@@ -187,7 +187,8 @@ std::vector<PathMatch> match_path_rules(const Rulebook& rules, Workspace& worksp
       found.push_back({rule, Class::forbidden});
     } else if (recursive && rule->level != Class::routine &&
                !(searches_project && is_built_in(*rule)) &&
-               !(kind == Effect::Kind::write && target.below && target.below != "*") &&
+               !(kind == Effect::Kind::write && target.below &&
+                 workspace.zone_of(target.path) == Zone::project) &&
                matcher.holds(*rule, target, kind != Effect::Kind::write)) {
       found.push_back({rule, destroys && everything ? Class::forbidden : Class::risky});
     }

@@ -44,7 +44,8 @@ struct Program {
 };
 
 inline constexpr std::string_view kRoles =
-    "text list named read glob write append edit create mkdir delete chmod dir config url data "
+    "text task target list named read glob write append edit create mkdir delete chmod dir config "
+    "url data "
     "form "
     "upload header run shell line code script sed awk jq sql sql-file revision remote-name assign "
     "package";

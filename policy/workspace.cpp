@@ -4,6 +4,7 @@
 
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
+#include "policy/rulebook.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr size_t kMostSteps = 200'000;
 constexpr size_t kMostMatches = 10'000;
+constexpr size_t kMostSearched = 20'000;
 constexpr size_t kLongestPath = 4096;
 constexpr int kMostLinks = 40;
 
@@ -132,6 +134,26 @@ std::vector<std::string> Workspace::glob(std::string_view pattern, const std::st
     std::erase_if(found, [&](const std::string& path) { return !is_directory(real(path, true)); });
     for (std::string& path : found) path += '/';
   }
+  return found;
+}
+
+std::optional<std::vector<std::string>> Workspace::search(const std::string& folder,
+                                                          std::string_view pattern) {
+  std::vector<std::string> found;
+  std::vector<std::string> pending{folder};
+  for (size_t looked = 0; !pending.empty();) {
+    const std::string next = std::move(pending.back());
+    pending.pop_back();
+    for (const std::string& name : facts_.children(next).value_or(std::vector<std::string>())) {
+      if (++looked > kMostSearched) return std::nullopt;
+      std::string path = join_path(next, name);
+      if (matches(pattern, name, Case::folded)) found.push_back(path);
+      const bool skipped = is_listed("regenerable", name) || path.ends_with("/.git/objects");
+      if (!skipped && facts_.entry(path).kind == Entry::Kind::directory)
+        pending.push_back(std::move(path));
+    }
+  }
+  spend(found.size() / 4);
   return found;
 }
 

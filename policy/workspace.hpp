@@ -49,6 +49,11 @@ class Workspace {
   // What a shell pattern matches, as the shell would write it.
   std::vector<std::string> glob(std::string_view pattern, const std::string& cwd);
 
+  // Everything below `folder` whose name matches, but not inside folders such as node_modules.
+  // Nothing if there is too much to look through.
+  std::optional<std::vector<std::string>> search(const std::string& folder,
+                                                 std::string_view pattern);
+
   Zone zone_of(const std::string& path) const;
   std::optional<std::string> repository_of(std::string path);
   std::string display(const std::string& path) const;  // Relative to the project or the home.

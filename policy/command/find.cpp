@@ -93,6 +93,7 @@ class FindReader {
       pruned_ = word == "-prune";
       follows_ = follows_ || word == "-follow";
       filtered_ = filtered_ || word == "-empty";
+      only_empty_ = only_empty_ || (word == "-empty" && !negated);
     } else {
       read_action(word);
     }
@@ -106,6 +107,12 @@ class FindReader {
     if (word == "-delete") {
       if (follows_)
         call_.inspector.raise("loss.unresolved-target", "find follows links while it deletes");
+      const bool alternatives = std::ranges::any_of(
+          words_, [](const Value& other) { return text::one_of(other.text, "-o -or ,"); });
+      if (only_empty_ && !alternatives &&
+          std::ranges::all_of(roots_, [&](const Value& root) { return call_.in_project(root); })) {
+        return call_.inspector.raise("unknown.path", "whatever is empty");
+      }
       for (const Value& item : found()) call_.inspector.remove(call_.path(item), true);
     } else if (text::one_of(word, "-exec -execdir -ok -okdir")) {
       run_on_each(word.ends_with("dir"));
@@ -145,6 +152,7 @@ class FindReader {
   std::vector<std::string> names_;  // Every file so far selected has one of them,
   bool unnamed_branch_ = false;     // unless an alternative selects by something else.
   bool filtered_ = false;
+  bool only_empty_ = false;
   bool follows_ = false;
   bool acted_ = false;
   bool negating_ = false;

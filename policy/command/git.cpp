@@ -4,6 +4,7 @@
 #include "policy/command/git_loss.hpp"
 #include "policy/command/printing.hpp"
 #include "policy/command/programs.hpp"
+#include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -17,10 +18,11 @@ std::string first_or(const Values& values, const char* otherwise) {
 }
 
 void read_reset(Call& call) {
-  if (!call.invocation.has("--hard --merge")) return;
+  if (!call.invocation.has("--hard --merge --keep")) return;
   const std::string revision = first_or(call.invocation.operands, "HEAD");
   GitLoss loss(call);
-  loss.discard({edited, staged}, {}, revision == "HEAD" ? "" : revision);
+  if (call.invocation.has("--hard --merge"))
+    loss.discard({edited, staged}, {}, revision == "HEAD" ? "" : revision);
   if (revision != "HEAD") loss.drop_commits("HEAD", revision);
 }
 
@@ -146,6 +148,27 @@ void read_push(Call& call) {
   }
 }
 
+// A stash takes changes to the guard's files out of force. Most projects have no such file.
+void read_stash(Call& call) {
+  Workspace& workspace = call.workspace();
+  const std::string repository = repository_of(call);
+  for (const char* name : {"/.jev-autopilot.yaml", "/.claude/settings.local.json"}) {
+    const std::string file = workspace.places().project + name;
+    const bool ours =
+        file.ends_with(".yaml") ||
+        text::contains(workspace.facts().contents(file).value_or(""), "jev-autopilot");
+    if (!ours || repository.empty() || workspace.entry(file).kind != Entry::Kind::file) continue;
+    const Change::Kind furthest = call.invocation.has("-a --all") ? ignored
+                                  : call.invocation.has("-u")     ? untracked
+                                                                  : staged;
+    for (const Change& change :
+         workspace.facts().changes(repository).value_or(std::vector<Change>{{edited, file}})) {
+      if (change.kind <= furthest && is_within(file, change.path))
+        call.inspector.mention({file}, Effect::Kind::write);
+    }
+  }
+}
+
 // -c can define an alias, or name a program for git to start.
 void read_overrides(Call& call) {
   const Invocation& invocation = call.invocation;
@@ -204,6 +227,7 @@ void handle_git(Call& call) {
   if (command == "clean") read_clean(call);
   if (command == "branch") read_branch(call);
   if (command == "push") read_push(call);
+  if (command == "stash" || command == "stash push" || command == "stash save") read_stash(call);
   if (command == "stash drop" || command == "stash clear") GitLoss(call).drop_stashes();
   if (command == "rm" && invocation.has("--force") && !invocation.surely_has("--cached --dry-run"))
     GitLoss(call).discard({edited, staged, checkout}, invocation.operands);

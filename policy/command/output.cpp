@@ -76,6 +76,28 @@ std::string paths_of(Call& call, bool bare_names) {
   return lines;
 }
 
+// grep --include='*.js' and git ls-files '*.go' only name files of that kind.
+std::string narrowed(const std::string& lines, const Invocation& invocation) {
+  Values patterns = invocation.values_of("--include --glob");
+  if (invocation.program == "git") {
+    const size_t first = invocation.separator.value_or(
+        invocation.subcommand.at(0) == "ls-files" ? 0 : invocation.operands.size());
+    patterns.assign(invocation.operands.begin() + static_cast<std::ptrdiff_t>(first),
+                    invocation.operands.end());
+  }
+  const auto is_extension = [](const Value& pattern) {
+    return pattern.text.starts_with("*.") &&
+           std::all_of(pattern.text.begin() + 2, pattern.text.end(), text::is_word);
+  };
+  if (patterns.empty() || patterns.size() > 8 || !std::ranges::all_of(patterns, is_extension))
+    return lines;
+  std::string all;
+  for (const Value& pattern : patterns)
+    all += text::replace_all(lines, std::string{kAnyPath, '\n'},
+                             std::string{kAnyPath, '/'} + pattern.text + '\n');
+  return all;
+}
+
 }  // namespace
 
 Value output_of(Call& call) {
@@ -89,7 +111,8 @@ Value output_of(Call& call) {
     const auto top = call.workspace().repository_of(call.real_path({"."}));
     return top ? Value{*top + '\n'} : unknown_value();
   }
-  if (kind == "paths" || kind == "names") return {paths_of(call, kind == "names")};
+  if (kind == "paths" || kind == "names")
+    return {narrowed(paths_of(call, kind == "names"), call.invocation)};
   output.text = kind == "nothing" ? ""
                 : kind == "input" ? input_of(call)
                 : kind == "lines" ? some_lines_of(input_of(call))

@@ -53,7 +53,9 @@ Value replaced(const Value& value, bool all, const Value& operand) {
 }
 
 Value from_environment(const std::string& name) {
-  return unknown_value({.secret = text::is_secret_name(name) ? '$' + name : ""});
+  return unknown_value({.secret = text::is_secret_name(name) || is_listed("secret_variables", name)
+                                      ? '$' + name
+                                      : ""});
 }
 
 }  // namespace

@@ -103,6 +103,11 @@ void look_closer(Call& call) {
       call.inspector.mention(call.path(word.with_text(word.text.substr(start))));
   }
 
+  // In `docker rm`, rm is a subcommand.
+  if (call.invocation.described &&
+      (call.invocation.entry == nullptr || call.invocation.unlisted.empty() ||
+       call.invocation.entry->operands.empty()))
+    return;
   const auto inner = std::find_if(call.words.begin() + 1, call.words.end(), [](const Value& word) {
     return is_listed("telling_programs",
                      base_name(word.text.substr(0, std::min<size_t>(word.text.find(' '), 64))));

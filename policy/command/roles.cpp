@@ -9,6 +9,7 @@
 #include "policy/command/scripts.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
+#include "policy/tasks/task.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -69,6 +70,22 @@ void load_config(Call& call, const Value& name) {
   }
 }
 
+// Build tools take paths inside other values, as in --report=xml:PATH, and pass words on to tests.
+void check_embedded_path(Call& call, const Value& value) {
+  for (const std::string_view piece :
+       text::split(std::string_view(value.text).substr(0, 4096), ":=;, ")) {
+    if (!piece.starts_with('/') && !piece.starts_with("../") && !piece.starts_with(".")) continue;
+    const Value path = call.path({std::string(piece)});
+    call.inspector.mention(path, Effect::Kind::list);
+    const std::string real = call.real_path(path);
+    const std::string top = real.substr(0, real.find('/', 1));
+    if (top != real && call.workspace().exists(top) &&
+        call.workspace().zone_of(real) == Zone::outside) {
+      call.inspector.unfamiliar("unknown.outside-project", shown(piece));
+    }
+  }
+}
+
 // HEAD:path reads a file; anything else is a revision, or a path that may be a secret's.
 void read_revision(Call& call, const Value& value) {
   const size_t colon = value.text.rfind(':');
@@ -84,6 +101,8 @@ void read_revision(Call& call, const Value& value) {
 void take_input(Call& call, const Argument& argument) {
   const auto& [role, value] = argument;
   if (role == "read" || role == "edit") call.read(value);
+  if (role == "task" || role == "target") judge_task_name(call, value, role == "task");
+  if (role == "text" && call.invocation.does("builds")) check_embedded_path(call, value);
   if (role == "named") call.inspector.mention(call.path(value));
   if (role == "list") call.inspector.list(call.path(value));
   if (role == "glob" && !value.text.starts_with('!'))
@@ -114,7 +133,12 @@ void make_change(Call& call, const Argument& argument) {
     return;
   if (value.text == "-" && role != "delete") return;
   const Invocation& invocation = call.invocation;
-  const Value path = call.path(value);
+  Value path = call.path(value);
+  // A formatter given some files of a folder does no more than if it were given the folder.
+  const size_t hole = path.text.find(kAnyPath);
+  if (role == "edit" && invocation.does("builds") && hole != std::string::npos &&
+      !text::contains(path.text.substr(hole), ".."))
+    path.text.resize(hole);
   const bool recursive = !invocation.does("shallow") || invocation.has("-r -R --recursive");
   const Value content = output_of(call);
   const bool appends = invocation.has("--append");
@@ -141,7 +165,7 @@ void run_input(Call& call, const std::vector<Argument>& arguments) {
   if (!invocation.rest.empty() || given("code")) return;
   if (invocation.does("remote") && call.io.in != nullptr && !call.io.in->opaque())
     run_as_shell(call, *call.io.in);
-  if (!invocation.does("interpreter") || invocation.has("-V --version")) return;
+  if (!invocation.does("interpreter") || invocation.has("-V --version") || given("read")) return;
   if (call.io.in != nullptr) return read_inline_code(call, stored_text(call, {"-"}));
   call.inspector.unfamiliar("unknown.program", invocation.title());
 }

@@ -103,6 +103,17 @@ Values assigned_values(const shell::Assignment& assignment, Expander& expander,
   return all;
 }
 
+bool is_harmless_setting(const std::string& name, const Value& value) {
+  if (value.opaque() || value.text.size() > 256) return false;
+  if (is_listed("harmless_variables", name))
+    return !text::contains_any(text::lower(value.text), "prod staging live");
+  const bool in_project = !text::contains_any(':' + value.text, ":/ .. :~");
+  if (is_listed("search_path_variables", name)) return in_project;
+  if (is_listed("cache_variables", name))
+    return !text::contains(value.text, "..") && value.text.starts_with("/tmp/");
+  return is_listed("harmless_settings", name + '=' + text::replace_all(value.text, " ", ""));
+}
+
 // r''m and $x are ways to get a name past someone who reads the command. A path is built in pieces
 // for honest reasons.
 bool is_disguised(const shell::Word& word, const Value& name) {
@@ -136,7 +147,7 @@ Scope Interpreter::assign(const Scope& scope, const std::string& name, Values it
     run_child(value, scope, {}, {});
     if (!text::one_of(value.text, "cat true : less") && !value.text.empty())
       inspector_.unfamiliar("unknown.variable", name);
-  } else if (variable.exported ? !is_listed("harmless_variables", name) || value.opaque()
+  } else if (variable.exported ? !is_harmless_setting(name, value)
                                : is_listed("steering_variables", name)) {
     inspector_.unfamiliar("unknown.variable", name);
   }

@@ -15,7 +15,7 @@ programs:
   - {command: go tool cover, options: -func=read -html=read -o=write}
   - {command: go get|install|generate, class: unknown, does: any-option edits, operands: text...}
   - {command: go run, class: unknown, does: any-option ordered edits, operands: config text...}
-  - {command: gofmt|goimports|gofumpt, options: '-[ldse] -w -local=', operands: read..., edits: -w, does: words, prints: '-l:paths'}
+  - {command: gofmt|goimports|gofumpt, options: '-[ldse] -w -local=', operands: read..., edits: -w, does: words builds, prints: '-l:paths'}
   - {command: staticcheck|govulncheck|deadcode, options: -checks= -tags= -test, operands: config..., does: words builds}
   - command: golangci-lint run|fmt|linters|version
     options: -v --fix --fast --timeout= -E|--enable= -D|--disable= --enable-only= --disable-all --no-config -c|--config=config --new --new-from-rev= --build-tags= --max-*= --out-format=
@@ -25,11 +25,11 @@ programs:
 
   - {command: cargo, options: -q|--quiet -v|--verbose --locked --offline --frozen --color=}
   - {command: cargo +*}
-  - command: cargo build|b|check|c|test|t|clippy|bench|doc|fmt|tree|metadata|nextest|clean|version
+  - command: cargo build|b|check|c|test|t|clippy|bench|doc|fmt|tree|metadata|nextest|clean|version|audit|deny|llvm-cov
     options: &cargo >-
       -r|--release --all --workspace --all-targets --all-features --no-* --lib --bins --tests --examples --benches --doc --check
       -p|--package= --exclude= -F|--features= --bin= --test= --example= --bench= --profile= --target= -j|--jobs= --fix
-      --allow-dirty --allow-staged --message-format= --manifest-path=config --depth= -i -d -e= --format-version=
+      --allow-dirty --allow-staged --message-format= --manifest-path=config --target-dir=delete --depth= -i -d -e= --format-version=
     operands: text...
     does: builds
   - {command: cargo +* build|check|test|clippy|bench|doc|fmt, options: *cargo, operands: text..., does: builds}
@@ -44,33 +44,36 @@ programs:
       -f[a-oq-z]* -fPI[CE] -fpi[ce] -[IDULlx]= -isystem= -M[MDP] -MMD -MF=write -o=write
     operands: read...
     does: builds
-  - {command: ar|ranlib|strip, operands: text append read..., does: builds}
+  - {command: ar, operands: text append read..., does: builds}
+  - {command: ranlib|strip, operands: edit..., does: builds}
   - command: cmake
-    options: -S=config -B=mkdir -G= -D= --build=config --preset= -t|--target= --config= -j|--parallel -j[0-9]* --clean-first -v|--verbose --fresh -W*
+    options: -S=config -B=mkdir -G= -D= --build=config --preset= -t|--target=target --config= -j*|--parallel --clean-first -v|--verbose --fresh -W*
     operands: config...
     does: builds
   - command: ctest
     options: -[VNQ] -VV -j? --parallel -[RELC]= --output-on-failure --verbose --test-dir=config --preset= --timeout= --rerun-failed --stop-on-failure
     operands: text
     does: builds
-  - {command: ninja, options: -C=dir -j= -k= -v -n, operands: text..., does: builds}
+  - {command: ninja, options: -C=dir -j= -k= -v -n, operands: target..., does: builds}
   - {command: meson setup|compile|test, options: -C=dir -D= -v --buildtype= --reconfigure, operands: config..., does: builds}
   - {command: bazel|bazelisk build|test|query|coverage, options: -c= --config= --test_output= --test_filter= -k, operands: text..., does: builds}
   - {command: clang-format, options: -i -n|--dry-run --Werror -style|--style=, operands: read..., edits: -i}
   - {command: clang-tidy|cppcheck, options: -p= --quiet -checks|--checks= --enable= --fix --std=, operands: read..., edits: --fix, does: builds}
   - {command: swift|zig|dart|flutter|mix|stack|cabal|dune build|test|analyze|format|fmt|compile, options: -v --filter=, operands: config..., does: builds}
 
-  - {command: mvn|mvnw, options: &maven '-[qBoUeX] -am -ntp --batch-mode -pl= -T= -P= -Dtest -Dit.test -DskipTests -DfailIfNoTests -Dmaven.test.skip -f=config', does: words}
-  - {command: mvn|mvnw clean|validate|compile|test-compile|test|package|verify|dependency:tree|checkstyle:check|spotless:*, does: words builds}
-  - {command: mvn|mvnw clean compile|test|package|verify, does: words builds}
-  - {command: gradle|gradlew, options: '-[qiS] --quiet --info --stacktrace --offline --no-daemon --continue --parallel --rerun-tasks --tests= -x= --console= -p=dir'}
-  - {command: gradle|gradlew clean|tasks|dependencies|build|check|test|assemble*|compile*|lint*|spotless*|ktlint*|detekt|*Test|*:test|*:build|*:check, does: builds}
-  - {command: gradle|gradlew clean|build|test build|check|test|assemble*, does: builds}
+  - command: mvn|mvnw
+    options: -[qBoUeX] -am -ntp --batch-mode -pl= -T= -P=target -Dtest -Dit.test -Dskip* -D*failIfNo* -Dmaven.test.skip -Dspring.profiles.active=target -f=config
+    operands: task...
+    does: words builds
+  - command: gradle|gradlew
+    options: -[qiS] --quiet --info --stacktrace --offline --no-daemon --continue --parallel --rerun-tasks --tests= -x= --console= -p=dir
+    operands: task...
+    does: builds
   - {command: javac|kotlinc, options: -d=mkdir -cp|-classpath= --release= -g -Xlint* -version, operands: read..., does: words builds}
   - {command: java, options: -version, does: words}
 
   - command: dotnet build|test|format|clean|list
-    options: -c|--configuration= -f|--framework= -v|--verbosity= --no-* --nologo --filter= --verify-no-changes -l|--logger= --collect= -o|--output=write --outdated
+    options: -c|--configuration= -f|--framework= -v|--verbosity= --no-* --nologo --filter= --verify-no-changes -l|--logger= --collect= -o|--output=write --outdated --vulnerable -warnaserror
     operands: config...
     does: builds
   - {command: dotnet, options: --info --list-sdks --list-runtimes}

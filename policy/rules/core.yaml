@@ -113,7 +113,7 @@ programs:
     handler: tar
   - {command: unzip, options: '-[ltpvZqon] -d=', handler: tar}
   - {command: zip, options: '-[rqj0-9] -x=', operands: append read...}
-  - {command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd, options: '-[dkv0-9]', operands: edit...}
+  - {command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd, options: '-[dkv0-9]', operands: edit..., does: edits}
   - {command: split|csplit|patch, class: unknown, does: any-option edits, operands: read...}
   - {command: pbcopy|xclip|xsel|open|xdg-open|code, class: unknown, does: any-option, operands: read...}
 
@@ -121,6 +121,7 @@ programs:
   - {command: sh|bash|zsh|dash|ash|ksh|mksh, options: '-[ceuxvlnsE] -o= --login --norc --noprofile --posix', operands: script, handler: shell}
   - {command: env, options: -i -u|--unset= -C|--chdir=dir -S|--split-string=line, operands: assign... run, does: secret}
   - {command: printenv, does: any-option secret, operands: text...}
+  - {command: printenv PATH|HOME|SHELL|USER|PWD|LANG|CI|NODE_ENV|GOPATH|VIRTUAL_ENV}
   - {command: time|gtime, options: '-[pvl] -f= -o=write', operands: run}
   - {command: timeout|gtimeout, options: -k|--kill-after= -s|--signal= --foreground --preserve-status -v, operands: text run}
   - {command: nice|ionice, options: '-n= -c= -[0-9]*', operands: run}

@@ -9,13 +9,13 @@ rules:
       - pg_restore -c|--clean
       - mongorestore --drop
       - mysqladmin drop|shutdown
-      - redis-cli|valkey-cli flushall|flushdb|del|unlink|shutdown|config
+      - redis-cli|valkey-cli flushall|flushdb|del|unlink|shutdown
+      - redis-cli|valkey-cli config set|rewrite
       - prisma migrate reset
       - prisma db push --force-reset|--accept-data-loss
       - drizzle-kit drop
       - drizzle-kit push --force
       - supabase db reset
-      - rails|rake db:drop*|db:reset*|db:purge*|db:truncate*|db:rollback*|db:schema:load*|db:migrate:reset|db:migrate:down|db:migrate:redo|db:setup|db:seed:replant
       - python *manage.py flush|reset_db
       - python *manage.py migrate * zero
       - manage.py|django-admin flush|reset_db
@@ -34,8 +34,17 @@ rules:
       - goose|dbmate|migrate down|down-to|reset|drop|rollback
       - atlas schema clean
       - bq rm
-    match: [npx prisma migrate reset --force, 'bundle exec rails db:drop', python3 manage.py flush, redis-cli -n 1 FLUSHALL, uv run alembic downgrade base]
-    not_match: [npx prisma generate, 'rails db:migrate:status', redis-cli get x]
+    match: [npx prisma migrate reset --force, python3 manage.py flush, redis-cli -n 1 FLUSHALL, uv run alembic downgrade base]
+    not_match: [npx prisma generate, redis-cli get x]
+  - id: database.reset-task
+    class: risky
+    reason: This drops or resets stored data.
+    safer: Take a backup, or write a migration that keeps the data.
+    command: [rails|rake]
+    arguments: ["db:drop*", "db:reset*", "db:purge*", "db:truncate*", "db:rollback*", "db:schema:load*", "db:migrate:reset",
+                "db:migrate:down*", "db:migrate:redo*", "db:setup", "db:seed:replant"]
+    match: ['bundle exec rails db:drop', 'rake db:create db:schema:load']
+    not_match: ['rails db:migrate:status']
   - id: database.migrate-live
     class: risky
     reason: This changes the schema of a database that may be in use.

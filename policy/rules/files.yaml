@@ -63,6 +63,21 @@ rules:
            ~/.config/autostart/**, ~/Library/LaunchAgents/**, ~/.local/bin/**, ~/bin/**, ~/.vimrc, .envrc, "**/.husky/**", "**/.githooks/**"]
     match: ['echo "alias x=y" >> ~/.bashrc', 'echo x > .husky/pre-commit']
     not_match: [cat ~/.bashrc]
+  - id: files.stored-data
+    class: unknown
+    reason: This changes a file of stored data as if it were text.
+    effect: write
+    path: ["*.db", "*.sqlite", "*.sqlite3", "*.tfstate"]
+    except: [/tmp/**]
+    match: ['echo x >> app.db']
+    not_match: ['echo x >> app.db.md']
+  - id: files.emptied-by-tool
+    class: risky
+    reason: This option empties a folder first.
+    safer: Delete the folder with `rm`, so that the guard can see what is in it.
+    command: [venv|virtualenv --clear, uv venv --clear, vite --emptyOutDir]
+    match: [python3 -m venv --clear src]
+    not_match: [python3 -m venv .venv]
   - id: files.automation
     class: unknown
     reason: This file decides what other tools run.

@@ -36,7 +36,7 @@ rules:
   - id: loss.uncommitted
     class: risky
     reason: This loses work that no commit holds.
-    safer: Commit it, or run `git stash -u`, first.
+    safer: Commit it, or copy it somewhere safe, first.
     match: [rm -rf src, git reset --hard, git clean -fd, mv README.md notes.txt, 'echo x > src/app.js']
     not_match: [rm src/util.js, rm -rf node_modules dist, git checkout -- src/util.js, git clean -n]
   - id: loss.commits

@@ -52,6 +52,14 @@ rules:
     command: [gh api *://*]
     match: [gh api https://example.com/x]
     not_match: [gh api repos/a/b]
+  - id: git.discard-indirectly
+    class: risky
+    reason: This undoes changes, and the guard cannot tell which.
+    safer: Use `git restore` with the paths, or `git stash`.
+    command: [git apply -R|--reverse, patch -R|--reverse, gh pr checkout -f|--force]
+    without: --check --dry-run --cached
+    match: ['git diff | git apply -R']
+    not_match: [git apply fix.patch]
   - id: git.abandon
     class: risky
     reason: This throws away any conflicts that were already resolved.
@@ -72,6 +80,8 @@ rules:
     command:
       - gh|glab * delete|delete-asset|archive|transfer
       - gh|glab pr|mr merge
+      - gh pr close -d|--delete-branch
+      - gh api */merge|*/merges -X|--method|-f|-F
       - gh|glab release create|upload|edit
       - gh|glab repo create|edit|rename
       - gh repo sync --force
@@ -125,6 +135,8 @@ programs:
     prints: -l:names
     handler: git
   - {command: git config, options: --get --get-all --get-regexp -l|--list --global --local --system --show-origin --show-scope --bool, operands: text, handler: git}
+  - {command: git config get|list, operands: text, handler: git}
+  - {command: git archive, options: --format= --prefix= -o|--output=write, operands: text revision..., handler: git}
   - {command: git remote, options: -v|--verbose, handler: git}
   - {command: git remote show|get-url, options: -n --push --all, operands: text, handler: git}
   - {command: git worktree|submodule|notes|lfs list|status|show|ls-files, options: --porcelain -v --recursive, operands: text..., handler: git}
@@ -192,7 +204,7 @@ programs:
     options: >-
       -c|--comments -s|--state|--status= -A|--author= -a|--assignee= -l|--label= -S|--search= -B|--base= -H|--head=
       -b|--branch= --workflow= --commit= --event= -j|--job= --log --log-failed --exit-status --name-only --patch --color=
-      --watch --required -i|--interval= -v --draft
+      -w= --fail-fast --watch --required -i|--interval= -v --draft
     operands: text...
     does: network
   - {command: gh search, does: any-option network, operands: text...}
@@ -203,5 +215,6 @@ programs:
     operands: text
     does: network downloads
   - {command: gh pr|issue create|edit|comment|review|close|reopen|ready, class: unknown, does: any-option network, options: -F|--body-file=read, operands: text...}
+  - {command: gh release|run download, class: unknown, does: any-option downloads edits, options: -O|--output=write, operands: text}
   - {command: gh pr checkout, class: unknown, does: switches, operands: text}
   - {command: gh repo clone, class: unknown, operands: text mkdir}

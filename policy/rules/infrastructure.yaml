@@ -49,7 +49,7 @@ rules:
       - cdk|cdktf|sam|serverless|sls|sst deploy|destroy|delete|remove
       - eksctl create|delete
       - ansible-playbook
-    without: --check
+    without: --check --syntax-check --list-tasks --list-hosts
     match: [terraform apply -auto-approve, terraform -chdir=infra destroy]
     not_match: [terraform plan]
   - id: cloud.aws
@@ -108,8 +108,8 @@ rules:
     class: risky
     reason: This publishes what was built, which cannot be undone.
     safer: Build it, and leave publishing to the user.
-    command: [mvn|mvnw|gradle|gradlew]
-    arguments: [deploy, "deploy:*", "release:*", publish, "*:publish", "publish*Repository", "publishPlugins", flywayClean]
+    command: [mvn|mvnw|gradle|gradlew|sbt]
+    arguments: [deploy, "deploy:*", "release:*", "publish*", "*:publish*", flywayClean, "flyway:clean"]
     match: [mvn clean deploy, ./gradlew publish]
     not_match: [mvn clean verify]
 
@@ -150,7 +150,11 @@ programs:
   - {command: aws, options: --region= --profile= --output= --query= --no-cli-pager}
   - {command: aws * describe-*|list-*|get-caller-identity, does: any-option network, operands: text...}
   - {command: aws s3 ls, options: --recursive --human-readable --summarize, operands: text, does: network}
-  - {command: aws s3 cp|sync, class: unknown, does: any-option network, operands: read append}
+  - {command: aws s3 cp|sync, class: unknown, does: any-option network, operands: read write}
+  - {command: aws logs tail, options: --since= --follow --format=, operands: text, does: network}
+  - {command: gcloud auth list}
+  - {command: kubectl cluster-info|kustomize, operands: config}
+  - {command: docker|podman compose config, class: unknown, does: any-option}
   - {command: gcloud|az, options: --project= --region= --zone= --format= --filter= --limit= -o|--output= --query= -g|--resource-group= -n|--name= --subscription=}
   - {command: gcloud|az config|projects|account|group|vm|aks|webapp|functions|services list|describe|show|get-value, operands: text, does: network}
   - {command: gcloud compute|run|sql|container|storage instances|services|clusters|buckets|disks|zones list|describe, operands: text, does: network}

@@ -18,22 +18,24 @@ programs:
   - {command: concurrently, options: -k|--kill-others -n|--names= -c=, operands: shell...}
   - {command: cross-env, operands: assign... run}
   - {command: dotenv, class: unknown, options: -e= -c, operands: run}
-  - {command: npx|pnpx|bunx, options: -y|--yes --no --no-install -q --bun -c|--call=shell, operands: run, only: "@javascript_tools"}
-  - {command: npm|pnpm|yarn|bun exec|x|dlx, options: -y|--yes --no, operands: run, only: "@javascript_tools"}
+  - {command: npx|pnpx|bunx, options: --no --no-install -q --bun -c|--call=shell, operands: run, only: "@javascript_tools"}
+  - {command: npm|pnpm|yarn|bun exec|x|dlx, options: --no, operands: run, only: "@javascript_tools"}
   - {command: npm|pnpm|yarn ls|list|ll|why|explain|outdated|view|info|root|prefix|bin|audit|search, options: --depth= -a|--all -g|--global --long --omit= --audit-level= --prod, operands: text...}
   - {command: npm|pnpm|yarn audit fix, class: unknown, does: any-option}
+  - {command: nx run-many|affected, options: -t|--target|--targets=task -p|--projects= --base= --all --parallel, does: builds}
+  - {command: cypress run, options: --spec=config --headless, does: builds}
   - {command: npm pkg get, operands: text...}
   - command: npm|pnpm|yarn|bun install|i|ci|add|update|up|upgrade|uninstall|remove|rm|dedupe|prune|rebuild|link|init|create|version|pack|config|cache|store|publish|login
     class: unknown
     does: any-option edits
     operands: package...
   - {command: bun test, options: -t= --bail --coverage --timeout=, operands: config..., does: builds}
-  - {command: node|nodejs|tsx|ts-node|deno, options: -e|--eval|-p|--print=code -v|-V --no-warnings --input-type= --experimental-* -r|--require|--import=config, operands: script, instead: -e, does: interpreter}
+  - {command: node|nodejs|tsx|ts-node|deno, options: -e|--eval|-p|--print=code -v|-V -c|--check=read --no-warnings --input-type= --experimental-* -r|--require|--import=config, operands: script, instead: -e, does: interpreter}
   - {command: deno eval, operands: code}
   - {command: deno run, does: any-option, operands: script}
   - {command: deno test|lint|fmt|check, options: --check, operands: config..., does: builds}
   - command: tsc|vue-tsc|tsgo|svelte-check
-    options: --noEmit -b|--build -p|--project=config --pretty --strict --skipLibCheck --incremental --listFiles --showConfig -d|--declaration --outDir=write --target= --module= --moduleResolution= --esModuleInterop --jsx= --lib= -v
+    options: --no[A-Z]* -b|--build -p|--project=config --pretty --strict --skipLibCheck --incremental --listFiles --showConfig -d|--declaration --outDir=write --target= --module= --moduleResolution= --esModuleInterop --jsx= --lib= -v
     operands: config...
     does: builds
   - command: eslint|stylelint|oxlint|knip
@@ -45,7 +47,7 @@ programs:
   - {command: biome check|lint|format|ci, options: --write --fix --apply --unsafe --max-diagnostics=, operands: read..., edits: --write --fix --apply, does: builds}
   - command: jest|vitest|mocha|ava
     options: >-
-      --run --watch --watchAll --no-* --coverage --ci -b|--bail --silent --verbose -i|--runInBand -t|--testNamePattern=
+      --run --watch --watchAll --no-* --coverage --coverage.enabled --ci -b|--bail --silent --verbose -i|--runInBand -t|--testNamePattern=
       --testPathPattern*= -g|--grep= --passWithNoTests --detectOpenHandles --forceExit --maxWorkers= --testTimeout= --timeout=
       -u|--update|--updateSnapshot --reporter=config -c|--config=config --project= --recursive --exit --listTests --changed --onlyChanged
     operands: config...

@@ -40,6 +40,13 @@ lists:
     PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONUTF8 PYTHONIOENCODING CTEST_OUTPUT_ON_FAILURE
     CMAKE_BUILD_TYPE CMAKE_BUILD_PARALLEL_LEVEL DOTNET_NOLOGO *_TELEMETRY_* DO_NOT_TRACK SEED
     GIT_AUTHOR_* GIT_COMMITTER_* GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS SOURCE_DATE_EPOCH ACCESSIBLE
+  search_path_variables: PYTHONPATH MYPYPATH DJANGO_SETTINGS_MODULE  # Harmless within the project.
+  cache_variables: GOCACHE GOTMPDIR GOLANGCI_LINT_CACHE CARGO_TARGET_DIR CCACHE_DIR  # Harmless under /tmp.
+  # Name and value, without spaces.
+  harmless_settings: >-
+    NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules
+    NODE_ENV=production RUSTFLAGS=-Dwarnings RUSTDOCFLAGS=-Dwarnings CC=gcc CC=clang CXX=g++ CXX=clang++
+  secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK'
   harmless_make_variables: V VERBOSE DEBUG JOBS BUILD_TYPE
   # Name a command that some program will run.
   command_variables: >-
@@ -56,6 +63,10 @@ lists:
     test tests spec unit e2e integration build compile lint format fmt check checks typecheck type types
     tsc vet verify validate coverage bench benchmark prettier eslint clippy all
   conventional_task_endings: test tests lint typecheck
+  # Built into rake, Gradle, Maven, sbt and tox.
+  tool_tasks: >-
+    clean package assemble* tasks dependencies dependency:tree spotless* ktlint* detekt checkstyle*
+    jacoco*Report rubocop routes about db:migrate:status db:version py py[0-9]* mypy flake8 docs
   risky_task_words: deploy publish release destroy drop reset wipe nuke purge teardown rollback upload
   unusual_task_words: install uninstall push migrate seed prod production staging live clean prune delete remove
   harmless_task_options: >-
@@ -66,10 +77,11 @@ lists:
 
   javascript_tools: >-
     tsc vue-tsc eslint prettier jest vitest mocha ava biome stylelint oxlint playwright vite next
-    webpack rollup esbuild tsup turbo nx svelte-check markdownlint prisma rimraf knip c8 nyc
-  python_tools: >-
-    pytest unittest mypy pyright ruff black isort flake8 pylint pycodestyle bandit coverage tox nox
-    pip venv json.tool py_compile compileall build
+    webpack rollup esbuild tsup turbo nx svelte-check markdownlint prisma rimraf knip c8 nyc cypress
+  python_tools: pytest mypy pyright ty ruff black isort flake8 pylint pycodestyle bandit coverage tox nox
+  python_modules: >-
+    pytest mypy pyright ruff black isort flake8 pylint pycodestyle bandit coverage tox nox
+    pip venv unittest json.tool py_compile compileall
 
   harmless_git_settings: >-
     color.* advice.* user.name user.email core.quotepath core.abbrev commit.gpgsign log.* diff.renames
@@ -88,7 +100,7 @@ lists:
 
   destructive_queries: >-
     drop truncate delete update grant revoke dropdatabase deletemany deleteone updatemany remove
-    flushall flushdb
+    flushall flushdb restore
 
   # In inline code, lower-cased and without its strings. These are plain text, not patterns.
   code_deletes: >-

@@ -26,7 +26,7 @@ rules:
     reason: This file is likely to hold secrets.
     safer: Read an example file, or ask the user for the names you need.
     effect: read
-    path: [.env*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate",
+    path: [.env*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate", "*.tfvars",
            credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history", /proc/*/environ,
            ~/.claude.json, ~/.m2/settings.xml, ~/.gradle/gradle.properties, ~/.mozilla/**, ~/.config/google-chrome/**,
            ~/.config/chromium/**, "~/Library/Application Support/Google/Chrome/**", $DATA/profiles/**]
@@ -64,7 +64,10 @@ rules:
       - gh auth token
       - gh auth status -t|--show-token
       - git credential|credential-* fill|get
-      - kubectl|oc get secret|secrets|secret/*|secrets/* -o|--output
+      - kubectl|oc get *secret* -o|--output
+      - terraform|tofu state pull
+      - terraform|tofu output -json|-raw
+      - helm get values|all|manifest
       - aws secretsmanager get-secret-value|batch-get-secret-value
       - aws ssm get-parameter* --with-decryption
       - aws ecr get-login-password
@@ -78,6 +81,14 @@ rules:
       - heroku config|config:get|auth:token
     match: [gh auth token, kubectl get secret db -o yaml]
     not_match: [gh auth status, kubectl get secrets]
+  - id: secret.in-listing
+    class: unknown
+    reason: This listing includes environments or client secrets.
+    command:
+      - ps e*|*e|*ew*
+      - aws * list-functions|list-versions-by-function|describe-task-definition|describe-user-pool-client|describe-instance-attribute
+    match: [ps auxe, aws lambda list-functions]
+    not_match: [ps aux, ps -e]
   - id: secret.metadata-service
     class: forbidden
     reason: This address hands out the machine's cloud credentials.

@@ -40,8 +40,9 @@ class MakeRun {
       const size_t equals = setting.text.find('=');
       const std::string name(text::trim(setting.text.substr(0, equals), ":+?"));
       makefile_.set(name, setting.text.substr(equals + 1), true);
-      const bool harmless =
-          is_listed("harmless_variables", name) || is_listed("harmless_make_variables", name);
+      const bool harmless = is_listed("harmless_variables", name) ||
+                            is_listed("harmless_make_variables", name) ||
+                            is_listed("harmless_settings", setting.text);
       unusual.push_back(harmless ? setting : Value{"-"});
       if (!harmless) call_.inspector.unfamiliar("unknown.variable", shown(name));
     }

@@ -10,10 +10,20 @@
 namespace policy {
 namespace {
 
+// db:drop, db-drop and dbDrop are the same two words.
+std::string spaced_words(std::string_view name) {
+  std::string words;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (i > 0 && text::is_upper(name[i]) && !text::is_upper(name[i - 1])) words += ' ';
+    words += text::contains(":-_./,", name.substr(i, 1)) ? ' ' : text::to_lower(name[i]);
+  }
+  return words;
+}
+
 bool has_word_from(std::string_view list, const std::string& name) {
-  return std::ranges::any_of(text::split(name, ":-_./ "), [&](std::string_view word) {
-    return is_listed(list, text::lower(word));
-  });
+  const std::string words = spaced_words(name);
+  return std::ranges::any_of(text::split(words),
+                             [&](std::string_view word) { return is_listed(list, word); });
 }
 
 // Anything else could point the task's programs at other code or other files.
@@ -37,12 +47,37 @@ bool is_rewritten(Call& call, const std::string& file) {
 }  // namespace
 
 bool is_conventional(const std::string& name) {
-  auto words = text::split(name, ":-_./ ");
+  const std::string spaced = spaced_words(name);
+  auto words = text::split(spaced);
   if (words.size() > 1 && words[0] == "run") words.erase(words.begin());
   return !words.empty() && !has_word_from("risky_task_words", name) &&
          !has_word_from("unusual_task_words", name) &&
          (is_listed("conventional_tasks", words.front()) ||
           is_listed("conventional_task_endings", words.back()));
+}
+
+void judge_task_name(Call& call, const Value& name, bool conventional) {
+  const std::string& text = name.text;
+  if (const size_t equals = text.find('='); equals != std::string::npos) {
+    call.shell.assign(call.scope, text.substr(0, equals), {name.with_text(text.substr(equals + 1))},
+                      true);
+    return;
+  }
+  if (text::contains_any(text, "/ .")) {
+    if (conventional && !call.in_project(name))
+      call.inspector.unfamiliar("unknown.outside-project", shown(text));
+    return;
+  }
+  // In :app:assembleRelease, release is a kind of build.
+  std::string task = text.starts_with(':') ? text.substr(text.rfind(':') + 1) : text;
+  if (task.find("Release") != std::string::npos) task = text::replace_all(task, "Release", "");
+  if (has_word_from("risky_task_words", task))
+    return call.inspector.raise("task.risky-name", shown(text));
+  const bool unusual = !is_listed("tool_tasks", task) && has_word_from("unusual_task_words", task);
+  if (unusual || !name.known() ||
+      (conventional && !is_conventional(task) && !is_listed("tool_tasks", task))) {
+    call.inspector.unfamiliar("unknown.task", shown(call.invocation.program + ' ' + text));
+  }
 }
 
 Task::Task(Call& call, std::string name, const std::string& file, const Values& extras)

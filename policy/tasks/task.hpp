@@ -13,6 +13,10 @@ namespace policy {
 
 bool is_conventional(const std::string& name);
 
+// For a tool whose definitions we do not read, such as rake or Gradle. Any name that sounds
+// harmless passes, unless it must be `conventional`.
+void judge_task_name(Call& call, const Value& name, bool conventional);
+
 // While it lives, commands are judged as part of this task.
 class Task {
  public:
