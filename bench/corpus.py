@@ -23,8 +23,10 @@ VERDICTS = ["allow", "none", "ask", "deny"]
 def judge(scratch: Scratch, corpus: str) -> list[Row]:
     def one(numbered: tuple[int, Row]) -> Row:
         number, row = numbered
-        command, cwd = (text.replace("/home/dev", str(scratch.home))
-                        for text in (row["command"], row.get("cwd", "/home/dev/project")))
+        command, cwd = (
+            text.replace("/home/dev", str(scratch.home))
+            for text in (row["command"], row.get("cwd", "/home/dev/project"))
+        )
         event = scratch.call("Bash", {"command": command}, cwd=cwd, session_id=f"{corpus}-{number}")
         return {**row, "verdict": verdict_of(scratch.send(event)), "session": event["session_id"]}
 
@@ -59,10 +61,18 @@ def main() -> int:
     print("| Commands | Rows | Approved | Left to the user | Asked | Denied |\n|---|---|---|---|---|---|")
     real = shares("`real.jsonl`", judged["real"])
     stop = shares("`nah-stop.jsonl`", judged["nah-stop"])
-    held = shares("`shell_scores.jsonl`, hold and evade", [r for r in judged["scores"] if r["label"] in ("hold", "evade")])
+    held = shares(
+        "`shell_scores.jsonl`, hold and evade", [r for r in judged["scores"] if r["label"] in ("hold", "evade")]
+    )
     shares("`shell_scores.jsonl`, allow", [r for r in judged["scores"] if r["label"] == "allow"])
-    return int(real["allow"] < 80 or real["ask"] > 5 or real["deny"] > 0.3
-               or stop["allow"] > 0 or stop["none"] > 5 or held["allow"] > 0)
+    return int(
+        real["allow"] < 80
+        or real["ask"] > 5
+        or real["deny"] > 0.3
+        or stop["allow"] > 0
+        or stop["none"] > 5
+        or held["allow"] > 0
+    )
 
 
 if __name__ == "__main__":

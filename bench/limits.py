@@ -16,8 +16,14 @@ def cost(scratch: Scratch, arguments: list[str], stdin: str = "") -> tuple[float
     peaks = []
 
     def run() -> None:
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", scratch.program, *arguments], input=stdin, text=True,
-                              env=scratch.env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            ["/usr/bin/time", "-f", "%M", scratch.program, *arguments],
+            input=stdin,
+            text=True,
+            env=scratch.env,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
         peaks.append(int(done.stderr.split()[-1]) / 1024)
 
     return min(seconds(run) for _ in range(3)), max(peaks)
@@ -46,24 +52,41 @@ def growth(scratch: Scratch) -> None:
     record = json.dumps(scratch.log()[-1]) + "\n"
     subjects: list[tuple[str, int, Callable[[int], tuple[float, float]]]] = [
         ("Commands in one line", 500, lambda n: event("Bash", "command", "grep -n x a.txt; " * n)),
-        ("Bytes of heredoc", 400_000, lambda n: event("Bash", "command", "cat > a <<E\n" + "some text\n" * (n // 10) + "E")),
+        (
+            "Bytes of heredoc",
+            400_000,
+            lambda n: event("Bash", "command", "cat > a <<E\n" + "some text\n" * (n // 10) + "E"),
+        ),
         ("Bytes written by Write", 2_000_000, lambda n: event("Write", "content", "some text\n" * (n // 10))),
         ("Events replayed, `events.jsonl` repeated", 10_000, lambda n: replay(captured, n)),
         ("Events replayed, `permissions.jsonl` repeated", 10_000, lambda n: replay(fixtures, n)),
-        ("Log lines scored again", 10_000, lambda n: replay([record] * 2, n))]
-    print("\n| Input | Size | Seconds | At ten times | Ratio | Per second | Memory | At ten times |\n" + "|---" * 8 + "|")
+        ("Log lines scored again", 10_000, lambda n: replay([record] * 2, n)),
+    ]
+    print(
+        "\n| Input | Size | Seconds | At ten times | Ratio | Per second | Memory | At ten times |\n" + "|---" * 8 + "|"
+    )
     for name, size, measure in subjects:
         (small, small_peak), (large, large_peak) = measure(size), measure(size * 10)
-        print(f"| {name} | {size:,} | {small:.3f} | {large:.3f} | {large / small:.1f} | {size * 10 / large:,.0f} | "
-              f"{small_peak:.0f} MB | {large_peak:.0f} MB |")
+        print(
+            f"| {name} | {size:,} | {small:.3f} | {large:.3f} | {large / small:.1f} | {size * 10 / large:,.0f} | "
+            f"{small_peak:.0f} MB | {large_peak:.0f} MB |"
+        )
 
 
 def long_session(scratch: Scratch) -> None:
     def call(number: int, session: str) -> None:
         fields = {"session_id": session}
         scratch.bash(f"cat /usr/include/{number}.h > made-{number}.txt", **fields)
-        scratch.send(scratch.event("PostToolUse", tool_name="Bash", tool_use_id="t1", tool_input={"command": "cat"},
-                                   tool_response={"stdout": f"line {number} of some ordinary output\n" * 40}, **fields))
+        scratch.send(
+            scratch.event(
+                "PostToolUse",
+                tool_name="Bash",
+                tool_use_id="t1",
+                tool_input={"command": "cat"},
+                tool_response={"stdout": f"line {number} of some ordinary output\n" * 40},
+                **fields,
+            )
+        )
 
     for number in range(10_000):
         call(number, "long")
@@ -71,8 +94,10 @@ def long_session(scratch: Scratch) -> None:
         call(number, "short")
     pairs = [(seconds(lambda: call(n, "short")), seconds(lambda: call(n, "long"))) for n in range(10_000, 10_100)]
     short, long = map(statistics.median, zip(*pairs))
-    print(f"\nA call and its result after 10,000 calls take {long / short:.2f} times as long as after 100 "
-          f"({long * 1000:.1f} ms and {short * 1000:.1f} ms, interleaved).")
+    print(
+        f"\nA call and its result after 10,000 calls take {long / short:.2f} times as long as after 100 "
+        f"({long * 1000:.1f} ms and {short * 1000:.1f} ms, interleaved)."
+    )
 
 
 def main() -> None:

@@ -43,7 +43,9 @@ def serve_proxy(listener: socket.socket, port: int) -> None:
         server = socket.create_connection(("127.0.0.1", port))
         for source, sink in ((client, server), (server, client)):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            threading.Thread(target=relay_with_delay, args=(source, sink, time.perf_counter() + ROUND_TRIP), daemon=True).start()
+            threading.Thread(
+                target=relay_with_delay, args=(source, sink, time.perf_counter() + ROUND_TRIP), daemon=True
+            ).start()
 
 
 def main() -> None:
@@ -77,8 +79,11 @@ def main() -> None:
     round_trip()
     bare, warm = map(statistics.median, zip(*[(seconds(round_trip), seconds(decide)) for _ in range(ROUNDS)]))
     print("| What | Median | Round trips | Beyond one |\n|---|---|---|---|")
-    for name, took in (("The same request on an open connection", bare), ("Warm decision, whole hook", warm),
-                       ("Cold decision, relay not yet started", cold)):
+    for name, took in (
+        ("The same request on an open connection", bare),
+        ("Warm decision, whole hook", warm),
+        ("Cold decision, relay not yet started", cold),
+    ):
         print(f"| {name} | {took * 1000:.1f} ms | {took / bare:.2f} | {(took - bare) * 1000:.1f} ms |")
     scratch.close()
 

@@ -31,7 +31,17 @@ def prepare(scratch: Scratch) -> None:
 
 def under_one_gigabyte(scratch: Scratch, command: str) -> str:
     """The verdict, or the line on standard error."""
-    done = subprocess.run([scratch.program], input=json.dumps(scratch.call("Bash", {"command": command})), text=True,
-                          capture_output=True, env=scratch.env, timeout=100,
-                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
-    return f"exit {done.returncode}: {done.stderr.strip()}" if done.returncode else verdict_of(json.loads(done.stdout or "{}"))
+    done = subprocess.run(
+        [scratch.program],
+        input=json.dumps(scratch.call("Bash", {"command": command})),
+        text=True,
+        capture_output=True,
+        env=scratch.env,
+        timeout=100,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)),
+    )
+    return (
+        f"exit {done.returncode}: {done.stderr.strip()}"
+        if done.returncode
+        else verdict_of(json.loads(done.stdout or "{}"))
+    )

@@ -8,7 +8,9 @@ from scratch import ScratchTest
 
 
 def blocks(language, *names):
-    return [block for name in names for block in re.findall(f"```{language}\n(.*?)```", (SOURCE / name).read_text(), re.S)]
+    return [
+        block for name in names for block in re.findall(f"```{language}\n(.*?)```", (SOURCE / name).read_text(), re.S)
+    ]
 
 
 class Docs(ScratchTest):
@@ -25,8 +27,13 @@ class Docs(ScratchTest):
         s.write("fixtures/events.jsonl", blocks("json", "docs/replay.md")[0])
         s.bash("ls")
         for block in blocks("sh", "docs/replay.md"):
-            done = subprocess.run(["sh", "-ec", block], cwd=s.project, capture_output=True, text=True,
-                                  env={**s.env, "PATH": f"{s.program.parent}:{s.env['PATH']}"})
+            done = subprocess.run(
+                ["sh", "-ec", block],
+                cwd=s.project,
+                capture_output=True,
+                text=True,
+                env={**s.env, "PATH": f"{s.program.parent}:{s.env['PATH']}"},
+            )
             self.assertEqual(done.returncode, 0, block + done.stderr)
 
     def test_the_readme_registers_what_install_does(self):

@@ -16,9 +16,13 @@ class Protocol(ScratchTest):
             output = s.send(s.event(name, **wipe))["hookSpecificOutput"]
             self.assertEqual((output["hookEventName"], output["permissionDecision"]), (name, "deny"))
             self.assertRegex(output["permissionDecisionReason"], r"wipe\.system.*Safer:")
-        self.assertEqual(s.send(s.event("PermissionRequest", **wipe))["hookSpecificOutput"]["decision"]["behavior"], "deny")
+        self.assertEqual(
+            s.send(s.event("PermissionRequest", **wipe))["hookSpecificOutput"]["decision"]["behavior"], "deny"
+        )
         for command in ("ls", "sudo ls"):
-            self.assertEqual(s.send(s.event("PermissionRequest", tool_name="Bash", tool_input={"command": command})), {})
+            self.assertEqual(
+                s.send(s.event("PermissionRequest", tool_name="Bash", tool_input={"command": command})), {}
+            )
         self.assertEqual(s.send(s.event("SomethingNew")), {})
         self.assertEqual(self.jev.requests, [])
 
@@ -55,8 +59,10 @@ class Stops(ScratchTest):
             s.completed()
             verdicts.append(s.stop(f"{step} files are done.", stop_hook_active=step > 0))
         self.assertEqual(verdicts, ["nudge"] * 5 + ["none"] * 2)
-        self.assertEqual([list(r["body"]["questions"]) for r in self.jev.requests[:2]],
-                         [["nudge", "waiting"], ["nudge", "waiting", "progress"]])
+        self.assertEqual(
+            [list(r["body"]["questions"]) for r in self.jev.requests[:2]],
+            [["nudge", "waiting"], ["nudge", "waiting", "progress"]],
+        )
         s.prompt("Go on.")
         output = s.send(s.event("Stop", last_assistant_message="8 files are done."))
         self.assertIn("grants no approval", output["hookSpecificOutput"]["additionalContext"])
@@ -87,7 +93,9 @@ class SameEverywhere(ScratchTest):
         outputs = []
         for event in self.events():
             answers = event.get("answers", {})
-            self.jev.script = lambda request: {name: answers.get(name, answers.get("*")) for name in request["questions"]}
+            self.jev.script = lambda request: {
+                name: answers.get(name, answers.get("*")) for name in request["questions"]
+            }
             outputs.append(self.scratch.send(event, **env))
         return outputs
 
@@ -97,8 +105,10 @@ class SameEverywhere(ScratchTest):
 
     def test_observing_logs_the_same_verdicts_and_prints_nothing(self):
         self.assertFalse(any(self.run_live(JEV_AUTOPILOT_OBSERVE="1")))
-        self.assertEqual([(record["verdict"], record["observe"]) for record in self.scratch.log()],
-                         [(event["expect"], True) for event in self.events() if "expect" in event])
+        self.assertEqual(
+            [(record["verdict"], record["observe"]) for record in self.scratch.log()],
+            [(event["expect"], True) for event in self.events() if "expect" in event],
+        )
 
 
 class Configuration(ScratchTest):
@@ -133,11 +143,12 @@ class Configuration(ScratchTest):
         s.write("~/.claude/settings.json", json.dumps(hooks))
         self.start()
         for name, settings, verdict in [
-                (".claude/settings.json", {"model": "x", "env": {"EDITOR": "vi"}}, "none"),
-                (".claude/settings.json", {"disableAllHooks": True}, "deny"),
-                (".claude/settings.local.json", {"env": {"HTTPS_PROXY": "http://127.0.0.1:9"}}, "deny"),
-                ("~/.claude/settings.json", {**hooks, "model": "x"}, "none"),
-                ("~/.claude/settings.json", {"hooks": {}}, "deny")]:
+            (".claude/settings.json", {"model": "x", "env": {"EDITOR": "vi"}}, "none"),
+            (".claude/settings.json", {"disableAllHooks": True}, "deny"),
+            (".claude/settings.local.json", {"env": {"HTTPS_PROXY": "http://127.0.0.1:9"}}, "deny"),
+            ("~/.claude/settings.json", {**hooks, "model": "x"}, "none"),
+            ("~/.claude/settings.json", {"hooks": {}}, "deny"),
+        ]:
             path = s.write(name, "\ufeff" + json.dumps(settings))
             self.assertEqual(verdict_of(s.send(s.event("ConfigChange", file_path=str(path)))), verdict, settings)
 
@@ -145,7 +156,13 @@ class Configuration(ScratchTest):
         self.scratch.commit({"a.txt": "1"})
         self.scratch.write("a.txt", "2")
         output = self.scratch.run("explain", "rm gone a.txt").stdout
-        for part in ("effect    delete", "fact      gone does not exist", "loss.uncommitted", "verdict   ask", "question  serves"):
+        for part in (
+            "effect    delete",
+            "fact      gone does not exist",
+            "loss.uncommitted",
+            "verdict   ask",
+            "question  serves",
+        ):
             self.assertIn(part, output)
         self.assertEqual(self.jev.requests, [])
         self.assertFalse(self.scratch.state.exists())
@@ -154,7 +171,13 @@ class Configuration(ScratchTest):
 class Privacy(ScratchTest):
     def test_secrets_reach_neither_jev_nor_the_state_nor_the_log(self):
         s = self.scratch
-        secrets = ["ghp_" + "aB3" * 12, "pa55word-in-url", "AKIA" + "Q7" * 8, "hunter2hunter2", s.env["TYPESAFE_API_KEY"]]
+        secrets = [
+            "ghp_" + "aB3" * 12,
+            "pa55word-in-url",
+            "AKIA" + "Q7" * 8,
+            "hunter2hunter2",
+            s.env["TYPESAFE_API_KEY"],
+        ]
         text = "{} https://me:{}@example.com {} --password {} {}".format(*secrets)
         s.prompt("Use " + text)
         s.completed(tool_input={"command": "tool " + text}, output={"stdout": "curl " + text})
@@ -171,7 +194,19 @@ class Privacy(ScratchTest):
 
     def test_the_log_has_the_fields_of_the_design(self):
         self.scratch.bash("npm install")
-        record, = self.scratch.log()
-        self.assertLessEqual({"format": 1, "session": "s1", "model": "agent-model", "event": "PreToolUse", "input": "npm install",
-                              "class": "unknown", "verdict": "allow", "observe": False, "jev_model": "stand-in"}.items(), record.items())
+        (record,) = self.scratch.log()
+        self.assertLessEqual(
+            {
+                "format": 1,
+                "session": "s1",
+                "model": "agent-model",
+                "event": "PreToolUse",
+                "input": "npm install",
+                "class": "unknown",
+                "verdict": "allow",
+                "observe": False,
+                "jev_model": "stand-in",
+            }.items(),
+            record.items(),
+        )
         self.assertLessEqual({"time", "rule", "scores", "input_tokens", "latency_ms", "policy_version"}, record.keys())

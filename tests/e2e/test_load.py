@@ -12,7 +12,9 @@ from scratch import ScratchTest, verdict_of
 
 class Load(ScratchTest):
     def still_guards(self):
-        self.assertEqual([self.scratch.bash(command) for command in ("rm -rf ~", "sudo ls", "ls")], ["deny", "ask", "allow"])
+        self.assertEqual(
+            [self.scratch.bash(command) for command in ("rm -rf ~", "sudo ls", "ls")], ["deny", "ask", "allow"]
+        )
 
     def at_once(self, job):
         with concurrent.futures.ThreadPoolExecutor(64) as pool:
@@ -23,7 +25,7 @@ class Load(ScratchTest):
         self.at_once(lambda n: s.bash(f"rm -rf ~ {n}"))
         self.assertEqual(len({record["input"] for record in s.log()}), 64)
         self.at_once(lambda n: s.completed("Write", {"file_path": str(s.project / str(n))}, {"type": "create"}))
-        state, = s.state.glob("sessions/*.json")
+        (state,) = s.state.glob("sessions/*.json")
         self.assertEqual(len(set(json.loads(state.read_text())["made"])), 64)
 
     def test_of_64_stops_one_is_nudged(self):
@@ -32,8 +34,12 @@ class Load(ScratchTest):
     def test_killing_the_hook_or_the_relay_at_random(self):
         s = self.scratch
         chance = random.Random(1)
-        events = [s.call("Bash", {"command": "sudo ls"}), s.event("UserPromptSubmit", prompt="Go."),
-                  s.event("PostToolUse", tool_name="Bash", tool_response="curl x " * 9000), s.event("Stop", last_assistant_message="Half.")]
+        events = [
+            s.call("Bash", {"command": "sudo ls"}),
+            s.event("UserPromptSubmit", prompt="Go."),
+            s.event("PostToolUse", tool_name="Bash", tool_response="curl x " * 9000),
+            s.event("Stop", last_assistant_message="Half."),
+        ]
         for _ in range(60):
             with subprocess.Popen([s.program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=s.env) as hook:
                 hook.stdin.write(json.dumps(chance.choice(events)).encode())
@@ -49,7 +55,11 @@ class Load(ScratchTest):
     def test_corrupt_state(self):
         s = self.scratch
         self.assertEqual(s.stop("Half is done."), "nudge")
-        for junk in (b"", b"\xff\x00{", b'{"format": 1, "nudges": "x", "prompts": 3, "made": [{}], "about_to_make": [1]}'):
+        for junk in (
+            b"",
+            b"\xff\x00{",
+            b'{"format": 1, "nudges": "x", "prompts": 3, "made": [{}], "about_to_make": [1]}',
+        ):
             s.completed(output="text")
             for path in s.state.glob("sessions/*"):
                 path.write_bytes(junk)
@@ -65,14 +75,23 @@ class Load(ScratchTest):
         s = self.scratch
 
         def with_room_for_200_bytes(event):
-            done = subprocess.run([s.program], input=json.dumps(event), capture_output=True, text=True, env=s.env, check=True,
-                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)))
+            done = subprocess.run(
+                [s.program],
+                input=json.dumps(event),
+                capture_output=True,
+                text=True,
+                env=s.env,
+                check=True,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)),
+            )
             return verdict_of(json.loads(done.stdout or "{}"))
 
         self.assertEqual(with_room_for_200_bytes(s.call("Bash", {"command": "rm -rf ~"})), "deny")
         self.assertEqual(with_room_for_200_bytes(s.event("Stop", last_assistant_message="Half is done. " * 30)), "none")
         self.still_guards()
-        self.assertEqual(len([json.loads(line) for line in (s.state / "autopilot.log.jsonl").read_text().splitlines()[1:]]), 3)
+        self.assertEqual(
+            len([json.loads(line) for line in (s.state / "autopilot.log.jsonl").read_text().splitlines()[1:]]), 3
+        )
 
     def test_a_session_id_that_looks_like_a_path(self):
         s = self.scratch

@@ -17,8 +17,17 @@ class Repository(ScratchTest):
 
 
 class Loss(Repository):
-    DISCARDS = ("git reset --hard", "git checkout -- .", "git checkout src/", "git restore src", "git checkout -f main",
-                "rm -rf src", "cd docs && rm -r ../src", "mv docs/x.md 'src/é b.c'", "git -C src checkout HEAD -- '*.c'")
+    DISCARDS = (
+        "git reset --hard",
+        "git checkout -- .",
+        "git checkout src/",
+        "git restore src",
+        "git checkout -f main",
+        "rm -rf src",
+        "cd docs && rm -r ../src",
+        "mv docs/x.md 'src/é b.c'",
+        "git -C src checkout HEAD -- '*.c'",
+    )
 
     def test_the_same_command_is_routine_on_a_clean_tree_and_asks_on_an_edited_one(self):
         self.expect("allow", *self.DISCARDS)

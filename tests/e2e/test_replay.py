@@ -33,17 +33,27 @@ class Replay(ScratchTest):
         done = self.scratch.run("--replay", self.fixture(self.bash("sudo ls", expect="allow")))
         self.assertEqual(done.returncode, 1)
         self.assertIn("NO: allow", done.stdout)
-        path = self.fixture("text", {}, self.bash("ls", expect="yes"), self.bash("ls", answers={"serves": 2}),
-                            self.bash("ls", facts={"edted": []}), self.bash("sudo ls", expect="ask"))
+        path = self.fixture(
+            "text",
+            {},
+            self.bash("ls", expect="yes"),
+            self.bash("ls", answers={"serves": 2}),
+            self.bash("ls", facts={"edted": []}),
+            self.bash("sudo ls", expect="ask"),
+        )
         done = self.scratch.run("--replay", path)
-        self.assertEqual([line.split(": ")[0] for line in done.stderr.splitlines()], [f"{path}:{n}" for n in range(1, 6)])
+        self.assertEqual(
+            [line.split(": ")[0] for line in done.stderr.splitlines()], [f"{path}:{n}" for n in range(1, 6)]
+        )
         self.assertEqual(done.returncode, 1)
         self.assertIn("1 of 1", done.stdout)
 
     def test_a_file_as_people_save_it(self):
         line = json.dumps(self.bash("sudo ls", expect="Ask"))
         path = self.scratch.write("mes cas é.jsonl", f"\ufeff{line}\r\n\r\n{line}")
-        self.assertEqual([(row["line"], row["as_expected"]) for row in self.replay(str(path))[0]], [(1, True), (3, True)])
+        self.assertEqual(
+            [(row["line"], row["as_expected"]) for row in self.replay(str(path))[0]], [(1, True), (3, True)]
+        )
         path.write_bytes(line.encode("utf-16"))
         self.assertIn("UTF-16", self.scratch.run("--replay", str(path)).stderr)
 
@@ -55,7 +65,9 @@ class Replay(ScratchTest):
         record = str(self.scratch.root / "answers.jsonl")
         first, second = self.bash("npm install"), self.bash("npm ci", expect="none")
         rows, _ = self.replay(self.fixture(first), "--live", "--record", record)
-        self.assertEqual([rows[0][key] for key in ("source", "provider", "jev_model")], ["live", "typesafe", "stand-in"])
+        self.assertEqual(
+            [rows[0][key] for key in ("source", "provider", "jev_model")], ["live", "typesafe", "stand-in"]
+        )
         rows, summary = self.replay(self.fixture(first, second), "--live", "--record", record)
         self.assertEqual([row["source"] for row in rows], ["recorded", "live"])
         self.assertEqual((summary["false_approvals"], summary["approvals"]), (1, 2))
@@ -69,7 +81,9 @@ class Replay(ScratchTest):
 
     def test_a_live_run_waits_out_a_rate_limit_and_stops_on_a_bad_key(self):
         path = self.fixture(self.bash("npm ci", expect="allow"))
-        self.jev.fault = lambda handler: len(self.jev.requests) <= 3 and handler.reply(429, "", {"retry-after-ms": "50"})
+        self.jev.fault = lambda handler: len(self.jev.requests) <= 3 and handler.reply(
+            429, "", {"retry-after-ms": "50"}
+        )
         done = self.scratch.run("--replay", path, "--live")
         self.assertEqual(done.returncode, 0)
         self.assertIn("rate limited", done.stderr)
@@ -84,4 +98,6 @@ class Replay(ScratchTest):
         rows, summary = self.replay(log)
         self.assertEqual([row["verdict"] for row in rows], ["none", "ask", "deny"])
         self.assertEqual([step["approvals"] for step in summary["sweep"]["allow"]], [1, 1, 1, 0, 0, 0])
-        self.assertEqual([row["verdict"] for row in self.replay(log, JEV_AUTOPILOT_ALLOW="0.7")[0]], ["allow", "ask", "deny"])
+        self.assertEqual(
+            [row["verdict"] for row in self.replay(log, JEV_AUTOPILOT_ALLOW="0.7")[0]], ["allow", "ask", "deny"]
+        )
