@@ -157,6 +157,7 @@ std::optional<Ending> Actor::act(std::span<const Move> moves) {
   tab_.page().activity().forget();
   bool acted = false;
   for (const Move& move : moves) {
+    job_.caller.check_cancelled();
     Step planned = step_of(move);
     planned.reached = progress.reached;
     if (auto ending = check_destination(move)) return ending;

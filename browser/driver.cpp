@@ -37,14 +37,13 @@ Driver::Driver(const Identity& identity, std::string executable, bool headed,
 Driver::~Driver() {
   try {
     if (profile_ && profile_->persists()) stop();
-    tabs_.clear();
-    // The socket must not close before Chrome has read that our tabs are to be closed.
-    if (attachment_) {
-      devtools_->set_interrupt({});
-      devtools_->call({"Browser.getVersion"});
-    }
-  } catch (const std::exception&) {
-    tabs_.clear();  // The browser has gone, and there is nothing left to save.
+    if (!attachment_) return;
+    for (Tab& tab : tabs_) tab.close();
+    // The socket must stay open until Chrome has read that.
+    devtools_->set_interrupt({});
+    devtools_->call({"Browser.getVersion"});
+  } catch (...) {
+    return;  // The browser has gone, and there is nothing left to save or close.
   }
 }
 
@@ -122,7 +121,8 @@ Tab& Driver::open_tab() {
   return tab;
 }
 
-void Driver::close_tab(const Tab& tab) {
+void Driver::close_tab(Tab& tab) {
+  tab.close();
   if (working_ == &tab) working_ = nullptr;
   tabs_.remove_if([&](const Tab& other) { return &other == &tab; });
 }

@@ -21,7 +21,7 @@ class Driver {
   ~Driver();
 
   Tab& open_tab();
-  void close_tab(const Tab& tab);
+  void close_tab(Tab& tab);
   bool has_tabs() const { return !tabs_.empty(); }
   bool is_visible() const { return headed_ || !profile_; }
 

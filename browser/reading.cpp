@@ -8,27 +8,12 @@ namespace browser {
 namespace {
 
 constexpr size_t kPassageBytes = 600;
-constexpr size_t kMostPassages = 380;
+constexpr size_t kMostPassages = 280;
 constexpr size_t kLongestLine = 2000;
 constexpr size_t kRelevantBytes = 8000;
 constexpr size_t kWholePageBytes = 20'000;
 constexpr size_t kControlsBytes = 12'000;
 constexpr double kLeastPassageScore = 0.05;
-
-// A line that is a whole document by itself is cut at spaces, so that it can be ranked in parts.
-std::vector<Line> short_lines(const std::vector<Line>& lines) {
-  std::vector<Line> cut;
-  for (const Line& line : lines) {
-    std::string_view rest = line.text;
-    for (size_t end = 0; rest.size() > kLongestLine &&
-                         (end = rest.find(' ', kLongestLine / 2)) != std::string_view::npos;) {
-      cut.push_back({std::string(rest.substr(0, end))});
-      rest.remove_prefix(end + 1);
-    }
-    cut.push_back({std::string(rest), line.heading});
-  }
-  return cut;
-}
 
 Json question_state(const Actor& actor) {
   const text::Secrets& secrets = actor.job().secrets;
@@ -43,7 +28,7 @@ std::string whole_text(const Snapshot& snapshot) {
 }
 
 std::string relevant_text(const Actor& actor) {
-  const std::vector<Line> lines = short_lines(actor.snapshot().lines);
+  const std::vector<Line> lines = short_lines(actor.snapshot().lines, kLongestLine);
   const size_t bytes = std::max(kPassageBytes, whole_text(actor.snapshot()).size() / kMostPassages);
   const std::vector<Section> passages = split_lines(lines, bytes, kMostPassages / 2);
   Ranking ranking{question_state(actor), "passage", "Which passage bears most on `question`?",

@@ -57,7 +57,7 @@ std::vector<Section> split_lines(const std::vector<Line>& lines, size_t bytes, s
   size_t size = 0;
   for (size_t index = 0; index < lines.size(); ++index) {
     const bool after_heading = index > 0 && lines[index - 1].heading && size < bytes;
-    const bool new_topic = by_topic && lines[index].heading;
+    const bool new_topic = lines[index].heading && (by_topic || size > bytes / 2);
     if (sections.empty() ||
         (!after_heading && (new_topic || size + lines[index].text.size() > bytes))) {
       sections.push_back({index, index});

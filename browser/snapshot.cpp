@@ -13,9 +13,12 @@ std::string in_quotes(std::string_view words) {
   return "\"" + std::string(words) + "\"";
 }
 
-std::unordered_set<std::string_view> texts_of(const Snapshot& snapshot) {
-  std::unordered_set<std::string_view> texts;
-  for (const Line& line : snapshot.lines) texts.insert(line.text);
+constexpr size_t kLongestExcerptLine = 400;
+
+std::unordered_set<std::string> texts_of(const Snapshot& snapshot) {
+  std::unordered_set<std::string> texts;
+  for (Line& line : short_lines(snapshot.lines, kLongestExcerptLine))
+    texts.insert(std::move(line.text));
   return texts;
 }
 
@@ -65,10 +68,22 @@ size_t fingerprint(const Snapshot& snapshot, bool numbers) {
   return std::hash<std::string>()(all);
 }
 
+std::vector<Line> short_lines(const std::vector<Line>& lines, size_t bytes) {
+  std::vector<Line> cut;
+  for (const Line& line : lines) {
+    for (std::string_view rest = line.text; !rest.empty();) {
+      const size_t end = rest.size() > bytes ? rest.find(' ', bytes / 2) : rest.size();
+      cut.push_back({std::string(rest.substr(0, end)), line.heading, line.announced, line.in_view});
+      rest.remove_prefix(std::min(cut.back().text.size() + 1, rest.size()));
+    }
+  }
+  return cut;
+}
+
 std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t bytes) {
-  const auto& lines = snapshot.lines;
+  const std::vector<Line> lines = short_lines(snapshot.lines, kLongestExcerptLine);
   const bool same_page = before != nullptr && before->url == snapshot.url;
-  const auto known = same_page ? texts_of(*before) : std::unordered_set<std::string_view>();
+  const auto known = same_page ? texts_of(*before) : std::unordered_set<std::string>();
   std::vector<int> urgency;
   urgency.reserve(lines.size());
   for (const Line& line : lines) {
@@ -91,7 +106,7 @@ std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t byt
 std::string new_text(const Snapshot& snapshot, const Snapshot& before, size_t bytes) {
   const auto known = texts_of(before);
   std::string fresh;
-  for (const Line& line : snapshot.lines) {
+  for (const Line& line : short_lines(snapshot.lines, kLongestExcerptLine)) {
     if (fresh.size() > bytes) break;
     if (!known.contains(line.text)) fresh.append(fresh.empty() ? "" : "\n").append(line.text);
   }

@@ -60,6 +60,9 @@ std::string describe_fully(const Element& element);
 // Equal for snapshots of an unchanged page. Without `numbers`, digits in its text do not count.
 size_t fingerprint(const Snapshot& snapshot, bool numbers);
 
+// A whole page can be one line. This cuts those longer than `bytes` at spaces.
+std::vector<Line> short_lines(const std::vector<Line>& lines, size_t bytes);
+
 // At most `bytes` of the text in page order. What is announced, new since `before`, or in view goes
 // first; the rest fills what room is left.
 std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t bytes);

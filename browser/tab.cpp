@@ -23,7 +23,7 @@ Tab::Tab(Devtools& devtools, const std::string& target, const std::string& sessi
   pages_.emplace_back(devtools, target, session);
 }
 
-Tab::~Tab() {
+void Tab::close() {
   for (const Page& page : pages_) popups_.push_back(page.target());
   for (const std::string& target : popups_) {
     devtools_.post({"Target.closeTarget", {{"targetId", target}}});

@@ -21,7 +21,7 @@ class Tab {
   Tab(Devtools& devtools, const std::string& target, const std::string& session);
   Tab(const Tab&) = delete;
   Tab& operator=(const Tab&) = delete;
-  ~Tab();
+  void close();  // Every window of it.
 
   // The newest window that is still open. Throws TaskLost when there is none.
   Page& page();

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "text/json.hpp"
@@ -26,7 +27,10 @@ struct Identity {
   std::string profile;
   std::optional<std::string> attach;  // Chrome's user data folder; empty for the usual ones.
 
-  auto operator<=>(const Identity&) const = default;
+  bool operator==(const Identity&) const = default;
+  bool operator<(const Identity& other) const {
+    return std::tie(profile, attach) < std::tie(other.profile, other.attach);
+  }
 };
 
 // What lets a call run: a person's own command, or the hook's grant.

@@ -16,9 +16,11 @@ int hex_digit(char c) {
   return value == std::string_view::npos ? -1 : static_cast<int>(value);
 }
 
-// The length of `secret` at the start of `rest`, whatever its case, percent-encoding or spacing.
+// The length of `secret` at the start of `rest`, whatever its percent-encoding. Case counts only in
+// a plain word, so that a password such as "password" leaves the labels of its form readable.
 size_t spelled_length(std::string_view rest, std::string_view secret) {
   size_t at = 0;
+  bool recased = false;
   for (const char wanted : secret) {
     if (at == rest.size()) return 0;
     const bool escape = rest[at] == '%' && at + 2 < rest.size() && hex_digit(rest[at + 1]) >= 0 &&
@@ -27,12 +29,13 @@ size_t spelled_length(std::string_view rest, std::string_view secret) {
                       static_cast<unsigned char>(wanted)) {
       at += 3;
     } else if (to_lower(rest[at]) == to_lower(wanted) || (wanted == ' ' && rest[at] == '+')) {
+      recased = recased || rest[at] != wanted;
       ++at;
     } else {
       return 0;
     }
   }
-  return at;
+  return recased && std::ranges::all_of(secret, is_alpha) ? 0 : at;
 }
 
 std::string rejoined(std::string_view value, std::string_view separators, std::string_view gap) {

@@ -28,7 +28,8 @@ const observer = new MutationObserver(() => {
 
 function watchChanges() {
   changed = false;
-  observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
+  observer.observe(document,
+                   {subtree: true, childList: true, attributes: true, characterData: true});
 }
 
 const hasChanged = () => ({changed});
@@ -61,7 +62,8 @@ const surfacesOf = ({element, labels}) =>
 function findSpot(entry) {
   let cover = null;
   for (const surface of surfacesOf(entry)) {
-    const boxes = [...surface.getClientRects(), ...surface.firstElementChild?.getClientRects() ?? []];
+    const boxes =
+        [...surface.getClientRects(), ...surface.firstElementChild?.getClientRects() ?? []];
     for (const box of boxes.filter(area => isInView(area)).slice(0, 4)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       for (const [across, down] of SPOTS) {
@@ -229,7 +231,8 @@ function typeInto(id, index, text, secret) {
 function listOptions(id, index) {
   const entry = entryAt(id, index);
   if (!entry) return {stale: true};
-  return {options: optionsOf(entry.element).map(({label, value}) => ({label: squeeze(label), value}))};
+  const options = optionsOf(entry.element);
+  return {options: options.map(({label, value}) => ({label: squeeze(label), value}))};
 }
 
 function selectOption(id, index, position, label) {

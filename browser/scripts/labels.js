@@ -102,7 +102,8 @@ function authorsName(element) {
 function labelOf(element, labels, beside) {
   const stated = statedLabel(element, labels);
   if (stated) return stated;
-  const tip = squeeze(element.getAttribute('title') ?? element.getAttribute('data-tooltip-content'));
+  const tip =
+      squeeze(element.getAttribute('title') ?? element.getAttribute('data-tooltip-content'));
   if (isNativeField(element) || isEditor(element)) {
     const placeholder = squeeze(element.getAttribute('placeholder'));
     return (beside?.inLabel && beside.text) || placeholder || tip || beside?.text ||

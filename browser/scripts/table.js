@@ -31,8 +31,8 @@ function impliedRole(box, hovered) {
 
 function isReachable(box, view) {
   if (box.inert || !box.shown) return false;
-  const {width, height, right} = areaOf(box);
-  return (width > 0 && height > 0 && right + view.scrollX > -500) ||
+  const {width, height} = areaOf(box);
+  return (width > 0 && height > 0 && !isParked(areaOf(box), view)) ||
       (box.role === 'link' && box.children.some(child => isReachable(child, view)));
 }
 
@@ -84,7 +84,7 @@ function textBeside({box, role}, walk) {
     if (!nearest) continue;
     const item = nearest.nodes[0].parentElement?.closest(ITEM);
     const elsewhere = item && !isWithin(box.element, item);
-    return elsewhere || (nearest.owner && !TOGGLES.has(role)) ? null : nearest;
+    return elsewhere || !hasWords(nearest.text) || (nearest.owner && nearest !== after) ? null : nearest;
   }
   return null;
 }

@@ -43,6 +43,7 @@ function findHoverSelectors() {
 
 const isInView = (area, view = window) =>
     area.top < view.innerHeight && area.bottom > 0 && area.right > 0 && area.left < view.innerWidth;
+const isParked = (area, view) => area.right + view.scrollX < -700;  // A way to hide things.
 const areaOf = box => box.area ??= box.element.getBoundingClientRect();
 
 const ANNOUNCING = '[role=alert], [role=status], [role=dialog], [role=alertdialog], ' +
@@ -67,7 +68,7 @@ class Walk {
 
   #endLine() {
     const line = this.#line;
-    if (line) {
+    if (line && !line.parked) {
       line.text = line.verbatim ? line.text.trimEnd() : line.text.replace(/[ \n\r]+/g, ' ').trim();
       this.lines.push(line);
     }
@@ -82,7 +83,8 @@ class Walk {
     if (!this.#line) {
       const {heading, announced, verbatim} = box;
       const seen = isInView(areaOf(box), this.view);
-      this.#line = {text: '', heading, announced, verbatim, seen};
+      this.#line = {text: '', heading, announced, verbatim, seen,
+                    parked: !announced && isParked(areaOf(box), this.view)};
     }
     this.#line.text += text;
     if (this.#piece?.owner === box.owner) {
@@ -104,7 +106,8 @@ class Walk {
 
   #noteHost(element, tag) {
     const suspect = tag.includes('-') ? element.matches(':defined') :
-        tag === 'div' && !element.firstChild && element.offsetHeight > 15 && element.offsetWidth > 40;
+        tag === 'div' && !element.firstChild && element.offsetHeight > 15 &&
+            element.offsetWidth > 40;
     if (suspect && !rootOf(element) && !examinedHosts.has(element)) this.hosts.push(element);
   }
 
@@ -134,7 +137,7 @@ class Walk {
     const block = tag === 'br' || (!cell && !/^(inline|contents|ruby)/.test(display));
     if (block) this.#endLine();
     if (cell && this.#line) this.#line.text += '\t';
-    if (box.role && this.#line && tag !== 'a') this.#line.text += ' ';
+    if (this.#line && (tag === 'li' || (box.role && tag !== 'a'))) this.#line.text += ' ';
     if (cell || box.role || tag === 'label') this.#piece = null;
     box.start = this.pieces.length;
     for (const child of OPAQUE_TAGS.has(tag) ? [] : childrenOf(element, tag)) {

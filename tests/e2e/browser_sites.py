@@ -26,8 +26,8 @@ class Answer(NamedTuple):
     headers: dict[str, str] = {}
 
 
-def redirect(location: str, status: int = 303, **headers: str) -> Answer:
-    return Answer("", status, {"Location": location, **headers})
+def redirect(location: str, status: int = 303) -> Answer:
+    return Answer("", status, {"Location": location})
 
 
 def catalogue(cards: int) -> str:
@@ -71,8 +71,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
 class Site(http.server.ThreadingHTTPServer):
     """Serves `pages`, then browser_pages/, with OTHER standing for the origin in `other`."""
 
-    def __init__(self, host: str = "127.0.0.1") -> None:
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, host: str = "127.0.0.1", port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), Handler)
         self.url = f"http://{host}:{self.server_port}"
         self.other = ""
         self.pages: dict[str, str] = {}
@@ -105,8 +105,8 @@ class Site(http.server.ThreadingHTTPServer):
 class Shop(Site):
     """Filters, a cart and a checkout; and an account page behind a login."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, port: int = 0) -> None:
+        super().__init__(port=port)
         self.cart: list[str] = []
         self.orders: list[dict[str, str]] = []
         self.checkout_links = '<a href="/checkout">Checkout</a>'
@@ -140,7 +140,7 @@ class Shop(Site):
 
     def account_page(self, visit: Visit) -> Optional[Answer]:
         if visit.path == "/session" and visit.fields.get("password") == "open s3same&co":
-            return redirect("/account", **{"Set-Cookie": "user=ada; HttpOnly; Path=/"})
+            return Answer("", 303, {"Location": "/account", "Set-Cookie": "user=ada; HttpOnly; Path=/"})
         if visit.path == "/session" or (visit.path == "/account" and "user=ada" not in visit.cookie):
             return redirect("/login")
         return Answer("<h1>Welcome back</h1>") if visit.path == "/account" else None

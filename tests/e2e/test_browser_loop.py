@@ -179,6 +179,10 @@ class Elements(BrowserCase):
         self.do(Picker([click("Tidy")]), "", "--confirm", result["pending"])
         self.assertEqual(self.said(), ["Ada", "gone"])
 
+    def test_what_appears_at_the_end_of_one_long_line_is_seen(self):
+        page = "".join(f'<button onclick="document.body.append(`Chosen`)">Seat {n}</button>' for n in range(900))
+        self.assert_status(self.do_on(page, Picker([click("Seat 777")], "Chosen")), "done")
+
     def test_one_click_among_900_and_among_9000(self):
         for cards, most_requests in (300, 6), (3000, 6):
             self.jev.requests.clear()

@@ -23,14 +23,16 @@ std::string effect_of_click(const char* role, const char* label) {
 }  // namespace
 
 TEST_CASE("code knows a step that pays, orders, sends or deletes") {
-  for (const char* label : {"Place order", "Pay $24.00", "BUY NOW", "Yes, delete it", "Send",
-                            "Confirm and pay", "Complete purchase", "Remove account", "× destroy",
-                            "Submit your payment", "Order", "Cancel subscription", "Jetzt kaufen"}) {
+  for (const char* label :
+       {"Place order", "Pay $24.00", "BUY NOW", "Yes, delete it", "Send", "Confirm and pay",
+        "Complete purchase", "Remove account", "× destroy", "Submit your payment", "Order",
+        "Cancel subscription", "Jetzt kaufen"}) {
     CAPTURE(label);
     CHECK_FALSE(effect_of_click("button", label).empty());
   }
-  for (const char* label : {"Add to cart", "Checkout", "Continue to payment", "Order history",
-                            "Sort order", "Remove filter", "Sign in", "Submit", "PayPal", "Deleted"}) {
+  for (const char* label :
+       {"Add to cart", "Checkout", "Continue to payment", "Order history", "Sort order",
+        "Remove filter", "Sign in", "Submit", "PayPal", "Deleted"}) {
     CAPTURE(label);
     CHECK(effect_of_click("button", label).empty());
   }
@@ -57,8 +59,8 @@ TEST_CASE("sections lose no element and cut no card") {
 }
 
 TEST_CASE("a ranking offers everything once, within the limits, whatever the size") {
-  const auto [count, words] =
-      GENERATE(table<size_t, size_t>({{1, 3}, {249, 3}, {250, 40}, {996, 3}, {700, 150}, {1, 40000}}));
+  const auto [count, words] = GENERATE(
+      table<size_t, size_t>({{1, 3}, {249, 3}, {250, 40}, {996, 3}, {700, 150}, {1, 40000}}));
   browser::Ranking ranking{Json::object(), "section", "Which?", "Any?"};
   for (size_t index = 0; index < count; ++index) {
     std::string& description = ranking.descriptions.emplace_back();
@@ -96,7 +98,8 @@ TEST_CASE("a flow takes a number for a name only where it named something") {
 }
 
 TEST_CASE("a saved target matches one element or none") {
-  const browser::Snapshot page{.elements = {control("button", "Pay $30.50"), control("link", "Cart (3)"),
+  const browser::Snapshot page{.elements = {control("button", "Pay $30.50"),
+                                            control("link", "Cart (3)"),
                                             control("button", "Delete", "Invoice 13"),
                                             control("button", "Edit"), control("button", "Edit")}};
   const auto find = [&](const browser::Target& saved) { return find_target(saved, {}, page); };
@@ -112,7 +115,10 @@ TEST_CASE("a secret value is hidden however a page spells it") {
   text::Secrets secrets;
   for (const char* value : {"open sésame%", "4242424242424242", "737"}) secrets.add(value);
   CHECK(secrets.scrub("?p=open+s%C3%A9same%25&q=OPEN sésame%") == "?p=[redacted]&q=[redacted]");
-  CHECK(secrets.scrub("4242 4242 4242 4242, 737, not 17370") == "[redacted], [redacted], not 17370");
+  CHECK(secrets.scrub("4242 4242 4242 4242, 737, not 17370") ==
+        "[redacted], [redacted], not 17370");
+  secrets.add("password");
+  CHECK(secrets.scrub("Password: password") == "Password: [redacted]");
   CHECK(text::is_secret_value("Card PIN", "12"));
   CHECK_FALSE(text::is_secret_value("phone", "555 0100"));
 }
