@@ -15,7 +15,7 @@ function(script_constant name)
   set(${name} "const char* const ${name} = R\"script(${source})script\";" PARENT_SCOPE)
 endfunction()
 
-script_constant(kIsolatedScript labels walk table input)
+script_constant(kIsolatedScript labels walk context table input)
 script_constant(kListenersScript listeners)
 set(embedded ${PROJECT_BINARY_DIR}/page_scripts.cpp)
 file(CONFIGURE OUTPUT ${embedded} @ONLY CONTENT [[

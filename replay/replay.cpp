@@ -35,9 +35,11 @@ class FileReplay : jev::Service {
   explicit FileReplay(const Sources& sources) : sources_(sources) {}
 
   // Throws std::invalid_argument.
-  void replay(std::string_view source, Result& result) {
+  // False for a line that the browser loop logged, which holds no verdict.
+  bool replay(std::string_view source, Result& result) {
     Json line = text::parse_json(source).value_or(Json());
     if (!line.is_object()) throw std::invalid_argument("not a JSON object");
+    if (text::string_field(line, "event").starts_with("Browser")) return false;
     result.note = text::string_field(line, "note");
     if (line.contains("expect")) {
       result.expected = policy::verdict_named(text::trim(text::string_field(line, "expect")));
@@ -45,6 +47,7 @@ class FileReplay : jev::Service {
         throw std::invalid_argument("expect must be deny, ask, allow, nudge or none");
     }
     hook::is_log_record(line) ? score_again(line, result) : replay_event(std::move(line), result);
+    return true;
   }
 
  private:
@@ -167,7 +170,7 @@ void replay_file(const std::string& path, const Sources& sources,
     Result result{.line = number};
     try {
       if (!line) throw std::invalid_argument("the line is over the limit of 32 MiB");
-      file.replay(*line, result);
+      if (!file.replay(*line, result)) return;
     } catch (const std::invalid_argument& error) {
       result.error = error.what();
     }

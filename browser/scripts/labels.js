@@ -1,7 +1,7 @@
 // What one element is, what it is called and what it holds.
 //
-// This file, walk.js, table.js and input.js run together in an isolated world: the page can
-// neither see nor replace them, and nothing is written into its document.
+// All these files but listeners.js run together in an isolated world: the page can neither see nor
+// replace them, and nothing is written into its document.
 
 // Longer than anything shown, so that secrets are scrubbed before the text is cut to size.
 const LONGEST_TEXT = 600;
@@ -141,15 +141,15 @@ function stateOf(element, role) {
   if (element.matches(':disabled') || aria('disabled') === 'true') state.push('disabled');
   if (element.readOnly) state.push('readonly');
   if (element.required) state.push('required');
-  if ((element.validity?.valid === false && element.matches(':user-invalid')) || aria('invalid') === 'true') state.push('invalid');
+  const rejected = element.validity?.valid === false && element.matches(':user-invalid');
+  if (rejected || aria('invalid') === 'true') state.push('invalid');
   const open = element.localName === 'summary' ? `${element.parentElement.open}` : aria('expanded');
   if (open) state.push(open === 'true' ? 'expanded' : 'collapsed');
   for (const name of ['selected', 'pressed', 'busy']) {
     if (aria(name) === 'true') state.push(name);
   }
-  if ((aria('current') ?? 'false') !== 'false' || /(^| )(active|selected)( |$)/.test(element.className)) {
-    state.push('current');
-  }
+  const highlighted = /(^| )(active|selected)( |$)/.test(element.className);
+  if (highlighted || (aria('current') ?? 'false') !== 'false') state.push('current');
   const order = aria('sort') ?? element.parentElement?.getAttribute('aria-sort');
   if (order && order !== 'none') state.push(`sorted ${order}`);
   return state;

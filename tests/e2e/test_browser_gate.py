@@ -92,3 +92,5 @@ class Gate(BrowserCase):
         choice = [line for line in self.home.log() if line["event"] == "BrowserRound"][-2]["choices"]
         self.assertEqual(choice["target"]["choice"], 'password "Passphrase"')
         self.assertLessEqual({"probability", "confidence", "runner_up"}, set(choice["target"]))
+        replayed = self.home.run("--replay", str(self.home.state / "autopilot.log.jsonl"))
+        self.assertEqual((replayed.returncode, replayed.stderr), (0, ""))
