@@ -113,7 +113,8 @@ def scale(home: Home, shop: Shop, runs: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=7, help="of each side, taken in turn")
-    runs = parser.parse_args().runs
+    parser.add_argument("--slow-runs", type=int, default=3, help="the same, from start to exit and at scale")
+    options = parser.parse_args()
     home, shop = Home(), Shop()
     try:
         with httpbin() as url:
@@ -125,10 +126,10 @@ def main() -> None:
                      picker.shopper()),
                 catalogue(shop, 300)]
             print("| Task | Ours, ms | Playwright, ms | Ratio | Requests |\n|---|---|---|---|---|")
-            compare_warm(home, tasks, runs)
+            compare_warm(home, tasks, options.runs)
             for task in tasks:
-                compare_cold(home, task, runs)
-        scale(home, shop, runs)
+                compare_cold(home, task, options.slow_runs)
+        scale(home, shop, options.slow_runs)
     finally:
         home.close()
 
