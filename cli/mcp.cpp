@@ -32,14 +32,18 @@ void admit_by_grant(browser::Call& call, const Json& meta) {
 }  // namespace
 
 void add_mcp(CLI::App& app, Action& action) {
-  app.add_subcommand("mcp", "Serve the browser tools to Claude Code")->callback([&action] {
-    action = [] {
-      browser::catch_signals();
-      browser::Workspace workspace(log_browser_event);
-      browser::serve_mcp(STDIN_FILENO, STDOUT_FILENO, workspace, admit_by_grant);
-      return 0;
-    };
-  });
+  app.add_subcommand("mcp", "Serve the browser tools to Claude Code")
+      ->footer(
+          "Example, which install does for you:\n  claude mcp add jev-autopilot -- jev-autopilot "
+          "mcp")
+      ->callback([&action] {
+        action = [] {
+          browser::catch_signals();
+          browser::Workspace workspace(log_browser_event);
+          browser::serve_mcp(STDIN_FILENO, STDOUT_FILENO, workspace, admit_by_grant);
+          return 0;
+        };
+      });
 }
 
 }  // namespace cli

@@ -57,7 +57,8 @@ void add_site(CLI::App& app, Action& action) {
         ->required();
     return command;
   };
-  CLI::App* site = app.add_subcommand("site", "What the browser remembers about sites");
+  CLI::App* site = app.add_subcommand("site", "What the browser remembers about sites")
+                       ->footer("Examples:\n  jev-autopilot site list\n  jev-autopilot site check");
   site->require_subcommand(1);
 
   on_site_command(add_site_name(site->add_subcommand("recall", "Show a site's notes and tools")),
