@@ -1,5 +1,6 @@
 """What the benchmarks share: the test helpers on the path, and timing."""
 import pathlib
+import statistics
 import sys
 import time
 from typing import Callable
@@ -11,3 +12,9 @@ def seconds(job: Callable[[], object]) -> float:
     start = time.perf_counter()
     job()
     return time.perf_counter() - start
+
+
+def interleaved(first: Callable[[], object], second: Callable[[], object], rounds: int) -> tuple[float, float]:
+    """The median seconds of each, taken in turns so that both meet the same load."""
+    pairs = [(seconds(first), seconds(second)) for _ in range(rounds)]
+    return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)

@@ -10,7 +10,7 @@ import statistics
 import threading
 import time
 
-from common import seconds
+from common import interleaved, seconds
 from scratch import Scratch
 from stand_in import StandIn
 from tls import server_context
@@ -77,7 +77,7 @@ def main() -> None:
         connection.getresponse().read()
 
     round_trip()
-    bare, warm = map(statistics.median, zip(*[(seconds(round_trip), seconds(decide)) for _ in range(ROUNDS)]))
+    bare, warm = interleaved(round_trip, decide, ROUNDS)
     print("| What | Median | Round trips | Beyond one |\n|---|---|---|---|")
     for name, took in (
         ("The same request on an open connection", bare),

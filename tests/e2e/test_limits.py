@@ -1,4 +1,4 @@
-"""Past a limit the hook refuses. bench/limits.py shows how quickly."""
+"""Past a limit the hook refuses. bench/scale.py shows how quickly."""
 from limits import MIB, PAST_A_LIMIT, prepare, under_one_gigabyte
 from scratch import ScratchTest
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """How quickly limits refuse, how cost grows with size, replay's speed, and a long session. Needs GNU time."""
+import itertools
 import json
-import statistics
 import subprocess
 from typing import Callable
 
-from common import seconds
+from common import interleaved, seconds
 from limits import MIB, PAST_A_LIMIT, prepare, under_one_gigabyte
 from paths import SOURCE
 from scratch import Scratch
@@ -92,8 +92,8 @@ def long_session(scratch: Scratch) -> None:
         call(number, "long")
     for number in range(100):
         call(number, "short")
-    pairs = [(seconds(lambda: call(n, "short")), seconds(lambda: call(n, "long"))) for n in range(10_000, 10_100)]
-    short, long = map(statistics.median, zip(*pairs))
+    numbers = itertools.count(10_000)
+    short, long = interleaved(lambda: call(next(numbers), "short"), lambda: call(next(numbers), "long"), 100)
     print(
         f"\nA call and its result after 10,000 calls take {long / short:.2f} times as long as after 100 "
         f"({long * 1000:.1f} ms and {short * 1000:.1f} ms, interleaved)."
