@@ -7,6 +7,7 @@ import queue
 import socket
 import ssl
 import statistics
+import subprocess
 import threading
 import time
 
@@ -78,6 +79,7 @@ def main() -> None:
 
     round_trip()
     bare, warm = interleaved(round_trip, decide, ROUNDS)
+    _, launch = interleaved(round_trip, lambda: subprocess.run(["/bin/true"], input=b"", capture_output=True), ROUNDS)
     print("| What | Median | Round trips | Beyond one |\n|---|---|---|---|")
     for name, took in (
         ("The same request on an open connection", bare),
@@ -85,6 +87,7 @@ def main() -> None:
         ("Cold decision, relay not yet started", cold),
     ):
         print(f"| {name} | {took * 1000:.1f} ms | {took / bare:.2f} | {(took - bare) * 1000:.1f} ms |")
+    print(f"\nOf each decision, {launch * 1000:.1f} ms is this script's own cost of running any program.")
     scratch.close()
 
 
