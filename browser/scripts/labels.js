@@ -59,7 +59,10 @@ function textOf(node) {
   return text;
 }
 
-const isEditor = element => element.isContentEditable && !element.parentElement?.isContentEditable;
+// The attribute is tested first because `isContentEditable` has to work out styles.
+const isEditor = element =>
+    (element.hasAttribute('contenteditable') || element === document.body) &&
+    element.isContentEditable && !element.parentElement?.isContentEditable;
 const isNativeField = element => element.localName === 'textarea' ||
     element.localName === 'select' ||
     (element.localName === 'input' && !BUTTON_TYPES.has(element.type));

@@ -117,14 +117,16 @@ class Walk {
     const style = getComputedStyle(element);
     const {display} = style;
     if (!this.#isRendered(element, style, display) && !isFile(element)) return null;
+    const role = roleOf(element);
+    const plain = !element.hasAttributes();
     const box = {
-      element, parent, children: [], depth: (parent?.depth ?? 0) + 1,
-      role: roleOf(element),
+      element, parent, role, children: [], depth: (parent?.depth ?? 0) + 1,
       shown: style.visibility === 'visible',
-      inert: parent?.inert || element.inert === true,
-      pointer: /pointer|grab|move/.test(style.cursor),
+      inert: parent?.inert || (!plain && element.inert === true),
+      pointer: !role && !parent?.owner && /pointer|grab|move/.test(style.cursor),
       heading: parent?.heading || /^(h[1-6]|legend|caption)$/.test(tag),
-      announced: parent?.announced || element.matches(ANNOUNCING),
+      announced: parent?.announced ||
+          (plain ? tag === 'output' : element.matches(ANNOUNCING)),
       verbatim: style.whiteSpaceCollapse !== 'collapse',
       inLabel: parent?.inLabel || tag === 'label',
     };
