@@ -4,7 +4,6 @@ project(jev-autopilot VERSION 0.1.0 LANGUAGES CXX
 
 option(JEV_AUTOPILOT_TESTS "Build the Catch2 tests" OFF)
 option(JEV_AUTOPILOT_FUZZ "Build the libFuzzer targets, with Clang and sanitizers" OFF)
-option(JEV_AUTOPILOT_WERROR "Treat warnings as errors" OFF)
 option(JEV_AUTOPILOT_STATIC "Link the hook statically, which halves its start-up" ${LINUX})
 # nlohmann/json is most of the compile time, so each directory is one translation unit.
 option(CMAKE_UNITY_BUILD "Compile each directory as one unit" ON)
@@ -24,9 +23,6 @@ include(cmake/dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections)
-if(JEV_AUTOPILOT_WERROR)
-  add_compile_options(-Werror)
-endif()
 if(JEV_AUTOPILOT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
                       -D_GLIBCXX_ASSERTIONS)

@@ -22,7 +22,8 @@ int run_report(const ReportOptions& options) {
   using std::filesystem::weakly_canonical;
   std::vector<std::string> logs = options.logs.empty() ? report::own_logs() : options.logs;
   // A glob puts the rotated file last, but its lines came first.
-  std::ranges::stable_partition(logs, [](const std::string& log) { return log.ends_with(".1"); });
+  std::stable_partition(logs.begin(), logs.end(),
+                        [](const std::string& log) { return log.ends_with(".1"); });
   report::LogReport totals;
   std::set<std::filesystem::path> read;
   for (const std::string& log : logs) {

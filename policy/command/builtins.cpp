@@ -22,9 +22,9 @@ Values without_options(const Values& words) {
 }
 
 Value variable_or_unknown(const Scope& scope, std::string_view name,
-                          Value otherwise = unknown_value()) {
+                          const Value& otherwise = unknown_value()) {
   const Variable* variable = find_variable(scope, name);
-  return variable == nullptr || variable->items.empty() ? std::move(otherwise) : variable->items[0];
+  return variable == nullptr || variable->items.empty() ? otherwise : variable->items[0];
 }
 
 // A folder that is not there may have been made by an earlier command; if not, the shell stays put.

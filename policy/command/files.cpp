@@ -30,7 +30,7 @@ std::vector<Placement> placements_of(Call& call, Values sources,
   for (const Value& source : sources) {
     std::string name(base_name(source.text));
     if (name == "." || (slash_means_contents && source.text.ends_with('/'))) name.clear();
-    if (text::contains(source.text, {&kAnyPath, 1})) name = std::string{kAnyPath, '/'} + name;
+    if (text::contains(source.text, {&kAnyPath, 1})) name.insert(0, {kAnyPath, '/'});
     if (name == ".." || invocation.has("--parents --relative")) name = unknown_value().text;
     placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
                                                                         destination.text, name))

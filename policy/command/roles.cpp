@@ -89,11 +89,11 @@ void check_embedded_path(Call& call, const Value& value) {
 // HEAD:path reads a file; anything else is a revision, or a path that may be a secret's.
 void read_revision(Call& call, const Value& value) {
   const size_t colon = value.text.rfind(':');
-  if (value.text.empty() || value.opaque()) return;
+  const bool bare_name = !text::contains_any(value.text, ". / :");
+  if (value.opaque() || (bare_name && !call.workspace().exists(call.real_path(value)))) return;
   if (colon != std::string::npos && value.text.find(":(") != 0 && value.text.find(":!") != 0) {
     call.read(value.with_text("./" + value.text.substr(colon + 1)));
-  } else if ((text::contains_any(value.text, ". /") && !text::contains(value.text, "..")) ||
-             value.text.starts_with("../")) {
+  } else if (!text::contains(value.text, "..") || text::contains_any(value.text, "../ /..")) {
     call.read(value);
   }
 }

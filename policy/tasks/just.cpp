@@ -99,8 +99,10 @@ class Justfile {
                               ? value_of(parameter.substr(equals + 1), variables_)
                           : parameter[0] == '*' ? ""
                                                 : "${unknown}";
-      for (size_t k = i; k < arguments.size() && (k == i || i + 1 == recipe.parameters.size()); ++k)
-        value = (k == i ? "" : value + ' ') + arguments[k].text;
+      if (i < arguments.size()) value = arguments[i].text;
+      for (size_t k = i + 1; k < arguments.size() && i + 1 == recipe.parameters.size(); ++k) {
+        value.append(" ").append(arguments[k].text);
+      }
       bindings[std::string(text::trim(parameter.substr(0, equals), "*+$"))] = value;
     }
     return bindings;

@@ -174,9 +174,9 @@ std::string Makefile::reference(std::string_view inside) {
 
 std::string Makefile::call_function(std::string_view name,
                                     const std::vector<std::string_view>& arguments) {
-  std::vector<std::string> values;
-  for (const std::string_view argument : arguments) values.push_back(expand(argument));
-  values.resize(std::max<size_t>(values.size(), 3));
+  std::vector<std::string> values(std::max<size_t>(arguments.size(), 3));
+  std::ranges::transform(arguments, values.begin(),
+                         [&](std::string_view argument) { return expand(argument); });
   if (name == "shell") return host_.shell(values[0]);
   if (text::one_of(name, "info warning error")) return "";
   if (text::one_of(name, "strip sort abspath realpath")) return values[0];

@@ -42,9 +42,11 @@ class MiseTasks {
     if (text::one_of(base_name(root_), ".config mise .mise")) root_ = parent_of(root_);
     if (file_.empty()) return;
     toml::parse_result parsed = toml::parse(manifest_text(call, file_).value_or(""));
-    if (parsed) config_ = std::move(parsed).table();
-    if (!parsed)
+    if (parsed) {
+      config_ = std::move(parsed).table();
+    } else {
       call.inspector.raise("unknown.task", call.workspace().display(file_) + " is not TOML");
+    }
     if (find_manifest(call, "mise.local.toml .mise.local.toml", true)) read_local();
   }
 
