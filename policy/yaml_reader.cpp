@@ -1,18 +1,58 @@
 #include "policy/yaml_reader.hpp"
 
+#include <yaml-cpp/eventhandler.h>
+
+#include <optional>
 #include <set>
+#include <sstream>
 
 #include "text/strings.hpp"
 
 namespace policy {
 
+namespace {
+
+struct DocumentProbe : YAML::EventHandler {
+  void OnDocumentStart(const YAML::Mark& mark) override { line = mark.line + 1; }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                const std::string&) override {
+    has_text = true;
+  }
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                       YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                  YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int line = 0;
+  bool has_text = false;
+};
+
+// YAML::Load ignores what follows the first document, and YAML::LoadAll never ends on a stray
+// comma.
+std::optional<int> line_of_leftovers(std::string_view source) {
+  std::istringstream stream{std::string(source)};
+  YAML::Parser parser(stream);
+  DocumentProbe first;
+  DocumentProbe second;
+  const bool more = parser.HandleNextDocument(first) && parser.HandleNextDocument(second) &&
+                    (second.has_text || parser.HandleNextDocument(first));
+  return more ? std::optional(second.line) : std::nullopt;
+}
+
+}  // namespace
+
 YamlReader::YamlReader(std::string file, std::string_view source) : file_(std::move(file)) {
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(source));
-    if (documents.size() > 1 && !documents[1].IsNull()) {
-      fail(documents[1], "a second document starts here. Remove the '---' above it.");
+    root_ = YAML::Load(std::string(source));
+    if (const auto line = line_of_leftovers(source)) {
+      throw YamlError(file_ + ':' + std::to_string(*line) +
+                      ": the settings end before this. Remove a stray '---', comma or bracket.");
     }
-    if (!documents.empty()) root_ = documents[0];
   } catch (const YAML::Exception& error) {
     throw YamlError(file_ + ':' + std::to_string(error.mark.line + 1) +
                     ": not valid YAML: " + error.msg +

@@ -84,6 +84,7 @@ std::string Summary::text() const {
   using std::to_string;
   const auto listed = [](const std::map<std::string, size_t>& counts) {
     std::vector<std::string> parts;
+    parts.reserve(counts.size());
     for (const auto& [name, count] : counts) parts.push_back(to_string(count) + ' ' + name);
     return text::join(parts, ", ");
   };

@@ -13,7 +13,7 @@ TEST_CASE("every built-in rule has a reason and examples, and they hold") {
     CHECK_FALSE(rule->not_match.empty());
     CHECK((rule->level == policy::Class::unknown || !rule->safer.empty()));
   }
-  CHECK(policy::run_examples(settings).failures == std::vector<std::string>());
+  CHECK(text::join(policy::run_examples(settings).failures, "\n").empty());
 }
 
 TEST_CASE("the shipped fixtures give the verdicts they expect, whatever the user's file says") {
@@ -85,6 +85,8 @@ TEST_CASE("a fault in a file names the place, and nothing is approved") {
       {"disable: [privilege.sudp]", "Did you mean 'privilege.sudo'?"},
       {"jev: {timeout_ms: soon}", "whole number"},
       {"approvals: [local", "not valid YAML"},
+      {", approvals: local", "config.yaml:1: the settings end before this"},
+      {"approvals: local\n---\nstop: {}", "config.yaml:2: the settings end before this"},
   };
   for (const auto& [file, message] : cases) {
     INFO(file);
@@ -101,7 +103,7 @@ TEST_CASE("a file with CRLF, a byte order mark, blank lines and capitals reads l
   Bench bench(
       "\xef\xbb\xbf\r\napprovals: Local\r\n\r\nrules:\r\n  - id: a\r\n    class: Forbidden\r\n    "
       "path: my café/**\r\n");
-  CHECK(bench.config.errors == std::vector<std::string>());
+  CHECK(bench.config.errors.empty());
   CHECK(bench.bash("ls") == "allow");
   CHECK(bench.bash("cat 'my café/menu'") == "deny");
   CHECK(bench.requests.empty());
