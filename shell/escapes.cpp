@@ -41,7 +41,8 @@ std::string decode_escapes(std::string_view text, bool zero_prefixed) {
       out += kMeanings[known];
     } else if (letter == 'x' && take_number(text, 2, 16, code)) {
       out += static_cast<char>(code);
-    } else if ((letter == 'u' || letter == 'U') && take_number(text, letter == 'u' ? 4 : 8, 16, code)) {
+    } else if ((letter == 'u' || letter == 'U') &&
+               take_number(text, letter == 'u' ? 4 : 8, 16, code)) {
       append_utf8(code, out);
     } else if (letter == 'c' && !text.empty()) {
       out += static_cast<char>(text[0] & 0x1F);

@@ -6,8 +6,8 @@
 
 #include "shell/syntax.hpp"
 
-// A parser for bash, written here because tree-sitter-bash recovers from what it cannot read, and in
-// doing so can hide a command. This one reads everything or reports an error.
+// A parser for bash, written here because tree-sitter-bash recovers from what it cannot read, and
+// in doing so can hide a command. This one reads everything or reports an error.
 namespace shell {
 
 inline constexpr size_t kMaxSourceBytes = size_t{4} << 20;

@@ -29,7 +29,16 @@ class Parser {
   size_t line() const;
 
  private:
-  enum class Context { word, regex, double_quotes, heredoc, operand, quoted_operand, subscript, parentheses };
+  enum class Context {
+    word,
+    regex,
+    double_quotes,
+    heredoc,
+    operand,
+    quoted_operand,
+    subscript,
+    parentheses
+  };
 
   struct Heredoc {
     std::string delimiter;

@@ -12,7 +12,7 @@ constexpr std::string_view kMetacharacters = " \t\n;&|()<>";
 constexpr std::string_view kSpecialParameters = "@*#?-$!0123456789";
 constexpr auto kParameterOperations =
     std::to_array<std::string_view>({":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=",
-                                     "?", "+", "#", "%", "/", "^", ",", ":", "@", "*"});
+                                     "?",  "+",  "#",  "%",  "/",  "^",  ",",  ":",  "@",  "*"});
 
 bool is_among(char c, std::string_view set) {
   return set.find(c) != std::string_view::npos;
@@ -80,7 +80,8 @@ void Parser::read_parts(Word& word, Context context) {
       read_single_quotes(word, context);
     } else if (!quoted && (c == '<' || c == '>') && peek(1) == '(') {
       at_ += 2;
-      add_part(word, read_substitution(c == '<' ? Part::Kind::process_in : Part::Kind::process_out, false));
+      add_part(word, read_substitution(c == '<' ? Part::Kind::process_in : Part::Kind::process_out,
+                                       false));
     } else if (context == Context::word && peek(1) == '(' && is_among(c, "!@*+?")) {
       add_part(word, read_pattern());
     } else {
@@ -138,7 +139,8 @@ void Parser::read_dollar(Word& word, Context context) {
   ++at_;
   skip_continuations();
   if (Word expression; read_arithmetic(expression)) {
-    add_part(word, {.kind = Part::Kind::arithmetic, .quoted = quoted, .words = {std::move(expression)}});
+    add_part(word,
+             {.kind = Part::Kind::arithmetic, .quoted = quoted, .words = {std::move(expression)}});
   } else if (take("(")) {
     add_part(word, read_substitution(Part::Kind::command, quoted));
   } else if (take("{")) {

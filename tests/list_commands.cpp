@@ -12,7 +12,8 @@ int main() try {
     if (const auto* script = std::get_if<shell::Script>(&parsed)) {
       for (const shell::Node* node : shell::commands_in(script->root)) {
         const bool simple = node->kind == shell::Node::Kind::simple;
-        result.push_back(Json::array({node->words[0].literal().value_or("?"), simple ? node->words.size() : 0}));
+        result.push_back(
+            Json::array({node->words[0].literal().value_or("?"), simple ? node->words.size() : 0}));
       }
     } else {
       result = std::get<shell::SyntaxError>(parsed).message;

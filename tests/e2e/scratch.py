@@ -12,16 +12,15 @@ from paths import PROGRAM, read_lines
 from stand_in import StandIn
 
 Json = dict[str, Any]
-# Not under /tmp, where the guard takes everything to be disposable.
-SCRATCH_ROOT = pathlib.Path(os.environ.get("JEV_AUTOPILOT_SCRATCH", PROGRAM.parent / "scratch"))
+# Short, as the relay's socket needs. The guard does not take a home in /tmp to be disposable.
+SCRATCH_ROOT = pathlib.Path("/tmp").resolve()
 
 
 class Scratch:
     """Without `use_jev` there is no key, so no request can leave."""
 
     def __init__(self) -> None:
-        SCRATCH_ROOT.mkdir(parents=True, exist_ok=True)
-        self.root = pathlib.Path(tempfile.mkdtemp(dir=SCRATCH_ROOT, prefix=""))
+        self.root = pathlib.Path(tempfile.mkdtemp(dir=SCRATCH_ROOT, prefix="jev-"))
         self.home = self.root / "dev"
         self.project = self.home / "project"
         self.project.mkdir(parents=True)
