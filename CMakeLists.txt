@@ -56,13 +56,12 @@ include(cmake/browser.cmake)
 include(cmake/report.cmake)
 
 add_executable(jev-autopilot cli/main.cpp)
-# Start-up is paid by the page, so what the hook runs is linked first and lies together.
+# The hook's libraries come first, so that their data lies together too.
 target_link_libraries(jev-autopilot PRIVATE hook policy shell jev text os cli)
 if(JEV_AUTOPILOT_STATIC)
   target_link_options(jev-autopilot PRIVATE -static -Wl,--gc-sections)
   if(CMAKE_BUILD_TYPE STREQUAL "Release")
-    # Not the linker's -s: strip writes the file in large pieces, which Linux then maps faster.
-    add_custom_command(TARGET jev-autopilot POST_BUILD COMMAND ${CMAKE_STRIP} $<TARGET_FILE:jev-autopilot>)
+    target_link_options(jev-autopilot PRIVATE -T ${PROJECT_SOURCE_DIR}/cmake/hot_code.ld)
   endif()
 endif()
 

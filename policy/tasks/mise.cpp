@@ -2,6 +2,8 @@
 #include <set>
 
 #define TOML_EXCEPTIONS 0
+// toml++ 3.3 asserts on a malformed table header, just before it would report it.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 

@@ -153,3 +153,12 @@ TEST_CASE("a project's file tightens") {
   CHECK(bench.bash("ls") == "allow");
   CHECK(bench.stop("Half is done.") == "none");
 }
+
+TEST_CASE("a task file that does not parse approves nothing") {
+  Bench bench("approvals: local");
+  bench.fault = jev::Fault::no_key;
+  bench.project["files"]["mise.toml"] = "[?asks.test]\nrun = \"ls\"\n";
+  bench.project["files"]["package.json"] = "{";
+  CHECK(bench.bash("mise run test") == "none");
+  CHECK(bench.bash("npm test") == "none");
+}

@@ -1,0 +1,53 @@
+#!/usr/bin/env python3
+"""Rewrites cmake/hot_code.ld from a profile of the hook. Needs valgrind, and a Release build in build/."""
+import bisect
+import json
+import re
+import subprocess
+
+import common  # noqa: F401
+from paths import BUILD, SOURCE
+from scratch import Scratch
+
+HEADER = """/* Written by bench/hot_code.py. Start-up is paid by the page, so the code that a hook call runs
+   lies together. A name that has gone stale matches nothing, and costs only speed. */
+"""
+COMMANDS = ["rm -rf ~", "git status --short && grep -rn TODO src | head -20", "npm test", "cd src; cat *.js > /tmp/x"]
+
+
+def main() -> None:
+    scratch = Scratch()
+    scratch.commit({"src/a.js": "", "package.json": '{"scripts": {"test": "jest"}}'})
+    scratch.configure("approvals: local\n")
+    scratch.prompt("Fix the failing test.")
+    program, layout, profile = (scratch.root / name for name in ("program", "map", "profile"))
+    libraries = [f"-l{name}" for name in "hook policy shell jev text os cli setup report replay browser".split()]
+    subprocess.run(["c++", "-static", *BUILD.glob("CMakeFiles/jev-autopilot.dir/**/*.o"), f"-L{BUILD}",
+                    f"-Wl,--gc-sections,-Map={layout},--start-group", *libraries, "-lmd", "-lyaml-cpp",
+                    "-Wl,--end-group", "-o", program], check=True)
+    sections = sorted((int(address, 16), name, source) for name, address, size, source in re.findall(
+        r"^ (\.text\S*)\s+(0x\w+)\s+(0x\w+) (\S+)", layout.read_text(), re.M) if int(size, 16) and int(address, 16))
+    starts = [section[0] for section in sections]
+    events = [scratch.call("Bash", {"command": command}) for command in COMMANDS]
+    events += [scratch.call("Read", {"file_path": "src/a.js"}), scratch.event("PostToolUse", tool_response="text")]
+    hot: set[int] = set()
+    for event in events:
+        subprocess.run(["valgrind", "-q", "--tool=callgrind", "--dump-instr=yes", "--compress-pos=no",
+                        f"--callgrind-out-file={profile}", program], input=json.dumps(event).encode(),
+                       env=scratch.env, check=True, capture_output=True)
+        addresses = re.findall(r"^(0x\w+) ", profile.read_text(), re.M)
+        hot |= {bisect.bisect(starts, int(address, 16)) - 1 for address in addresses}
+    patterns = []
+    for _, name, source in (sections[index] for index in sorted(hot) if index >= 0):
+        member = re.search(r"([^/]+\.a)\((.+)\)", source)
+        patterns.append(f"*{member[1]}:{member[2]}({name})" if member and "._Z" not in name else f"*({name})")
+    patterns = [pattern for pattern in patterns if pattern != "*(.text)"]
+    lines = [" ".join(patterns[start:start + 4]) for start in range(0, len(patterns), 4)]
+    body = "\n".join(lines)
+    script = f"{HEADER}SECTIONS {{ .text.hook : {{\n{body}\n}} }} INSERT BEFORE .text;\n"
+    (SOURCE / "cmake/hot_code.ld").write_text(script)
+    scratch.close()
+
+
+if __name__ == "__main__":
+    main()
