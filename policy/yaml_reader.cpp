@@ -49,7 +49,10 @@ std::optional<int> line_of_leftovers(std::string_view source) {
 YamlReader::YamlReader(std::string file, std::string_view source) : file_(std::move(file)) {
   try {
     root_ = YAML::Load(std::string(source));
-    if (const auto line = line_of_leftovers(source)) {
+    // Keys that start in the first column run to the end of the document.
+    const bool read_whole = root_.IsMap() && root_.Style() == YAML::EmitterStyle::Block &&
+                            root_.Mark().column == 0 && !text::contains_any(source, "--- ... %");
+    if (const auto line = read_whole ? std::nullopt : line_of_leftovers(source)) {
       throw YamlError(file_ + ':' + std::to_string(*line) +
                       ": the settings end before this. Remove a stray '---', comma or bracket.");
     }
