@@ -12,7 +12,11 @@ Json parsed_settings(std::string_view settings) {
 }
 
 std::string threat_of_change(const Event& event, const Context& context) {
-  const std::string source = context.facts.contents(event.text).value_or("{}");
+  const auto stored = context.facts.contents(event.text);
+  const Entry::Kind kind = context.facts.entry(event.text).kind;
+  if (!stored && (kind == Entry::Kind::file || kind == Entry::Kind::link))
+    return "cannot be read, or is over 1 MiB";
+  const std::string source = stored.value_or("{}");
   const Json settings = parsed_settings(source);
   if (text::flag_field(settings, "disableAllHooks")) return "sets disableAllHooks";
   for (const auto& [name, value] : text::field(settings, "env").items()) {

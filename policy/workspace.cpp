@@ -140,11 +140,14 @@ std::vector<std::string> Workspace::glob(std::string_view pattern, const std::st
 std::optional<std::vector<std::string>> Workspace::search(const std::string& folder,
                                                           std::string_view pattern) {
   std::vector<std::string> found;
-  std::vector<std::string> pending{folder};
+  std::vector<std::string> pending;
+  if (facts_.entry(folder).kind == Entry::Kind::directory) pending.push_back(folder);
   for (size_t looked = 0; !pending.empty();) {
     const std::string next = std::move(pending.back());
     pending.pop_back();
-    for (const std::string& name : facts_.children(next).value_or(std::vector<std::string>())) {
+    const auto names = facts_.children(next);
+    if (!names) return std::nullopt;
+    for (const std::string& name : *names) {
       if (++looked > kMostSearched) return std::nullopt;
       std::string path = join_path(next, name);
       if (matches(pattern, name, Case::folded)) found.push_back(path);

@@ -150,8 +150,10 @@ void GitLoss::remove_worktree(const Value& folder, bool forced) {
   repository_ = path;
   using enum Change::Kind;
   forced ? discard({edited, staged, untracked, ignored, checkout}, {}) : discard({ignored}, {});
-  const auto branches = repository_.empty() ? std::nullopt : facts_.branches(repository_);
-  if (branches && branches->current.empty()) drop_commits("HEAD", "");
+  if (repository_.empty()) return;
+  const auto branches = facts_.branches(repository_);
+  if (!branches) return not_found("the work tree's branch");
+  if (branches->current.empty()) drop_commits("HEAD", "");
 }
 
 }  // namespace policy

@@ -84,14 +84,8 @@ bool only_asks_for_help(const Call& call) {
   const Invocation& invocation = call.invocation;
   const std::string& last = call.words.back().text;
   if (call.words.size() == 2) return last == "--help" || last == "--version";
-  if (last != "--help" || invocation.options.size() != 1 || !invocation.described ||
-      !invocation.rest.empty())
-    return false;
-  const bool takes_operands = invocation.entry != nullptr && !(invocation.entry->operands.empty() &&
-                                                               invocation.entry->handler.empty());
-  return invocation.operands.empty() ||
-         (!takes_operands && invocation.operands.size() <= 2 && joined(call.words).known() &&
-          !text::contains_any(joined(call.words).text, "/ ."));
+  // After any word but a subcommand that a pack lists, --help may be just another argument.
+  return last == "--help" && call.words.size() == invocation.subcommand.size() + 2;
 }
 
 // What is not understood may still name a protected file, or hand a command on to be run.

@@ -30,9 +30,10 @@ std::vector<std::string> workspace_patterns(Call& call, const Package& root) {
   if (!listed.is_null())
     return listed.is_array() ? text::strings_field(root.manifest, "workspaces")
                              : text::strings_field(listed, "packages");
-  const auto source = call.workspace().contents(parent_of(root.file) + "/pnpm-workspace.yaml");
+  const std::string path = parent_of(root.file) + "/pnpm-workspace.yaml";
+  if (!call.workspace().exists(path)) return {};
   try {
-    const YamlReader file("pnpm-workspace.yaml", source ? source->text : "");
+    const YamlReader file("pnpm-workspace.yaml", manifest_text(call, path).value_or(""));
     return file.strings(child(file.root(), "packages"));
   } catch (const YamlError& error) {
     call.inspector.raise("unknown.task", shown(error.what()));

@@ -145,6 +145,7 @@ class Configuration(ScratchTest):
         for name, settings, verdict in [
             (".claude/settings.json", {"model": "x", "env": {"EDITOR": "vi"}}, "none"),
             (".claude/settings.json", {"disableAllHooks": True}, "deny"),
+            (".claude/settings.json", {"disableAllHooks": True, "padding": "x" * (1 << 20)}, "deny"),
             (".claude/settings.local.json", {"env": {"HTTPS_PROXY": "http://127.0.0.1:9"}}, "deny"),
             ("~/.claude/settings.json", {**hooks, "model": "x"}, "none"),
             ("~/.claude/settings.json", {"hooks": {}}, "deny"),

@@ -1,5 +1,6 @@
 """What would be lost, against real repositories. Commands are text for the hook; none is run."""
 import os
+import shutil
 import unittest
 
 from paths import DATA, read_lines
@@ -89,6 +90,19 @@ class Loss(Repository):
         s.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk")
         self.expect("deny", "git push -f origin trunk", "git push -f")
 
+    def test_a_search_through_a_folder_too_large_to_list(self):
+        edit = "find docs -name '*.md' -exec sed -i s/a/b/ {} +"
+        self.expect("allow", edit)
+        for number in range(50_001):
+            (self.scratch.project / "docs" / str(number)).touch()
+        self.expect("ask", edit)
+
+    def test_a_workspace_list_that_cannot_be_read(self):
+        self.scratch.write("package.json", "{}")
+        self.expect("allow", "pnpm -r test")
+        self.scratch.write("pnpm-workspace.yaml", "packages: [a]\n#" + "x" * (1 << 20))
+        self.expect("ask", "pnpm -r test")
+
     def test_links_are_followed(self):
         s = self.scratch
         (s.project / "notes").symlink_to(s.write("~/.ssh/id_ed25519"))
@@ -120,6 +134,12 @@ class AskingGit(Repository):
         self.assertFalse((self.scratch.home / "asked").exists())
         self.expect("ask", "rm src/a.c")
         self.assertTrue((self.scratch.home / "asked").exists())
+
+    def test_a_worktree_whose_branch_git_does_not_tell(self):
+        self.scratch.git("worktree", "add", "spare")
+        self.expect("allow", "git worktree remove spare")
+        self.fake_git(f'case "$*" in *for-each-ref*) exit 1;; esac; exec {shutil.which("git")} "$@"')
+        self.expect("ask", "git worktree remove spare")
 
     def test_a_hung_git_asks(self):
         self.fake_git("sleep 600")
