@@ -22,7 +22,6 @@ class Driver {
 
   Tab& open_tab();
   void close_tab(Tab& tab);
-  bool has_tabs() const { return !tabs_.empty(); }
   bool is_visible() const { return headed_ || !profile_; }
 
   // A headless browser cannot show a window, so this starts another on the same profile with the

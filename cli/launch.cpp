@@ -1,4 +1,5 @@
 #include "setup/launch.hpp"
+#include "policy/command/printing.hpp"
 
 #include <unistd.h>
 
@@ -23,7 +24,7 @@ std::string shell_word(const std::string& word) {
   const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
     return text::is_word(c) || text::contains("./-=", {&c, 1});
   });
-  return plain ? word : '\'' + text::replace_all(word, "'", "'\\''") + '\'';
+  return plain ? word : policy::shell_quoted(word);
 }
 
 int run_launch(const LaunchOptions& options) {

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "os/environment.hpp"
 #include "replay/summary.hpp"
+#include "report/table.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -22,9 +23,7 @@ struct ReplayOptions {
 
 std::string replay_cell(std::string_view value, size_t width) {
   std::string shown = text::clip(text::printable(text::replace_all(value, "\n", " ")), width);
-  const auto characters =
-      static_cast<size_t>(std::ranges::count_if(shown, [](char c) { return (c & 0xc0) != 0x80; }));
-  return shown.append(width + 1 - std::min(width, characters), ' ');
+  return shown.append(width + 1 - std::min(width, report::width_of(shown)), ' ');
 }
 
 std::string answered_by(const replay::Result& result, const jev::Endpoint& endpoint) {

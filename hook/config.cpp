@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "hook/config_file.hpp"
+#include "jev/client.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "policy/path.hpp"
@@ -129,16 +130,11 @@ policy::Places live_places(const std::string& project, const Config& config) {
     return path.starts_with('/') ? policy::normal_path("/", path) : "";
   };
   const std::string program = os::executable_path();
-  return {tidy(os::home_directory()),
-          project,
-          tidy(os::variable("TMPDIR")),
-          tidy(os::config_directory()),
-          tidy(os::state_directory()),
-          tidy(os::data_directory()),
-          tidy(os::claude_directory()),
-          program,
-          policy::parent_of(program) + "/jev-autopilot-relay",
-          tidy(config.key_file)};
+  return {tidy(os::home_directory()),   project,
+          tidy(os::variable("TMPDIR")), tidy(os::config_directory()),
+          tidy(os::state_directory()),  tidy(os::data_directory()),
+          tidy(os::claude_directory()), program,
+          jev::relay_beside(program),   tidy(config.key_file)};
 }
 
 }  // namespace hook

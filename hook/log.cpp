@@ -53,8 +53,7 @@ void add_reply(Json& record, const jev::Reply& reply, policy::Secrets secrets) {
   record["jev_model"] = policy::sanitised(reply.model, 100, secrets);
   record["input_tokens"] = reply.input_tokens;
   record["output_tokens"] = reply.output_tokens;
-  record["cost"] =
-      reply.cost.value_or(static_cast<double>(reply.input_tokens) * jev::kDollarsPerInputToken);
+  record["cost"] = reply.dollars();
 }
 
 }  // namespace

@@ -60,6 +60,10 @@ struct Reply {
   long long output_tokens = 0;
   std::optional<double> cost;  // In dollars, where the provider states it.
   double latency_ms = 0;
+
+  double dollars() const {
+    return cost.value_or(static_cast<double>(input_tokens) * kDollarsPerInputToken);
+  }
 };
 
 Reply failed(Fault fault, std::string detail = "");

@@ -44,9 +44,12 @@ milliseconds time_left(os::Deadline deadline) {
 
 }  // namespace
 
+std::string relay_beside(const std::string& program) {
+  return program.substr(0, program.rfind('/') + 1) + "jev-autopilot-relay";
+}
+
 std::string relay_program() {
-  const std::string self = os::executable_path();
-  return self.substr(0, self.rfind('/') + 1) + "jev-autopilot-relay";
+  return relay_beside(os::executable_path());
 }
 
 std::string relay_socket() {

@@ -12,6 +12,7 @@
 // run once per request.
 namespace jev {
 
+std::string relay_beside(const std::string& program);
 std::string relay_program();  // Beside this program, never from PATH.
 std::string relay_socket();
 

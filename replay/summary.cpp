@@ -46,8 +46,7 @@ void Summary::add(const Result& result) {
   ++latencies_[std::llround(std::clamp(reply.latency_ms, 0.0, 60'000.0))];
   input_tokens_ += std::clamp(reply.input_tokens, 0LL, 1LL << 32);
   output_tokens_ += std::clamp(reply.output_tokens, 0LL, 1LL << 32);
-  cost_ +=
-      reply.cost.value_or(static_cast<double>(reply.input_tokens) * jev::kDollarsPerInputToken);
+  cost_ += reply.dollars();
 }
 
 Json Summary::json() const {

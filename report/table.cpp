@@ -5,14 +5,10 @@
 #include "text/strings.hpp"
 
 namespace report {
-namespace {
-
 size_t width_of(std::string_view cell) {
   return static_cast<size_t>(
       std::ranges::count_if(cell, [](char c) { return (c & 0xc0) != 0x80; }));
 }
-
-}  // namespace
 
 std::string laid_out(const Table& table) {
   std::vector<Row> rows = table.rows;

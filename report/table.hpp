@@ -18,6 +18,8 @@ struct Table {
 // Aligned and printable, without the title.
 std::string laid_out(const Table& table);
 
+size_t width_of(std::string_view cell);  // In characters.
+
 std::string percent(size_t part, size_t whole);
 
 }  // namespace report

@@ -115,7 +115,7 @@ void check_files(const Examination& exam, const hook::Config& config) {
               "Run chmod " + (mode + std::string(" on it.")));
   };
   for (const std::string& program : registered_programs(exam)) {
-    const std::string relay = policy::parent_of(program) + "/jev-autopilot-relay";
+    const std::string relay = jev::relay_beside(program);
     if (access(relay.c_str(), X_OK) == 0) {
       exam.ok("relay", relay + " is in place.");
     } else {

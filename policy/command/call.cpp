@@ -19,9 +19,14 @@ bool Call::in_project(const Value& name) const {
          });
 }
 
+bool is_input(const Value& name) {
+  return text::one_of(name.text, "- /dev/stdin /dev/fd/0");
+}
+
 Value Call::read(const Value& name) {
-  const bool standard = text::one_of(name.text, "- /dev/stdin /dev/fd/0");
-  Value content = !standard ? inspector.read(path(name)) : io.in != nullptr ? *io.in : Value();
+  Value content = !is_input(name)    ? inspector.read(path(name))
+                  : io.in != nullptr ? *io.in
+                                     : Value();
   taint.add(content.taint);
   return content;
 }

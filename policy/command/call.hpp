@@ -30,6 +30,9 @@ struct Call {
   Value read(const Value& name);
 };
 
+// Whether a file's name stands for standard input.
+bool is_input(const Value& name);
+
 // Code for programs whose effects roles cannot express. Each reads the operands itself.
 void handle_shell(Call& call);
 void handle_find(Call& call);

@@ -158,7 +158,6 @@ void handle_tar(Call& call) {
     call.output = std::move(output);
     return;
   }
-  const Scope start = call.scope;
   Values archives =
       invocation.program == "unzip"
           ? Values(invocation.operands.begin(),

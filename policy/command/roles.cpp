@@ -74,7 +74,7 @@ void load_config(Call& call, const Value& name) {
 void check_embedded_path(Call& call, const Value& value) {
   for (const std::string_view piece :
        text::split(std::string_view(value.text).substr(0, 4096), ":=;, ")) {
-    if (!piece.starts_with('/') && !piece.starts_with("../") && !piece.starts_with(".")) continue;
+    if (!piece.starts_with('/') && !piece.starts_with('.')) continue;
     const Value path = call.path({std::string(piece)});
     call.inspector.mention(path, Effect::Kind::list);
     const std::string real = call.real_path(path);
@@ -140,10 +140,10 @@ void make_change(Call& call, const Argument& argument) {
       !text::contains(path.text.substr(hole), ".."))
     path.text.resize(hole);
   const bool recursive = !invocation.does("shallow") || invocation.has("-r -R --recursive");
-  const Value content = output_of(call);
-  const bool appends = invocation.has("--append");
   if (role == "delete") return call.inspector.remove(path, recursive);
   if (role == "chmod") return call.inspector.change_mode(path, recursive);
+  const Value content = output_of(call);
+  const bool appends = invocation.has("--append");
   const WriteMode mode = role == "create"             ? WriteMode::create
                          : role == "mkdir"            ? WriteMode::folder
                          : role != "write" || appends ? WriteMode::modify

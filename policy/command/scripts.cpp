@@ -18,10 +18,6 @@ bool is_shell_script(std::string_view text) {
       words, [](std::string_view word) { return text::one_of(word, "sh bash zsh dash ksh"); });
 }
 
-bool is_input(const Value& file) {
-  return text::one_of(file.text, "- /dev/stdin /dev/fd/0");
-}
-
 // The text of a script that is about to run; nothing if there is no more to follow.
 std::optional<Value> script_text(Call& call, const Value& file) {
   Value text = stored_text(call, file);

@@ -106,11 +106,9 @@ Task::~Task() {
   }
 }
 
-void Task::run(const std::string& label, const Value& text, const std::string& folder,
-               Values arguments) {
+void Task::run(const std::string& label, const Value& text, const std::string& folder) {
   Value output;
-  if (arguments.empty()) arguments = {{name_}};
-  call_.shell.run_definition(label, text, with_cwd(call_.scope, {folder}), std::move(arguments),
+  call_.shell.run_definition(label, text, with_cwd(call_.scope, {folder}), {{name_}},
                              {call_.io.in, &output});
   call_.taint.add(output.taint);
 }

@@ -26,8 +26,7 @@ class Task {
   ~Task();
 
   // One piece of shell from the definition, run in `folder`.
-  void run(const std::string& label, const Value& text, const std::string& folder,
-           Values arguments = {});
+  void run(const std::string& label, const Value& text, const std::string& folder);
 
   // No definition was found: only the name is left to go by.
   void undefined();
