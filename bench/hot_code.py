@@ -12,6 +12,9 @@ from scratch import Scratch
 HEADER = """/* Written by bench/hot_code.py. Start-up is paid by the page, so the code that a hook call runs
    lies together. A name that has gone stale matches nothing, and costs only speed. */
 """
+# What valgrind does not run: it hides AVX-512 and the vDSO, and enters the program itself.
+UNSEEN = ["*crt1.o(.text)", "*libc.a:mem*-evex*.o(.text*)", "*libc.a:str*-evex.o(.text*)",
+          "*libc.a:dl-object.o(.text)", "*libc.a:dl-lookup.o(.text)", "*libc.a:*stat64.o(.text)"]
 COMMANDS = ["rm -rf ~", "git status --short && grep -rn TODO src | head -20", "npm test", "cd src; cat *.js > /tmp/x"]
 
 
@@ -41,7 +44,7 @@ def main() -> None:
     for _, name, source in (sections[index] for index in sorted(hot) if index >= 0):
         member = re.search(r"([^/]+\.a)\((.+)\)", source)
         patterns.append(f"*{member[1]}:{member[2]}({name})" if member and "._Z" not in name else f"*({name})")
-    patterns = [pattern for pattern in patterns if pattern != "*(.text)"]
+    patterns = UNSEEN + [pattern for pattern in patterns if pattern != "*(.text)"]
     lines = [" ".join(patterns[start:start + 4]) for start in range(0, len(patterns), 4)]
     body = "\n".join(lines)
     script = f"{HEADER}SECTIONS {{ .text.hook : {{\n{body}\n}} }} INSERT BEFORE .text;\n"

@@ -6,21 +6,28 @@ namespace policy {
 
 std::string normal_path(std::string_view folder, std::string_view path) {
   std::string result;
+  result.reserve(folder.size() + path.size() + 2);
   for (std::string_view rest : {path.starts_with('/') ? "" : folder, path}) {
     for (std::string_view name; !(name = text::take_piece(rest, "/")).empty();) {
       if (name == "..") {
         result.resize(result.empty() ? 0 : result.rfind('/'));
       } else if (name != ".") {
-        result.append("/").append(name);
+        (result += '/') += name;
       }
     }
   }
-  return result.empty() ? "/" : result;
+  if (result.empty()) result = "/";
+  return result;
 }
 
 std::string join_path(std::string_view folder, std::string_view name) {
   if (name.starts_with('/') || folder.empty()) return std::string(name);
-  return std::string(folder).append(folder.ends_with('/') ? "" : "/").append(name);
+  std::string path;
+  path.reserve(folder.size() + name.size() + 1);
+  path += folder;
+  if (!folder.ends_with('/')) path += '/';
+  path += name;
+  return path;
 }
 
 std::string parent_of(std::string_view path) {

@@ -86,19 +86,19 @@ class PathMatcher {
         add(normal_path(named.*place, relative_to(target.path, real.*place)));
       }
     }
-    if (!changes) return;
-    // People keep these in a repository of dotfiles and link to them.
-    for (const std::string& guarded : {named.config + "/config.yaml", named.config, named.state,
-                                       named.claude + "/settings.json"}) {
-      const std::string linked = workspace.resolve(guarded).value_or(guarded);
-      if (is_within(target.path, linked))
-        add(normal_path(guarded, relative_to(target.path, linked)));
+    if (changes) {
+      for (const auto& [guarded, linked] : workspace.linked_settings()) {
+        if (is_within(target.path, linked))
+          add(normal_path(guarded, relative_to(target.path, linked)));
+      }
     }
+    for (const std::string& name : names_) pairs_ |= letter_pairs(name, false);
   }
 
   // For a rule that loosens, only the real path counts: a link could lead anywhere.
   bool names(const Rule& rule) {
-    const std::string_view candidates = patterns_worth_trying(rule);
+    const std::string_view candidates =
+        patterns_where(rule, [&](uint64_t needed) { return (needed & ~pairs_) == 0; });
     if (candidates.empty()) return false;
     const bool loosens = rule.level == Class::routine;
     const Places& places = loosens ? workspace_.places() : workspace_.named_places();
@@ -110,10 +110,12 @@ class PathMatcher {
   }
 
   // Whether the target is a folder above something the rule names.
-  bool holds(const Rule& rule, const Target& target, bool must_exist) const {
+  bool holds(const Rule& rule, const Target& target, bool must_exist) {
     const Places& places = workspace_.named_places();
     const bool some = target.below && *target.below != "*";
-    std::string_view patterns = rule.paths;
+    if (!folder_pairs_) folder_pairs_ = pairs_of_folder(target);
+    std::string_view patterns =
+        patterns_where(rule, [&](uint64_t spelled) { return (*folder_pairs_ & ~spelled) == 0; });
     for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
       const Anchored whole = anchored(pattern, places);
       const auto may_be_above = [&](const std::string& name) { return leads_toward(name, whole); };
@@ -134,12 +136,24 @@ class PathMatcher {
   }
 
  private:
-  // Those of the rule's patterns that the hints do not rule out.
-  std::string_view patterns_worth_trying(const Rule& rule) {
+  // A pattern for something inside a folder spells the folder's name, unless an anchor stands for
+  // it.
+  uint64_t pairs_of_folder(const Target& target) const {
+    const auto pairs_of = [&](const std::string& folder) {
+      const bool holds_anchor = std::ranges::any_of(kAnchors, [&](const Anchor& anchor) {
+        return is_within(workspace_.named_places().*anchor.place, folder);
+      });
+      return holds_anchor ? 0 : letter_pairs(base_name(folder), false);
+    };
+    uint64_t common = pairs_of(target.path);
+    for (const std::string& name : names_) common &= pairs_of(name);
+    return common;
+  }
+
+  // Those of the rule's patterns that their hints do not rule out.
+  template <typename Test>
+  std::string_view patterns_where(const Rule& rule, Test may_match) {
     if (!is_built_in(rule)) return rule.paths;
-    if (pairs_ == 0) {
-      for (const std::string& name : names_) pairs_ |= letter_pairs(name, false);
-    }
     const auto position = &rule - built_in::kRules.data();
     const auto first =
         std::ranges::lower_bound(built_in::kPathHints, position, {}, &built_in::PathHint::position);
@@ -148,7 +162,7 @@ class PathMatcher {
     auto read_up_to = first;
     for (auto hint = first; hint != built_in::kPathHints.end() && hint->position == position;
          ++hint) {
-      if ((hint->pairs & ~pairs_) != 0) continue;
+      if (!may_match(hint->pairs)) continue;
       std::string_view pattern;
       for (; read_up_to <= hint; ++read_up_to) pattern = text::take_piece(rest, "\n");
       candidates_.append(pattern).push_back('\n');
@@ -167,6 +181,7 @@ class PathMatcher {
   Workspace& workspace_;
   std::vector<std::string> names_;  // The real one first.
   uint64_t pairs_ = 0;
+  std::optional<uint64_t> folder_pairs_;
   std::string candidates_;
 };
 

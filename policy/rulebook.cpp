@@ -21,8 +21,10 @@ std::span<const built_in::IndexEntry> indexed_under(std::span<const built_in::In
 
 std::vector<const Rule*> rules_under(const Rulebook& book, std::string_view name,
                                      bool (*wanted)(const Rule&)) {
+  const auto indexed = indexed_under(built_in::kRuleIndex, name);
   std::vector<const Rule*> found;
-  for (const auto& entry : indexed_under(built_in::kRuleIndex, name)) {
+  found.reserve(indexed.size());
+  for (const auto& entry : indexed) {
     const Rule& rule = built_in::kRules[entry.position];
     if (!book.is_disabled(rule.id)) found.push_back(&rule);
   }

@@ -57,8 +57,9 @@ Entry Workspace::entry(const std::string& path) {
 std::optional<std::string> Workspace::resolve(std::string_view path, bool follow_last) {
   if (path.size() > kLongestPath) return std::nullopt;
   std::string real;
-  std::string pending(path);
-  std::string_view rest = pending;
+  real.reserve(path.size() + 1);
+  std::string pending;  // What is left to follow, once a link has changed it.
+  std::string_view rest = path;
   int links = 0;
   for (std::string_view name; !(name = text::take_piece(rest, "/")).empty();) {
     if (name == ".") continue;
@@ -73,7 +74,7 @@ std::optional<std::string> Workspace::resolve(std::string_view path, bool follow
       continue;
     }
     const size_t folder = real.size();
-    real.append("/").append(name);
+    (real += '/') += name;
     if (per_process || real == "/dev/fd" || real.starts_with("/dev/std")) continue;
     if (rest.empty() && !follow_last) break;
     const Entry found = entry(real);
@@ -83,7 +84,8 @@ std::optional<std::string> Workspace::resolve(std::string_view path, bool follow
     pending = found.target + std::string(rest);
     rest = pending;
   }
-  return real.empty() ? "/" : real;
+  if (real.empty()) real = "/";
+  return real;
 }
 
 std::optional<Value> Workspace::contents(const std::string& path) {
@@ -160,6 +162,16 @@ std::optional<std::vector<std::string>> Workspace::search(const std::string& fol
   return found;
 }
 
+const std::vector<std::pair<std::string, std::string>>& Workspace::linked_settings() {
+  if (linked_settings_) return *linked_settings_;
+  auto& found = linked_settings_.emplace();
+  for (const std::string& name : {named_.config + "/config.yaml", named_.config, named_.state,
+                                  named_.claude + "/settings.json"}) {
+    if (auto real = resolve(name); real && real != name) found.emplace_back(name, std::move(*real));
+  }
+  return found;
+}
+
 // A session started in the home folder or above has no project: too much would count as inside.
 Zone Workspace::zone_of(const std::string& path) const {
   const bool has_project = !is_within(places_.home, places_.project);
@@ -198,6 +210,7 @@ std::string Workspace::display(const std::string& path) const {
 
 void Workspace::note(const std::string& path, Written written) {
   spend(1 + written.content.text.size() / 1024);
+  if (written.entry.kind == Entry::Kind::link) linked_settings_.reset();
   written_.insert_or_assign(path, std::move(written));
 }
 

@@ -54,6 +54,9 @@ class Workspace {
   std::optional<std::vector<std::string>> search(const std::string& folder,
                                                  std::string_view pattern);
 
+  // Settings and state that lie behind a link, as in a repository of dotfiles: name, real path.
+  const std::vector<std::pair<std::string, std::string>>& linked_settings();
+
   Zone zone_of(const std::string& path) const;
   std::optional<std::string> repository_of(std::string path);
   std::string display(const std::string& path) const;  // Relative to the project or the home.
@@ -78,6 +81,7 @@ class Workspace {
   const Places& named_;
   Places places_;
   std::string worktree_;  // A linked work tree of the project that the session is in.
+  std::optional<std::vector<std::pair<std::string, std::string>>> linked_settings_;
   std::map<std::string, Entry> seen_;
   std::map<std::string, Written> written_;
   Disturbance disturbance_ = Disturbance::none;

@@ -1,6 +1,8 @@
 #include "text/redact.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "text/strings.hpp"
 
@@ -14,9 +16,25 @@ constexpr std::string_view kTokenPrefixes =
 constexpr std::string_view kDottedPrefixes = "eyJ ya29. SG. hvs.";
 constexpr std::string_view kValueEnds = " \t\r\n\"'`&;|<>)";
 constexpr size_t kShortestKnown = 4;
+constexpr auto kPasswordFlags =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"mysql", "-p"},
+                                                                  {"mysqldump", "-p"},
+                                                                  {"mysqladmin", "-p"},
+                                                                  {"mariadb", "-p"},
+                                                                  {"sshpass", "-p"},
+                                                                  {"mongo", "-p"},
+                                                                  {"mongosh", "-p"},
+                                                                  {"login", "-p"},
+                                                                  {"redis-cli", "-a"},
+                                                                  {"sqlcmd", "-P"}});
 
 bool is_token_character(char c) {
   return is_word(c) || c == '-';
+}
+
+// For punctuation, where a call of memchr for each character would be most of the scan.
+bool is_among(char c, std::string_view punctuation) {
+  return std::ranges::find(punctuation, c) != punctuation.end();
 }
 
 bool has_prefix(std::string_view word, std::string_view prefixes) {
@@ -66,10 +84,13 @@ class Redactor {
  private:
   std::string_view rest() const { return source_.substr(at_); }
   size_t find_end(std::string_view ends, size_t from) const {
-    return std::min(source_.find_first_of(ends, from), source_.size());
+    while (from < source_.size() && (is_word(source_[from]) || !is_among(source_[from], ends)))
+      ++from;
+    return std::min(from, source_.size());
   }
   size_t skip(std::string_view characters, size_t from) const {
-    return std::min(source_.find_first_not_of(characters, from), source_.size());
+    while (from < source_.size() && is_among(source_[from], characters)) ++from;
+    return std::min(from, source_.size());
   }
 
   void hide(size_t from, size_t to) {
@@ -131,11 +152,9 @@ class Redactor {
     if (is_token(word)) return hide(start, at_);
     if (word[0] == '-') return read_option(word, start);
     if (word.size() < 2 || word.size() > 80) return;
-    if (one_of(word, "mysql mysqldump mysqladmin mariadb sshpass mongo mongosh login")) {
-      password_flag_ = "-p";
+    for (const auto& [program, flag] : kPasswordFlags) {
+      if (word[0] == program[0] && word == program) password_flag_ = flag;
     }
-    if (word == "redis-cli") password_flag_ = "-a";
-    if (word == "sqlcmd") password_flag_ = "-P";
     read_named_value(word, start);
   }
 

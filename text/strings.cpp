@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
 #include <numeric>
 
@@ -188,9 +188,11 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 std::string fixed(double value, int decimals) {
-  std::array<char, 64> buffer{};
-  std::snprintf(buffer.data(), buffer.size(), "%.*f", decimals, value);
-  return buffer.data();
+  std::array<char, 400> buffer{};  // The largest double has 309 digits.
+  char* const first = buffer.data();
+  return {
+      first,
+      std::to_chars(first, first + buffer.size(), value, std::chars_format::fixed, decimals).ptr};
 }
 
 std::string count_of(size_t count, std::string_view noun) {
