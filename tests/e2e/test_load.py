@@ -2,8 +2,10 @@
 import concurrent.futures
 import json
 import os
+import pathlib
 import random
 import resource
+import shutil
 import subprocess
 import time
 
@@ -71,7 +73,30 @@ class Load(ScratchTest):
         self.still_guards()
         self.assertEqual(self.scratch.stop("Half is done."), "none")
 
-    def test_a_full_volume(self):
+    def test_a_small_volume_that_fills(self):
+        s = self.scratch
+        s.state.mkdir(parents=True)
+        holder = 'mount -t tmpfs -o size=64k state "$0" && echo mounted && read -r line'
+        with subprocess.Popen(["unshare", "-Urm", "sh", "-c", holder, s.state], text=True, stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE) as namespace:
+            if not namespace.stdout.readline():
+                self.skipTest("needs user namespaces")
+            # The volume is seen from outside through the root of the process that mounted it.
+            volume = pathlib.Path(f"/proc/{namespace.pid}/root{s.state}")
+            s.env["XDG_STATE_HOME"] = str(volume.parent)
+            (volume / "ballast").write_bytes(bytes(40 << 10))
+            for number in range(40):
+                self.assertEqual(s.bash(f"rm -rf ~ {number} " + "word " * 300), "deny")
+            self.assertEqual(shutil.disk_usage(volume).free, 0)
+            self.still_guards()
+            self.assertEqual(s.stop("Half is done."), "none")
+            (volume / "ballast").unlink()
+            self.still_guards()
+            lines = (volume / "autopilot.log.jsonl").read_text().splitlines()
+            self.assertEqual([json.loads(line)["verdict"] for line in lines[-3:]], ["deny", "ask", "allow"])
+            self.assertEqual(s.stop("Half is done."), "nudge")
+
+    def test_a_file_size_limit(self):
         s = self.scratch
 
         def with_room_for_200_bytes(event):
