@@ -62,7 +62,8 @@ class InvocationReader {
         options_ended = true;
         call_.separator = call_.operands.size();
       } else if (!options_ended && word.text.size() > 1 && word.text[0] == '-') {
-        read_option(word);
+        if (!call_.operands.empty() || !word.text.starts_with("--") || !descend(word))
+          read_option(word);
       } else {
         if (!options_ended && word.text.starts_with(kAnyText))
           call_.unlisted.emplace_back("an argument that could be an option");
@@ -94,6 +95,8 @@ class InvocationReader {
     std::vector<const Program*> deeper;
     for (const Program* entry : candidates_) {
       const std::string_view pattern = word_at(*entry, call_.subcommand.size() + 1);
+      // An option may stand for a subcommand, as in `node --test`, but no wildcard matches one.
+      if (pattern.starts_with("--") != word.text.starts_with("--")) continue;
       if (!pattern.empty() && !word.known() &&
           (call_.entry == nullptr || call_.entry->operands.empty()))
         call_.hidden_subcommand = true;

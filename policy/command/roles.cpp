@@ -7,6 +7,7 @@
 #include "policy/command/printing.hpp"
 #include "policy/command/programs.hpp"
 #include "policy/command/scripts.hpp"
+#include "policy/command/search.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "policy/tasks/task.hpp"
@@ -154,6 +155,32 @@ void make_change(Call& call, const Argument& argument) {
   if (role == "edit" && call.is_directory(value)) call.workspace().disturb(Disturbance::contents);
 }
 
+void search(Call& call, const std::vector<Argument>& arguments) {
+  const Invocation& invocation = call.invocation;
+  Values patterns = invocation.values_of("--regexp");
+  if (patterns.empty() && !invocation.operands.empty()) patterns = {invocation.operands[0]};
+  bool given = false;
+  for (const auto& [role, place] : std::span(arguments).last(invocation.operands.size())) {
+    if (role != "read") continue;
+    given = true;
+    read_searched_secrets(call, place, patterns);
+  }
+  if (given || call.io.in != nullptr) return;
+  call.read({"."});
+  read_searched_secrets(call, {"."}, patterns);
+}
+
+// An edit in place that keeps little of the file is an overwrite.
+void check_sweeping_edits(Call& call, const std::vector<Argument>& arguments) {
+  if (std::ranges::none_of(arguments, [&](const Argument& script) {
+        return script.role == "sed" && sed_discards_input(call.invocation, script.value);
+      }))
+    return;
+  for (const auto& [role, file] : arguments) {
+    if (role == "edit") call.inspector.write(call.path(file), WriteMode::replace);
+  }
+}
+
 // With no script and no code, an interpreter or a database client runs what it is fed.
 void run_input(Call& call, const std::vector<Argument>& arguments) {
   const Invocation& invocation = call.invocation;
@@ -188,9 +215,7 @@ void apply_roles(Call& call) {
   for (size_t i = 0; i < roles.size(); ++i) arguments.push_back({roles[i], invocation.operands[i]});
 
   for (const Argument& argument : arguments) take_input(call, argument);
-  if (invocation.does("searches") && call.io.in == nullptr &&
-      std::ranges::count(roles, "read") == 0)
-    call.read({"."});
+  if (invocation.does("searches")) search(call, arguments);
   run_input(call, arguments);
   if (invocation.does("network")) {
     Transfer transfer(call);
@@ -203,6 +228,7 @@ void apply_roles(Call& call) {
     if (invocation.rest_role == "line") run_as_shell(call, joined(invocation.rest));
     if (invocation.rest_role == "script") run_interpreted(call, invocation.rest[0]);
   }
+  check_sweeping_edits(call, arguments);
   for (const Argument& argument : arguments) make_change(call, argument);
 }
 

@@ -1,5 +1,8 @@
 // sed, awk and jq, each of which can also write files, run commands or print the environment.
+#include <algorithm>
+
 #include "policy/command/languages.hpp"
+#include "policy/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -116,7 +119,32 @@ bool prints_to_file(std::string_view code) {
   return false;
 }
 
+// print > "name" replaces a file; a name that is put together at run time is not followed.
+void write_named_files(Call& call, std::string_view program) {
+  for (size_t at = 0; (at = program.find('>', at)) != std::string_view::npos;) {
+    const bool appends = program.substr(at).starts_with(">>");
+    at = std::min(program.find_first_not_of("> \t", at), program.size());
+    const size_t end = program.find('"', at + 1);
+    if (!program.substr(at).starts_with('"') || end == std::string_view::npos) continue;
+    const std::string_view after = text::trim(program.substr(end + 1, 16), " \t");
+    if (!after.empty() && !is_any_of(after[0], ";}\n")) continue;
+    call.inspector.write(call.path({std::string(program.substr(at + 1, end - at - 1))}),
+                         appends ? WriteMode::modify : WriteMode::replace);
+  }
+}
+
 }  // namespace
+
+bool sed_discards_input(const Invocation& invocation, const Value& script) {
+  constexpr std::string_view kSweeping = R"(d *,$d *!d /^/d /./d /.\*/d [qQ] [0-9]*[qQ])";
+  const auto sweeps = [&](std::string_view command) {
+    command = text::trim(command);
+    if (command.size() < 2 || command[0] != 's') return matches_any(kSweeping, command);
+    const auto parts = text::split(command.substr(2), command.substr(1, 1));
+    return !parts.empty() && text::trim(parts[0], "^$") == ".*" && !text::contains(command, "&");
+  };
+  return invocation.has("--quiet") || std::ranges::any_of(text::split(script.text, ";\n"), sweeps);
+}
 
 void read_sed(Call& call, const Value& script) {
   if (script.opaque() || !SedReader(call, script.text).read())
@@ -129,6 +157,7 @@ void read_awk(Call& call, const Value& program) {
     return call.inspector.unfamiliar("unknown.code", "awk " + shown(program.text));
   if (text::contains_any(text::replace_all(code, "||", ""), "system | @ ENVIRON ARGV") ||
       prints_to_file(code) || (text::contains(code, "getline") && text::contains(code, "<"))) {
+    if (prints_to_file(code)) write_named_files(call, program.text);
     read_inline_code(call, program);
   }
 }

@@ -77,6 +77,7 @@ programs:
     operands: config...
     does: builds
   - {command: dotnet, options: --info --list-sdks --list-runtimes}
+  - {command: dotnet sln list}
   - {command: dotnet add|remove|restore|run|new|tool, class: unknown, does: any-option edits, operands: text...}
 
 rules:

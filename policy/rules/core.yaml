@@ -69,7 +69,7 @@ programs:
     operands: run
     handler: xargs
   - command: sed|gsed
-    options: -[nErusz] --quiet --regexp-extended --posix -e|--expression=sed -i|--in-place?
+    options: -[Erusz] -n|--quiet|--silent --regexp-extended --posix -e|--expression=sed -i|--in-place?
     operands: sed read...
     instead: -e
     edits: -i

@@ -154,7 +154,7 @@ programs:
   - {command: aws logs tail, options: --since= --follow --format=, operands: text, does: network}
   - {command: gcloud auth list}
   - {command: kubectl cluster-info|kustomize, operands: config}
-  - {command: docker|podman compose config, class: unknown, does: any-option}
+  - {command: docker|podman compose config --quiet|--services}
   - {command: gcloud|az, options: --project= --region= --zone= --format= --filter= --limit= -o|--output= --query= -g|--resource-group= -n|--name= --subscription=}
   - {command: gcloud|az config|projects|account|group|vm|aks|webapp|functions|services list|describe|show|get-value, operands: text, does: network}
   - {command: gcloud compute|run|sql|container|storage instances|services|clusters|buckets|disks|zones list|describe, operands: text, does: network}

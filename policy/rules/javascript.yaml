@@ -31,6 +31,8 @@ programs:
     operands: package...
   - {command: bun test, options: -t= --bail --coverage --timeout=, operands: config..., does: builds}
   - {command: node|nodejs|tsx|ts-node|deno, options: -e|--eval|-p|--print=code -v|-V -c|--check=read --no-warnings --input-type= --experimental-* -r|--require|--import=config, operands: script, instead: -e, does: interpreter}
+  - {command: node|tsx --test, options: --test-name-pattern= --test-only --test-concurrency= --test-timeout= --test-reporter=config, operands: config..., does: builds}
+  - {command: npm|pnpm|yarn config get registry|prefix|cache}
   - {command: deno eval, operands: code}
   - {command: deno run, does: any-option, operands: script}
   - {command: deno test|lint|fmt|check, options: --check, operands: config..., does: builds}

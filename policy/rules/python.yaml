@@ -44,4 +44,5 @@ programs:
   - {command: uv pip list|show|freeze|tree|check, operands: text...}
   - {command: uv pip install|uninstall|sync, class: unknown, does: any-option, options: -i|--index-url|--extra-index-url=package, operands: package...}
   - {command: uv|poetry|pdm tree|show|check|build, options: --tree --outdated, operands: config, does: builds}
+  - {command: uv lock --check}
   - {command: uv|poetry|pdm|pipenv add|remove|sync|lock|install|update, class: unknown, does: any-option edits, operands: package...}

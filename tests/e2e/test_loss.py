@@ -37,6 +37,24 @@ class Loss(Repository):
         self.assertIn("1 edited file: src/é b.c", self.scratch.log()[-1]["reason"])
         self.expect("allow", "git checkout docs", "rm -rf docs", "git clean -fd")
 
+    def test_a_filter_that_keeps_nothing_is_an_overwrite(self):
+        sweeping = ["sed -i d src/a.c", "sed -ni /x/p src/a.c", "sed -i '2,$d' src/a.c", "sed -i 's|^.*$||' src/a.c",
+                    "sed -i -e s/a/b/ -e 3q src/a.c", "sed -i '/keep/!d' src/a.c"]
+        self.expect("allow", *sweeping)
+        self.scratch.write("src/a.c", "2")
+        self.expect("ask", *sweeping, "awk '{print > \"src/a.c\"}' docs/x.md")
+        self.expect("allow", "sed -i 3,5d src/a.c", "sed -i 's/.*/# &/' src/a.c", "sed -i 's/.*x//' src/a.c",
+                    "sed -n 1,9p src/a.c", "awk '$1 > \"src/a.c\"' docs/x.md")
+
+    def test_a_search_asks_only_if_it_could_print_a_secret(self):
+        self.scratch.write(".env", "PORT=3000\r\nAPI_KEY=abc123\r\n")
+        self.scratch.write(".env.example", "DB_PASSWORD=change-me\n")
+        self.expect("ask", "grep -rn API_KEY .", "grep -ri 'todo\\|api_key'", "grep -rE '[A-Z]+=' .", "grep -rv x .",
+                    "rg -uu KEY", "grep -r -e x -e KEY src .")
+        self.expect("allow", "grep -rn PORT .", "grep -rn api_key .", "grep -rl API_KEY .", "grep -rn API_KEY src",
+                    "grep -rn API_KEY --include='*.c' .", "grep -rn API_KEY --exclude='.env*' .", "rg API_KEY",
+                    "grep -rn DB_PASSWORD .")
+
     def test_untracked_and_ignored_files(self):
         s = self.scratch
         s.write("dist/app.js")
