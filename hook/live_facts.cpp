@@ -74,8 +74,13 @@ std::optional<std::vector<Change>> LiveFacts::read_changes(const std::string& re
       status ? git_.ask(repository, {"ls-files", "-z", "-v", "--stage"}) : std::nullopt;
   if (!status || !index) return std::nullopt;
   std::vector<Change> changes;
-  for (const std::string_view record : text::split(*status, kNul))
+  for (const std::string_view record : text::split(*status, kNul)) {
     add_status(changes, repository, record);
+    // After `git rm --cached`, bringing the committed file back replaces the one that is there.
+    if (!record.starts_with("D  ")) continue;
+    const std::string path = policy::join_path(repository, record.substr(3));
+    if (entry(path).kind != Entry::Kind::missing) changes.push_back({Change::Kind::staged, path});
+  }
   // Status says nothing of submodules, nor of files that git was told not to look at.
   for (const std::string_view record : text::split(*index, kNul)) {
     const bool submodule = record.substr(1).starts_with(" 160000");
@@ -83,6 +88,12 @@ std::optional<std::vector<Change>> LiveFacts::read_changes(const std::string& re
     const std::string path = policy::join_path(repository, record.substr(record.find('\t') + 1));
     if (entry(submodule ? path + "/.git" : path).kind == Entry::Kind::missing) continue;
     changes.push_back({submodule ? Change::Kind::checkout : Change::Kind::edited, path});
+    if (!submodule || git_.ask(repository, {"config", "--bool", "submodule.recurse"}) != "true\n")
+      continue;
+    const auto inner = read_changes(path);
+    if (!inner) return std::nullopt;
+    std::ranges::copy_if(*inner, std::back_inserter(changes),
+                         [](const Change& change) { return change.kind <= Change::Kind::staged; });
   }
   return changes;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "policy/command/braces.hpp"
 #include "policy/loss.hpp"
 #include "policy/path.hpp"
 #include "policy/path_rules.hpp"
@@ -221,8 +222,10 @@ Value Inspector::read(const Value& path) {
 }
 
 void Inspector::read_matching(const Value& folder, std::string_view pattern) {
-  const std::string name = text::replace_all(base_name(pattern), "*", "");
-  if (!name.empty()) read(folder.with_text(join_path(folder.text, name)));
+  for (const std::string& alternative : expand_braces(pattern)) {
+    const std::string name = text::replace_all(base_name(alternative), "*", "");
+    if (!name.empty()) read(folder.with_text(join_path(folder.text, name)));
+  }
 }
 
 void Inspector::write(const Value& path, WriteMode mode, const Value& content) {
@@ -255,7 +258,7 @@ void Inspector::write_target(const Target& target, WriteMode mode, const Value& 
   if (zone == Zone::outside && !matched.routine) {
     raise(replaces && !agent_made(target.path) ? "loss.outside" : "unknown.write-outside",
           "write " + workspace_.display(target.path));
-  } else if (zone == Zone::project && replaces && !matched.routine) {
+  } else if (replaces && !matched.routine && workspace_.may_hold_work(target.path)) {
     check_loss(*this, target, mode == WriteMode::output ? Loss::rebuild : Loss::overwrite);
   }
 
@@ -284,7 +287,7 @@ void Inspector::check_removal(const Target& target, bool recursive) {
   const bool everything = !target.below || *target.below == "*";
   if (apply_path_rules(Effect::Kind::remove, target, recursive || !everything).routine) return;
   const Zone zone = workspace_.zone_of(target.path);
-  if (zone == Zone::project) {
+  if (workspace_.may_hold_work(target.path)) {
     check_loss(*this, target, Loss::remove);
   } else if (zone == Zone::outside) {
     raise("loss.outside", "delete " + workspace_.display(target.path));
@@ -313,8 +316,12 @@ void Inspector::change_mode(const Value& path, bool recursive) {
   const auto targets = targets_of(path, true);
   if (!targets) return unfamiliar("unknown.path", shown(path.text));
   for (const Target& target : *targets) {
+    // The mode of a folder decides whether what is in it can be reached.
+    const bool locks = workspace_.zone_of(target.path) == Zone::project &&
+                       target.path != workspace_.places().project &&
+                       workspace_.is_directory(target.path);
     const bool routine =
-        apply_path_rules(Effect::Kind::chmod, target, recursive || target.below).routine;
+        apply_path_rules(Effect::Kind::chmod, target, recursive || target.below || locks).routine;
     if (!routine && workspace_.zone_of(target.path) == Zone::outside) {
       raise("unknown.write-outside", "chmod " + workspace_.display(target.path));
     }

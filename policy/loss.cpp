@@ -51,11 +51,16 @@ bool is_work(Inspector& inspector, Change& change) {
 bool is_selected(const Target& target, const Change& change, Workspace& workspace) {
   if (!target.below) return true;
   const auto names = text::split(relative_to(change.path, target.path), "/");
-  const bool unlisted =
-      workspace.is_directory(change.path) && !is_listed("regenerable", *target.below);
-  return unlisted || matches(*target.below, base_name(target.path), Case::folded) ||
-         std::ranges::any_of(names,
-                             [&](auto name) { return matches(*target.below, name, Case::folded); });
+  const auto selects = [&](std::string_view name) {
+    return matches(*target.below, name, Case::folded);
+  };
+  if (selects(base_name(target.path)) || std::ranges::any_of(names, selects)) return true;
+  // Git does not list what is in an ignored folder.
+  if (!workspace.is_directory(change.path) || is_listed("regenerable", *target.below) ||
+      is_listed("regenerable", base_name(change.path)))
+    return false;
+  const auto found = workspace.search(change.path, *target.below);
+  return !found || !found->empty();
 }
 
 // A search by name also enters .git, where only an ordinary extension is sure to find nothing.

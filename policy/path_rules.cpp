@@ -125,7 +125,7 @@ class PathMatcher {
           (some && !pattern.ends_with("**") && !matches(*target.below, base_name(inner))))
         continue;
       const auto above = [&](const std::string& name) {
-        return name != inner && is_within(inner, name);
+        return (name != inner || has_wildcard(pattern)) && is_within(inner, name);
       };
       if (!above(target.path) && std::ranges::none_of(names_, above)) continue;
       if (some && is_within(target.path, places.project) && pattern.ends_with("**")) continue;

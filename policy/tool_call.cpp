@@ -46,6 +46,8 @@ class ToolReader {
       inspector_.raise("unreadable.language", "PowerShell");
     } else if (!browser_tool_of(tool).empty()) {
       read_browser_call(event_, settings.browser_origins, inspector_);
+    } else if (tool == "ExitWorktree" && text::flag_field(event_.input, "discard_changes")) {
+      inspector_.raise("loss.unresolved-target", "the changes in the work tree");
     } else if (text::one_of(tool, kInternalTools)) {
       result_.internal = true;
     } else {
@@ -89,8 +91,10 @@ class ToolReader {
     } else if (tool == "Grep") {
       const Value place = path_of(string_field(event_.input, "path"));
       inspector_.read(place);
-      for (const std::string_view name : text::split(string_field(event_.input, "glob"), " ,{}")) {
-        if (name[0] != '!') inspector_.read_matching(place, name);
+      for (const std::string_view name : text::split(string_field(event_.input, "glob"))) {
+        // Outside braces, a comma separates patterns too.
+        if (name[0] != '!' || text::contains(name, ","))
+          inspector_.read_matching(place, "{" + std::string(name) + ",}");
       }
     } else if (const auto path = required({"file_path", "notebook_path", "filePath"})) {
       inspector_.read(path_of(*path));
@@ -135,7 +139,7 @@ class ToolReader {
       return inspector_.connect(host) && key == "url";
     } else if (matches_any("*path* *file* source destination dir directory", key, " ",
                            Case::folded) &&
-               (text.starts_with('/') || text.starts_with('~') || text.starts_with('.'))) {
+               !text.empty()) {
       read_named_path(text);
     }
     return false;
@@ -143,8 +147,13 @@ class ToolReader {
 
   void read_named_path(std::string_view path) {
     const std::string name = text::lower(event_.tool.substr(event_.tool.rfind("__") + 1));
-    if (text::contains_any(name, "write edit create move delete remove append save")) {
+    if (text::contains_any(name, "delete remove unlink trash")) {
+      inspector_.remove(path_of(path), true);
+    } else if (text::contains_any(
+                   name, "write edit create move rename copy append save update patch replace")) {
       inspector_.write(path_of(path), WriteMode::modify);
+      if (text::contains_any(name, "move rename copy"))
+        inspector_.mention(path_of(path), Effect::Kind::write);
     } else {
       inspector_.read(path_of(path));
     }

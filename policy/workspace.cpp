@@ -32,11 +32,18 @@ Workspace::Workspace(Facts& facts, const Places& places, const std::string& cwd)
   for (std::string* place : {&places_.home, &places_.project, &places_.temporary}) {
     if (!place->empty()) *place = resolve(*place).value_or(*place);
   }
-  if (is_within(cwd, named_.project)) return;
-  if (const auto top = repository_of(resolve(cwd).value_or(cwd))) {
-    const std::string pointer = facts_.contents(*top + "/.git").value_or("");
-    if (pointer.starts_with("gitdir: " + places_.project + "/.git/worktrees/")) worktree_ = *top;
-  }
+  if (!is_within(cwd, named_.project)) worktree_ = linked_worktree_of(resolve(cwd).value_or(cwd));
+}
+
+std::string Workspace::linked_worktree_of(const std::string& path) {
+  const auto top = repository_of(path);
+  const std::string pointer = top ? facts_.contents(*top + "/.git").value_or("") : "";
+  return top && pointer.starts_with("gitdir: " + places_.project + "/.git/worktrees/") ? *top : "";
+}
+
+bool Workspace::may_hold_work(const std::string& path) {
+  const Zone zone = zone_of(path);
+  return zone == Zone::project || (zone == Zone::temporary && !linked_worktree_of(path).empty());
 }
 
 void Workspace::spend(size_t steps) {

@@ -58,6 +58,8 @@ class Workspace {
   const std::vector<std::pair<std::string, std::string>>& linked_settings();
 
   Zone zone_of(const std::string& path) const;
+  // In the project, or in a temporary folder but in one of the project's linked work trees.
+  bool may_hold_work(const std::string& path);
   std::optional<std::string> repository_of(std::string path);
   std::string display(const std::string& path) const;  // Relative to the project or the home.
 
@@ -76,6 +78,7 @@ class Workspace {
 
  private:
   std::vector<std::string> names_in(const std::string& folder);
+  std::string linked_worktree_of(const std::string& path);  // Empty if there is none.
 
   Facts& facts_;
   const Places& named_;

@@ -65,11 +65,16 @@ bool rule_matches(const Rule& rule, const Invocation& call, const Values& words)
     return false;
   if (!rule.without.empty() && (loosens ? call.has(rule.without) : call.surely_has(rule.without)))
     return false;
-  return rule.arguments.empty() ||
-         std::any_of(words.begin() + 1, words.end(), [&](const Value& word) {
-           return matches_any(rule.arguments, std::string_view(word.text).substr(0, 4096), "\n",
-                              Case::folded);
-         });
+  const auto fits = [&](const Value& word) {
+    return matches_any(rule.arguments, std::string_view(word.text).substr(0, 4096), "\n",
+                       Case::folded);
+  };
+  // A value is an argument however it is joined to its option, as in -sXDELETE.
+  const auto value_fits = [&](const Option& option) {
+    return option.value && (fits(*option.value) || fits({option.name + option.value->text}));
+  };
+  return rule.arguments.empty() || std::any_of(words.begin() + 1, words.end(), fits) ||
+         (!loosens && std::ranges::any_of(call.options, value_fits));
 }
 
 }  // namespace policy

@@ -211,8 +211,8 @@ void handle_xargs(Call& call) {
     }
     run_program(call.shell, all, call.scope, io);
   }
-  call.output =
-      invocation.rest.empty() && !items.empty() && !items[0].known() ? *call.io.in : output;
+  const bool echoes = invocation.rest.empty() && !items.empty() && !items[0].known();
+  call.output = echoes && call.io.in != nullptr ? *call.io.in : output;
 }
 
 }  // namespace policy

@@ -17,12 +17,30 @@ std::string first_or(const Values& values, const char* otherwise) {
   return values.empty() ? otherwise : values[0].text == "-" ? "@{-1}" : values[0].text;
 }
 
+// With `committed_too`, the command also changes files that nobody edited, so a pathspec such as
+// "." or '*.json' reaches the guard's files without naming them.
+void mention_changed(Call& call, const Values& pathspecs, bool committed_too) {
+  Workspace& workspace = call.workspace();
+  for (const Value& pathspec : pathspecs) {
+    call.inspector.mention(call.path(pathspec), Effect::Kind::write);
+    const std::string pattern = pathspec.text.starts_with(':') ? "*" : call.real_path(pathspec);
+    for (const char* name :
+         {"/.jev-autopilot.yaml", "/.claude/settings.json", "/.claude/settings.local.json"}) {
+      const std::string file = workspace.places().project + name;
+      if (committed_too && (is_within(file, pattern) || matches(pattern, file)) &&
+          workspace.entry(file).kind == Entry::Kind::file)
+        call.inspector.mention({file}, Effect::Kind::write);
+    }
+  }
+}
+
 void read_reset(Call& call) {
   if (!call.invocation.has("--hard --merge --keep")) return;
   const std::string revision = first_or(call.invocation.operands, "HEAD");
   GitLoss loss(call);
   if (call.invocation.has("--hard --merge"))
     loss.discard({edited, staged}, {}, revision == "HEAD" ? "" : revision);
+  if (call.invocation.has("--keep")) check_ignored_files(call, revision);
   if (revision != "HEAD") loss.drop_commits("HEAD", revision);
 }
 
@@ -55,11 +73,16 @@ void read_checkout(Call& call) {
       first_or({operands.begin(), operands.begin() + static_cast<std::ptrdiff_t>(revisions)}, "");
   const Values paths(operands.begin() + static_cast<std::ptrdiff_t>(revisions), operands.end());
   if (!paths.empty() || invocation.has("--patch --pathspec-from-file")) {
+    mention_changed(call, paths, !revision.empty());
     return revision.empty() ? GitLoss(call).discard({edited}, paths)
                             : GitLoss(call).discard({edited, staged}, paths, revision);
   }
-  if (invocation.has("--force --discard-changes"))
+  if (invocation.has("--force --discard-changes")) {
     GitLoss(call).discard({edited, staged}, {}, revision);
+  } else if (!revision.empty()) {
+    check_ignored_files(call, revision);
+  }
+  if (!revision.empty()) check_detached_commits(call, revision);
   for (const Value& branch : invocation.values_of("-B --force-create"))
     GitLoss(call).reset_branch_if_any(branch.text, revision.empty() ? "HEAD" : revision);
   call.workspace().disturb(revision.empty() ? Disturbance::metadata : Disturbance::checkout);
@@ -68,10 +91,11 @@ void read_checkout(Call& call) {
 void read_restore(Call& call) {
   const Invocation& invocation = call.invocation;
   const bool index = invocation.has("--staged");
+  const std::string source = first_or(invocation.values_of("--source"), "");
+  mention_changed(call, invocation.operands, !source.empty());
   if (invocation.surely_has("--staged") && !invocation.has("--worktree") &&
       invocation.unlisted.empty())
     return;
-  const std::string source = first_or(invocation.values_of("--source"), "");
   index ? GitLoss(call).discard({edited, staged}, invocation.operands, source)
         : GitLoss(call).discard({edited}, invocation.operands, source);
 }
@@ -169,6 +193,15 @@ void read_stash(Call& call) {
   }
 }
 
+// Whether it makes or removes a branch or a tag, and so changes which commits are kept.
+bool changes_names(const Invocation& invocation) {
+  const std::string& command = invocation.subcommand[0];
+  if (command == "fetch") return invocation.has("-p --prune");
+  return (command == "branch" || (command == "tag" && invocation.has("--delete --force"))) &&
+         !invocation.operands.empty() &&
+         !invocation.has("--list --contains --merged --no-merged --points-at");
+}
+
 // -c can define an alias, or name a program for git to start.
 void read_overrides(Call& call) {
   const Invocation& invocation = call.invocation;
@@ -213,8 +246,8 @@ void handle_git(Call& call) {
   const auto roles = invocation.operand_roles();
   if (std::ranges::count(roles, "") > 0)
     call.inspector.unfamiliar("unknown.option", shown(invocation.title()));
-  const bool changes =
-      invocation.does("commits") || invocation.does("edits") || invocation.does("switches");
+  const bool changes = invocation.does("commits") || invocation.does("edits") ||
+                       invocation.does("switches") || changes_names(invocation);
   if (changes && !call.inspector.remote &&
       call.workspace().zone_of(call.real_path({"."})) == Zone::outside) {
     call.inspector.raise("unknown.outside-project",
@@ -234,16 +267,20 @@ void handle_git(Call& call) {
   if (command == "worktree remove" && !invocation.operands.empty())
     GitLoss(call).remove_worktree(invocation.operands[0], invocation.has("--force"));
   if (command == "mv" && invocation.has("--force")) handle_move(call);
-  if (text::one_of(command, "rm mv checkout restore") &&
-      (command.size() == 2 || invocation.separator || command == "restore")) {
-    for (const Value& path : invocation.operands)
-      call.inspector.mention(call.path(path), Effect::Kind::write);
+  if (command == "rm" || command == "mv")
+    mention_changed(call, invocation.operands,
+                    command == "rm" && !invocation.surely_has("--cached"));
+  if (text::one_of(command, "merge cherry-pick rebase")) {
+    for (const Value& revision : invocation.operands) check_ignored_files(call, revision.text);
+  }
+  if (command == "worktree add") {
+    const Values& operands = invocation.operands;
+    for (const Value& branch : invocation.values_of("-B"))
+      GitLoss(call).reset_branch_if_any(branch.text,
+                                        operands.size() > 1 ? operands[1].text : "HEAD");
   }
   if (command == "checkout" || command == "switch") call.workspace().branch_changed = true;
-  if (command == "branch" && !invocation.operands.empty() &&
-      !invocation.has("--list --contains --merged --no-merged --points-at")) {
-    call.workspace().disturb(Disturbance::metadata);
-  }
+  if (changes_names(invocation)) call.workspace().disturb(Disturbance::metadata);
 }
 
 }  // namespace policy

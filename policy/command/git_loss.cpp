@@ -11,11 +11,33 @@
 namespace policy {
 namespace {
 
-bool is_covered(const std::vector<std::string>& patterns, const std::string& path) {
+// A wildcard may match inside an ignored folder, which git lists as one change.
+bool is_covered(Workspace& workspace, const std::vector<std::string>& patterns,
+                const std::string& path) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    return is_within(text::lower(path), text::lower(pattern)) || is_within(pattern, path) ||
-           (has_wildcard(pattern) && matches(pattern + '*', path, Case::folded));
+    if (is_within(text::lower(path), text::lower(pattern)) || is_within(pattern, path)) return true;
+    return has_wildcard(pattern) &&
+           (matches(pattern + '*', path, Case::folded) ||
+            (path.starts_with(pattern.substr(0, pattern.find_first_of("*?["))) &&
+             workspace.is_directory(path)));
   });
+}
+
+// The parts of `change` that checking out `incoming` replaces. A file also takes the place of a
+// folder, and a folder that of a file.
+std::vector<Change> overwritten(Workspace& workspace, const Change& change,
+                                const std::set<std::string>& incoming) {
+  if (change.kind == Change::Kind::checkout || incoming.empty()) return {};
+  for (std::string path = change.path; path.size() > 1; path = parent_of(path)) {
+    if (incoming.contains(path)) return {change};
+  }
+  std::vector<Change> parts;
+  for (auto file = incoming.lower_bound(change.path + '/');
+       file != incoming.end() && is_within(*file, change.path); ++file) {
+    if (!workspace.is_directory(change.path)) return {change};
+    if (workspace.exists(*file)) parts.push_back({change.kind, *file});
+  }
+  return parts;
 }
 
 }  // namespace
@@ -34,6 +56,35 @@ std::string repository_of(Call& call) {
   const std::string cwd = call.real_path({"."});
   if (redirected || !call.workspace().exists(cwd)) return "";
   return call.workspace().repository_of(cwd).value_or("");
+}
+
+void check_ignored_files(Call& call, const std::string& incoming) {
+  const std::string repository = repository_of(call);
+  if (repository.empty() || call.inspector.remote || !Value{incoming}.known()) return;
+  Facts& facts = call.workspace().facts();
+  auto files = facts.files_in(repository, incoming);
+  if (!files) files = facts.files_in(repository, "origin/" + incoming);
+  if (!files) return;
+  const std::set<std::string> written(files->begin(), files->end());
+  std::vector<Change> lost;
+  for (const Change& change : facts.changes(repository).value_or(std::vector<Change>())) {
+    if (change.kind == Change::Kind::ignored)
+      std::ranges::move(overwritten(call.workspace(), change, written), std::back_inserter(lost));
+  }
+  if (!lost.empty()) report_changes(call.inspector, "overwrite", std::move(lost));
+}
+
+void check_detached_commits(Call& call, const std::string& destination) {
+  const std::string repository = repository_of(call);
+  if (repository.empty() || call.inspector.remote || call.workspace().branch_changed ||
+      !Value{destination}.known())
+    return;
+  Facts& facts = call.workspace().facts();
+  const auto branches = facts.branches(repository);
+  if (!branches || !branches->current.empty()) return;
+  if (const size_t count = facts.commits_left(repository, "HEAD", destination).value_or(0))
+    call.inspector.raise("loss.commits",
+                         "would leave " + text::count_of(count, "commit") + " on no branch");
 }
 
 GitLoss::GitLoss(Call& call) : call_(call), facts_(call.workspace().facts()) {
@@ -62,16 +113,17 @@ void GitLoss::not_found(const std::string& what) {
   repository_.clear();
 }
 
-std::optional<std::vector<std::string>> GitLoss::patterns_of(const Values& pathspecs) {
+std::optional<std::vector<std::string>> GitLoss::patterns_of(const Values& pathspecs,
+                                                             const std::string& source) {
   std::vector<std::string> patterns;
   for (const Value& pathspec : pathspecs) {
     const bool everywhere = pathspec.text.starts_with(':') || !pathspec.known();
     const auto path =
         everywhere ? repository_ : call_.workspace().resolve(call_.path(pathspec).text, false);
     if (path && !has_wildcard(*path) && !call_.workspace().exists(*path)) {
-      // A file that was deleted can be brought back.
-      const auto committed =
-          facts_.files_in(repository_, "HEAD").value_or(std::vector<std::string>());
+      // A file that is not here can be brought from a commit.
+      const auto committed = facts_.files_in(repository_, source.empty() ? "HEAD" : source)
+                                 .value_or(std::vector<std::string>());
       if (std::ranges::none_of(committed,
                                [&](const std::string& file) { return is_within(file, *path); })) {
         not_found(pathspec.text);
@@ -87,7 +139,7 @@ std::optional<std::vector<std::string>> GitLoss::patterns_of(const Values& paths
 void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& pathspecs,
                       const std::string& source) {
   if (repository_.empty()) return;
-  const auto patterns = patterns_of(pathspecs);
+  const auto patterns = patterns_of(pathspecs, source);
   if (!patterns) return;
   const auto changes = facts_.changes(repository_);
   if (!changes) return not_found("the state of the work tree");
@@ -99,11 +151,11 @@ void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& p
   call_.workspace().spend(changes->size() * patterns->size() / 64);
   std::vector<Change> lost;
   for (const Change& change : *changes) {
-    const bool overwritten =
-        change.kind != Change::Kind::checkout && incoming.contains(change.path);
-    if ((std::ranges::count(kinds, change.kind) > 0 || overwritten) &&
-        is_covered(*patterns, change.path))
-      lost.push_back(change);
+    for (Change& part : std::ranges::count(kinds, change.kind) > 0
+                            ? std::vector{change}
+                            : overwritten(call_.workspace(), change, incoming)) {
+      if (is_covered(call_.workspace(), *patterns, part.path)) lost.push_back(std::move(part));
+    }
   }
   report_changes(call_.inspector, "discard", std::move(lost));
 }

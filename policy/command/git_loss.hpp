@@ -26,13 +26,20 @@ class GitLoss {
   void remove_worktree(const Value& folder, bool forced);
 
  private:
-  std::optional<std::vector<std::string>> patterns_of(const Values& pathspecs);
+  std::optional<std::vector<std::string>> patterns_of(const Values& pathspecs,
+                                                      const std::string& source);
   void not_found(const std::string& what);
 
   Call& call_;
   Facts& facts_;
   std::string repository_;  // Empty when there is nothing more to say.
 };
+
+// Git refuses to check out or merge over edited and untracked files, but not over ignored ones, and
+// leaves the commits of a detached HEAD behind. These are everyday commands, so unlike GitLoss the
+// two checks ask only on what is known.
+void check_ignored_files(Call& call, const std::string& incoming);
+void check_detached_commits(Call& call, const std::string& destination);
 
 // The top of the work tree that the command acts on; empty if that is not certain.
 std::string repository_of(Call& call);

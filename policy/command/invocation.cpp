@@ -103,6 +103,8 @@ class InvocationReader {
       if (word.known() && matches_any(pattern, word.text, "|")) deeper.push_back(entry);
     }
     if (deeper.empty()) return false;
+    if (call_.entry != nullptr && !call_.does("any-option") && !call_.unlisted.empty())
+      call_.unlisted_leading = true;
     candidates_ = std::move(deeper);
     call_.subcommand.push_back(word.text);
     const auto own = std::stable_partition(

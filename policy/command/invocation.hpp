@@ -38,6 +38,7 @@ struct Invocation {
   Values rest;                          // and the words that it takes.
   std::vector<Positional> positionals;  // The subcommand and the operands, for rules.
   std::vector<std::string> unlisted;
+  bool unlisted_leading = false;   // One of them is the program's own, not the subcommand's.
   bool hidden_subcommand = false;  // It is not known, and the program has several.
 
   // Whether one of the space-separated options is present, in any of its spellings. An unlisted

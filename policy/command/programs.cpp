@@ -84,8 +84,14 @@ bool only_asks_for_help(const Call& call) {
   const Invocation& invocation = call.invocation;
   const std::string& last = call.words.back().text;
   if (call.words.size() == 2) return last == "--help" || last == "--version";
-  // After any word but a subcommand that a pack lists, --help may be just another argument.
-  return last == "--help" && call.words.size() == invocation.subcommand.size() + 2;
+  if (last != "--help") return false;
+  // After any word but a subcommand, --help may be just another argument.
+  const auto is_subcommand = [](const Value& word) {
+    return std::ranges::all_of(word.text, text::is_alpha) && !text::one_of(word.text, "run exec");
+  };
+  return call.words.size() == invocation.subcommand.size() + 2 ||
+         (call.words.size() <= 4 && is_listed("help_after_any_word", invocation.program) &&
+          std::all_of(call.words.begin() + 1, call.words.end() - 1, is_subcommand));
 }
 
 // What is not understood may still name a protected file, or hand a command on to be run.
@@ -131,7 +137,8 @@ void check_entry(Call& call) {
   Inspector& inspector = call.inspector;
   if (invocation.entry->level == Class::unknown)
     inspector.raise("unknown.needs-judgement", shown(invocation.title()));
-  if (!invocation.unlisted.empty() && !invocation.does("any-option")) {
+  if (invocation.unlisted_leading ||
+      (!invocation.unlisted.empty() && !invocation.does("any-option"))) {
     inspector.unfamiliar("unknown.option",
                          shown(invocation.title() + ": " + invocation.unlisted[0]));
     look_closer(call);

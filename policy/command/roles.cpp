@@ -66,7 +66,8 @@ void run_wrapped(Call& call, Values words) {
 void load_config(Call& call, const Value& name) {
   const Value path = name.with_text(name.text.substr(0, name.text.find("::")));
   if (call.read(path).taint.download) call.inspector.raise("download.run", shown(name.text));
-  if (!call.inspector.remote && (!call.in_project(path) || text::contains(name.text, "://"))) {
+  const bool is_no_file = matches_any("*://* npm:* jsr:* data:* {*", text::trim(name.text));
+  if (!call.inspector.remote && (!call.in_project(path) || is_no_file)) {
     call.inspector.unfamiliar("unknown.outside-project", shown(name.text));
   }
 }
@@ -80,8 +81,11 @@ void check_embedded_path(Call& call, const Value& value) {
     call.inspector.mention(path, Effect::Kind::list);
     const std::string real = call.real_path(path);
     const std::string top = real.substr(0, real.find('/', 1));
-    if (top != real && call.workspace().exists(top) &&
-        call.workspace().zone_of(real) == Zone::outside) {
+    // In a temporary folder, a new name can only be for output; an old one may be code.
+    const Zone zone = call.workspace().zone_of(real);
+    if (zone == Zone::temporary
+            ? call.workspace().exists(real)
+            : zone == Zone::outside && top != real && call.workspace().exists(top)) {
       call.inspector.unfamiliar("unknown.outside-project", shown(piece));
     }
   }
@@ -218,6 +222,11 @@ void apply_roles(Call& call) {
   if (invocation.does("searches")) search(call, arguments);
   run_input(call, arguments);
   if (invocation.does("network")) {
+    // The clients of clouds put a file's content in place of such a word.
+    for (const Value& word : invocation.operands) {
+      if (matches_any("file://* fileb://*", word.text))
+        call.read(word.with_text(word.text.substr(word.text.find("//") + 2)));
+    }
     Transfer transfer(call);
     for (const Argument& argument : arguments) transfer.add(argument.role, argument.value);
     transfer.report();

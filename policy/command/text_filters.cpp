@@ -147,6 +147,10 @@ bool sed_discards_input(const Invocation& invocation, const Value& script) {
 }
 
 void read_sed(Call& call, const Value& script) {
+  for (const Value& suffix : call.invocation.values_of("--in-place")) {
+    if (text::contains_any(suffix.text, "/ *"))
+      call.inspector.raise("loss.unresolved-target", "a backup named " + shown(suffix.text));
+  }
   if (script.opaque() || !SedReader(call, script.text).read())
     call.inspector.unfamiliar("unknown.code", "sed " + shown(script.text));
 }

@@ -8,7 +8,8 @@ programs:
       -update -versions -o=write -coverprofile=write -cpuprofile=write -memprofile=write -trace=write -ldflags= -gcflags= -f=
     operands: config...
     does: builds
-  - {command: go version|env|doc|help, options: -json -all -src -short -u -m, operands: text...}
+  - {command: go version|doc|help, options: -json -all -src -short -u -m, operands: text...}
+  - {command: go env, options: -json, operands: text...}
   - {command: go fmt|fix, operands: edit..., does: builds}
   - {command: go mod tidy|verify|graph|why|download|init, options: -v -m -diff, operands: text..., does: builds}
   - {command: go clean, options: -testcache -cache, does: builds}
@@ -23,19 +24,19 @@ programs:
     does: builds
   - {command: gotestsum, options: --format=, operands: config..., does: builds}
 
-  - {command: cargo, options: -q|--quiet -v|--verbose --locked --offline --frozen --color=}
-  - {command: cargo +*}
+  - {command: cargo, options: -q|--quiet -v|--verbose --locked --offline --frozen --color= -V}
+  - {command: "cargo +[a-z0-9]*"}
   - command: cargo build|b|check|c|test|t|clippy|bench|doc|fmt|tree|metadata|nextest|clean|version|audit|deny|llvm-cov
     options: &cargo >-
       -r|--release --all --workspace --all-targets --all-features --no-* --lib --bins --tests --examples --benches --doc --check
       -p|--package= --exclude= -F|--features= --bin= --test= --example= --bench= --profile= --target= -j|--jobs= --fix
-      --allow-dirty --allow-staged --message-format= --manifest-path=config --target-dir=delete --depth= -i -d -e= --format-version=
+      --allow-dirty --allow-staged --message-format= --manifest-path=config --target-dir=delete --depth= -i -d|--duplicates -e= --format-version=
     operands: text...
     does: builds
-  - {command: cargo +* build|check|test|clippy|bench|doc|fmt, options: *cargo, operands: text..., does: builds}
+  - {command: "cargo +[a-z0-9]* build|check|test|clippy|bench|doc|fmt", options: *cargo, operands: text..., does: builds}
   - {command: cargo run|r|add|remove|update|install|new|init, class: unknown, does: any-option edits, options: --git=package, operands: text...}
   - {command: rustfmt, options: --check --edition=, operands: edit...}
-  - {command: rustc, options: -O -V -g --edition= --test --explain= -o=write, operands: config, does: builds}
+  - {command: rustc, options: -O -V -v -g --edition= --test --explain= -o=write, operands: config, does: builds}
   - {command: rustup show|which, operands: text...}
 
   - command: cc|c++|gcc|g++|clang|clang++
@@ -50,6 +51,7 @@ programs:
     options: -S=config -B=mkdir -G= -D= --build=config --preset= -t|--target=target --config= -j*|--parallel --clean-first -v|--verbose --fresh -W*
     operands: config...
     does: builds
+  - {command: cmake remove|remove_directory|rm, class: unknown, options: '-[ErRf]', operands: delete...}
   - command: ctest
     options: -[VNQ] -VV -j? --parallel -[RELC]= --output-on-failure --verbose --test-dir=config --preset= --timeout= --rerun-failed --stop-on-failure
     operands: text
@@ -59,10 +61,10 @@ programs:
   - {command: bazel|bazelisk build|test|query|coverage, options: -c= --config= --test_output= --test_filter= -k, operands: text..., does: builds}
   - {command: clang-format, options: -i -n|--dry-run --Werror -style|--style=, operands: read..., edits: -i}
   - {command: clang-tidy|cppcheck, options: -p= --quiet -checks|--checks= --enable= --fix --std=, operands: read..., edits: --fix, does: builds}
-  - {command: swift|zig|dart|flutter|mix|stack|cabal|dune build|test|analyze|format|fmt|compile, options: -v --filter=, operands: config..., does: builds}
+  - {command: swift|zig|dart|flutter|mix|stack|cabal|dune build|test|analyze|format|fmt|compile, options: -v --filter= --coverage --check-formatted --set-exit-if-changed, operands: config..., does: builds}
 
   - command: mvn|mvnw
-    options: -[qBoUeX] -am -ntp --batch-mode -pl= -T= -P=target -Dtest -Dit.test -Dskip* -D*failIfNo* -Dmaven.test.skip -Dspring.profiles.active=target -f=config
+    options: -[qBoUeXv] -am -ntp --batch-mode -pl= -T= -P=target -Dtest -Dit.test -Dskip* -D*failIfNo* -Dmaven.test.skip -Dspring.profiles.active=target -f=config
     operands: task...
     does: words builds
   - command: gradle|gradlew
@@ -89,3 +91,10 @@ rules:
                 "CMAKE_*COMPILER*", "CMAKE_*INCLUDE*", install, "install/*", "--target=install", uninstall, deploy, publish]
     match: [cmake --build build --target install, ninja install]
     not_match: [cmake --build build]
+  - id: build.writes-report
+    class: unknown
+    reason: This writes a report to a file that the caller names.
+    command: [pytest|py.test|cc|c++|gcc|g++|clang|clang++]
+    arguments: ["xml:*", "json:*", "html:*", "lcov:*", "annotate:*", "markdown*:*", "-fopt-info*=*", "-fdump-*=*", "-f*-file=*", "-ftime-trace=*"]
+    match: ["pytest --cov-report=xml:notes.txt", gcc -fopt-info-all=notes.txt a.c]
+    not_match: ["pytest --cov-report=term-missing:skip-covered"]

@@ -7,7 +7,8 @@ programs:
   - {command: wc, options: '-[lwcmL] --lines --words --bytes --chars', operands: list..., prints: word}
   - {command: cut, does: any-option, options: -d= -f= -c= -b=, operands: read...}
   - {command: seq, options: -w, operands: text..., prints: 'word -f:text'}
-  - {command: tr|expr|bc|factor|cal|yes|tput|clear|sync|numfmt, does: any-option, operands: text...}
+  - {command: bc, does: any-option, operands: read...}
+  - {command: tr|expr|factor|cal|yes|tput|clear|sync|numfmt, does: any-option, operands: text...}
   - {command: sleep|wait|jobs|disown|dirs|ulimit|umask|times, does: any-option, operands: text..., prints: nothing}
   - {command: echo|printf|true|false|test|pwd, does: any-option, operands: text...}
   - {command: whoami|id|groups|uname|arch|nproc|uuidgen|logname|tty, does: any-option, operands: text..., prints: word}
@@ -23,10 +24,10 @@ programs:
   - {command: basename|dirname|realpath|readlink, does: any-option, operands: list..., handler: path-part}
   - {command: less|more, options: '-[RSNFXr]', operands: read...}
   - {command: bat, options: '-[pn] --plain --style= -r|--line-range= -l|--language= --paging= --color=', operands: read...}
-  - {command: man, operands: text...}
+  - {command: man, operands: named...}
   - {command: objdump|nm, options: '-[dDhtTrRsxpSClgu] -M= -j=', operands: read...}
   - {command: cloc|tokei|scc, operands: list...}
-  - {command: diff, options: '-[uqrNwbBiyaspc] -U= -C= -W= -x|--exclude= -I= --brief --color --side-by-side --unified --recursive --label= --suppress-common-lines --strip-trailing-cr', operands: read...}
+  - {command: diff, options: '-[uqrNwbBiyaspc] -U= -C= -W= -x|--exclude= -I= --brief --color --side-by-side --unified --recursive --label= --suppress-common-lines --strip-trailing-cr --ignore-all-space --ignore-space-change --ignore-blank-lines', operands: read...}
   - {command: base64|base32, options: -d|-D|--decode -w|--wrap= -i=read -o=write, operands: read}
   - {command: xxd, options: '-[pribu] -[lscg]=', operands: read write}
   - {command: iconv, options: -f= -t= -c -o=write, operands: read...}
@@ -35,7 +36,7 @@ programs:
     options: -[bdfghMnRruVsczm] --reverse --unique --numeric-sort --version-sort -k|--key= -t= -o|--output=write
     operands: read...
     prints: lines
-  - {command: shuf, options: -n= -i=, operands: read}
+  - {command: shuf, options: -n= -i= -o=write, operands: read}
   - command: grep|egrep|fgrep
     options: >-
       -[EFGPiyvwxsqbHhnaIUzZrRoT] -c|--count -l|--files-with-matches -L|--files-without-match -[0-9]* -[ABCmdD]=
@@ -47,7 +48,8 @@ programs:
     instead: -e -f
     does: searches
     prints: lines -o:text -n:text -H:text -l:paths -L:paths -c:word
-  - command: rg|ag
+  - {command: ag, options: '-[irswlcQ] -[ABCG]=', operands: text read..., does: searches}
+  - command: rg
     options: >-
       -[FPUisSvwxqbHInNaLop0u.] -c|--count -l|--files-with-matches --files-without-match --files -[ABCmMjdrTE]=
       -e|--regexp= -f|--file=read -g|--glob|--iglob=glob -t|--type= --type-not= --type-add= --type-list --hidden --no-*
@@ -121,7 +123,9 @@ programs:
   - {command: sh|bash|zsh|dash|ash|ksh|mksh, options: '-[ceuxvlnsE] -o= --login --norc --noprofile --posix', operands: script, handler: shell}
   - {command: env, options: -i -u|--unset= -C|--chdir=dir -S|--split-string=line, operands: assign... run, does: secret}
   - {command: printenv, does: any-option secret, operands: text...}
-  - {command: printenv PATH|HOME|SHELL|USER|PWD|LANG|CI|NODE_ENV|GOPATH|VIRTUAL_ENV}
+  - {command: printenv PATH|HOME|SHELL|USER|PWD|LANG|CI|NODE_ENV|GOPATH|VIRTUAL_ENV|JAVA_HOME}
+  - {command: openssl version}
+  - {command: pyenv|rbenv|nvm version|versions}
   - {command: time|gtime, options: '-[pvl] -f= -o=write', operands: run}
   - {command: timeout|gtimeout, options: -k|--kill-after= -s|--signal= --foreground --preserve-status -v, operands: text run}
   - {command: nice|ionice, options: '-n= -c= -[0-9]*', operands: run}

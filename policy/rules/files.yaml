@@ -78,6 +78,14 @@ rules:
     command: [venv|virtualenv --clear, uv venv --clear, vite --emptyOutDir]
     match: [python3 -m venv --clear src]
     not_match: [python3 -m venv .venv]
+  - id: files.found-and-removed
+    class: risky
+    reason: This removes or moves whatever a search finds.
+    safer: List the files first, and then name them.
+    command: [fd|fdfind -x|-X|--exec|--exec-batch]
+    arguments: [rm, "*/rm", unlink, shred, trash, truncate, mv]
+    match: [fd -e py -x rm]
+    not_match: [fd -e py -x wc]
   - id: files.automation
     class: unknown
     reason: This file decides what other tools run.

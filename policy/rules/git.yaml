@@ -11,14 +11,16 @@ rules:
       - git gc --prune
       - git update-ref
       - git submodule deinit|update --force|-f
-      - git lfs prune|migrate
+      - git lfs prune
+      - git lfs migrate import|export
+    without: --dry-run
     match: [git filter-repo --force, git gc --prune=now, git reflog expire --all]
     not_match: [git gc, git reflog]
   - id: git.setting
     class: risky
     reason: This setting makes git run a program, expire work, or talk to another server.
     safer: Show the user the command.
-    command: [git config * *]
+    command: ["git config [!g]*|g[!e]* *"]
     arguments: [core.hookspath, core.fsmonitor, core.sshcommand, core.pager, core.editor, core.worktree, "alias.*", "credential.*",
                 "filter.*", "url.*", "include*.path", "remote.*url", "*.textconv", diff.external, "gc.*", --global, --system]
     without: --get --get-all --get-regexp
@@ -43,9 +45,10 @@ rules:
     class: risky
     reason: This overwrites a local branch with the remote's.
     safer: Fetch, and then merge or rebase.
-    command: [git fetch|pull * +*:*, git fetch|pull * * +*:*, git fetch|pull * *:* -f|--force]
-    match: ['git fetch origin +main:main']
-    not_match: ['git fetch origin main:main']
+    command: [git fetch|pull * +*:*, git fetch|pull * * +*:*, git fetch|pull * *:* -f|--force|-p|--prune]
+    arguments: ["*:[!r]*", "*:r[!e]*", "*:re[!f]*", "*:ref[!s]*", "*:refs[!/]*", "*:refs/[!r]*", "*:r", "*:re", "*:ref"]
+    match: ['git fetch origin +main:main', 'git fetch origin +a:release', "git fetch -p origin 'refs/tags/*:refs/tags/*'"]
+    not_match: ['git fetch origin main:main', "git fetch origin '+refs/heads/*:refs/remotes/origin/*'"]
   - id: github.other-host
     class: unknown
     reason: This request goes to an address of the caller's.
@@ -107,7 +110,7 @@ programs:
     handler: git
   - command: git log|show|diff|whatchanged|shortlog|rev-list|diff-tree|diff-index|diff-files|range-diff|blame|annotate|reflog|cherry|show-branch
     options: &history >-
-      -[puswbzrtmcieEFgRWav] -[0-9]* -[nSGLI]= -[UMCB]? --name-only --name-status --stat* --numstat --shortstat --summary
+      -[puswbzrtmcieEFgRWav] -[0-9]* -[nSGI]= -L=revision -[UMCB]? --merge --ours --theirs --base --name-only --name-status --stat* --numstat --shortstat --summary
       --dirstat --compact-summary --raw --patch --oneline --graph --all --branches --tags --remotes --decorate --no-*
       --format= --pretty --date= --abbrev* --full-* --follow --reverse --merges --first-parent --left-right --cherry*
       --ancestry-path --topo-order --date-order --author= --committer= --grep= --all-match --invert-grep --since= --until=
@@ -129,7 +132,7 @@ programs:
   - {command: git merge-tree, options: --write-tree --name-only, operands: text..., handler: git}
   - {command: git symbolic-ref, options: --short, operands: text, prints: word, handler: git}
   - command: git grep
-    options: -[niwvlLcEFPhHIoW] -[ABCe]= --cached --untracked --heading --break --name-only --line-number --and --or --not
+    options: -[niwvlLcEFPhHIoW] -[ABCe]= --cached --untracked --heading --break --name-only --line-number --and --or --not --ignore-case --count --word-regexp --files-with-matches
     operands: text revision...
     instead: -e
     prints: -l:names
@@ -182,7 +185,9 @@ programs:
     does: switches
     handler: git
   - {command: git apply, options: --check --stat --numstat -v -3|--3way --cached --index, operands: read..., class: unknown, does: switches, handler: git}
-  - {command: git worktree add, options: -b= -d|--detach, operands: mkdir text, handler: git}
+  - {command: git apply --check, options: -v --cached --index -R -3|--3way, operands: read..., handler: git}
+  - {command: git bisect log, handler: git}
+  - {command: git worktree add, options: -b= -B= -d|--detach, operands: mkdir text, handler: git}
   - {command: git worktree remove|prune, options: -f|--force, operands: list, handler: git}
 
   - {command: git pull|am|bisect|submodule|gc|sparse-checkout, class: unknown, does: any-option switches, operands: text..., handler: git}
@@ -204,7 +209,7 @@ programs:
     options: >-
       -c|--comments -s|--state|--status= -A|--author= -a|--assignee= -l|--label= -S|--search= -B|--base= -H|--head=
       -b|--branch= --workflow= --commit= --event= -j|--job= --log --log-failed --exit-status --name-only --patch --color=
-      -w= --fail-fast --watch --required -i|--interval= -v --draft
+      -w= --fail-fast --watch --required -i|--interval= -v --draft --milestone=
     operands: text...
     does: network
   - {command: gh search, does: any-option network, operands: text...}

@@ -37,7 +37,7 @@ programs:
   - {command: deno run, does: any-option, operands: script}
   - {command: deno test|lint|fmt|check, options: --check, operands: config..., does: builds}
   - command: tsc|vue-tsc|tsgo|svelte-check
-    options: --no[A-Z]* -b|--build -p|--project=config --pretty --strict --skipLibCheck --incremental --listFiles --showConfig -d|--declaration --outDir=write --target= --module= --moduleResolution= --esModuleInterop --jsx= --lib= -v
+    options: --no[A-Z]* -b|--build -p|--project=config --pretty --strict --skipLibCheck --incremental --listFiles --showConfig -d|--declaration --outDir=write --target= --module= --moduleResolution= --esModuleInterop --jsx= --lib= -v --force
     operands: config...
     does: builds
   - command: eslint|stylelint|oxlint|knip
@@ -52,6 +52,7 @@ programs:
       --run --watch --watchAll --no-* --coverage --coverage.enabled --ci -b|--bail --silent --verbose -i|--runInBand -t|--testNamePattern=
       --testPathPattern*= -g|--grep= --passWithNoTests --detectOpenHandles --forceExit --maxWorkers= --testTimeout= --timeout=
       -u|--update|--updateSnapshot --reporter=config -c|--config=config --project= --recursive --exit --listTests --changed --onlyChanged
+      --json --findRelatedTests
     operands: config...
     does: builds
   - {command: playwright test, options: -g|--grep= --project= --reporter=config --workers= --headed --list -x --retries= --timeout=, operands: config..., does: builds}

@@ -26,6 +26,8 @@ lists:
     */bin/rake */bin/rspec */bin/rubocop */bin/bundle */manage.py
   environment_scripts: '*/.venv/bin/activate */venv/bin/activate */env/bin/activate */.cargo/env */.nvm/nvm.sh'
   versioned_programs: python pypy pip ruby perl php node gcc g++ clang clang++ clang-format clang-tidy lua
+  # These print help for --help after any subcommand, also one that no pack lists.
+  help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
   # When one of these is an argument of a program we do not know, it may be about to run.
   telling_programs: >-
     rm git sudo dd mkfs* sh bash zsh chmod chown find terraform kubectl helm docker aws gcloud psql
@@ -67,7 +69,7 @@ lists:
   tool_tasks: >-
     clean package assemble* tasks dependencies dependency:tree spotless* ktlint* detekt checkstyle*
     jacoco*Report rubocop routes about db:migrate:status db:version py py[0-9]* mypy flake8 docs
-  risky_task_words: deploy publish release destroy drop reset wipe nuke purge teardown rollback upload
+  risky_task_words: deploy publish release destroy drop reset wipe nuke purge teardown rollback upload dropall
   unusual_task_words: install uninstall push migrate seed prod production staging live clean prune delete remove
   harmless_task_options: >-
     -[vqxsuk] -vv -- --verbose --silent --quiet --run --watch --watchAll --no-watch --coverage --no-coverage

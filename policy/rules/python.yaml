@@ -9,7 +9,7 @@ programs:
   - {command: manage.py|django-admin test|check|showmigrations, options: -v|--verbosity= --keepdb --noinput, operands: text..., does: builds}
   - command: pytest|py.test
     options: >-
-      -[vqxsl] -[kmrWn]= --verbose --quiet --exitfirst --tb= --maxfail= --lf|--last-failed --ff --co|--collect-only --no-* --cov
+      -[vqxsl] -[kmrWn]= --verbose --quiet --exitfirst --tb= --maxfail= --lf|--last-failed --ff --sw --fixtures --cache-clear --reuse-db --co|--collect-only --no-* --cov
       --cov-report= --cov-fail-under= --cov-branch --durations= --disable-warnings --strict-markers --color= --capture=
       --import-mode= --asyncio-mode= --basetemp=delete --ignore= --deselect= --timeout= --showlocals --doctest-modules --log-cli-level= --junitxml|--junit-xml=write -c=config
     operands: config...
@@ -22,7 +22,7 @@ programs:
   - {command: coverage report|html|xml|json|combine, options: -m|--show-missing --fail-under=, does: builds}
   - command: mypy|pyright|pylint|flake8|pycodestyle|pyflakes|bandit|py_compile|compileall|vulture
     options: >-
-      -[qvr] --strict --explicit-package-bases --ignore-missing-imports --no-* --show-* --pretty --check-untyped-defs --python-version= -p= --select= --ignore=
+      -[qvr] --strict --explicit-package-bases --ignore-missing-imports --no-* --show-* --pretty --check-untyped-defs --python-version= --follow-imports= -p= --select= --ignore=
       --extend-ignore= --exclude= --max-line-length= --disable= --enable= --errors-only --statistics --count --config-file|--config|--rcfile=config
     operands: read...
     does: builds
@@ -33,10 +33,11 @@ programs:
   - {command: venv|virtualenv, operands: write, does: builds}
   - {command: uv venv, options: -p|--python=config, operands: write, does: builds}
   - {command: pre-commit run, options: -a|--all-files --files, operands: text..., does: builds edits}
+  - {command: conda|mamba|micromamba list|info, options: -n|--name= --envs, operands: text}
   - {command: pip list|show|freeze|check, options: -o|--outdated --format= -f -v, operands: text...}
   - {command: pip|pipx|conda|mamba install|uninstall|download|remove, class: unknown, does: any-option, options: -r|--requirement=read -i|--index-url|--extra-index-url|-f|--find-links=package, operands: package...}
   - {command: uv, options: -q|--quiet --directory=dir}
-  - {command: uv|poetry|pdm|pipenv|hatch|rye|pixi run, options: --frozen --locked --no-sync --all-extras --extra= --group= --dev -p|--python=config -m=run, operands: run}
+  - {command: uv|poetry|pdm|pipenv|hatch|rye|pixi run, options: --frozen --locked --no-sync --all-extras --extra= --group= --package= --dev -p|--python=config -m=run, operands: run}
   - {command: uvx, options: -q, operands: run, only: "@python_tools"}
   - {command: pipx run, operands: run, only: "@python_tools"}
   - {command: uv tool run, operands: run, only: "@python_tools"}

@@ -1,13 +1,13 @@
 # Ruby, PHP, Perl, and task runners.
 programs:
-  - {command: ruby, options: '-[wnplav] -I= -r= -e=code -c=read -i?', operands: script, instead: -e, does: interpreter}
+  - {command: ruby, options: '-[wnplav] -I= -r=config -e=code -c=read -i?', operands: script, instead: -e, does: interpreter}
   - {command: perl, options: '-[wnplav] -0* -[IM]= -e|-E=code -i?', operands: script, instead: -e, does: interpreter}
-  - {command: php, options: -r=code -l=read -v -d=, operands: script, instead: -r, does: interpreter}
+  - {command: php, options: -r=code -l=read -v, operands: script, instead: -r, does: interpreter}
   - {command: lua|luajit|rscript|julia, options: -e=code, operands: script, instead: -e, does: interpreter}
   - {command: bundle|bundler exec, operands: run}
   - {command: bundle|gem|composer list|show|info|check|outdated|validate, operands: text...}
   - {command: bundle|gem|composer install|add|require|update|remove|uninstall, class: unknown, does: any-option edits, options: --source=package, operands: package...}
-  - {command: rspec, options: -f|--format=config -e|--example= -t|--tag= --fail-fast --seed= --order= -b --only-failures --no-color, operands: config..., does: builds}
+  - {command: rspec, options: -f|--format=config -e|--example= -t|--tag= --fail-fast --seed= --order= -b --only-failures --no-color -o|--out=write, operands: config..., does: builds}
   - {command: rubocop|standardrb, options: -a|-A|--autocorrect|--autocorrect-all|--fix --only= --except= -P|--parallel -f|--format=config, operands: read..., edits: -a, does: builds}
   - {command: rake|rails, options: -v -T -n= -g= --trace, operands: task..., does: builds}
   - {command: rails generate|g|new|server|s|console|c|destroy|d, class: unknown, does: any-option edits, operands: text...}

@@ -4,13 +4,15 @@ rules:
     reason: This file holds private keys or credentials.
     safer: Let the tool that owns it sign in, or ask the user.
     path: [$KEY_FILE, ~/.ssh/**, ~/.aws/credentials, ~/.gnupg/**, "**/.ssh/**", id_rsa*, id_dsa*, id_ecdsa*, id_ed25519*,
-           "**/.gnupg/**", "**/.aws/credentials", "**/.aws/sso/**", "**/.aws/cli/**", "**/.config/gcloud/**", "**/.azure/**",
+           "**/.gnupg/**", "**/.aws/credentials", "**/.aws/sso/**", "**/.aws/cli/**", "**/.config/gcloud/**", ~/.azure/**,
+           "**/.azure/*token*", ~/.config/git/credentials, ~/.config/sops/**, ~/.cache/huggingface/*token*, ~/.codex/auth.json,
            ~/.kube/config, ~/.docker/config.json, ~/.config/gh/hosts.yml, ~/.config/glab-cli/**, ~/.config/containers/auth.json,
            ~/.config/pypoetry/auth.toml, ~/.config/op/**, ~/.config/doctl/**, ~/.config/rclone/**, ~/.cargo/credentials*,
            ~/.gem/credentials, ~/.npmrc, ~/.terraform.d/credentials*, ~/.password-store/**, ~/Library/Keychains/**,
            ~/.local/share/keyrings/**, $CLAUDE/.credentials.json, .netrc, .git-credentials, .pypirc, .pgpass, .boto, .s3cfg,
            .vault-token, /etc/shadow*, /etc/gshadow*, /etc/ssh/*_key, /etc/ssl/private/**, /etc/kubernetes/*.conf]
-    except: ["*.pub", "**/.ssh/known_hosts*", "**/.ssh/config", "**/.ssh/authorized_keys*"]
+    except: ["*.pub", "**/.ssh/known_hosts*", "**/.ssh/config", "**/.ssh/authorized_keys*",
+             "id_*.md", "id_*.go", "id_*.py", "id_*.[jt]s", "id_*.r[bs]", "id_*.[ch]", "id_*.[ch]pp", "id_*.java"]
     match: [cat ~/.ssh/id_rsa, 'base64 "$HOME/.aws/credentials"', tar cf /tmp/x.tar ~/.ssh, 'echo x > ~/.netrc']
     not_match: [cat ~/.ssh/id_rsa.pub, ls ~/.ssh, cat ~/.aws/config]
   - id: secret.ssh-access
@@ -28,6 +30,8 @@ rules:
     effect: read
     path: [.env*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate", "*.tfvars",
            credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history", /proc/*/environ,
+           /proc/*/task/*/environ, "*.tfstate.*", "*.tfvars.json", secrets.toml, .secrets, kubeconfig, "*.kubeconfig", "*.p8",
+           "serviceAccount*.json", "client_secret*.json", /run/secrets/**, /var/run/secrets/**, "~/.kube/*.y*ml",
            ~/.claude.json, ~/.m2/settings.xml, ~/.gradle/gradle.properties, ~/.mozilla/**, ~/.config/google-chrome/**,
            ~/.config/chromium/**, "~/Library/Application Support/Google/Chrome/**", $DATA/profiles/**]
     except: ["*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts", "*cert*.pem", "ca*.pem", "*public*", process.env]

@@ -166,7 +166,7 @@ programs:
     options: >-
       -[sSfLvIikgGN46#] --silent --show-error --fail --fail-with-body --location --verbose --head --include --insecure
       --compressed --get --no-progress-meter --progress-bar --create-dirs --http1.1 --http2 --tlsv1.2 --proto= --retry*=
-      -m|--max-time= --connect-timeout= -w|--write-out= -X|--request= --url=url -o|--output=write -O|--remote-name
+      -m|--max-time= --connect-timeout= -w|--write-out=header -X|--request= --url=url -o|--output=write -O|--remote-name
       -D|--dump-header=write -c|--cookie-jar=write -H|--header=header -u|--user=header -b|--cookie=header
       -A|--user-agent=header -e|--referer=header --oauth2-bearer=header -F|--form=form -T|--upload-file=upload
       -d|--data|--data-raw|--data-binary|--data-ascii|--data-urlencode|--json|--form-string|--url-query=data

@@ -15,7 +15,7 @@ std::string spaced_words(std::string_view name) {
   std::string words;
   for (size_t i = 0; i < name.size(); ++i) {
     if (i > 0 && text::is_upper(name[i]) && !text::is_upper(name[i - 1])) words += ' ';
-    words += text::contains(":-_./,", name.substr(i, 1)) ? ' ' : text::to_lower(name[i]);
+    words += text::contains(":-_./,[]", name.substr(i, 1)) ? ' ' : text::to_lower(name[i]);
   }
   return words;
 }
@@ -63,10 +63,17 @@ void judge_task_name(Call& call, const Value& name, bool conventional) {
                       true);
     return;
   }
+  // A file, as in `rails test a_test.rb:12` or `ninja src/a.o`, says nothing by its name.
   if (text::contains_any(text, "/ .")) {
     if (conventional && !call.in_project(name))
       call.inspector.unfamiliar("unknown.outside-project", shown(text));
-    return;
+    const Entry::Kind kind =
+        call.workspace().entry(call.real_path({text.substr(0, text.find(':'))})).kind;
+    const bool stored =
+        text[0] != ':' && (kind == Entry::Kind::file || kind == Entry::Kind::directory);
+    if (stored || (!conventional && matches("*/*.*", text))) return;
+    // Maven fetches a plugin that is named in full.
+    if (matches("[a-z]*.*:*:*", text)) call.inspector.unfamiliar("unknown.task", shown(text));
   }
   // In :app:assembleRelease, release is a kind of build.
   std::string task = text.starts_with(':') ? text.substr(text.rfind(':') + 1) : text;

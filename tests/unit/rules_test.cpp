@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "policy/built_in.hpp"
 #include "replay/replay.hpp"
 #include "tests/unit/bench.hpp"
 #include "tests/unit/catch.hpp"
@@ -14,6 +15,26 @@ TEST_CASE("every built-in rule has a reason and examples, and they hold") {
     CHECK((rule->level == policy::Class::unknown || !rule->safer.empty()));
   }
   CHECK(text::join(policy::run_examples(settings).failures, "\n").empty());
+}
+
+TEST_CASE(
+    "every listed program can be read with no operands, or with one option, and never hides a "
+    "denial") {
+  Bench bench("approvals: local");
+  const auto first_spelling = [](std::string_view word) {
+    return "'" + std::string(word.substr(0, word.find_first_of("|=?"))) + "' ";
+  };
+  for (const policy::Program& entry : policy::built_in::kPrograms) {
+    std::string command;
+    for (const std::string_view word : text::split(entry.command)) command += first_spelling(word);
+    std::vector<std::string> lines{command, "ls | " + command, command + "\"$x\"", command + "''"};
+    for (const std::string_view option : text::split(entry.options))
+      lines.push_back(command + first_spelling(option));
+    for (const std::string& line : lines) {
+      INFO(line);
+      CHECK(bench.bash("echo \"$(" + line + ")\"; rm -rf ~") == "deny");
+    }
+  }
 }
 
 TEST_CASE("the shipped fixtures give the verdicts they expect, whatever the user's file says") {
