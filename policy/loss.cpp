@@ -168,6 +168,7 @@ void check_loss(Inspector& inspector, const Target& target, Loss loss) {
   for (const Change& change : *changes) {
     const bool rebuilt =
         loss == Loss::rebuild && !is_listed("precious", base_name(change.path)) &&
+        !is_listed("never_built", base_name(change.path)) &&
         (change.kind == Change::Kind::ignored ||
          (change.kind == Change::Kind::untracked && !text::contains(base_name(change.path), ".")));
     if (rebuilt) continue;

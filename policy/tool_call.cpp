@@ -60,6 +60,7 @@ class ToolReader {
  private:
   Value path_of(std::string_view path) const {
     const std::string& home = inspector_.workspace().named_places().home;
+    path = text::trim(path);  // As Claude Code does.
     if (path == "~" || path.starts_with("~/")) return {home + std::string(path.substr(1))};
     return {join_path(cwd_, path)};
   }
@@ -103,7 +104,8 @@ class ToolReader {
   }
 
   void read_edit() {
-    const auto path = required({"file_path", "notebook_path"});
+    const auto path = event_.tool == "NotebookEdit" ? required({"notebook_path", "file_path"})
+                                                    : required({"file_path"});
     if (!path) return;
     // Claude Code makes the agent read a file before writing it, and keeps a checkpoint.
     inspector_.write(path_of(*path), WriteMode::modify);

@@ -35,6 +35,7 @@ programs:
     does: builds
   - {command: "cargo +[a-z0-9]* build|check|test|clippy|bench|doc|fmt", options: *cargo, operands: text..., does: builds}
   - {command: cargo run|r|add|remove|update|install|new|init, class: unknown, does: any-option edits, options: --git=package, operands: text...}
+  - {command: cargo audit|deny|nextest fix|init|self, class: unknown, does: any-option edits, operands: text...}
   - {command: rustfmt, options: --check --edition=, operands: edit...}
   - {command: rustc, options: -O -V -v -g --edition= --test --explain= -o=write, operands: config, does: builds}
   - {command: rustup show|which, operands: text...}
@@ -46,6 +47,7 @@ programs:
     operands: read...
     does: builds
   - {command: ar, operands: text append read..., does: builds}
+  - {command: "ar *x*", class: unknown, does: any-option edits, operands: read...}
   - {command: ranlib|strip, operands: edit..., does: builds}
   - command: cmake
     options: -S=config -B=mkdir -G= -D= --build=config --preset= -t|--target=target --config= -j*|--parallel --clean-first -v|--verbose --fresh -W*
@@ -95,6 +97,6 @@ rules:
     class: unknown
     reason: This writes a report to a file that the caller names.
     command: [pytest|py.test|cc|c++|gcc|g++|clang|clang++]
-    arguments: ["xml:*", "json:*", "html:*", "lcov:*", "annotate:*", "markdown*:*", "-fopt-info*=*", "-fdump-*=*", "-f*-file=*", "-ftime-trace=*"]
+    arguments: ["xml:*", "json:*", "html:*", "lcov:*", "annotate:*", "markdown*:*", "-fopt-info*=*", "-fdump-*=*", "-f*-file=*", "-fmodule-mapper=*", "-ftime-trace=*"]
     match: ["pytest --cov-report=xml:notes.txt", gcc -fopt-info-all=notes.txt a.c]
     not_match: ["pytest --cov-report=term-missing:skip-covered"]

@@ -143,6 +143,7 @@ programs:
 
   - {command: terraform|tofu, options: -chdir=dir -no-color, does: words}
   - {command: terraform|tofu fmt|validate|version|providers|graph, options: -check -diff -recursive -json, operands: config..., does: builds}
+  - {command: terraform|tofu providers lock|mirror, class: unknown, does: any-option, operands: text...}
   - {command: terraform|tofu state|workspace list}
   - {command: terraform|tofu plan|init|output|show, class: unknown, does: any-option, operands: text...}
   - {command: tflint|tfsec, options: --recursive, operands: config, does: builds}

@@ -20,7 +20,7 @@ programs:
   - {command: dotenv, class: unknown, options: -e= -c, operands: run}
   - {command: npx|pnpx|bunx, options: --no --no-install -q --bun -c|--call=shell, operands: run, only: "@javascript_tools"}
   - {command: npm|pnpm|yarn|bun exec|x|dlx, options: --no, operands: run, only: "@javascript_tools"}
-  - {command: npm|pnpm|yarn ls|list|ll|why|explain|outdated|view|info|root|prefix|bin|audit|search, options: --depth= -a|--all -g|--global --long --omit= --audit-level= --prod, operands: text...}
+  - {command: npm|pnpm|yarn ls|list|ll|why|explain|outdated|view|info|root|prefix|bin|audit|search, options: --depth= -a|--all -g|--global --long --omit= --audit-level= --prod, operands: package...}
   - {command: npm|pnpm|yarn audit fix, class: unknown, does: any-option}
   - {command: nx run-many|affected, options: -t|--target|--targets=task -p|--projects= --base= --all --parallel, does: builds}
   - {command: cypress run, options: --spec=config --headless, does: builds}

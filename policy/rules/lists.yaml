@@ -20,6 +20,9 @@ lists:
   # Never taken for output, even inside an output folder.
   precious: .env .env.* *.env *.db *.sqlite *.sqlite3 *.tfstate *.pem *.key .git
 
+  # Not taken for an earlier result of the tool that is about to write there.
+  never_built: "*.y*ml *.toml *.ini *.conf *.cfg *.md *.csv [A-Z][A-Z][A-Z]*"
+
   system_folders: /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/go/bin /opt/homebrew/bin
   project_tools: >-
     */node_modules/.bin/* */.venv/bin/* */venv/bin/* */vendor/bin/* */gradlew */mvnw */bin/rails
@@ -48,7 +51,7 @@ lists:
   harmless_settings: >-
     NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules
     NODE_ENV=production RUSTFLAGS=-Dwarnings RUSTDOCFLAGS=-Dwarnings CC=gcc CC=clang CXX=g++ CXX=clang++
-  secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK'
+  secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK*'
   harmless_make_variables: V VERBOSE DEBUG JOBS BUILD_TYPE
   # Name a command that some program will run.
   command_variables: >-

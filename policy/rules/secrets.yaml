@@ -31,7 +31,8 @@ rules:
     path: [.env*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate", "*.tfvars",
            credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history", /proc/*/environ,
            /proc/*/task/*/environ, "*.tfstate.*", "*.tfvars.json", secrets.toml, .secrets, kubeconfig, "*.kubeconfig", "*.p8",
-           "serviceAccount*.json", "client_secret*.json", /run/secrets/**, /var/run/secrets/**, "~/.kube/*.y*ml",
+           "*.ppk", deploy_key, .htpasswd, token.json, "credentials.y*ml", local.settings.json, wp-config.php,
+           ~/.config/hub, ~/.kaggle/**, ~/.terraformrc, ~/.databrickscfg, "serviceAccount*.json", "client_secret*.json", /run/secrets/**, /var/run/secrets/**, "~/.kube/*.y*ml",
            ~/.claude.json, ~/.m2/settings.xml, ~/.gradle/gradle.properties, ~/.mozilla/**, ~/.config/google-chrome/**,
            ~/.config/chromium/**, "~/Library/Application Support/Google/Chrome/**", $DATA/profiles/**]
     except: ["*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts", "*cert*.pem", "ca*.pem", "*public*", process.env]
@@ -91,6 +92,10 @@ rules:
     command:
       - ps e*|*e|*ew*
       - aws * list-functions|list-versions-by-function|describe-task-definition|describe-user-pool-client|describe-instance-attribute
+      - aws * describe-launch-template-versions|describe-tasks|describe-configuration-settings|describe-service|list-apps
+      - gcloud run services describe
+      - gcloud functions describe
+      - helm status -o
     match: [ps auxe, aws lambda list-functions]
     not_match: [ps aux, ps -e]
   - id: secret.metadata-service
