@@ -223,7 +223,8 @@ Value Inspector::read(const Value& path) {
 
 void Inspector::read_matching(const Value& folder, std::string_view pattern) {
   for (const std::string& alternative : expand_braces(pattern)) {
-    const std::string name = text::replace_all(base_name(alternative), "*", "");
+    std::string name(base_name(alternative));
+    std::erase_if(name, [](char c) { return c == '*' || c == '{' || c == '}'; });
     if (!name.empty()) read(folder.with_text(join_path(folder.text, name)));
   }
 }

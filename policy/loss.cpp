@@ -60,7 +60,7 @@ bool is_selected(const Target& target, const Change& change, Workspace& workspac
       is_listed("regenerable", base_name(change.path)))
     return false;
   const auto found = workspace.search(change.path, *target.below);
-  return !found || !found->empty();
+  return !found || !found->empty() || is_listed("precious", *target.below);
 }
 
 // A search by name also enters .git, where only an ordinary extension is sure to find nothing.

@@ -44,11 +44,9 @@ struct Program {
 };
 
 inline constexpr std::string_view kRoles =
-    "text task target list named read glob write append edit create mkdir delete chmod dir config "
-    "url data "
-    "form "
-    "upload header run shell line code script sed awk jq sql sql-file revision remote-name assign "
-    "package";
+    "text task target list named read glob write report append edit create mkdir delete chmod dir "
+    "config url data form upload header run shell line code script sed awk jq sql sql-file "
+    "revision remote-name assign package";
 inline constexpr std::string_view kTraits =
     "words ordered any-option searches builds commits edits switches network uploads downloads "
     "interpreter database remote secret shallow workspaces many-tasks";

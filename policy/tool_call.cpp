@@ -92,10 +92,12 @@ class ToolReader {
     } else if (tool == "Grep") {
       const Value place = path_of(string_field(event_.input, "path"));
       inspector_.read(place);
-      for (const std::string_view name : text::split(string_field(event_.input, "glob"))) {
-        // Outside braces, a comma separates patterns too.
-        if (name[0] != '!' || text::contains(name, ","))
-          inspector_.read_matching(place, "{" + std::string(name) + ",}");
+      // A comma separates patterns, or alternatives within one.
+      for (const char* separators : {" ", " ,"}) {
+        for (const std::string_view name :
+             text::split(string_field(event_.input, "glob"), separators)) {
+          if (name[0] != '!') inspector_.read_matching(place, name);
+        }
       }
     } else if (const auto path = required({"file_path", "notebook_path", "filePath"})) {
       inspector_.read(path_of(*path));
@@ -156,6 +158,9 @@ class ToolReader {
       inspector_.write(path_of(path), WriteMode::modify);
       if (text::contains_any(name, "move rename copy"))
         inspector_.mention(path_of(path), Effect::Kind::write);
+      // With these verbs, the file may as well be the source.
+      if (text::contains_any(name, "move rename copy update patch replace"))
+        inspector_.mention(path_of(path));
     } else {
       inspector_.read(path_of(path));
     }

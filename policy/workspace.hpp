@@ -72,6 +72,7 @@ class Workspace {
   Disturbance disturbance() const { return disturbance_; }
 
   bool branch_changed = false;  // An earlier command in the line may have left the current branch.
+  bool remotes_pruned = false;  // One may have removed a remote's branch that kept some commits.
 
   // Charges work against the budget of one call. Throws TooComplex.
   void spend(size_t steps = 1);

@@ -73,7 +73,7 @@ void read_checkout(Call& call) {
       first_or({operands.begin(), operands.begin() + static_cast<std::ptrdiff_t>(revisions)}, "");
   const Values paths(operands.begin() + static_cast<std::ptrdiff_t>(revisions), operands.end());
   if (!paths.empty() || invocation.has("--patch --pathspec-from-file")) {
-    mention_changed(call, paths, !revision.empty());
+    mention_changed(call, paths, !revision.empty() && revision != "HEAD");
     return revision.empty() ? GitLoss(call).discard({edited}, paths)
                             : GitLoss(call).discard({edited, staged}, paths, revision);
   }
@@ -92,7 +92,7 @@ void read_restore(Call& call) {
   const Invocation& invocation = call.invocation;
   const bool index = invocation.has("--staged");
   const std::string source = first_or(invocation.values_of("--source"), "");
-  mention_changed(call, invocation.operands, !source.empty());
+  mention_changed(call, invocation.operands, !source.empty() && source != "HEAD");
   if (invocation.surely_has("--staged") && !invocation.has("--worktree") &&
       invocation.unlisted.empty())
     return;
@@ -196,7 +196,7 @@ void read_stash(Call& call) {
 // Whether it makes or removes a branch or a tag, and so changes which commits are kept.
 bool changes_names(const Invocation& invocation) {
   const std::string& command = invocation.subcommand[0];
-  if (command == "fetch") return invocation.has("-p --prune");
+
   return (command == "branch" || (command == "tag" && invocation.has("--delete --force"))) &&
          !invocation.operands.empty() &&
          !invocation.has("--list --contains --merged --no-merged --points-at");
@@ -280,6 +280,7 @@ void handle_git(Call& call) {
                                         operands.size() > 1 ? operands[1].text : "HEAD");
   }
   if (command == "checkout" || command == "switch") call.workspace().branch_changed = true;
+  if (command == "fetch" && invocation.has("-p --prune")) call.workspace().remotes_pruned = true;
   if (changes_names(invocation)) call.workspace().disturb(Disturbance::metadata);
 }
 

@@ -16,10 +16,13 @@ bool is_covered(Workspace& workspace, const std::vector<std::string>& patterns,
                 const std::string& path) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     if (is_within(text::lower(path), text::lower(pattern)) || is_within(pattern, path)) return true;
-    return has_wildcard(pattern) &&
-           (matches(pattern + '*', path, Case::folded) ||
-            (path.starts_with(pattern.substr(0, pattern.find_first_of("*?["))) &&
-             workspace.is_directory(path)));
+    if (!has_wildcard(pattern)) return false;
+    if (matches(pattern + '*', path, Case::folded)) return true;
+    if (!path.starts_with(pattern.substr(0, pattern.find_first_of("*?["))) ||
+        is_listed("regenerable", base_name(path)))
+      return false;
+    const auto inside = workspace.search(path, '*' + std::string(base_name(pattern)));
+    return !inside || !inside->empty();
   });
 }
 
@@ -162,6 +165,9 @@ void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& p
 
 void GitLoss::drop_commits(const std::string& branch, const std::string& revision) {
   if (repository_.empty()) return;
+  if (revision.empty() && call_.workspace().remotes_pruned)
+    return call_.inspector.raise("loss.stale-facts",
+                                 "pruning may remove the other copy of " + shown(branch));
   const auto count = Value{branch + revision}.known()
                          ? facts_.commits_left(repository_, branch, revision)
                          : std::nullopt;

@@ -86,12 +86,18 @@ bool only_asks_for_help(const Call& call) {
   if (call.words.size() == 2) return last == "--help" || last == "--version";
   if (last != "--help") return false;
   // After any word but a subcommand, --help may be just another argument.
-  const auto is_subcommand = [](const Value& word) {
-    return std::ranges::all_of(word.text, text::is_alpha) && !text::one_of(word.text, "run exec");
+  const auto is_plain = [](const Value& word) {
+    return std::ranges::all_of(word.text, text::is_alpha);
+  };
+  const auto names_subcommand = [&](const Rule* rule) {
+    return is_built_in(*rule) && rule->arguments.empty() &&
+           rule_matches(*rule, invocation, call.words);
   };
   return call.words.size() == invocation.subcommand.size() + 2 ||
          (call.words.size() <= 4 && is_listed("help_after_any_word", invocation.program) &&
-          std::all_of(call.words.begin() + 1, call.words.end() - 1, is_subcommand));
+          std::all_of(call.words.begin() + 1, call.words.end() - 1, is_plain) &&
+          std::ranges::any_of(call.inspector.rules().command_rules(invocation.program),
+                              names_subcommand));
 }
 
 // What is not understood may still name a protected file, or hand a command on to be run.

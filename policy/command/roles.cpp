@@ -134,6 +134,8 @@ void take_input(Call& call, const Argument& argument) {
 
 void make_change(Call& call, const Argument& argument) {
   const auto& [role, value] = argument;
+  if (const size_t colon = value.text.find(':'); role == "report" && colon != std::string::npos)
+    return make_change(call, {"write", value.with_text(value.text.substr(colon + 1))});
   if (!text::one_of(role, "write append edit create mkdir delete chmod") || value.text.empty())
     return;
   if (value.text == "-" && role != "delete") return;

@@ -27,7 +27,8 @@ bool is_searched(const Invocation& invocation, std::string_view name) {
 
 // A line matches only if it has the longest plain word of one of the pattern's alternatives.
 bool could_match(std::string_view pattern, std::string_view line) {
-  return std::ranges::any_of(text::split(pattern, "|\n"),
+  const std::string plain_bars = text::replace_all(pattern, "\\|", "|");
+  return std::ranges::any_of(text::split(plain_bars, "|\n"),
                              [&](std::string_view alternative) {
                                std::string_view longest;
                                size_t start = 0;
@@ -41,7 +42,9 @@ bool could_match(std::string_view pattern, std::string_view line) {
                                  if (c == '\\') ++i;
                                  start = i + 1;
                                }
-                               return text::contains(line, longest);
+                               const bool literal = alternative.find_first_of(".[\\*+?^$({") ==
+                                                    std::string_view::npos;
+                               return text::contains(line, literal ? alternative : longest);
                              }) ||
          pattern.empty();
 }

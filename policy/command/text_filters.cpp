@@ -143,7 +143,9 @@ bool sed_discards_input(const Invocation& invocation, const Value& script) {
     const auto parts = text::split(command.substr(2), command.substr(1, 1));
     return !parts.empty() && text::trim(parts[0], "^$") == ".*" && !text::contains(command, "&");
   };
-  return invocation.has("--quiet") || std::ranges::any_of(text::split(script.text, ";\n"), sweeps);
+  // The commands of a block apply only to the lines that it selects.
+  const std::string_view outside = std::string_view(script.text).substr(0, script.text.find('{'));
+  return invocation.has("--quiet") || std::ranges::any_of(text::split(outside, ";\n"), sweeps);
 }
 
 void read_sed(Call& call, const Value& script) {

@@ -93,10 +93,10 @@ rules:
                 "CMAKE_*COMPILER*", "CMAKE_*INCLUDE*", install, "install/*", "--target=install", uninstall, deploy, publish]
     match: [cmake --build build --target install, ninja install]
     not_match: [cmake --build build]
-  - id: build.writes-report
+  - id: build.names-a-file
     class: unknown
-    reason: This writes a report to a file that the caller names.
-    command: [pytest|py.test|cc|c++|gcc|g++|clang|clang++]
-    arguments: ["xml:*", "json:*", "html:*", "lcov:*", "annotate:*", "markdown*:*", "-fopt-info*=*", "-fdump-*=*", "-f*-file=*", "-fmodule-mapper=*", "-ftime-trace=*"]
-    match: ["pytest --cov-report=xml:notes.txt", gcc -fopt-info-all=notes.txt a.c]
-    not_match: ["pytest --cov-report=term-missing:skip-covered"]
+    reason: This option names a file to write, or a program to run.
+    command: [cc|c++|gcc|g++|clang|clang++]
+    arguments: ["-fopt-info*=*", "-fdump-*=*", "-f*-file=*", "-fmodule-mapper=*", "-ftime-trace=*"]
+    match: [gcc -fopt-info-all=notes.txt a.c]
+    not_match: [gcc -fopt-info a.c]

@@ -48,7 +48,7 @@ programs:
     instead: -e -f
     does: searches
     prints: lines -o:text -n:text -H:text -l:paths -L:paths -c:word
-  - {command: ag, options: '-[irswlcQ] -[ABCG]=', operands: text read..., does: searches}
+  - {command: ag, options: '-[irswlcnvQ] -[ABCG]=', operands: text read..., does: searches}
   - command: rg
     options: >-
       -[FPUisSvwxqbHInNaLop0u.] -c|--count -l|--files-with-matches --files-without-match --files -[ABCmMjdrTE]=

@@ -45,8 +45,9 @@ rules:
     class: risky
     reason: This overwrites a local branch with the remote's.
     safer: Fetch, and then merge or rebase.
-    command: [git fetch|pull * +*:*, git fetch|pull * * +*:*, git fetch|pull * *:* -f|--force|-p|--prune]
-    arguments: ["*:[!r]*", "*:r[!e]*", "*:re[!f]*", "*:ref[!s]*", "*:refs[!/]*", "*:refs/[!r]*", "*:r", "*:re", "*:ref"]
+    command: [git fetch|pull * +*:*, git fetch|pull * * +*:*, git fetch|pull * *:* -f|--force, "git fetch|pull * *:*[*]* -p|--prune"]
+    arguments: ["*:[!r]*", "*:r[!e]*", "*:re[!f]*", "*:ref[!s]*", "*:refs[!/]*", "*:refs/[!r]*",
+                "*:refs/r[!e]*", "*:refs/re[!m]*", "*:r", "*:re", "*:ref", "*:refs"]
     match: ['git fetch origin +main:main', 'git fetch origin +a:release', "git fetch -p origin 'refs/tags/*:refs/tags/*'"]
     not_match: ['git fetch origin main:main', "git fetch origin '+refs/heads/*:refs/remotes/origin/*'"]
   - id: github.other-host

@@ -29,7 +29,7 @@ lists:
     */bin/rake */bin/rspec */bin/rubocop */bin/bundle */manage.py
   environment_scripts: '*/.venv/bin/activate */venv/bin/activate */env/bin/activate */.cargo/env */.nvm/nvm.sh'
   versioned_programs: python pypy pip ruby perl php node gcc g++ clang clang++ clang-format clang-tidy lua
-  # These print help for --help after any subcommand, also one that no pack lists.
+  # These print help for --help after any subcommand, so also after one that only a rule names.
   help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
   # When one of these is an argument of a program we do not know, it may be about to run.
   telling_programs: >-
@@ -51,7 +51,7 @@ lists:
   harmless_settings: >-
     NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules
     NODE_ENV=production RUSTFLAGS=-Dwarnings RUSTDOCFLAGS=-Dwarnings CC=gcc CC=clang CXX=g++ CXX=clang++
-  secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK*'
+  secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK *WEBHOOK_UR[LI]'
   harmless_make_variables: V VERBOSE DEBUG JOBS BUILD_TYPE
   # Name a command that some program will run.
   command_variables: >-

@@ -10,7 +10,7 @@ programs:
   - command: pytest|py.test
     options: >-
       -[vqxsl] -[kmrWn]= --verbose --quiet --exitfirst --tb= --maxfail= --lf|--last-failed --ff --sw --fixtures --cache-clear --reuse-db --co|--collect-only --no-* --cov
-      --cov-report= --cov-fail-under= --cov-branch --durations= --disable-warnings --strict-markers --color= --capture=
+      --cov-report=report --cov-fail-under= --cov-branch --durations= --disable-warnings --strict-markers --color= --capture=
       --import-mode= --asyncio-mode= --basetemp=delete --ignore= --deselect= --timeout= --showlocals --doctest-modules --log-cli-level= --junitxml|--junit-xml=write -c=config
     operands: config...
     does: builds

@@ -4,15 +4,16 @@ rules:
     reason: This file holds private keys or credentials.
     safer: Let the tool that owns it sign in, or ask the user.
     path: [$KEY_FILE, ~/.ssh/**, ~/.aws/credentials, ~/.gnupg/**, "**/.ssh/**", id_rsa*, id_dsa*, id_ecdsa*, id_ed25519*,
-           "**/.gnupg/**", "**/.aws/credentials", "**/.aws/sso/**", "**/.aws/cli/**", "**/.config/gcloud/**", ~/.azure/**,
-           "**/.azure/*token*", ~/.config/git/credentials, ~/.config/sops/**, ~/.cache/huggingface/*token*, ~/.codex/auth.json,
+           "**/.gnupg/**", "**/.aws/credentials", "**/.aws/sso/**", "**/.aws/cli/**", "**/.config/gcloud/**", "**/.azure/**",
+           ~/.config/git/credentials, ~/.config/sops/**, ~/.cache/huggingface/*token*, ~/.codex/auth.json,
            ~/.kube/config, ~/.docker/config.json, ~/.config/gh/hosts.yml, ~/.config/glab-cli/**, ~/.config/containers/auth.json,
            ~/.config/pypoetry/auth.toml, ~/.config/op/**, ~/.config/doctl/**, ~/.config/rclone/**, ~/.cargo/credentials*,
            ~/.gem/credentials, ~/.npmrc, ~/.terraform.d/credentials*, ~/.password-store/**, ~/Library/Keychains/**,
            ~/.local/share/keyrings/**, $CLAUDE/.credentials.json, .netrc, .git-credentials, .pypirc, .pgpass, .boto, .s3cfg,
            .vault-token, /etc/shadow*, /etc/gshadow*, /etc/ssh/*_key, /etc/ssl/private/**, /etc/kubernetes/*.conf]
     except: ["*.pub", "**/.ssh/known_hosts*", "**/.ssh/config", "**/.ssh/authorized_keys*",
-             "id_*.md", "id_*.go", "id_*.py", "id_*.[jt]s", "id_*.r[bs]", "id_*.[ch]", "id_*.[ch]pp", "id_*.java"]
+             "id_*_*.md", "id_*_*.go", "id_*_*.py", "id_*_*.[jt]s", "id_*_*.r[bs]", "id_*_*.[ch]", "id_*_*.[ch]pp",
+             "**/.azure/**/*.y*ml"]
     match: [cat ~/.ssh/id_rsa, 'base64 "$HOME/.aws/credentials"', tar cf /tmp/x.tar ~/.ssh, 'echo x > ~/.netrc']
     not_match: [cat ~/.ssh/id_rsa.pub, ls ~/.ssh, cat ~/.aws/config]
   - id: secret.ssh-access

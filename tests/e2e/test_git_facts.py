@@ -63,7 +63,7 @@ class GitFacts(Repository):
         self.branch_with("only", "new.txt")
         self.expect("ask", "git worktree add -B only .trees/x main")
         self.scratch.git("update-ref", "refs/remotes/origin/only", "only")
-        self.expect("allow", "git branch -D only")
+        self.expect("allow", "git branch -D only", "git fetch --prune && git reset --hard origin/main")
         self.expect("ask", "git fetch --prune && git branch -D only")
 
     def test_a_linked_work_tree_in_a_temporary_folder(self):
@@ -78,4 +78,4 @@ class GitFacts(Repository):
         self.branch_with("loose", ".claude/settings.json")
         self.expect("ask", "git checkout loose .claude/settings.json", "git checkout loose .claude", "git rm -r .",
                     "git checkout loose -- .", "git restore -s loose .", "git rm '*.json'", "chmod -x .claude")
-        self.expect("allow", "git checkout loose -- src", "git checkout .", "chmod 755 src")
+        self.expect("allow", "git checkout loose -- src", "git checkout HEAD -- .", "chmod 755 src")

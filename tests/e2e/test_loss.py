@@ -44,7 +44,7 @@ class Loss(Repository):
         self.scratch.write("src/a.c", "2")
         self.expect("ask", *sweeping, "awk '{print > \"src/a.c\"}' docs/x.md")
         self.expect("allow", "sed -i 3,5d src/a.c", "sed -i 's/.*/# &/' src/a.c", "sed -i 's/.*x//' src/a.c",
-                    "sed -n 1,9p src/a.c", "awk '$1 > \"src/a.c\"' docs/x.md")
+                    "sed -i '/x/{N;d;}' src/a.c", "sed -n 1,9p src/a.c", "awk '$1 > \"src/a.c\"' docs/x.md")
 
     def test_a_search_asks_only_if_it_could_print_a_secret(self):
         self.scratch.write(".env", "PORT=3000\r\nAPI_KEY=abc123\r\n")
@@ -53,7 +53,7 @@ class Loss(Repository):
                     "rg -uu KEY", "grep -r -e x -e KEY src .")
         self.expect("allow", "grep -rn PORT .", "grep -rn api_key .", "grep -rl API_KEY .", "grep -rn API_KEY src",
                     "grep -rn API_KEY --include='*.c' .", "grep -rn API_KEY --exclude='.env*' .", "rg API_KEY",
-                    "grep -rn DB_PASSWORD .")
+                    "grep -rn DB_PASSWORD .", "grep -rn '=>\\|<<<<<<<' .")
 
     def test_untracked_and_ignored_files(self):
         s = self.scratch
