@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "os/environment.hpp"
 #include "os/file.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -31,11 +32,23 @@ const Provider* provider_named(std::string_view name) {
   return found == kProviders.end() ? nullptr : found;
 }
 
+// The scheme is always spelled out, in lower case: without one, libcurl would guess plain HTTP.
 std::string service_url(std::string_view base) {
   base = text::trim(base);
   while (base.ends_with('/')) base.remove_suffix(1);
-  if (base.ends_with("/systemone")) return std::string(base);
-  return std::string(base).append(base.ends_with("/v1") ? "/systemone" : "/v1/systemone");
+  std::string url;
+  if (const size_t scheme = base.find("://"); scheme != std::string_view::npos) {
+    url = text::lower(base.substr(0, scheme)).append(base.substr(scheme));
+  } else {
+    url.append(text::is_loopback(text::host_of(base)) ? "http://" : "https://").append(base);
+  }
+  if (!url.ends_with("/systemone")) url += url.ends_with("/v1") ? "/systemone" : "/v1/systemone";
+  return url;
+}
+
+// The relay does not run in our working directory.
+std::string absolute(const std::string& path) {
+  return path.empty() || path.starts_with('/') ? path : os::working_directory() + '/' + path;
 }
 
 void read_key_file(const std::string& path, Endpoint& endpoint) {
@@ -68,8 +81,8 @@ void read_network_variables(const Variables& variable, bool key_from_file, Endpo
   route.no_proxy = variable(variable("no_proxy").empty() ? "NO_PROXY" : "no_proxy");
   if (route.url.starts_with("https:") && route.ca_file.empty() &&
       !(key_from_file && !route.proxy.empty())) {
-    route.ca_file = first_of({"CURL_CA_BUNDLE", "SSL_CERT_FILE"});
-    route.ca_directory = first_of({"SSL_CERT_DIR"});
+    route.ca_file = absolute(first_of({"CURL_CA_BUNDLE", "SSL_CERT_FILE"}));
+    route.ca_directory = absolute(first_of({"SSL_CERT_DIR"}));
   }
 }
 
@@ -103,7 +116,9 @@ Endpoint resolve_endpoint(const Settings& settings, const Variables& variable, b
     other_url = "";
   }
   if (!std::ranges::all_of(endpoint.key, [](char c) { return c > ' ' && c < 0x7F; })) {
-    endpoint.warnings.push_back(endpoint.key_source + " must hold the key alone, on one line");
+    endpoint.warnings.push_back(
+        endpoint.key_source + " must hold the key alone, on one line" +
+        (endpoint.key.find('\0') == std::string::npos ? "" : ", in UTF-8 and not UTF-16"));
     endpoint.key.clear();
   }
 

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <string_view>
 
 #include "jev/relay/server.hpp"
@@ -21,7 +22,10 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   const std::string_view mode = argc > 1 ? argv[1] : "";
   if (mode == "--once" && argc == 2) return answer_once() ? 0 : 1;
-  if (mode == "--serve" && argc == 3) return jev::serve_in_background(argv[2]) ? 0 : 1;
+  if (mode == "--serve" && (argc == 3 || argc == 4)) {  // SOCKET [IDLE_SECONDS]
+    const auto idle_life = argc == 4 ? std::chrono::seconds(std::atoi(argv[3])) : jev::kIdleLife;
+    return jev::serve_in_background(argv[2], idle_life) ? 0 : 1;
+  }
   os::write_all(STDERR_FILENO,
                 "jev-autopilot-relay carries requests for jev-autopilot, which starts it.\n");
   return 1;

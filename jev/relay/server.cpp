@@ -18,7 +18,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kIdleLife = 10min;
 constexpr auto kCheckInterval = 1s;
 constexpr int kMostClients = 256;
 
@@ -27,8 +26,8 @@ class Server {
   Server(os::Descriptor listener, std::string socket_path)
       : listener_(std::move(listener)), socket_path_(std::move(socket_path)) {}
 
-  void run() {
-    for (auto last_used = os::Clock::now(); wanted() && os::Clock::now() < last_used + kIdleLife;) {
+  void run(std::chrono::seconds idle_life) {
+    for (auto last_used = os::Clock::now(); wanted() && os::Clock::now() < last_used + idle_life;) {
       if (!os::wait_for(listener_.get(), POLLIN, os::Clock::now() + kCheckInterval)) continue;
       os::Descriptor client(::accept(listener_.get(), nullptr, nullptr));
       if (!client || clients_ >= kMostClients) continue;
@@ -79,7 +78,7 @@ void drop_inherited_descriptors() {
 
 }  // namespace
 
-bool serve_in_background(const std::string& socket_path) {
+bool serve_in_background(const std::string& socket_path, std::chrono::seconds idle_life) {
   drop_inherited_descriptors();
   ::umask(0077);
   os::Descriptor turn = os::open_private(socket_path + ".lock", O_RDWR | O_CREAT);
@@ -91,7 +90,7 @@ bool serve_in_background(const std::string& socket_path) {
   if (!listener) return false;
   if (const pid_t child = ::fork(); child != 0) return child > 0;
   if (::setsid() >= 0 && ::chdir("/") == 0 && curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK) {
-    Server(std::move(listener), socket_path).run();
+    Server(std::move(listener), socket_path).run(idle_life);
   }
   ::_exit(0);
 }

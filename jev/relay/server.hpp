@@ -1,12 +1,15 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 namespace jev {
 
+inline constexpr std::chrono::seconds kIdleLife = std::chrono::minutes(10);
+
 // Listens at `socket_path` in a background process, and returns once that or another relay does.
-// The relay leaves after ten idle minutes, when its program is replaced, or when its socket is
-// removed. False if nothing listens.
-bool serve_in_background(const std::string& socket_path);
+// The relay leaves after `idle_life` without a request, when its program is replaced, or when its
+// socket is removed. False if nothing listens.
+bool serve_in_background(const std::string& socket_path, std::chrono::seconds idle_life);
 
 }  // namespace jev

@@ -3,6 +3,7 @@ import concurrent.futures
 import json
 import pathlib
 import shutil
+import subprocess
 import threading
 import time
 
@@ -80,6 +81,13 @@ class Faults(ScratchTest):
         self.scratch.configure(f"jev: {{ca_file: '{certificate}'}}")
         self.assertEqual(self.outcome(), ("allow", None))
 
+    def test_a_certificate_variable_counts_from_our_folder_and_for_any_spelling_of_https(self):
+        context, certificate = server_context(self.scratch.project)
+        secure = StandIn(tls=context)
+        self.addCleanup(secure.close)
+        self.scratch.env.update(TYPESAFE_BASE_URL=secure.url.upper(), SSL_CERT_FILE=certificate.name)
+        self.assertEqual(self.outcome(), ("allow", None))
+
     def test_a_passing_fault_is_retried(self):
         self.jev.fault = lambda handler: len(self.jev.requests) == 1 and handler.reply(503, "")
         self.assertEqual(self.outcome(), ("allow", None))
@@ -154,6 +162,11 @@ class Endpoints(ScratchTest):
         self.sent(TYPESAFE_BASE_URL="http://jev.invalid", http_proxy=self.jev.url)
         self.assertEqual(self.jev.requests[-1]["path"], "http://jev.invalid/v1/systemone")
 
+    def test_an_address_without_a_scheme_is_plain_only_on_loopback(self):
+        self.sent(TYPESAFE_BASE_URL=self.jev.url.removeprefix("http://"))
+        self.scratch.env.update(TYPESAFE_BASE_URL="jev.invalid", all_proxy=self.jev.url)
+        self.assertEqual((self.scratch.bash("ls"), len(self.jev.requests)), ("none", 1))
+
 
 class Relay(ScratchTest):
     def wait_for_relays(self, count):
@@ -199,6 +212,18 @@ class Relay(ScratchTest):
         self.assertEqual(s.bash("ls"), "allow")
         pathlib.Path(shutil.copy(relay, s.root / "new")).rename(s.root / relay.name)
         self.wait_for_relays(0)
+        self.assertEqual(s.bash("ls"), "allow")
+
+    def test_it_stays_while_used_and_leaves_when_idle(self):
+        s = self.scratch
+        socket = s.state / "relay.sock"
+        subprocess.run([s.program.with_name("jev-autopilot-relay"), "--serve", socket, "3"], check=True)
+        for _ in range(5):
+            self.assertEqual(s.bash("ls"), "allow")
+            time.sleep(1)
+        self.assertEqual(self.jev.connections, 1)
+        self.wait_for_relays(0)
+        self.assertFalse(socket.exists())
         self.assertEqual(s.bash("ls"), "allow")
 
     def test_one_shot_calls_work_where_it_cannot_stay_up(self):
