@@ -110,8 +110,11 @@ int run_audit(const AuditOptions& options) {
   if (all["transcripts"] == 0 && !options.paths.empty() && status == 0)
     throw std::runtime_error("no Claude Code transcript is among these. For a log, use report.");
   all["note"] = kAuditCaveat;
-  if (options.json) print_json(all, true);
-  if (!options.json) print_audit(all);
+  if (options.json) {
+    print_json(all, true);
+  } else {
+    print_audit(all);
+  }
   return status;
 }
 

@@ -9,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "os/environment.hpp"
 #include "report/recent.hpp"
+#include "report/totals.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -56,6 +57,10 @@ int run_log(const LogOptions& options) {
     report::LogTail(path + ".1").drain(keep);
     for (const Json& record : newest) keep(record);
   }
+  // The reader of whole logs throws for a file that is not one, naming the cause.
+  if (recent.empty() && options.lines > 0 && !options.file.empty()) report::LogReport().read(path);
+  if (tail.damaged_lines() > 0)
+    std::cerr << "Skipped " << text::count_of(tail.damaged_lines(), "unreadable line") << ".\n";
   const auto print = [&](const Json& record) {
     if (options.json) return print_json(record, false);
     std::cout << log_line(record) << '\n';

@@ -32,7 +32,10 @@ int run_report(const ReportOptions& options) {
   const Json all = totals.json();
   if (!options.html.empty()) {
     const std::filesystem::path page = weakly_canonical(options.html);
-    if (read.contains(page) || page.extension() == ".jsonl" || std::filesystem::is_other(page))
+    const std::string name = text::lower(page.filename().string());
+    const bool is_log =
+        read.contains(page) || name.ends_with(".jsonl") || name.ends_with(".jsonl.1");
+    if (is_log || std::filesystem::is_other(page))
       throw std::runtime_error("--html takes the page to write, and " + options.html +
                                " is not one.");
     if (!os::replace_file(page, report::page(all)))

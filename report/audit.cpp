@@ -26,6 +26,23 @@ bool is_plain_command(std::string_view name) {
   });
 }
 
+using Tally = std::vector<std::pair<std::string, size_t>>;
+
+// YAML for the user's file.
+std::string suggested_rules(const Tally& programs) {
+  std::string yaml = programs.empty() ? "" : "rules:\n";
+  std::set<std::string> ids;
+  for (const auto& [command, times] : programs) {
+    std::string id = "my." + text::lower(text::trim(command, "./"));
+    std::replace_if(
+        id.begin() + 3, id.end(), [](char c) { return !text::is_alnum(c); }, '-');
+    while (!ids.insert(id).second) id += "-2";
+    yaml.append("  - {id: ").append(id).append(", class: routine, command: ");
+    yaml.append(text::dump(command)).append("}  # ").append(text::count_of(times, "time") + '\n');
+  }
+  return yaml;
+}
+
 // What the hook would use in the folder where a session began.
 struct PastProject {
   PastProject(const hook::ConfigFile& user, const std::string& cwd)
@@ -117,30 +134,14 @@ Json Audit::json(size_t most_programs) const {
            {"unknown_programs", Json::array()}};
   for (size_t i = 0; i < by_class_.size(); ++i)
     all[std::string(name_of(static_cast<policy::Class>(i)))] = by_class_.at(i);
-  std::vector<std::pair<std::string, size_t>> programs(unknown_.begin(), unknown_.end());
+  Tally programs(unknown_.begin(), unknown_.end());
   std::ranges::stable_sort(programs, std::greater(),
                            [](const auto& entry) { return entry.second; });
   programs.resize(std::min(programs.size(), most_programs));
   for (const auto& [command, times] : programs)
     all["unknown_programs"].push_back({{"command", command}, {"times", times}});
-  all["rules"] = suggested_rules(all["unknown_programs"]);
+  all["rules"] = suggested_rules(programs);
   return all;
-}
-
-std::string suggested_rules(const Json& programs) {
-  std::string yaml = programs.empty() ? "" : "rules:\n";
-  std::set<std::string> ids;
-  for (const Json& program : programs) {
-    const std::string& command = text::string_field(program, "command");
-    std::string id = "my." + text::lower(text::trim(command, "./"));
-    std::replace_if(
-        id.begin() + 3, id.end(), [](char c) { return !text::is_alnum(c); }, '-');
-    while (!ids.insert(id).second) id += "-2";
-    const auto times = static_cast<size_t>(text::integer_field(program, "times"));
-    yaml.append("  - {id: ").append(id).append(", class: routine, command: ");
-    yaml.append(text::dump(command)).append("}  # ").append(text::count_of(times, "time") + '\n');
-  }
-  return yaml;
 }
 
 }  // namespace report

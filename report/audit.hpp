@@ -36,7 +36,4 @@ class Audit {
   std::unordered_set<size_t> seen_;  // A resumed or forked session repeats the earlier calls.
 };
 
-// YAML for the user's file, from the "unknown_programs" of Audit::json().
-std::string suggested_rules(const Json& programs);
-
 }  // namespace report

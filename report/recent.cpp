@@ -8,8 +8,20 @@
 #include <stdexcept>
 
 #include "hook/log.hpp"
+#include "text/strings.hpp"
 
 namespace report {
+namespace {
+
+// False if the line is not JSON.
+bool pass_on(std::string_view line, const std::function<void(Json)>& take) {
+  auto record = text::parse_json(line);
+  if (!record) return false;
+  if (hook::is_log_record(*record)) take(std::move(*record));
+  return true;
+}
+
+}  // namespace
 
 void LogTail::read_to_end(const std::function<void(Json)>& take) {
   std::string buffer(size_t{1} << 16, '\0');
@@ -19,11 +31,13 @@ void LogTail::read_to_end(const std::function<void(Json)>& take) {
     size_t end = partial_.size();
     partial_.append(buffer, 0, static_cast<size_t>(count));
     for (; (end = partial_.find('\n', end)) != std::string::npos; start = ++end) {
-      auto record = text::parse_json(std::string_view(partial_).substr(start, end - start));
-      if (record && hook::is_log_record(*record)) take(std::move(*record));
+      const auto line = text::trim(std::string_view(partial_).substr(start, end - start));
+      if (!text::without_bom(line).empty() && !pass_on(line, take)) ++damaged_;
     }
     partial_.erase(0, partial_.size() > policy::kMaxEventBytes ? partial_.size() : start);
   }
+  // A last line that parses is whole, with or without its line end.
+  if (pass_on(partial_, take)) partial_.clear();
 }
 
 void LogTail::drain(const std::function<void(Json)>& take) {

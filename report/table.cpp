@@ -5,6 +5,7 @@
 #include "text/strings.hpp"
 
 namespace report {
+
 size_t width_of(std::string_view cell) {
   return static_cast<size_t>(
       std::ranges::count_if(cell, [](char c) { return (c & 0xc0) != 0x80; }));

@@ -16,6 +16,15 @@ namespace report {
 using text::flag_field;
 using text::string_field;
 
+namespace {
+
+// Bounded, so that a damaged record cannot overflow a sum.
+long long tokens_in(const Json& record, std::string_view key) {
+  return std::clamp(text::integer_field(record, key), 0LL, 1LL << 32);
+}
+
+}  // namespace
+
 void RiskyAttempts::add(const std::string& rule, bool denied, const std::string& example) {
   RuleCount& count = rules_[rule];
   ++(denied ? count.denied : count.asked);
@@ -68,8 +77,8 @@ void Totals::add_request(const Json& record) {
   } else if (const auto latency = text::number_field(record, "latency_ms")) {
     ++latencies_[std::llround(std::clamp(*latency, 0.0, 60'000.0))];
   }
-  input_tokens_ += std::clamp(text::integer_field(record, "input_tokens"), 0LL, 1LL << 32);
-  output_tokens_ += std::clamp(text::integer_field(record, "output_tokens"), 0LL, 1LL << 32);
+  input_tokens_ += tokens_in(record, "input_tokens");
+  output_tokens_ += tokens_in(record, "output_tokens");
   cost_ += text::number_field(record, "cost").value_or(0);
 }
 
@@ -120,7 +129,7 @@ void LogReport::add(const Json& record) {
 void LogReport::add_browsing(const Json& record) {
   if (string_field(record, "event") != "BrowserTask") return;
   ++browser_tasks_;
-  browser_tokens_ += std::clamp(text::integer_field(record, "tokens"), 0LL, 1LL << 32);
+  browser_tokens_ += tokens_in(record, "tokens");
 }
 
 void LogReport::read(const std::string& path) {

@@ -55,7 +55,10 @@ class Report(ScratchTest):
         self.log.write_text('{"cut\n' + self.log.read_text())
         self.assertEqual(self.report()["skipped_at"], [f"{self.log}:1"])
         self.assertIn("not a decision log", self.scratch.run("report", str(self.scratch.write("x", "{}"))).stderr)
-        self.assertEqual(self.scratch.run("report", "--html", str(self.log)).returncode, 1)
+        self.assertIn("not a decision log", self.scratch.run("log", "x").stderr)
+        self.assertIn("Skipped 1 unreadable line", self.scratch.run("log").stderr)
+        for log in (self.log, self.scratch.write("other.jsonl.1")):
+            self.assertEqual(self.scratch.run("report", "--html", str(log)).returncode, 1)
 
     def test_logged_text_stays_text(self):
         for command in ("log", "report"):
