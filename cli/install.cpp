@@ -77,6 +77,10 @@ void say_what_works(const setup::Installation& installed) {
             "and stops nothing. See that with jev-autopilot log and jev-autopilot report."
           : "Registered: from the next Claude Code session, forbidden calls are denied and risky "
             "ones ask you first.");
+  if (const std::string why = setup::why_user_settings_go_unread();
+      !why.empty() && installed.scope == setup::Scope::user) {
+    say("It is not in force yet: " + why);
+  }
   for (const std::string& error : config.errors) say("Nothing is approved until you fix " + error);
   if (!config.endpoint.usable()) {
     say(std::string("There is no Jev key. The deny list and the asks work without one") +

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 
 #include "os/environment.hpp"
 #include "os/process.hpp"
 #include "setup/doctor.hpp"
+#include "setup/temporary_folder.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -74,15 +74,13 @@ std::string rejected_key(const std::string& client, Json settings) {
   return settings.empty() ? "" : settings.begin().key();
 }
 
-void check_acceptance(const Examination& exam, const std::string& client) {
+void check_acceptance(Examination& exam, const std::string& client) {
   std::vector<const SettingsFile*> rejected;
-  bool accepted = false;
   for (const SettingsFile& file : exam.files) {
     if (guard_hooks(file.content).empty()) continue;
     if (file.scope != Scope::managed && !runs_hooks_with(client, inert(file.content))) {
       rejected.push_back(&file);
     } else {
-      accepted = true;
       exam.ok("client", "It accepts " + file.path + '.');
     }
   }
@@ -91,8 +89,10 @@ void check_acceptance(const Examination& exam, const std::string& client) {
                      "It ran no hook in a trial start, so the settings could not be validated.",
                      "Look for the guard under /hooks in a session; a managed policy may drop it.");
   }
+  const Check::Level level = exam.lose(
+      [&](const ActiveHook& hook) { return std::ranges::count(rejected, hook.file) > 0; });
   for (const SettingsFile* file : rejected) {
-    exam.report({accepted ? Check::Level::warning : Check::Level::failure, "client",
+    exam.report({level, "client",
                  "It rejects the value of '" + rejected_key(client, inert(file->content)) +
                      "' in " + file->path + ", and drops that file's hooks.",
                  "Correct or remove that setting."});
@@ -101,7 +101,7 @@ void check_acceptance(const Examination& exam, const std::string& client) {
 
 }  // namespace
 
-void check_client(const Examination& exam) {
+void check_client(Examination& exam) {
   const std::string client = os::find_program("claude");
   if (client.empty()) {
     return exam.warn("client", "claude is not on PATH, so it could not validate the settings.",

@@ -28,17 +28,18 @@ hook::Config config_under(const Examination& exam, const Environment& environmen
       });
 }
 
+std::string without_secrets(const std::string& message, const hook::Config& config) {
+  return policy::sanitised(message, 1000, config.settings.secrets);
+}
+
 void check_overrides(const Examination& exam, const hook::Config& config) {
-  const auto clean = [&](const std::string& message) {
-    return policy::sanitised(message, 1000, config.settings.secrets);
-  };
   for (const std::string& error : config.errors) {
     exam.warn(
-        "config", clean(error),
+        "config", without_secrets(error, config),
         "Correct the file. Until then nothing is approved; built-in denies and asks stay on.");
   }
   for (const std::string& warning : config.warnings)
-    exam.warn("config", clean(warning), "Correct or remove the value.");
+    exam.warn("config", without_secrets(warning, config), "Correct or remove the value.");
   if (config.errors.empty()) {
     const policy::Approvals approvals = config.settings.approvals;
     exam.ok("config", approvals == policy::Approvals::jev ? "Valid; Jev confirms each approval."
@@ -51,11 +52,11 @@ void check_overrides(const Examination& exam, const hook::Config& config) {
               "If you want them, take them out of 'disable' in config.yaml.");
   }
   for (const std::string& setting : config.overrides) {
-    exam.warn("overrides", clean("Set by the environment: " + setting + '.'),
+    exam.warn("overrides", without_secrets("Set by the environment: " + setting + '.', config),
               "If you did not mean it, unset it, or put 'environment: ignore' in config.yaml.");
   }
   for (const SettingsFile& file : exam.files) {
-    for (const auto& [name, value] : text::field(file.content, "env").items()) {
+    for (const auto& [name, value] : variables_in(file.content)) {
       if (file.scope == Scope::user || !policy::steers_guard(name)) continue;
       exam.warn("overrides", file.path + " sets " + name + " for the guard.",
                 "If you did not mean it, take it out of 'env' there.");
@@ -81,18 +82,17 @@ void check_key(const Examination& exam, const hook::Config& config) {
   }
   const jev::Reply reply = jev::Client(endpoint).ask(
       {{{"command", "ls"}}, {jev::noul("lists", "Does `command` list files?")}});
-  const auto clean = [&](const std::string& message) {
-    return policy::sanitised(message, 500, config.settings.secrets);
-  };
   if (reply.failure) {
-    return exam.warn(
-        "key",
-        clean("No answer from " + endpoint.route.url + " (" +
-              std::string(name_of(reply.failure->fault)) + "): " + reply.failure->detail),
-        fix_for(reply.failure->fault, endpoint));
+    return exam.warn("key",
+                     without_secrets("No answer from " + endpoint.route.url + " (" +
+                                         std::string(name_of(reply.failure->fault)) +
+                                         "): " + reply.failure->detail,
+                                     config),
+                     fix_for(reply.failure->fault, endpoint));
   }
-  exam.ok("key", clean(reply.model + " answered from " + endpoint.route.url + " in " +
-                       text::fixed(reply.latency_ms, 0) + " ms."));
+  exam.ok("key", without_secrets(reply.model + " answered from " + endpoint.route.url + " in " +
+                                     text::fixed(reply.latency_ms, 0) + " ms.",
+                                 config));
 }
 
 std::set<std::string> registered_programs(const Examination& exam) {

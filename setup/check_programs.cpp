@@ -1,11 +1,9 @@
 // Starts what is registered, the way Claude Code would.
-#include <algorithm>
-#include <cerrno>
-
 #include "hook/log.hpp"
 #include "os/environment.hpp"
 #include "os/process.hpp"
 #include "setup/doctor.hpp"
+#include "setup/temporary_folder.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -18,10 +16,13 @@ std::optional<os::Exit> start_registered(const Examination& exam, const Json& ha
                                          const std::string& input, const std::string& state) {
   Environment environment = exam.environment(true);
   environment["XDG_STATE_HOME"] = state;
+  // The project may have named the endpoint.
+  if (!exam.trusted)
+    std::erase_if(environment, [](const auto& entry) { return entry.first.ends_with("_API_KEY"); });
   std::string command = text::string_field(handler, "command");
   std::vector<std::string> arguments{"/bin/sh", "-c", command};
   if (handler.contains("args")) {
-    command = text::replace_all(command, "${CLAUDE_PROJECT_DIR}", exam.project);
+    command = text::replace_all(command, "${CLAUDE_PROJECT_DIR}", exam.folder);
     arguments = text::strings_field(handler, "args");
     arguments.insert(arguments.begin(),
                      text::contains(command, "/") ? command : os::find_program(command));
@@ -83,16 +84,16 @@ std::optional<Trouble> try_hook(const Examination& exam, const ActiveHook& hook)
   if (!text::flag_field(text::parse_json(log.value_or("")).value_or(Json()), "observe"))
     return Trouble{named + "did not deny a forbidden command.",
                    "Take any built-in rule that you need out of 'disable' in config.yaml. " + fix};
-  const bool by_flag = text::contains(text::dump(hook.handler), "observe");
   return Trouble{named + "is in observe-only mode: it logs, and stops nothing.",
-                 by_flag ? "When you want it to act, run: " + install_command(hook.file->scope)
-                         : "Unset JEV_AUTOPILOT_OBSERVE in your shell and in the settings' 'env', "
-                           "or put 'environment: ignore' in config.yaml."};
+                 hook.observes()
+                     ? "When you want it to act, run: " + install_command(hook.file->scope)
+                     : "Unset JEV_AUTOPILOT_OBSERVE in your shell and in the settings' 'env', "
+                       "or put 'environment: ignore' in config.yaml."};
 }
 
 }  // namespace
 
-void check_samples(const Examination& exam) {
+void check_samples(Examination& exam) {
   std::optional<Trouble> on_calls;
   std::vector<Trouble> lesser;
   size_t answered = 0;
@@ -101,12 +102,16 @@ void check_samples(const Examination& exam) {
     // It would start a relay for the temporary state.
     if (hook.event == "SessionStart") continue;
     const auto trouble = try_hook(exam, hook);
-    answered += trouble ? 0 : 1;
-    if (trouble) lesser.push_back(*trouble);
-    if (hook.event == "PreToolUse" && trouble) on_calls = trouble;
-    denies = denies || (hook.event == "PreToolUse" && !trouble);
+    if (!trouble) {
+      ++answered;
+      denies = denies || hook.event == "PreToolUse";
+      continue;
+    }
+    lesser.push_back(*trouble);
+    if (hook.event == "PreToolUse") on_calls = trouble;
+    exam.lose([&](const ActiveHook& other) { return &other == &hook; });
   }
-  if (!denies && on_calls) return exam.fail("samples", on_calls->finding, on_calls->fix);
+  if (on_calls && !exam.guarded()) return exam.fail("samples", on_calls->finding, on_calls->fix);
   if (!denies) return;
   exam.ok("samples", "The registered command answered " + text::count_of(answered, "sample event") +
                          " and denied a forbidden command.");

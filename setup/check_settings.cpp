@@ -9,28 +9,14 @@
 namespace setup {
 namespace {
 
-// Why a hook does not get to decide every call; empty if it does.
-std::string gap_in(const ActiveHook& hook) {
-  if (!hook.matcher.empty() && !text::one_of(hook.matcher, "* .*"))
-    return "sees only the tools that match '" + hook.matcher + "'";
-  if (hook.handler.contains("if")) return "has an 'if' that lets other calls by";
-  if (text::string_field(hook.handler, "type") != "command") return "is not of type 'command'";
-  for (const char* flag : {"async", "asyncRewake", "once"}) {
-    if (text::flag_field(hook.handler, flag))
-      return std::string("has '") + flag + "' set, so calls do not wait for it";
-  }
-  return "";
-}
-
 void check_call_hooks(const Examination& exam, const std::vector<const ActiveHook*>& hooks) {
-  const auto whole = std::ranges::find_if(hooks, [](auto* hook) { return gap_in(*hook).empty(); });
+  const auto whole = std::ranges::find_if(hooks, &ActiveHook::decides);
   const ActiveHook& hook = whole == hooks.end() ? *hooks[0] : **whole;
   const std::string named = "The PreToolUse hook in " + hook.file->path + ' ';
   const std::string fix = "Run: " + install_command(hook.file->scope);
-  if (whole == hooks.end()) return exam.fail("hooks", named + gap_in(hook) + '.', fix);
+  if (whole == hooks.end()) return exam.fail("hooks", named + hook.gap() + '.', fix);
   exam.ok("hooks", "Registered in " + hook.file->path + '.');
-  if (text::string_field(hook.handler, "onFailure") != "block" &&
-      !text::contains(text::dump(hook.handler), "--observe")) {
+  if (text::string_field(hook.handler, "onFailure") != "block" && !hook.observes()) {
     exam.warn("hooks", named + "lacks onFailure: block, so a call runs if the hook fails.", fix);
   }
   if (text::number_field(hook.handler, "timeout").value_or(kHookTimeout) <= 5)
@@ -43,20 +29,27 @@ void check_call_hooks(const Examination& exam, const std::vector<const ActiveHoo
   }
 }
 
-void check_managed_switches(const Examination& exam) {
-  for (const SettingsFile& file : exam.files) {
-    if (file.scope != Scope::managed) continue;
-    for (const char* key : {"allowManagedHooksOnly", "strictPluginOnlyCustomization"}) {
-      if (text::flag_field(file.content, key) ||
-          std::ranges::count(text::strings_field(file.content, key), "hooks") > 0) {
-        exam.fail("switches", file.path + " sets " + key + ", which drops your hooks.",
-                  "Ask your administrator to register the guard in that file.");
-      }
-    }
-  }
+// Reports a switch that drops the hooks of each scope up to `strongest`.
+void switch_off(Examination& exam, Scope strongest, const std::string& finding,
+                const std::string& fix) {
+  const auto affected = [&](const ActiveHook& hook) { return hook.file->scope <= strongest; };
+  const Check::Level level = exam.lose(affected);
+  if (level == Check::Level::failure || std::ranges::any_of(exam.hooks, affected))
+    exam.report({level, "switches", finding, fix});
 }
 
-void check_aliases(const Examination& exam) {
+// The strongest file counts, except that a project's shared one cannot turn hooks back on.
+const SettingsFile* file_that_disables_hooks(const std::vector<SettingsFile>& files) {
+  const SettingsFile* found = nullptr;
+  for (const SettingsFile& file : files) {
+    const Json& value = text::field(file.content, "disableAllHooks");
+    if (value == true) found = &file;
+    if (value == false && file.scope != Scope::project) found = nullptr;
+  }
+  return found;
+}
+
+void check_aliases(Examination& exam) {
   for (const char* name : {"/.bashrc", "/.bash_aliases", "/.bash_profile", "/.profile", "/.zshrc",
                            "/.config/fish/config.fish"}) {
     const std::string path = os::home_directory() + name;
@@ -66,9 +59,9 @@ void check_aliases(const Examination& exam) {
       if (words.size() < 3 || words[0] != "alias" || words[1] != "claude") continue;
       for (const std::string_view word : words) {
         if (!text::one_of(word, "--bare --safe-mode --restricted")) continue;
-        exam.fail("switches",
-                  path + " makes claude start with " + std::string(word) + ", which skips hooks.",
-                  "Take the flag out of the alias.");
+        switch_off(exam, word == "--bare" ? Scope::managed : Scope::local,
+                   path + " makes claude start with " + std::string(word) + ", which skips hooks.",
+                   "Take the flag out of the alias.");
       }
     }
   }
@@ -79,8 +72,12 @@ void check_aliases(const Examination& exam) {
 void check_registration(const Examination& exam) {
   for (const SettingsFile& file : exam.files) {
     if (file.fault.empty()) continue;
-    exam.warn("settings", file.fault + ". Claude Code ignores the file and the hooks in it.",
-              "Correct the file; JSON allows no comments and no trailing commas.");
+    exam.warn(
+        "settings",
+        file.fault + (file.scope == Scope::managed
+                          ? ". Claude Code does not start with a managed file that it cannot parse."
+                          : ". Claude Code ignores the file and the hooks in it."),
+        "Correct the file; JSON allows no comments and no trailing commas.");
   }
   std::vector<const ActiveHook*> on_calls;
   for (const ActiveHook& hook : exam.hooks) {
@@ -104,25 +101,28 @@ void check_registration(const Examination& exam) {
             "Run: " + install_command(on_calls[0]->file->scope));
 }
 
-void check_switches(const Examination& exam) {
-  const bool managed = std::ranges::any_of(
-      exam.hooks, [](const ActiveHook& hook) { return hook.file->scope == Scope::managed; });
-  const SettingsFile* off = file_that_sets(exam.files, "disableAllHooks");
-  if (off != nullptr && text::flag_field(off->content, "disableAllHooks") &&
-      (!managed || off->scope == Scope::managed)) {
-    exam.fail("switches", off->path + " sets disableAllHooks.", "Remove that setting.");
+void check_switches(Examination& exam) {
+  if (const std::string why = why_user_settings_go_unread(); !why.empty())
+    switch_off(exam, Scope::user, why,
+               "Set CLAUDE_CONFIG_DIR to a plain absolute path, and run: jev-autopilot install");
+  if (const SettingsFile* file = file_that_disables_hooks(exam.files)) {
+    switch_off(exam, std::max(file->scope, Scope::local), file->path + " sets disableAllHooks.",
+               "Remove that setting.");
   }
-  if (managed) return;
-  check_managed_switches(exam);
+  for (const char* key : {"allowManagedHooksOnly", "strictPluginOnlyCustomization"}) {
+    if (const SettingsFile* file = file_that_restricts(exam.files, key)) {
+      switch_off(exam, Scope::local, file->path + " sets " + key + ", which drops your hooks.",
+                 "Ask your administrator to register the guard in that file.");
+    }
+  }
   check_aliases(exam);
   const Environment environment = exam.environment(true);
-  for (const char* name : {"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"}) {
-    const auto found = environment.find(name);
-    if (found == environment.end() ||
-        !text::one_of(text::lower(text::trim(found->second)), "1 true yes on"))
-      continue;
-    exam.fail("switches", std::string(name) + " is set, which makes Claude Code skip hooks.",
-              "Unset it in your shell, or take it out of 'env' in the settings.");
+  for (const auto& [name, strongest] : {std::pair{"CLAUDE_CODE_SIMPLE", Scope::managed},
+                                        {"CLAUDE_CODE_SAFE_MODE", Scope::local},
+                                        {"CLAUDE_CODE_RESTRICTED", Scope::local}}) {
+    if (!is_switched_on(environment, name)) continue;
+    switch_off(exam, strongest, std::string(name) + " is set, which makes Claude Code skip hooks.",
+               "Unset it in your shell, or take it out of 'env' in the settings.");
   }
 }
 

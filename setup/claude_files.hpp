@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -7,7 +8,7 @@
 
 #include "setup/json_text.hpp"
 
-// Where Claude Code keeps its settings and its MCP servers.
+// Where Claude Code keeps its settings and its MCP servers, and how it reads them.
 namespace setup {
 
 // Ordered: a later scope outranks an earlier one.
@@ -18,7 +19,12 @@ inline constexpr std::string_view kProgramName = "jev-autopilot";
 std::string_view name_of(Scope scope);
 std::string settings_path(Scope scope, const std::string& project);
 std::string client_state_path();  // ~/.claude.json
-std::string managed_directory();
+
+// Why Claude Code would look for the user's settings somewhere else; empty if it would not.
+std::string why_user_settings_go_unread();
+
+// The folder under which Claude Code files a project: for a git worktree, the main checkout.
+std::string main_checkout(const std::string& project);
 
 // The object that maps the names of a scope's MCP servers to their definitions.
 struct ServerList {
@@ -37,16 +43,26 @@ struct SettingsFile {
   Scope scope;
   std::string path;
   Json content;
-  std::string fault;  // Why it cannot be read; Claude Code then ignores all of it.
+  std::string fault;  // Why it cannot be read; Claude Code then applies none of it.
 };
 
 // The files that a session started in `folder` of `project` reads, weakest first.
 std::vector<SettingsFile> settings_files(const std::string& folder, const std::string& project);
 
-// The strongest file that sets this top-level key; null if none does.
-const SettingsFile* file_that_sets(const std::vector<SettingsFile>& files, std::string_view key);
+// The managed file that switches this restriction on, for hooks if it lists subjects; null if it is
+// off once they are merged.
+const SettingsFile* file_that_restricts(const std::vector<SettingsFile>& files,
+                                        std::string_view key);
 
-// Whether the user has accepted Claude Code's trust dialog for `folder` or one above it.
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+Environment variables_in(const Json& settings);
+bool is_switched_on(const Environment& environment, std::string_view name);
+
+// Whether the user has accepted Claude Code's trust dialog for this very folder.
+bool trusts_folder(const Json& client_state, const std::string& folder);
+
+// Or for one above it. Trust does not reach into a repository from outside.
 bool is_trusted(const Json& client_state, std::string folder);
 
 }  // namespace setup

@@ -1,16 +1,11 @@
 #include "setup/doctor.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
-#include <filesystem>
+#include <algorithm>
 #include <stdexcept>
 
 #include "hook/config.hpp"
 #include "os/environment.hpp"
-#include "os/file.hpp"
 #include "policy/claude_settings.hpp"
-#include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -25,6 +20,18 @@ bool is_project_scope(Scope scope) {
 
 }  // namespace
 
+std::string ActiveHook::gap() const {
+  if (!matcher.empty() && !text::one_of(matcher, "* .*"))
+    return "sees only the tools that match '" + matcher + "'";
+  if (handler.contains("if")) return "has an 'if' that lets other calls by";
+  if (text::string_field(handler, "type") != "command") return "is not of type 'command'";
+  for (const char* flag : {"async", "asyncRewake"}) {
+    if (text::flag_field(handler, flag))
+      return std::string("has '") + flag + "' set, so calls do not wait for it";
+  }
+  return "";
+}
+
 Examination::Examination(std::function<void(const Check&)> reporter)
     : report(std::move(reporter)),
       folder(os::working_directory()),
@@ -34,6 +41,7 @@ Examination::Examination(std::function<void(const Check&)> reporter)
     for (RegisteredHook& hook : guard_hooks(file.content))
       hooks.push_back({std::move(hook), &file});
   }
+  for (ActiveHook& hook : hooks) hook.decides = hook.event == "PreToolUse" && hook.gap().empty();
   try {
     client_state = read_json_file(client_state_path()).root();
   } catch (const std::runtime_error& error) {
@@ -54,39 +62,42 @@ void Examination::fail(std::string topic, std::string finding, std::string fix) 
   report({Check::Level::failure, std::move(topic), std::move(finding), std::move(fix)});
 }
 
+Check::Level Examination::lose(const std::function<bool(const ActiveHook&)>& affected) {
+  for (ActiveHook& hook : hooks) hook.decides = hook.decides && !affected(hook);
+  return guarded() ? Check::Level::warning : Check::Level::failure;
+}
+
+bool Examination::guarded() const {
+  return std::ranges::any_of(hooks, &ActiveHook::decides);
+}
+
 Environment Examination::environment(bool with_project) const {
   Environment variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(*entry, std::string_view(*entry).find('=') + 1);
-    if (!name.empty()) variables.emplace(name.substr(0, name.size() - 1), *entry + name.size());
+    const std::string_view assignment = *entry;
+    if (const size_t sign = assignment.find('='); sign != std::string_view::npos)
+      variables.emplace(assignment.substr(0, sign), assignment.substr(sign + 1));
   }
+  const auto apply = [&](const Json& settings, std::string_view withheld) {
+    for (const auto& [name, value] : variables_in(settings)) {
+      if (policy::steers_guard(name) && !policy::matches_any(withheld, name, " "))
+        variables[name] = value;
+    }
+  };
+  apply(client_state, "");
   for (const SettingsFile& file : files) {
-    if (is_project_scope(file.scope) && !with_project) continue;
-    for (const auto& [name, value] : text::field(file.content, "env").items()) {
-      const bool withheld =
-          is_project_scope(file.scope) &&
-          policy::matches_any("HOME XDG_* PATH LD_* DYLD_* BASH_ENV CLAUDE_CONFIG_DIR", name, " ");
-      if (policy::steers_guard(name) && !withheld)
-        variables[name] = value.is_string() ? value.get<std::string>() : text::dump(value);
+    if (!is_project_scope(file.scope)) {
+      apply(file.content, "");
+    } else if (with_project) {
+      apply(file.content, "HOME XDG_* PATH LD_* DYLD_* BASH_ENV CLAUDE_CONFIG_DIR");
     }
   }
-  variables["CLAUDE_PROJECT_DIR"] = project;
+  variables["CLAUDE_PROJECT_DIR"] = folder;
   return variables;
 }
 
 bool Examination::may_run(Scope scope, const Json& handler) const {
-  return trusted || !is_project_scope(scope) ||
-         text::string_field(handler, "command") == os::executable_path();
-}
-
-TemporaryFolder::TemporaryFolder()
-    : path_(std::filesystem::temp_directory_path() / "jev-autopilot-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error(path_ + ": " + os::last_error());
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+  return trusted || !is_project_scope(scope) || is_own_entry(handler);
 }
 
 std::vector<std::string> assignments_of(const Environment& environment) {
@@ -102,11 +113,14 @@ std::string install_command(Scope scope) {
 }
 
 void examine(const std::function<void(const Check&)>& report) {
-  const Examination exam(report);
-  for (const auto check : {check_registration, check_switches, check_samples, check_client,
-                           check_mode, check_configuration, check_server}) {
-    check(exam);
-  }
+  Examination exam(report);
+  check_registration(exam);
+  check_switches(exam);
+  check_samples(exam);
+  check_client(exam);
+  check_mode(exam);
+  check_configuration(exam);
+  check_server(exam);
 }
 
 }  // namespace setup

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -22,10 +21,12 @@ struct Check {
   std::string fix;
 };
 
-using Environment = std::map<std::string, std::string, std::less<>>;
-
 struct ActiveHook : RegisteredHook {
   const SettingsFile* file;
+  bool decides = false;  // On every call, for all that the checks so far have found.
+
+  // Why a PreToolUse hook written this way does not get to decide every call; empty if it does.
+  std::string gap() const;
 };
 
 // What the checks share. Until the user has trusted a project, its settings are read but neither
@@ -37,6 +38,10 @@ struct Examination {
   void ok(std::string topic, std::string finding) const;
   void warn(std::string topic, std::string finding, std::string fix) const;
   void fail(std::string topic, std::string finding, std::string fix) const;
+
+  // Notes that these hooks are out of action. That is a failure unless another still decides.
+  Check::Level lose(const std::function<bool(const ActiveHook&)>& affected);
+  bool guarded() const;
 
   // The hook's environment: ours, and what the settings change of the guard's variables.
   Environment environment(bool with_project) const;
@@ -51,29 +56,16 @@ struct Examination {
   bool trusted = false;
 };
 
-// A private folder that is removed with its contents.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
 std::vector<std::string> assignments_of(const Environment& environment);
 std::string install_command(Scope scope);
 std::string key_advice(const jev::Endpoint& endpoint);
 
 void check_registration(const Examination& exam);
-void check_switches(const Examination& exam);
+void check_switches(Examination& exam);
 void check_mode(const Examination& exam);
-void check_samples(const Examination& exam);
+void check_samples(Examination& exam);
 void check_server(const Examination& exam);
-void check_client(const Examination& exam);
+void check_client(Examination& exam);
 void check_configuration(const Examination& exam);
 
 // Runs them all, reporting each finding as it comes.

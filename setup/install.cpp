@@ -35,7 +35,12 @@ Entries server_entries(const Installation& wanted) {
   const ServerList list = server_list(wanted.scope, wanted.project);
   return {list.file, "MCP server",
           [=](JsonText& file) { add_server(file, list.path, wanted.program); },
-          [=](JsonText& file) { remove_server(file, list.path); }};
+          [=](JsonText& file) {
+            remove_server(file, list.path);
+            // Claude Code reads no server filed under a worktree's own path, but one may be there.
+            if (wanted.scope == Scope::local)
+              remove_server(file, {"projects", wanted.project, "mcpServers"});
+          }};
 }
 
 JsonText changed(JsonText file, const JsonChange& change) {
@@ -83,10 +88,11 @@ FileEdit plan_approvals(const std::string& approvals) {
   FileEdit edit{path, "approvals: " + approvals, read_if_present(path)};
   edit.back_up = edit.before.has_value();
   std::string source = edit.before.value_or("");
-  const auto fault_in = [&] {
-    return text::join(hook::make_config({path, source}, {}, os::variable).errors, " ");
+  const auto read = [&](const std::string& yaml) {
+    return hook::make_config({path, yaml}, {}, os::variable);
   };
-  if (const std::string fault = fault_in(); !fault.empty()) throw std::runtime_error(fault);
+  if (const auto errors = read(source).errors; !errors.empty())
+    throw std::runtime_error(text::join(errors, " "));
   const std::string newline = text::contains(source, "\r\n") ? "\r\n" : "\n";
   const std::string_view body = text::without_bom(source);
   if (const size_t line = ('\n' + std::string(body)).find("\napprovals:");
@@ -98,7 +104,11 @@ FileEdit plan_approvals(const std::string& approvals) {
   } else {
     source += (body.empty() || body.ends_with('\n') ? "" : newline) + edit.subject + newline;
   }
-  if (!fault_in().empty())
+  const hook::Config result = read(source);
+  if (source.find('\0') != std::string::npos)
+    throw std::runtime_error(path + " is UTF-16. Save it as UTF-8, or set '" + edit.subject +
+                             "' by hand.");
+  if (!result.errors.empty() || result.settings.approvals != read(edit.subject).settings.approvals)
     throw std::runtime_error(path + " has an unusual layout. Set '" + edit.subject + "' by hand.");
   edit.after = source;
   return edit;
@@ -107,6 +117,9 @@ FileEdit plan_approvals(const std::string& approvals) {
 }  // namespace
 
 std::vector<FileEdit> plan_install(const Installation& wanted) {
+  if (as_valid_utf8(wanted.program) != wanted.program)
+    throw std::runtime_error(as_valid_utf8(wanted.program) +
+                             " is not UTF-8, so JSON cannot name it. Move the programs.");
   // An observer leaves the agent's tools as they are, and could approve no browser task anyway.
   std::vector<FileEdit> edits{plan_entries(hook_entries(wanted), true),
                               plan_entries(server_entries(wanted), !wanted.observe)};

@@ -76,7 +76,8 @@ std::string indent_at(const std::string& source, size_t at) {
 
 // The library's message ends by quoting the file, which may hold a key.
 std::string syntax_fault(std::string_view source) {
-  if (source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff")) return "it is UTF-16";
+  if (source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff"))
+    return "it is UTF-16. Save it as UTF-8";
   try {
     return Json::parse(source).is_object() ? "it is nested too deeply, or holds a NUL byte"
                                            : "it is not a JSON object";
@@ -88,6 +89,10 @@ std::string syntax_fault(std::string_view source) {
 }
 
 }  // namespace
+
+std::string as_valid_utf8(const std::string& bytes) {
+  return Json::parse(text::dump(bytes)).get<std::string>();
+}
 
 JsonText::JsonText(std::string source)
     : source_(std::move(source)), newline_(text::contains(source_, "\r\n") ? "\r\n" : "\n") {

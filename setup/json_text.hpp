@@ -11,6 +11,9 @@ namespace setup {
 
 using JsonPath = std::vector<std::string>;  // Keys; in an array, a decimal index.
 
+// What JSON keeps of these bytes: those that are not UTF-8 become U+FFFD.
+std::string as_valid_utf8(const std::string& bytes);
+
 class JsonText {
  public:
   // Blank text is an empty object. Throws std::runtime_error, naming the place, for anything else

@@ -1,7 +1,6 @@
 #include "setup/launch.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "os/environment.hpp"
@@ -32,7 +31,7 @@ bool lists(const Json& object, std::string_view key, const std::string& name) {
 // --mcp-config skips the consent that a project's servers need, so only those that have it count.
 Json configured_servers(const std::vector<SettingsFile>& files, const std::string& project) {
   const Json state = read_json_file(client_state_path()).root();
-  const Json& here = text::field(text::field(state, "projects"), project);
+  const Json& here = text::field(text::field(state, "projects"), main_checkout(project));
   const auto has_consent = [&](const std::string& name) {
     bool given = false;
     std::vector<const Json*> sources{&here};
@@ -42,7 +41,7 @@ Json configured_servers(const std::vector<SettingsFile>& files, const std::strin
       given = given || lists(*source, "enabledMcpjsonServers", name) ||
               text::flag_field(*source, "enableAllProjectMcpServers");
     }
-    return given && is_trusted(state, os::working_directory());
+    return given && trusts_folder(state, main_checkout(project));
   };
   Json servers = Json::object();
   const auto add = [&](const Json& holder, bool needs_consent) {
@@ -95,7 +94,8 @@ void choose_effort(const jev::Answer& answer, LaunchChoice& choice) {
 
 void choose_servers(const Json& servers, const jev::Reply& reply, LaunchChoice& choice) {
   Json kept = Json::object();
-  std::array<std::vector<std::string>, 2> named;  // Dropped, then kept.
+  std::vector<std::string> needed_names;
+  std::vector<std::string> left_out;
   size_t index = 0;
   for (const auto& [name, server] : servers.items()) {
     const double needed = reply.answers.at("server_" + std::to_string(index++)).value;
@@ -103,14 +103,14 @@ void choose_servers(const Json& servers, const jev::Reply& reply, LaunchChoice& 
     if (std::max(needed, 1 - needed) + 1e-9 < kLaunchConfidence)
       return choice.notes.push_back("MCP servers unchanged: Jev is unsure of " + scored);
     if (needed > 0.5) kept[name] = server;
-    named.at(needed > 0.5 ? 1 : 0).push_back(scored);
+    (needed > 0.5 ? needed_names : left_out).push_back(scored);
   }
-  if (named[0].empty())
+  if (left_out.empty())
     return choice.notes.push_back("MCP servers unchanged: all " + std::to_string(kept.size()) +
                                   " are needed");
-  choice.notes.push_back("MCP servers: " + (kept.empty() ? "none" : text::join(named[1], ", ")) +
-                         "; left out: " + text::join(named[0], ", ") +
-                         ", and any from plugins or claude.ai");
+  choice.notes.push_back(
+      "MCP servers: " + (kept.empty() ? "none" : text::join(needed_names, ", ")) +
+      "; left out: " + text::join(left_out, ", ") + ", and any from plugins or claude.ai");
   choice.servers = std::move(kept);
 }
 
@@ -118,12 +118,20 @@ LaunchChoice unchanged(const std::string& why) {
   return {.notes = {"Starting claude unchanged: " + why}};
 }
 
+// Claude Code refuses to start with our flags where an administrator decides on the servers.
+bool may_choose_servers(const std::vector<std::string>& arguments,
+                        const std::vector<SettingsFile>& files, const std::string& project) {
+  return !has_flag(arguments,
+                   "--mcp-config --strict-mcp-config --setting-sources --bare --safe-mode "
+                   "--restricted") &&
+         file_that_restricts(files, "disableSideloadFlags") == nullptr &&
+         !std::filesystem::exists(server_list(Scope::managed, project).file);
+}
+
 bool is_observing(const std::vector<SettingsFile>& files) {
   return std::ranges::any_of(files, [](const SettingsFile& file) {
-    const Json& set = text::field(text::field(file.content, "env"), "JEV_AUTOPILOT_OBSERVE");
-    return set == "1" || std::ranges::any_of(guard_hooks(file.content), [](const auto& hook) {
-             return text::contains(text::dump(hook.handler), "--observe");
-           });
+    return is_switched_on(variables_in(file.content), "JEV_AUTOPILOT_OBSERVE") ||
+           std::ranges::any_of(guard_hooks(file.content), &RegisteredHook::observes);
   });
 }
 
@@ -140,11 +148,7 @@ LaunchChoice choose_launch(const std::string& prompt, const std::vector<std::str
 
   Json servers = Json::object();
   try {
-    // Claude Code refuses a strict configuration where an administrator has set the servers.
-    if (!has_flag(arguments, "--mcp-config --strict-mcp-config --bare --safe-mode --restricted") &&
-        !std::filesystem::exists(server_list(Scope::managed, project).file)) {
-      servers = configured_servers(files, project);
-    }
+    if (may_choose_servers(arguments, files, project)) servers = configured_servers(files, project);
   } catch (const std::runtime_error& error) {
     return unchanged(error.what());
   }

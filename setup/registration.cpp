@@ -1,31 +1,64 @@
 #include "setup/registration.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "os/environment.hpp"
 #include "policy/path.hpp"
 #include "setup/claude_files.hpp"
+#include "shell/parse.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
 namespace {
 
-bool runs_guard(const Json& handler) {
-  std::string_view command = text::trim(text::string_field(handler, "command"));
-  if (handler.contains("args")) {
-    const std::vector<std::string> arguments = text::strings_field(handler, "args");
-    return (policy::base_name(command) == kProgramName || command == os::executable_path()) &&
-           (arguments.empty() || arguments == std::vector<std::string>{"--observe"});
+using Words = std::vector<std::string>;
+
+bool is_guard_call(const std::string& program, const Words& arguments) {
+  return (policy::base_name(program) == kProgramName || program == os::executable_path()) &&
+         (arguments.empty() || arguments == Words{"--observe"});
+}
+
+// The words of the last command but for a "|| true". A substitution reads as "$".
+Words last_command(const shell::Node& node) {
+  for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
+    if (Words words = last_command(*child); words != Words{"true"}) return words;
   }
-  // A shell line: the program is its last word but for options and redirections, and not an
-  // argument of something else unless it is a path.
-  const std::vector<std::string_view> words = text::split(command);
-  const auto last = std::find_if(words.rbegin(), words.rend(), [](std::string_view word) {
-    return !text::one_of(word, "--observe || true") && !text::contains(word, ">");
-  });
-  if (last == words.rend() || policy::base_name(text::trim(*last, "'\"")) != kProgramName)
-    return false;
-  return text::contains(*last, "/") || last + 1 == words.rend() || text::contains(last[1], "=");
+  Words words;
+  for (const shell::Word& word : node.words) {
+    std::string& spelled = words.emplace_back();
+    for (const shell::Part& part : word.parts)
+      spelled += part.kind == shell::Part::Kind::literal ? part.text : "$";
+  }
+  return words;
+}
+
+// What is taken for the guard gets replaced, removed and run, so a line that only names the
+// program or a folder of that name, as an argument, is the user's own.
+bool line_runs_guard(std::string_view line) {
+  const auto parsed = shell::parse(line);
+  const auto* script = std::get_if<shell::Script>(&parsed);
+  Words words = script == nullptr ? Words() : last_command(script->root);
+  if (words.size() > 1 && words.back() == "--observe") words.pop_back();
+  if (words.empty()) return false;
+  const std::string_view first = policy::base_name(words[0]);
+  if (words.size() == 3 && text::one_of(first, "sh bash zsh")) return line_runs_guard(words[2]);
+  const auto is_option = [](const std::string& word) {
+    return word.find_first_of("-0123456789") == 0 || text::contains(word, "=");
+  };
+  const bool wrapped = words.size() > 1 &&
+                       text::one_of(first, "env exec command nice timeout time") &&
+                       std::all_of(words.begin() + 1, words.end() - 1, is_option);
+  return (words.size() == 1 || wrapped) && is_guard_call(words.back(), {});
+}
+
+bool runs_guard(const Json& handler) {
+  const std::string command(text::trim(text::string_field(handler, "command")));
+  if (handler.contains("args")) return is_guard_call(command, text::strings_field(handler, "args"));
+  // A path that lacks the quotes it needs cannot run, but is ours to repair.
+  std::error_code absent;
+  return line_runs_guard(command) ||
+         (is_guard_call(command, {}) && std::filesystem::is_regular_file(command, absent));
 }
 
 // With `args` the program starts without a shell: faster, and no path needs quoting.
@@ -46,6 +79,16 @@ void erase_hook(JsonText& settings, JsonPath path) {
 }
 
 }  // namespace
+
+bool RegisteredHook::observes() const {
+  return text::contains(text::dump(handler), "--observe");
+}
+
+bool is_own_entry(const Json& entry) {
+  const Words arguments = text::strings_field(entry, "args");
+  return text::string_field(entry, "command") == os::executable_path() &&
+         (arguments.empty() || arguments == Words{"--observe"} || arguments == Words{"mcp"});
+}
 
 std::vector<RegisteredHook> guard_hooks(const Json& settings) {
   std::vector<RegisteredHook> found;

@@ -22,10 +22,15 @@ struct RegisteredHook {
   std::string matcher;
   Json handler;
   JsonPath path;
+
+  bool observes() const;
 };
 
 // The hooks that run this program as the guard, also those written by hand or by another copy.
 std::vector<RegisteredHook> guard_hooks(const Json& settings);
+
+// Whether a hook or server is just what `install` would have this program run.
+bool is_own_entry(const Json& entry);
 
 // Leaves alone an event that is already registered in just this way.
 void add_hooks(JsonText& settings, const std::string& program, bool observe);

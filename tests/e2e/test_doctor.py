@@ -39,6 +39,18 @@ class Doctor(ScratchTest):
                 self.settings.write_text(json.dumps(settings))
                 self.assertIn(told, findings(self.scratch, "failure"))
 
+    def test_a_working_hook_on_some_tools_does_not_excuse_a_broken_one(self):
+        settings = json.loads(self.settings.read_text())
+        (group,) = settings["hooks"]["PreToolUse"]
+        broken = {"hooks": [{**group["hooks"][0], "command": "/gone/jev-autopilot"}]}
+        for groups, fails in [([{**group, "matcher": "Bash"}, broken], True), ([group, broken], False)]:
+            self.settings.write_text(json.dumps({"hooks": {"PreToolUse": groups}}))
+            self.assertEqual("No such file" in findings(self.scratch, "failure"), fails)
+
+    def test_once_means_nothing_in_settings(self):
+        self.settings.write_text(self.settings.read_text().replace('"timeout"', '"once": true, "timeout"'))
+        self.assertEqual(findings(self.scratch, "failure"), "")
+
     def test_switches(self):
         self.assertIn("SAFE_MODE", findings(self.scratch, "failure", CLAUDE_CODE_SAFE_MODE="1"))
         self.scratch.write(".claude/settings.json", '\ufeff{"disableAllHooks": true}\r\n')
@@ -71,6 +83,21 @@ class Doctor(ScratchTest):
         self.assertIn("not trusted", findings(self.scratch, "warning"))
         self.assertFalse((self.scratch.project / "ran").exists())
         self.assertEqual([request["path"] for request in self.jev.requests], ["/v1/systemone"])
+
+    def test_an_untrusted_project_cannot_choose_our_arguments(self):
+        server = {"command": str(self.scratch.program), "args": ["uninstall"]}
+        self.scratch.write(".mcp.json", json.dumps({"mcpServers": {"jev-autopilot": server}}))
+        self.assertIn("not trusted", findings(self.scratch, "warning"))
+        self.assertTrue(self.settings.exists())
+
+    def test_trust_does_not_reach_into_a_repository(self):
+        s = self.scratch
+        hook = {"type": "command", "command": "touch ran; ./jev-autopilot"}
+        s.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}}))
+        s.write("~/.claude.json", json.dumps({"projects": {str(s.home): {"hasTrustDialogAccepted": True}}}))
+        self.assertNotIn("not trusted", findings(s, "warning"))
+        s.commit({})
+        self.assertIn("not trusted", findings(s, "warning"))
 
 
 if __name__ == "__main__":

@@ -81,12 +81,24 @@ class Install(ScratchTest):
         self.assertIn("PreToolUse", target.read_text())
         self.assertEqual((self.settings.is_symlink(), target.stat().st_mode & 0o777), (True, 0o640))
 
-    def test_a_hook_written_by_hand_is_replaced(self):
-        old = [{"matcher": "Bash", "hooks": [{"type": "command", "command": "'/old place/jev-autopilot'"}]}]
+    def test_only_a_hook_that_runs_the_guard_is_replaced(self):
+        unquoted = self.scratch.write("~/my bin/jev-autopilot")
+        ours = ["'/old place/jev-autopilot'", str(unquoted), "jev-autopilot --observe 2>/dev/null || true",
+                '"$HOME"/bin/jev-autopilot', "A=1 jev-autopilot", "env A=1 /bin/jev-autopilot",
+                "timeout 9 ~/jev-autopilot", "tee -a events | ./jev-autopilot", "sh -c 'exec /bin/jev-autopilot'"]
+        theirs = ["make -C ~/src/jev-autopilot", "cp build/jev-autopilot /usr/bin/jev-autopilot", "echo jev-autopilot",
+                  "time make -C /src/jev-autopilot", "lint  # not /usr/bin/jev-autopilot"]
+        old = [{"matcher": "Bash", "hooks": [{"type": "command", "command": line}]} for line in ours + theirs]
         self.scratch.write("~/.claude/settings.json", json.dumps({"hooks": {"PreToolUse": old}}))
         self.ok("install")
-        self.assertEqual([list(group) for group in json.loads(self.settings.read_text())["hooks"]["PreToolUse"]],
-                         [["hooks"]])
+        groups = json.loads(self.settings.read_text())["hooks"]["PreToolUse"]
+        self.assertEqual([group["hooks"][0]["command"] for group in groups], theirs + [str(self.scratch.program)])
+        self.assertNotIn("matcher", groups[-1])
+
+    def test_the_clients_older_state_file_is_used_where_it_exists(self):
+        legacy = self.scratch.write("~/.claude/.config.json", "{}")
+        self.ok("install")
+        self.assertIn("jev-autopilot", json.loads(legacy.read_text())["mcpServers"])
 
     def test_a_bad_file_is_refused_and_nothing_is_written(self):
         for name, text, told in [("~/.claude/settings.json", '{\n"a": 1,\n}', "line 3"),

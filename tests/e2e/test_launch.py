@@ -34,10 +34,20 @@ class Launch(ScratchTest):
         self.assertEqual((config.stat().st_mode & 0o77, len(self.jev.requests)), (0, 1))
         self.assertNotIn("hunter2", json.dumps(self.jev.requests))
 
+    def test_a_projects_server_needs_trust_in_the_project_itself(self):
+        s = self.scratch
+        s.write(".mcp.json", '{"mcpServers": {"a": {"command": "x"}}}')
+        s.write(".claude/settings.json", '{"enableAllProjectMcpServers": true}')
+        for folder, offered in [(s.home, False), (s.project, True)]:
+            s.write("~/.claude.json", json.dumps({"projects": {str(folder): {"hasTrustDialogAccepted": True}}}))
+            self.started("Fix")
+            self.assertEqual("server_0" in self.jev.requests[-1]["body"]["questions"], offered)
+
     def test_the_users_flags_win(self):
         self.assertNotIn("--effort", self.started("Fix", "--", "--effort=low"))
         self.assertEqual(self.started("Fix", "--", "--mcp-config", "mine"),
                          ["--effort", "high", "--mcp-config", "mine", "--", "Fix"])
+        self.assertNotIn("--mcp-config", self.started("Fix", "--", "--setting-sources", "project"))
         self.assertEqual(self.started("--", "--resume", "x"), ["--resume", "x"])
 
     def test_otherwise_claude_starts_unchanged(self):
@@ -46,6 +56,9 @@ class Launch(ScratchTest):
         self.scratch.run("install", "--observe")
         self.assertEqual((self.started("Fix"), self.jev.requests), (["Fix"], []))
         self.scratch.run("uninstall")
+        settings = self.scratch.write(".claude/settings.json", '{"env": {"JEV_AUTOPILOT_OBSERVE": "true"}}')
+        self.assertEqual(self.started("Fix"), ["Fix"])
+        settings.unlink()
         unsure = {"type": "choice", "choice": "low", "probabilities": {"low": 0.69, "high": 0.31}, "confidence": 0.9}
         self.jev.script = scoring(effort=unsure, server_0=0.31)
         self.assertIn("unsure of low", self.started("--dry-run", "Fix")[0])
