@@ -120,8 +120,10 @@ int run_uninstall(const InstallOptions& options) {
               : "The guard was not in the " + options.scope + " settings.");
   for (const setup::SettingsFile& file : setup::settings_files(project, project)) {
     if (setup::guard_hooks(file.content).empty()) continue;
-    say("It is still registered in " + file.path + " (--scope " + std::string(name_of(file.scope)) +
-        ").");
+    const std::string remover = file.scope == setup::Scope::managed
+                                    ? "ask your administrator"
+                                    : "--scope " + std::string(name_of(file.scope));
+    say("It is still registered in " + file.path + " (" + remover + ").");
   }
   return 0;
 }

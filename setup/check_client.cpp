@@ -29,7 +29,11 @@ Json inert(Json settings) {
   if (text::field(settings, "disableAllHooks").is_boolean()) settings.erase("disableAllHooks");
   if (text::field(settings, "enabledPlugins").is_object()) {
     for (Json& enabled : settings["enabledPlugins"]) {
-      if (enabled.is_boolean() || enabled.is_array()) enabled = false;
+      const bool valid =
+          enabled.is_boolean() ||
+          (enabled.is_array() && std::all_of(enabled.begin(), enabled.end(),
+                                             [](const Json& item) { return item.is_string(); }));
+      if (valid) enabled = false;
     }
   }
   // Hooks on these events cannot fire without a prompt, and one bad entry there drops them all.
@@ -74,10 +78,18 @@ std::string rejected_key(const std::string& client, Json settings) {
   return settings.empty() ? "" : settings.begin().key();
 }
 
+// Whether hooks are on only because this file overrules another one's disableAllHooks.
+bool keeps_hooks_on(const Examination& exam, const SettingsFile& file) {
+  std::vector<SettingsFile> others = exam.files;
+  std::erase_if(others, [&](const SettingsFile& other) { return other.path == file.path; });
+  return file_that_disables_hooks(exam.files) == nullptr &&
+         file_that_disables_hooks(others) != nullptr;
+}
+
 void check_acceptance(Examination& exam, const std::string& client) {
   std::vector<const SettingsFile*> rejected;
   for (const SettingsFile& file : exam.files) {
-    if (guard_hooks(file.content).empty()) continue;
+    if (guard_hooks(file.content).empty() && !keeps_hooks_on(exam, file)) continue;
     if (file.scope != Scope::managed && !runs_hooks_with(client, inert(file.content))) {
       rejected.push_back(&file);
     } else {
@@ -89,12 +101,16 @@ void check_acceptance(Examination& exam, const std::string& client) {
                      "It ran no hook in a trial start, so the settings could not be validated.",
                      "Look for the guard under /hooks in a session; a managed policy may drop it.");
   }
-  const Check::Level level = exam.lose(
-      [&](const ActiveHook& hook) { return std::ranges::count(rejected, hook.file) > 0; });
   for (const SettingsFile* file : rejected) {
+    const bool all_off = keeps_hooks_on(exam, *file);
+    const Check::Level level = exam.lose([&](const ActiveHook& hook) {
+      return hook.file == file || (all_off && hook.file->scope != Scope::managed);
+    });
     exam.report({level, "client",
                  "It rejects the value of '" + rejected_key(client, inert(file->content)) +
-                     "' in " + file->path + ", and drops that file's hooks.",
+                     "' in " + file->path +
+                     (all_off ? ", so another file's disableAllHooks holds."
+                              : ", and drops that file's hooks."),
                  "Correct or remove that setting."});
   }
 }

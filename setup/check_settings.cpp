@@ -25,7 +25,8 @@ void check_call_hooks(const Examination& exam, const std::vector<const ActiveHoo
     if (other->handler == hook.handler) continue;
     exam.warn("hooks", "A different copy is registered in " + other->file->path + ", so both run.",
               "Remove one with: jev-autopilot uninstall --scope " +
-                  std::string(name_of(other->file->scope)));
+                  std::string(name_of(other->file->scope == Scope::managed ? hook.file->scope
+                                                                           : other->file->scope)));
   }
 }
 
@@ -36,17 +37,6 @@ void switch_off(Examination& exam, Scope strongest, const std::string& finding,
   const Check::Level level = exam.lose(affected);
   if (level == Check::Level::failure || std::ranges::any_of(exam.hooks, affected))
     exam.report({level, "switches", finding, fix});
-}
-
-// The strongest file counts, except that a project's shared one cannot turn hooks back on.
-const SettingsFile* file_that_disables_hooks(const std::vector<SettingsFile>& files) {
-  const SettingsFile* found = nullptr;
-  for (const SettingsFile& file : files) {
-    const Json& value = text::field(file.content, "disableAllHooks");
-    if (value == true) found = &file;
-    if (value == false && file.scope != Scope::project) found = nullptr;
-  }
-  return found;
 }
 
 void check_aliases(Examination& exam) {

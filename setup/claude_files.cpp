@@ -149,6 +149,17 @@ std::vector<SettingsFile> settings_files(const std::string& folder, const std::s
   return files;
 }
 
+// The strongest file counts, except that a project's shared one cannot turn hooks back on.
+const SettingsFile* file_that_disables_hooks(const std::vector<SettingsFile>& files) {
+  const SettingsFile* found = nullptr;
+  for (const SettingsFile& file : files) {
+    const Json& value = text::field(file.content, "disableAllHooks");
+    if (value == true) found = &file;
+    if (value == false && file.scope != Scope::project) found = nullptr;
+  }
+  return found;
+}
+
 // A later file replaces a value, but adds to a list. A value of the wrong type restricts.
 const SettingsFile* file_that_restricts(const std::vector<SettingsFile>& files,
                                         std::string_view key) {

@@ -49,6 +49,9 @@ struct SettingsFile {
 // The files that a session started in `folder` of `project` reads, weakest first.
 std::vector<SettingsFile> settings_files(const std::string& folder, const std::string& project);
 
+// The file whose disableAllHooks holds; null if hooks are on.
+const SettingsFile* file_that_disables_hooks(const std::vector<SettingsFile>& files);
+
 // The managed file that switches this restriction on, for hooks if it lists subjects; null if it is
 // off once they are merged.
 const SettingsFile* file_that_restricts(const std::vector<SettingsFile>& files,

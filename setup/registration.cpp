@@ -42,7 +42,8 @@ bool line_runs_guard(std::string_view line) {
   if (words.size() > 1 && words.back() == "--observe") words.pop_back();
   if (words.empty()) return false;
   const std::string_view first = policy::base_name(words[0]);
-  if (words.size() == 3 && text::one_of(first, "sh bash zsh")) return line_runs_guard(words[2]);
+  if (words.size() == 3 && text::one_of(first, "sh bash zsh") && words[1].starts_with('-'))
+    return line_runs_guard(words[2]);
   const auto is_option = [](const std::string& word) {
     return word.find_first_of("-0123456789") == 0 || text::contains(word, "=");
   };

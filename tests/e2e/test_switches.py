@@ -82,6 +82,14 @@ class Switches(ClientTest):
                 self.assertIn(told, failures)
                 self.assertEqual((not failures, self.client_runs_hooks(**env)), (not told, not told), failures)
 
+    def test_a_file_that_the_client_rejects_counts_for_nothing(self):
+        set_client(self.scratch, CLIENT)
+        for files, told in [({SHARED: OFF, LOCAL: {**ON, "cleanupPeriodDays": "30"}}, "disableAllHooks holds"),
+                            ({USER: {"enabledPlugins": {"a@b": [3]}, **GUARD}}, "'enabledPlugins'")]:
+            self.lay_out(files)
+            self.assertIn(told, findings(self.scratch, "failure"))
+            self.assertFalse(self.client_runs_hooks())
+
     def test_a_broken_managed_file_is_named(self):
         self.lay_out({DROP_IN: b"{,"})
         self.assertRegex(findings(self.scratch, "warning"), "later.json does not parse.*does not start")
