@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 
 #include "os/environment.hpp"
 #include "os/process.hpp"
 #include "setup/doctor.hpp"
+#include "setup/temporary_folder.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -29,7 +29,11 @@ Json inert(Json settings) {
   if (text::field(settings, "disableAllHooks").is_boolean()) settings.erase("disableAllHooks");
   if (text::field(settings, "enabledPlugins").is_object()) {
     for (Json& enabled : settings["enabledPlugins"]) {
-      if (enabled.is_boolean() || enabled.is_array()) enabled = false;
+      const bool valid =
+          enabled.is_boolean() ||
+          (enabled.is_array() && std::all_of(enabled.begin(), enabled.end(),
+                                             [](const Json& item) { return item.is_string(); }));
+      if (valid) enabled = false;
     }
   }
   // Hooks on these events cannot fire without a prompt, and one bad entry there drops them all.
@@ -74,15 +78,21 @@ std::string rejected_key(const std::string& client, Json settings) {
   return settings.empty() ? "" : settings.begin().key();
 }
 
-void check_acceptance(const Examination& exam, const std::string& client) {
+// Whether hooks are on only because this file overrules another one's disableAllHooks.
+bool keeps_hooks_on(const Examination& exam, const SettingsFile& file) {
+  std::vector<SettingsFile> others = exam.files;
+  std::erase_if(others, [&](const SettingsFile& other) { return other.path == file.path; });
+  return file_that_disables_hooks(exam.files) == nullptr &&
+         file_that_disables_hooks(others) != nullptr;
+}
+
+void check_acceptance(Examination& exam, const std::string& client) {
   std::vector<const SettingsFile*> rejected;
-  bool accepted = false;
   for (const SettingsFile& file : exam.files) {
-    if (guard_hooks(file.content).empty()) continue;
+    if (guard_hooks(file.content).empty() && !keeps_hooks_on(exam, file)) continue;
     if (file.scope != Scope::managed && !runs_hooks_with(client, inert(file.content))) {
       rejected.push_back(&file);
     } else {
-      accepted = true;
       exam.ok("client", "It accepts " + file.path + '.');
     }
   }
@@ -92,16 +102,22 @@ void check_acceptance(const Examination& exam, const std::string& client) {
                      "Look for the guard under /hooks in a session; a managed policy may drop it.");
   }
   for (const SettingsFile* file : rejected) {
-    exam.report({accepted ? Check::Level::warning : Check::Level::failure, "client",
+    const bool all_off = keeps_hooks_on(exam, *file);
+    const Check::Level level = exam.lose([&](const ActiveHook& hook) {
+      return hook.file == file || (all_off && hook.file->scope != Scope::managed);
+    });
+    exam.report({level, "client",
                  "It rejects the value of '" + rejected_key(client, inert(file->content)) +
-                     "' in " + file->path + ", and drops that file's hooks.",
+                     "' in " + file->path +
+                     (all_off ? ", so another file's disableAllHooks holds."
+                              : ", and drops that file's hooks."),
                  "Correct or remove that setting."});
   }
 }
 
 }  // namespace
 
-void check_client(const Examination& exam) {
+void check_client(Examination& exam) {
   const std::string client = os::find_program("claude");
   if (client.empty()) {
     return exam.warn("client", "claude is not on PATH, so it could not validate the settings.",
