@@ -1,6 +1,7 @@
 #include "browser/mcp_server.hpp"
 
 #include <deque>
+#include <map>
 
 #include "browser/failure.hpp"
 #include "browser/signals.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::string_view kLatestRevision = "2025-11-25";
 constexpr std::string_view kEarlierRevisions = "2025-06-18 2025-03-26 2024-11-05";
+constexpr std::string_view kRevisionWithBatches = "2025-03-26";
 constexpr std::chrono::milliseconds kListeningSlice{25};
 constexpr std::chrono::milliseconds kSleepingSlice{500};
 
@@ -19,6 +21,17 @@ enum RpcError {
   kInvalidRequest = -32600,
   kNoSuchMethod = -32601,
   kInvalidParams = -32602
+};
+
+// Ids and progress tokens alike.
+bool is_identifier(const Json& value) {
+  return value.is_string() || value.is_number_integer();
+}
+
+struct RpcRequest {
+  Json id;  // Null when it could not be read.
+  Json params;
+  size_t batch = 0;  // From 1, when it came in one.
 };
 
 class McpServer : public Caller {
@@ -35,15 +48,16 @@ class McpServer : public Caller {
         running_ = std::move(waiting_.front());
         waiting_.pop_front();
         answer_call();
-        running_ = Json();
+        running_ = {};
+        send_finished_batches();
       }
     }
     if (channel_.overflowed()) throw Failure("an MCP message is past the limit of 8 MiB");
   }
 
   void report(const std::string& line) override {
-    const Json& token = text::field(text::field(running_["params"], "_meta"), "progressToken");
-    if (token.is_null()) return;
+    const Json& token = text::field(text::field(running_.params, "_meta"), "progressToken");
+    if (!is_identifier(token)) return;
     send({{"method", "notifications/progress"},
           {"params", {{"progressToken", token}, {"progress", ++reports_}, {"message", line}}}});
   }
@@ -75,8 +89,9 @@ class McpServer : public Caller {
         meanwhile();
       }
     } catch (const Failure&) {
-      if (!answer_)
+      if (!answer_) {
         send({{"method", "notifications/cancelled"}, {"params", {{"requestId", question_}}}});
+      }
       throw;
     }
     return text::string_field(*answer_, "action") == "accept" &&
@@ -89,41 +104,78 @@ class McpServer : public Caller {
     channel_.send(text::dump(message));
   }
 
-  void refuse(const Json& id, RpcError code, const std::string& message) {
-    send({{"id", id}, {"error", {{"code", static_cast<int>(code)}, {"message", message}}}});
+  void respond(const RpcRequest& request, Json response) {
+    // For an id that is unknown, JSON-RPC has null and the latest revision has none.
+    if (!request.id.is_null() || revision_ != kLatestRevision) response["id"] = request.id;
+    if (request.batch == 0) return send(std::move(response));
+    response["jsonrpc"] = "2.0";
+    batches_[request.batch].push_back(std::move(response));
+  }
+
+  void refuse(const RpcRequest& request, RpcError code, const std::string& message) {
+    respond(request, {{"error", {{"code", static_cast<int>(code)}, {"message", message}}}});
+  }
+
+  void send_finished_batches() {
+    std::erase_if(batches_, [&](const auto& entry) {
+      const bool finished = running_.batch != entry.first &&
+                            std::ranges::count(waiting_, entry.first, &RpcRequest::batch) == 0;
+      if (finished) channel_.send(text::dump(entry.second));
+      return finished;
+    });
   }
 
   bool listen(std::chrono::milliseconds patience) {
     const auto line = channel_.receive(os::Clock::now() + patience);
     if (!line || text::trim(*line).empty()) return line.has_value();
-    if (auto message = text::parse_json(*line)) {
-      handle(std::move(*message));
+    const auto message = text::parse_json(*line);
+    if (!message) {
+      refuse({}, kParseError, "the line is not JSON");
+    } else if (message->is_array() && !message->empty() && revision_ == kRevisionWithBatches) {
+      ++last_batch_;
+      for (const Json& member : *message) handle(member, last_batch_);
     } else {
-      refuse(nullptr, kParseError, "the line is not JSON");
+      handle(*message, 0);
     }
+    send_finished_batches();
     return true;
   }
 
-  void handle(Json message) {
-    const Json id = text::field(message, "id");
-    const std::string method = text::string_field(message, "method");
-    const Json& params = text::field(message, "params");
+  void handle(const Json& message, size_t batch) {
+    const Json& id = text::field(message, "id");
+    const std::string& method = text::string_field(message, "method");
+    RpcRequest request{is_identifier(id) ? id : Json(), text::field(message, "params"), batch};
     if (message.contains("result") || message.contains("error")) {
       if (id == question_) answer_.emplace(text::field(message, "result"));
     } else if (method.empty()) {
-      refuse(id, kInvalidRequest, "a message is one object with a method");
-    } else if (id.is_null()) {
-      if (method == "notifications/cancelled") cancel(text::field(params, "requestId"));
+      refuse(request, kInvalidRequest, "a message is one object with a method");
+    } else if (!message.contains("id")) {
+      if (method == "notifications/cancelled") cancel(text::field(request.params, "requestId"));
+    } else if (request.id.is_null()) {
+      refuse(request, kInvalidRequest, "an id is a string or an integer");
     } else if (method == "initialize") {
-      send({{"id", id}, {"result", initialize(params)}});
-    } else if (method == "ping" || method == "tools/list") {
-      send({{"id", id}, {"result", method == "ping" ? Json::object() : list_tools()}});
-    } else if (method != "tools/call") {
-      refuse(id, kNoSuchMethod, "there is no method " + text::clip(method, 100));
-    } else if (const std::string& name = text::string_field(params, "name"); !tool_named(name)) {
-      refuse(id, kInvalidParams, "there is no tool " + text::clip(name, 100));
+      respond(request, {{"result", initialize(request.params)}});
+    } else if (method == "ping") {
+      respond(request, {{"result", Json::object()}});
+    } else if (method == "tools/list") {
+      respond(request, {{"result", list_tools()}});
+    } else if (method == "tools/call") {
+      queue_call(std::move(request));
     } else {
-      waiting_.push_back(std::move(message));
+      refuse(request, kNoSuchMethod, "there is no method " + text::clip(method, 100));
+    }
+  }
+
+  // What is wrong within the arguments is the tool's error, which the model gets to see.
+  void queue_call(RpcRequest request) {
+    const std::string& name = text::string_field(request.params, "name");
+    const Json& arguments = text::field(request.params, "arguments");
+    if (!tool_named(name)) {
+      refuse(request, kInvalidParams, "there is no tool " + text::clip(name, 100));
+    } else if (!arguments.is_null() && !arguments.is_object()) {
+      refuse(request, kInvalidParams, "the arguments must be an object");
+    } else {
+      waiting_.push_back(std::move(request));
     }
   }
 
@@ -132,19 +184,20 @@ class McpServer : public Caller {
     const Json& elicitation = text::field(text::field(params, "capabilities"), "elicitation");
     elicits_ = elicitation.is_object() && (elicitation.empty() || elicitation.contains("form"));
     const std::string& wanted = text::string_field(params, "protocolVersion");
-    return {{"protocolVersion", text::one_of(wanted, kEarlierRevisions) ? wanted : kLatestRevision},
+    revision_ = text::one_of(wanted, kEarlierRevisions) ? wanted : kLatestRevision;
+    return {{"protocolVersion", revision_},
             {"capabilities", {{"tools", Json::object()}}},
             {"serverInfo", {{"name", "jev-autopilot"}, {"version", JEV_AUTOPILOT_VERSION}}}};
   }
 
   void cancel(const Json& id) {
-    if (running_.is_object() && running_["id"] == id) cancelled_ = true;
-    std::erase_if(waiting_, [&](const Json& request) { return request["id"] == id; });
+    if (is_identifier(id) && running_.id == id) cancelled_ = true;
+    std::erase_if(waiting_, [&](const RpcRequest& request) { return request.id == id; });
   }
 
   void answer_call() {
     cancelled_ = false;
-    const Json& params = running_["params"];
+    const Json& params = running_.params;
     Call call{tool_named(text::string_field(params, "name")).value(),
               text::field(params, "arguments")};
     if (call.arguments.is_null()) call.arguments = Json::object();
@@ -158,18 +211,20 @@ class McpServer : public Caller {
     }
     if (cancelled_) return;  // A cancelled request gets no response.
     const Json content{{"type", "text"}, {"text", text::dump(result)}};
-    send({{"id", running_["id"]},
-          {"result",
-           {{"content", Json::array({content})},
-            {"structuredContent", result},
-            {"isError", result["status"] == name_of(Status::error)}}}});
+    respond(running_, {{"result",
+                        {{"content", Json::array({content})},
+                         {"structuredContent", result},
+                         {"isError", result["status"] == name_of(Status::error)}}}});
   }
 
   DelimitedChannel channel_;
   Workspace& workspace_;
   const Gate& gate_;
-  std::deque<Json> waiting_;
-  Json running_;
+  std::string revision_{kLatestRevision};
+  std::deque<RpcRequest> waiting_;
+  RpcRequest running_;
+  std::map<size_t, Json> batches_;  // The responses so far, which go out together.
+  size_t last_batch_ = 0;
   bool cancelled_ = false;
   bool elicits_ = false;
   bool attended_ = false;

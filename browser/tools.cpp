@@ -80,8 +80,7 @@ constexpr auto kToolTexts = std::to_array<ToolText>({
      "with its values as arguments."},
     {"site_run", "", "site flow page_tool goal values max allow_irreversible confirm", true, false,
      "Runs a remembered flow with new values, or an in-page tool. Give `url`: for a flow, any "
-     "address "
-     "on its site. With only a goal, a flow is picked; if none fits, it is browse_do."},
+     "address on its site. With only a goal, a flow is picked; if none fits, it is browse_do."},
     {"site_forget", "site", "tool", false, false,
      "Forgets a site, or one of its flows, tools or notes."},
 });
@@ -135,7 +134,6 @@ Json list_tools() {
 
 void check_arguments(Tool tool, const Json& arguments) {
   const ToolText& about = kToolTexts.at(static_cast<size_t>(tool));
-  if (!arguments.is_object()) throw Failure("the arguments must be an object");
   const std::string names = parameters_of(about);
   for (const auto& [name, value] : arguments.items()) {
     if (!text::one_of(name, names)) {

@@ -18,8 +18,7 @@ void admit_by_grant(browser::Call& call, const Json& meta) {
   if (!grant) {
     throw browser::Failure(
         "refused: the jev-autopilot hook left no grant for this call, so it is not approved. The "
-        "hook "
-        "is not installed, or only observes; `jev-autopilot doctor` says which");
+        "hook is not installed, or only observes; `jev-autopilot doctor` says which");
   }
   using Kind = browser::Permit::Kind;
   call.permit = {grant->asked ? Kind::asked : Kind::routine,

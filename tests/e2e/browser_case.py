@@ -58,7 +58,8 @@ class Home(Scratch):
 class Client:
     """An MCP client. As Claude Code does, it shows each call to the hook first."""
 
-    def __init__(self, home: Home, person: Optional[Callable[[str], str]] = None) -> None:
+    def __init__(self, home: Home, person: Optional[Callable[[str], str]] = None,
+                 revision: str = "2025-11-25") -> None:
         self.home = home
         self.person = person
         self.notices: list[Json] = []
@@ -68,7 +69,7 @@ class Client:
         threading.Thread(target=self.listen, daemon=True).start()
         capabilities: Json = {"elicitation": {"form": {}}} if person else {}
         self.greeting = self.reply(self.request(
-            "initialize", {"protocolVersion": "2025-11-25", "capabilities": capabilities}))
+            "initialize", {"protocolVersion": revision, "capabilities": capabilities}))
         self.send({"method": "notifications/initialized"})
 
     def listen(self) -> None:
@@ -96,7 +97,7 @@ class Client:
                 choice = self.person(message["params"]["message"])
                 self.send({"id": message["id"],
                            "result": {"action": "accept", "content": {"next": choice}}})
-            elif "method" not in message and message["id"] == name:
+            elif "method" not in message and message.get("id") == name:
                 return message
             else:
                 self.notices.append(message)
@@ -165,7 +166,7 @@ class BrowserCase(unittest.TestCase):
     def assert_no_browser(self) -> None:
         self.assertTrue(eventually(lambda: not self.home.browsers()), self.home.browsers())
 
-    def client(self, person: Optional[Callable[[str], str]] = None) -> Client:
-        client = Client(self.home, person)
+    def client(self, person: Optional[Callable[[str], str]] = None, revision: str = "2025-11-25") -> Client:
+        client = Client(self.home, person, revision)
         self.addCleanup(client.close)
         return client

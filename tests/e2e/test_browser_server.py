@@ -36,6 +36,60 @@ class Protocol(BrowserCase):
             self.assertIn(words, reply["structuredContent"]["info"])
         self.assert_no_browser()
 
+    def test_a_revision_is_kept_if_it_is_known(self):
+        for wanted, given in ("2024-11-05",) * 2, ("2025-06-18",) * 2, ("1999-01-01", "2025-11-25"):
+            self.assertEqual(self.client(revision=wanted).greeting["result"]["protocolVersion"], given)
+
+    def test_ids_notifications_and_malformed_calls(self):
+        client = self.client()
+        for name in None, 1.5, {}, True:
+            client.send({"id": name, "method": "ping"})
+            reply = client.inbox.get(timeout=10)
+            self.assertEqual((reply["error"]["code"], "id" in reply), (-32600, False))
+        client.send({"method": "tools/call", "params": {"name": "site_recall"}})
+        client.send({"method": "notifications/cancelled", "params": {"requestId": "unknown"}})
+        client.send({"id": "unknown", "result": {}})
+        client.send({"id": 0, "method": "ping"})
+        self.assertEqual(client.inbox.get(timeout=10), {"jsonrpc": "2.0", "id": 0, "result": {}})
+        call = client.request("tools/call", {"name": "site_recall", "arguments": []})
+        self.assertEqual(client.reply(call)["error"]["code"], -32602)
+
+    def test_a_batch_is_answered_as_one_in_the_revision_that_has_them(self):
+        batch = [{"jsonrpc": "2.0", **message} for message in [
+            {"id": 1, "method": "tools/call", "params": {"name": "site_recall"}}, {"id": 2, "method": "ping"},
+            {"id": 3, "method": "tools/call", "params": {"name": "site_recall"}},
+            {"method": "notifications/cancelled", "params": {"requestId": 3}}]]
+        client = self.client(revision="2025-03-26")
+        client.write(json.dumps(batch[3:]))
+        client.write(json.dumps([*batch, 7]))
+        self.assertCountEqual([reply["id"] for reply in client.inbox.get(timeout=10)], [1, 2, None])
+        client = self.client()
+        client.write(json.dumps(batch))
+        self.assertEqual(client.reply(None)["error"]["code"], -32600)
+
+    def test_only_an_accepted_continue_is_consent(self):
+        self.site.pages["/page"] = '<form action="/sent"><button>Send</button></form>'
+        self.jev.script = Picker([click("Send")], "Received")
+        client = self.client(lambda message: "Finish")
+        task = {"goal": "Send it", "url": self.site.url + "/page", "space": 1}
+
+        def question():
+            return next(message["id"] for message in iter(lambda: client.inbox.get(timeout=60), None)
+                        if message.get("method") == "elicitation/create")
+        call = client.start("browse_do", task)
+        withdrawn = question()
+        client.send({"method": "notifications/cancelled", "params": {"requestId": call}})
+        self.assertEqual(client.inbox.get(timeout=10)["params"], {"requestId": withdrawn})
+        go_on = {"action": "accept", "content": {"next": "Continue"}}
+        for answer in [{"result": {**go_on, "action": "decline"}}, {"result": {"action": "cancel"}},
+                       {"result": {"action": "accept"}}, {"error": {"code": -32601, "message": "No"}}]:
+            call = client.start("browse_do", task)
+            asked = question()
+            client.send({"id": withdrawn, "result": go_on})
+            client.send({"id": asked, **answer})
+            self.assert_status(client.result(call), "needs_confirmation")
+        self.assertEqual(self.site.got("/sent"), [])
+
     def test_spaces_progress_and_cancellation(self):
         client = self.client()
         self.jev.script = Picker([click("Keep shopping")], "Showing All")
