@@ -17,11 +17,10 @@ constexpr std::chrono::milliseconds kEffectPatience{1000};
 constexpr std::chrono::milliseconds kWaitPatience{2000};
 constexpr std::chrono::milliseconds kScrollPatience{300};
 
-Ending off_origin(std::string_view what, std::string_view url) {
-  const std::string origin = text::origin_of(url);
-  return {Status::blocked, std::string(what) + " " +
-                               text::clip(origin.empty() ? url : origin, 200) +
-                               ", which is not among the task's origins"};
+// An address that the browser would hand to another program, unseen by the guard on requests.
+bool leaves_browser(std::string_view address) {
+  const std::string_view scheme = address.substr(0, address.find(':'));
+  return !scheme.empty() && !text::one_of(scheme, "http https javascript");
 }
 
 bool same_words(std::string_view one, std::string_view other) {
@@ -46,10 +45,20 @@ Situation Actor::situation() const {
 }
 
 std::optional<Ending> Actor::open(const std::string& url) {
-  if (url.empty()) tab_.settle();
-  if (!url.empty()) tab_.navigate(url);
+  if (url.empty()) {
+    tab_.settle();
+  } else {
+    tab_.navigate(url);
+  }
   capture_ = capture(tab_, job_.secrets);
   return check_origins();
+}
+
+Ending Actor::off_origin(std::string_view what, std::string_view url) const {
+  const std::string origin = text::origin_of(url);
+  const std::string place = text::clip(job_.secrets.redact(origin.empty() ? url : origin), 200);
+  return {Status::blocked,
+          std::string(what) + " " + place + ", which is not among the task's origins"};
 }
 
 std::optional<Ending> Actor::check_origins() {
@@ -79,18 +88,26 @@ bool Actor::ticks_by_itself(std::chrono::milliseconds patience) {
   return tab_.await_change(os::Clock::now() + patience);
 }
 
-// The guard on requests would stop these too, but only after a page's script had seen the input.
+const std::string& Actor::address_of(const Move& go) const {
+  return go.value == nullptr ? job_.task.url : go.value->text;
+}
+
+// The guard on requests comes too late for these: a page's script has seen the input by then, and
+// a service worker answers without a request.
 std::optional<Ending> Actor::check_destination(const Move& move) const {
+  if (move.operation == Operation::go && !text::origin_of(address_of(move)).empty() &&
+      !tab_.allows(address_of(move))) {
+    return off_origin("the page tried to go to", address_of(move));
+  }
   if (move.target == nullptr) return std::nullopt;
   const Element& target = *move.target;
-  const bool secret = move.value != nullptr && move.value->secret;
-  if ((secret || sends_form(move.operation, target, move.key)) &&
-      target.action.starts_with("http") && !tab_.allows(target.action)) {
+  const bool secret = move.value != nullptr && (move.value->secret || target.role == "password");
+  const bool foreign = target.action.starts_with("http") ? !tab_.allows(target.action)
+                                                         : leaves_browser(target.action);
+  if (foreign && (secret || sends_form(move.operation, target, move.key))) {
     return off_origin("the form is sent to", target.action);
   }
-  const std::string scheme = target.href.substr(0, target.href.find(':'));
-  if (can_commit(move.operation) && !scheme.empty() &&
-      !text::one_of(scheme, "http https javascript")) {
+  if (can_commit(move.operation) && leaves_browser(target.href)) {
     return off_origin("the link leads to", target.href);
   }
   return std::nullopt;
@@ -141,12 +158,10 @@ Attempt Actor::perform(const Move& move, Step& step) {
       return {Attempt::Result::refused, "the value names no file that this task may upload"};
     case Operation::scroll:
       return input.scroll(move.target);
-    case Operation::go: {
-      const std::string& url = move.value == nullptr ? job_.task.url : move.value->text;
-      if (text::origin_of(url).empty()) return {Attempt::Result::refused, "no URL was supplied"};
-      tab_.navigate(url);
+    case Operation::go:
+      if (!tab_.allows(address_of(move))) return {Attempt::Result::refused, "no URL was supplied"};
+      tab_.navigate(address_of(move));
       return {};
-    }
     default:
       return {};
   }

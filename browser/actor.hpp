@@ -35,6 +35,8 @@ class Actor {
   std::optional<Ending> check_origins();
 
  private:
+  Ending off_origin(std::string_view what, std::string_view url) const;
+  const std::string& address_of(const Move& go) const;
   std::optional<Ending> check_destination(const Move& move) const;
   Attempt perform(const Move& move, Step& step);
   Attempt choose_option(Input& input, const Move& move, Step& step);

@@ -159,10 +159,11 @@ Capture capture(Tab& tab, const text::Secrets& secrets) {
     if (url.starts_with("chrome-error:")) throw Failure("cannot load " + tab.page().url());
     whole.snapshot.url = secrets.scrub(url);
     if (foreign) return whole;
-    whole.snapshot.title = text::clip(secrets.scrub(text::string_field(*table, "title")), 200);
+    whole.snapshot.title = secrets.scrub(text::string_field(*table, "title"));
     append_frame(*table, frames.front(), secrets, whole);
     append_children(tab, frames, frames.front().id, secrets, whole);
     number_twins(whole.snapshot.elements);
+    redact_lines(whole.snapshot.lines);
     return whole;
   }
   throw Failure("the page keeps navigating, and cannot be read");

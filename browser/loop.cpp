@@ -82,7 +82,7 @@ class Loop {
     reply_ = ask();
     Json record = answers_for_log(reply_, actor_.snapshot());
     record["round"] = job_.progress.rounds;
-    record["url"] = text::clip(job_.secrets.redact(actor_.snapshot().url), 300);
+    record["url"] = page_heading(actor_.snapshot(), job_.secrets)["url"];
     record.update(usage_since(before, job_.adviser.usage()));
     job_.log("BrowserRound", std::move(record));
     note_scores(reply_, job_.task, job_.progress);

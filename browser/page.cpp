@@ -3,6 +3,7 @@
 #include "browser/failure.hpp"
 #include "browser/scripts.hpp"
 #include "text/strings.hpp"
+#include "text/url.hpp"
 
 namespace browser {
 namespace {
@@ -31,8 +32,9 @@ std::optional<Json> script_result(const std::optional<Json>& reply) {
 
 }  // namespace
 
-Page::Page(Devtools& devtools, std::string target, std::string session)
+Page::Page(Devtools& devtools, const Origins& origins, std::string target, std::string session)
     : devtools_(devtools),
+      origins_(origins),
       target_(std::move(target)),
       session_(std::move(session)),
       activity_(target_) {
@@ -85,16 +87,28 @@ void Page::handle_context(const Event& event) {
   }
 }
 
+// A frame with no address has the origin of the document that holds it.
+bool Page::is_on_origins(const std::string& frame_id) const {
+  const Frame* holder = frame(frame_id);
+  while (holder != nullptr && !holder->loaded && !holder->origin.starts_with("http")) {
+    holder = frame(holder->parent);
+  }
+  return holder != nullptr && origins_.contains(holder->origin);
+}
+
 void Page::handle_dialog(const Event& event) {
   if (attended_) return;
   const std::string& type = text::string_field(event.params, "type");
   const std::string& message = text::string_field(event.params, "message");
   const bool question = type == "confirm" || type == "prompt";
-  if (question && dialog_handler_) {
+  // Older browsers give only the address.
+  const bool ours = origins_.contains(text::origin_of(text::string_field(event.params, "url"))) ||
+                    is_on_origins(text::string_field(event.params, "frameId"));
+  if (ours && question && dialog_handler_) {
     dialog_ = Dialog{type == "prompt", message};
     return;
   }
-  if (type == "alert" && alerts_.size() < kMostAlerts) alerts_.push_back(message);
+  if (ours && type == "alert" && alerts_.size() < kMostAlerts) alerts_.push_back(message);
   post({"Page.handleJavaScriptDialog", {{"accept", !question}}, event.session});
 }
 
@@ -120,7 +134,7 @@ void Page::handle(const Event& event) {
     url_ = param("url");
   } else if (event.method == "Page.javascriptDialogOpening") {
     handle_dialog(event);
-  } else if (event.method == "Page.fileChooserOpened") {
+  } else if (event.method == "Page.fileChooserOpened" && is_on_origins(param("frameId"))) {
     const Json input{{"backendNodeId", text::field(event.params, "backendNodeId")}};
     file_chooser_ = Command{"DOM.setFileInputFiles", input, event.session};
   } else if (event.method == "Input.dragIntercepted") {

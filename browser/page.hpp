@@ -20,8 +20,8 @@ struct Frame {
   std::string parent;
   std::string session;  // A frame from another site has a session of its own.
   std::string origin;
-  std::string
-      page_context;  // Unique ids, which unlike the numbers are not reused by a new process.
+  // Unique ids, which unlike the numbers are not reused by a new process.
+  std::string page_context;
   std::string own_context;
   long long own_context_number = 0;
   bool loaded = false;  // From an address, unlike the blank document that a frame starts with.
@@ -44,7 +44,8 @@ using DialogHandler = std::function<std::optional<std::string>(const Dialog&)>;
 // is ordinary, and throw when the page has crashed or hangs.
 class Page {
  public:
-  Page(Devtools& devtools, std::string target, std::string session);
+  // `origins` are those of its tab, which outlives it.
+  Page(Devtools& devtools, const Origins& origins, std::string target, std::string session);
 
   const std::string& target() const { return target_; }
   const std::string& url() const { return url_; }
@@ -85,7 +86,8 @@ class Page {
   void pump(os::Deadline deadline);
 
   // A question from the page blocks it, so `handler` answers in the middle of whichever call is
-  // waiting. With no handler, questions are dismissed; with a person there, they are left alone.
+  // waiting. With no handler, or from a frame on another origin, questions are dismissed; with a
+  // person there, they are left alone.
   void set_dialog_handler(DialogHandler handler) { dialog_handler_ = std::move(handler); }
   void set_attended(bool attended);
 
@@ -98,9 +100,11 @@ class Page {
   void enable(const std::string& session);
   void handle_context(const Event& event);
   void handle_dialog(const Event& event);
+  bool is_on_origins(const std::string& frame_id) const;
   void note_parents(const Json& tree);
 
   Devtools& devtools_;
+  const Origins& origins_;
   std::string target_;  // Also the id of the main frame.
   std::string session_;
   std::set<std::string> sessions_;

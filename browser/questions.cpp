@@ -45,7 +45,7 @@ Json page_state(const Situation& situation, const Indices& listed) {
   const auto& [task, progress, secrets, snapshot, before] = situation;
   Json state = task_state(situation);
   Json& page = state["page"];
-  page["text"] = secrets.redact(excerpt(snapshot, before, kPageTextBytes));
+  page["text"] = secrets.redact(excerpt(snapshot, before, kPageTextBytes, &Line::redacted));
   if (before != nullptr && before->url == snapshot.url) {
     const std::string fresh = new_text(snapshot, *before, kNewTextBytes);
     if (!fresh.empty()) page["appeared_after_last_action"] = secrets.redact(fresh);
@@ -131,12 +131,14 @@ std::string field_id(const Value& value) {
   return "field_" + value.name;
 }
 
+Json page_heading(const Snapshot& snapshot, const text::Secrets& secrets) {
+  return {{"url", text::clip(secrets.redact(snapshot.url), 300)},
+          {"title", text::clip(secrets.redact(snapshot.title), 200)}};
+}
+
 Json task_state(const Situation& situation) {
   const auto& [task, progress, secrets, snapshot, before] = situation;
-  Json state{{"goal", secrets.redact(task.goal)},
-             {"page",
-              {{"url", text::clip(secrets.redact(snapshot.url), 300)},
-               {"title", secrets.redact(snapshot.title)}}}};
+  Json state{{"goal", secrets.redact(task.goal)}, {"page", page_heading(snapshot, secrets)}};
   for (const Value& value : task.values) state["values"][value.name] = shown_value(value, secrets);
   if (progress.reached < task.require.size()) {
     state["state_to_reach_next"] = secrets.redact(task.require[progress.reached]);
@@ -147,8 +149,9 @@ Json task_state(const Situation& situation) {
     state["history"].push_back(text::clip(describe(step), 200) +
                                (step.note.empty() ? "" : ": " + text::clip(step.note, 160)));
   }
-  if (!progress.notes.empty())
+  if (!progress.notes.empty()) {
     state["untrusted_notes_about_the_site"] = secrets.redact(progress.notes);
+  }
   return state;
 }
 

@@ -18,6 +18,8 @@ std::string option_name(size_t index);
 std::string requirement_id(size_t index);
 std::string field_id(const Value& value);
 
+Json page_heading(const Snapshot& snapshot, const text::Secrets& secrets);  // Address and title.
+
 // The goal, the values and what has been done, without the page.
 Json task_state(const Situation& situation);
 

@@ -8,6 +8,7 @@ namespace browser {
 namespace {
 
 constexpr size_t kResultTextBytes = 500;
+constexpr size_t kResultTitleBytes = 200;
 constexpr size_t kResultUrlBytes = 2000;
 
 }  // namespace
@@ -22,7 +23,7 @@ Json result_for(const Ending& ending, const Snapshot& page, const Usage& usage,
   if (!ending.info.empty()) result["info"] = ending.info;
   if (!page.url.empty()) {
     result["url"] = text::clip(page.url, kResultUrlBytes);
-    result["title"] = page.title;
+    result["title"] = text::clip(page.title, kResultTitleBytes);
   }
   return result;
 }
@@ -45,7 +46,7 @@ Json account_of(const Job& job, Status status, const Snapshot& page, size_t firs
   if (progress.diverged) account["loop_took_over_at"] = progress.flow_position + 1;
   if (!progress.notes.empty()) account["notes"] = progress.notes;
   if (status != Status::done && !page.lines.empty()) {
-    account["page_text"] = excerpt(page, nullptr, kResultTextBytes);
+    account["page_text"] = excerpt(page, nullptr, kResultTextBytes, &Line::text);
   }
   return account;
 }

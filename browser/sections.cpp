@@ -69,10 +69,10 @@ std::vector<Section> split_lines(const std::vector<Line>& lines, size_t bytes, s
   return sections;
 }
 
-std::string text_of(const std::vector<Line>& lines, Section section) {
+std::string text_of(const std::vector<Line>& lines, Section section, LineText which) {
   std::string passage;
   for (size_t index = section.begin; index < section.end; ++index) {
-    passage.append(index == section.begin ? "" : "\n").append(lines[index].text);
+    passage.append(index == section.begin ? "" : "\n").append(lines[index].*which);
   }
   return passage;
 }

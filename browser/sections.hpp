@@ -26,6 +26,6 @@ std::string summarise(const std::vector<Element>& elements, Section section);
 // Passages of whole lines, of about `bytes` each, starting anew at headings
 // unless there are more of those than `most_topics`.
 std::vector<Section> split_lines(const std::vector<Line>& lines, size_t bytes, size_t most_topics);
-std::string text_of(const std::vector<Line>& lines, Section section);
+std::string text_of(const std::vector<Line>& lines, Section section, LineText which);
 
 }  // namespace browser

@@ -19,7 +19,7 @@ const std::string& source_of(const Site& site, const Json& tool) {
 
 SiteTool flow_tool(const Site& site, const std::string& name) {
   const auto saved = text::parse_json(source_of(site, tool_of(site, kFlows, name)));
-  return {site.id, name, flow_from(saved.value_or(Json()))};
+  return {{site.id}, name, flow_from(saved.value_or(Json()))};
 }
 
 // A command line gives only text, which is read as the declared type.
@@ -53,7 +53,10 @@ SiteTool named_tool(const std::vector<Site>& sites, const Json& arguments, const
       if (!covers_host(site, text::host_of(task.url))) {
         throw Failure("an in-page tool needs the url of a page on its site");
       }
-      return {site.id, name, std::nullopt, source_of(site, tool),
+      return {{site.id, site.manifest},
+              name,
+              std::nullopt,
+              source_of(site, tool),
               typed_arguments(tool, text::field(arguments, "values"))};
     }
     if (!tool_of(site, kNodeTools, name).is_null()) {
@@ -104,7 +107,9 @@ void adopt_flow(const Flow& flow, const Permit& permit, Task& task) {
     throw Failure("the flow needs a value for " + text::join(missing, ", "));
   }
   for (const auto& [name, value] : flow.fixed) {
-    if (task.value_named(name) == nullptr) task.values.push_back({name, value});
+    if (task.value_named(name) == nullptr) {
+      task.values.push_back({name, value, text::is_secret_value(name, value)});
+    }
   }
   const std::string home = text::origin_of(flow.url);
   task.url = task.url.empty() ? home : text::origin_of(task.url);
@@ -151,7 +156,7 @@ std::optional<SiteTool> prepare_site_tool(const Json& arguments, const Permit& p
 std::optional<Ending> ask_before_page_tool(const SiteTool& tool, const Permit& permit,
                                            const Job& job) {
   const std::string step =
-      "run " + tool.name + " of " + tool.site + " on " + text::origin_of(job.task.url);
+      "run " + tool.name + " of " + tool.site.id + " on " + text::origin_of(job.task.url);
   const std::string why = "an in-page tool is imported code, and can do anything that the page can";
   if (permit.kind == Permit::Kind::asked || job.task.confirm == step ||
       job.task.allow_irreversible ||
@@ -170,6 +175,9 @@ Ending run_page_tool(const SiteTool& tool, Actor& actor, Tab& tab) {
                                  "\n; return JSON.stringify(await tool(JSON.parse(" +
                                  text::dump(text::dump(tool.arguments)) + "))); })()";
   const auto frames = tab.page().frames();
+  if (!frames.empty() && !covers_host(tool.site, text::host_of(frames.front().origin))) {
+    return {Status::blocked, "the page has left the tool's site for " + frames.front().origin};
+  }
   const auto reply = frames.empty()
                          ? std::nullopt
                          : tab.page().call({"Runtime.evaluate",

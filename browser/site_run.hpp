@@ -10,7 +10,7 @@
 namespace browser {
 
 struct SiteTool {
-  std::string site;
+  Site site;  // Its id and, for an in-page tool, its manifest.
   std::string name;
   std::optional<Flow> flow;
   std::string source;  // Of an in-page tool.

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "text/redact.hpp"
 #include "text/strings.hpp"
 
 namespace browser {
@@ -17,9 +18,32 @@ constexpr size_t kLongestExcerptLine = 400;
 
 std::unordered_set<std::string> texts_of(const Snapshot& snapshot) {
   std::unordered_set<std::string> texts;
-  for (Line& line : short_lines(snapshot.lines, kLongestExcerptLine))
+  for (Line& line : short_lines(snapshot.lines, kLongestExcerptLine)) {
     texts.insert(std::move(line.text));
+  }
   return texts;
+}
+
+std::string_view first_piece(std::string_view words, size_t bytes) {
+  return words.size() > bytes ? words.substr(0, words.find(' ', bytes / 2)) : words;
+}
+
+void append_pieces(const Line& line, size_t bytes, std::vector<Line>& pieces) {
+  std::string_view rest = line.text;
+  std::string_view redacted = line.redacted;
+  while (!rest.empty() && !redacted.empty()) {
+    std::string piece(first_piece(rest, bytes));
+    std::string hidden = text::redact(piece);
+    if (!redacted.starts_with(hidden)) {
+      // A cut has split a secret, and from here on only the redacted text is safe to cut.
+      rest = redacted;
+      hidden = piece = first_piece(rest, bytes);
+    }
+    rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+    redacted.remove_prefix(std::min(hidden.size() + 1, redacted.size()));
+    pieces.push_back(
+        {std::move(piece), line.heading, line.announced, line.in_view, std::move(hidden)});
+  }
 }
 
 }  // namespace
@@ -68,19 +92,30 @@ size_t fingerprint(const Snapshot& snapshot, bool numbers) {
   return std::hash<std::string>()(all);
 }
 
+void redact_lines(std::vector<Line>& lines) {
+  // Only a private key reaches past the end of a line, so the next is read as a part of one.
+  bool in_key = false;
+  for (Line& line : lines) {
+    line.redacted = text::redact((in_key ? "-----BEGIN PRIVATE KEY-----" : "") + line.text + "\n");
+    in_key = !line.redacted.ends_with('\n');
+    if (!in_key) line.redacted.pop_back();
+  }
+}
+
 std::vector<Line> short_lines(const std::vector<Line>& lines, size_t bytes) {
   std::vector<Line> cut;
   for (const Line& line : lines) {
-    for (std::string_view rest = line.text; !rest.empty();) {
-      const size_t end = rest.size() > bytes ? rest.find(' ', bytes / 2) : rest.size();
-      cut.push_back({std::string(rest.substr(0, end)), line.heading, line.announced, line.in_view});
-      rest.remove_prefix(std::min(cut.back().text.size() + 1, rest.size()));
+    if (line.text.size() > bytes) {
+      append_pieces(line, bytes, cut);
+    } else if (!line.text.empty()) {
+      cut.push_back(line);
     }
   }
   return cut;
 }
 
-std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t bytes) {
+std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t bytes,
+                    LineText which) {
   const std::vector<Line> lines = short_lines(snapshot.lines, kLongestExcerptLine);
   const bool same_page = before != nullptr && before->url == snapshot.url;
   const auto known = same_page ? texts_of(*before) : std::unordered_set<std::string>();
@@ -96,7 +131,7 @@ std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t byt
   std::vector<std::string> kept(lines.size());
   for (const size_t index : order) {
     if (bytes < 20) break;
-    kept[index] = text::clip(lines[index].text, bytes - 1);
+    kept[index] = text::clip(lines[index].*which, bytes - 1);
     bytes -= kept[index].size() + 1;
   }
   std::erase(kept, "");
@@ -108,7 +143,7 @@ std::string new_text(const Snapshot& snapshot, const Snapshot& before, size_t by
   std::string fresh;
   for (const Line& line : short_lines(snapshot.lines, kLongestExcerptLine)) {
     if (fresh.size() > bytes) break;
-    if (!known.contains(line.text)) fresh.append(fresh.empty() ? "" : "\n").append(line.text);
+    if (!known.contains(line.text)) fresh.append(fresh.empty() ? "" : "\n").append(line.redacted);
   }
   return text::clip(fresh, bytes);
 }

@@ -41,7 +41,11 @@ struct Line {
   bool heading = false;
   bool announced = false;  // In an alert, a status or a dialog.
   bool in_view = false;
+  std::string redacted;  // For Jev: also without whatever else looks like a secret.
 };
+
+// `&Line::text` for the caller, `&Line::redacted` for Jev.
+using LineText = std::string Line::*;
 
 struct Snapshot {
   long long id = 0;
@@ -60,14 +64,18 @@ std::string describe_fully(const Element& element);
 // Equal for snapshots of an unchanged page. Without `numbers`, digits in its text do not count.
 size_t fingerprint(const Snapshot& snapshot, bool numbers);
 
+// Fills in `redacted`. It is done before any line is cut or left out, because a part of a secret,
+// or a secret without the name before it, is no longer recognised.
+void redact_lines(std::vector<Line>& lines);
+
 // A whole page can be one line. This cuts those longer than `bytes` at spaces.
 std::vector<Line> short_lines(const std::vector<Line>& lines, size_t bytes);
 
 // At most `bytes` of the text in page order. What is announced, new since `before`, or in view goes
 // first; the rest fills what room is left.
-std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t bytes);
+std::string excerpt(const Snapshot& snapshot, const Snapshot* before, size_t bytes, LineText which);
 
-// The lines that `before` lacks.
+// The lines that `before` lacks, redacted.
 std::string new_text(const Snapshot& snapshot, const Snapshot& before, size_t bytes);
 
 }  // namespace browser

@@ -12,15 +12,18 @@ size_t last_use_of(const std::pair<const int, Space>& entry) {
   return entry.second.last_use;
 }
 
-// The hook cannot see a space's origins. So a call that it did not describe to the person as going
-// on there keeps only those which the user listed.
+// The hook cannot see into a space. It tells the person that a call goes on in one, whatever that
+// holds, only when the call names no address.
+bool approves_space(const Task& task, const Permit& permit) {
+  return permit.kind == Permit::Kind::typed ||
+         (permit.kind == Permit::Kind::asked && task.origins.empty());
+}
+
 Origins origins_for(const Task& task, const Permit& permit, const Space& space) {
   Origins origins = task.origins;
   if (!task.url.empty()) return origins;
-  const bool keeps_all = permit.kind == Permit::Kind::typed ||
-                         (permit.kind == Permit::Kind::asked && task.origins.empty());
   for (const std::string& origin : space.origins) {
-    if (keeps_all || permit.listed.contains(origin)) origins.insert(origin);
+    if (approves_space(task, permit) || permit.listed.contains(origin)) origins.insert(origin);
   }
   const std::string current = text::origin_of(space.url);
   if (space.origins.contains(current) && !origins.contains(current)) {
@@ -53,7 +56,7 @@ Space& Spaces::enter(const Task& task, const Permit& permit) {
   if (task.identity != Identity() && task.identity != space.identity) {
     throw Failure("space " + std::to_string(number) + " belongs to another profile or browser");
   }
-  if (space.identity.attach && permit.kind == Permit::Kind::routine) {
+  if (space.identity.attach && !task.identity.attach && !approves_space(task, permit)) {
     throw Failure("space " + std::to_string(number) +
                   " is in the user's own Chrome: pass `attach`, so that the user is asked");
   }

@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 
 Tab::Tab(Devtools& devtools, const std::string& target, const std::string& session)
     : devtools_(devtools) {
-  pages_.emplace_back(devtools, target, session);
+  pages_.emplace_back(devtools, origins_, target, session);
 }
 
 void Tab::close() {
@@ -142,8 +142,8 @@ void Tab::adopt_popups() {
         devtools_.send({"Target.attachToTarget", {{"targetId", target}, {"flatten", true}}});
     const auto reply = devtools_.await(ticket);
     if (std::erase(popups_, target) == 0 || !reply.error.empty()) continue;
-    Page& page =
-        pages_.emplace_back(devtools_, target, text::string_field(reply.result, "sessionId"));
+    Page& page = pages_.emplace_back(devtools_, origins_, target,
+                                     text::string_field(reply.result, "sessionId"));
     page.set_dialog_handler(dialog_handler_);
     page.await_document();
     page.feign_focus();

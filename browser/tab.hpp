@@ -64,11 +64,11 @@ class Tab {
   void handle_target(const Event& event);
 
   Devtools& devtools_;
+  Origins origins_;
   std::list<Page> pages_;            // Closed ones stay, so references to them do.
   std::vector<std::string> popups_;  // Opened, and not yet attached to.
   std::set<std::string> steered_;    // Frames that a link or a form is navigating.
   os::Deadline popup_due_;
-  Origins origins_;
   DialogHandler dialog_handler_;
   std::vector<Stopped> stopped_;
   bool attended_ = false;

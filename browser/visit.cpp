@@ -26,14 +26,13 @@ class Visit {
         identity_(task_.identity),
         adviser_(call.setup.endpoint, [this] { spaces_.pump(identity_); }),
         job_{task_, progress_, secrets, adviser_, caller, log} {
-    for (const Value& value : task_.values) {
-      if (value.secret) secrets.add(value.text);
-    }
+    hide_secret_values();
   }
 
   Json run() {
     if (call_.tool == Tool::site_run) {
       tool_ = prepare_site_tool(call_.arguments, call_.permit, task_, job_.secrets, adviser_);
+      hide_secret_values();  // A flow brings values of its own.
       if (!tool_ && task_.url.empty()) {
         return result_of(
             {Status::delegate, "no saved flow suits the goal: give a url to try it anew"});
@@ -56,6 +55,12 @@ class Visit {
   }
 
  private:
+  void hide_secret_values() {
+    for (const Value& value : task_.values) {
+      if (value.secret) job_.secrets.add(value.text);
+    }
+  }
+
   bool runs_page_tool() const { return tool_ && !tool_->flow; }
   bool pursues_goal() const {
     return call_.tool == Tool::browse_do || (call_.tool == Tool::site_run && !runs_page_tool());
@@ -213,9 +218,10 @@ class Visit {
     }
     const bool recovered = status == Status::done && progress_.diverged;
     try {
-      if (tool_)
-        StoreWriter().count_use(tool_->site, tool_->name,
+      if (tool_) {
+        StoreWriter().count_use(tool_->site.id, tool_->name,
                                 recovered ? "recovered" : name_of(status));
+      }
     } catch (const Failure& failure) {
       result["warning"] = failure.what();
     }

@@ -154,7 +154,7 @@ function stateOf(element, role) {
   const highlighted = /(^| )(active|selected)( |$)/.test(element.className);
   if (highlighted || (aria('current') ?? 'false') !== 'false') state.push('current');
   const order = aria('sort') ?? element.parentElement?.getAttribute('aria-sort');
-  if (order && order !== 'none') state.push(`sorted ${order}`);
+  if (/^(ascending|descending|other)$/.test(order)) state.push(`sorted ${order}`);
   return state;
 }
 

@@ -8,6 +8,7 @@ import urllib.parse
 from typing import Any, NamedTuple, Optional
 
 PAGES = pathlib.Path(__file__).parent / "browser_pages"
+SAY = "<script>const say = what => fetch('/said?what=' + what)</script>"
 PRODUCTS = {"Blue mug": ("Kitchen", 12), "Steel kettle": ("Kitchen", 40), "Desk lamp": ("Office", 25),
             "Notebook": ("Office", 4), "Trowel": ("Garden", 9)}
 
@@ -99,6 +100,8 @@ class Site(http.server.ThreadingHTTPServer):
         page = self.pages.get(visit.path, file.read_text() if file.is_file() else None)
         if page is None:
             page = "<h1>Received</h1>" + html.escape(" ".join(visit.fields.values()))
+        if visit.path.endswith(".js"):
+            return Answer(page, headers={"Content-Type": "text/javascript"})
         return Answer("<!doctype html>" + page.replace("OTHER", self.other))
 
 

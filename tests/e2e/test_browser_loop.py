@@ -3,11 +3,11 @@ import json
 import re
 
 from browser_case import BrowserCase, eventually
+from browser_sites import SAY
 from label_picker import (CHECKOUT_VALUES, ENQUIRY_VALUES, Do, Picker, assignments, click,
                           enquirer, pick, shopper, spread)
 
 ORDER = assignments({"category": "Office", **CHECKOUT_VALUES})
-SAY = "<script>const say = what => fetch('/said?what=' + what)</script>"
 
 
 class Shopping(BrowserCase):
