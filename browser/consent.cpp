@@ -17,7 +17,7 @@ std::optional<Ending> Consent::seek_approval(const std::string& effect) {
   const std::string& name = step_->name;
   const std::string question = "The next step " + effect + ":\n  " + name +
                                "\nContinue takes this one step. Finish stops before it.";
-  if (!job_.task.allow_irreversible && approval_ != name) {
+  if (!job_.task.allow_irreversible && job_.progress.approval != name) {
     if (!job_.caller.has_person() || !job_.caller.ask_to_continue(question, meanwhile_)) {
       return Ending{Status::needs_confirmation,
                     "the next step " + effect +
@@ -25,7 +25,7 @@ std::optional<Ending> Consent::seek_approval(const std::string& effect) {
                         "`confirm` set to `pending`",
                     {{"pending", name}}};
     }
-    approval_ = name;
+    job_.progress.approval = name;
   }
   step_->approved = true;
   return std::nullopt;
@@ -37,7 +37,7 @@ std::optional<Ending> Consent::begin(const Move& move, const Snapshot& snapshot,
   if (move.target == nullptr) return std::nullopt;
   if (move.target->twin > 0) step_->name += " #" + std::to_string(move.target->twin);
   step_->name += " on " + text::clip(job_.secrets.redact(snapshot.url), 500);
-  std::string_view effect = irreversible_effect(move.operation, *move.target, move.key);
+  std::string_view effect = irreversible_effect(move);
   if (effect.empty() && move.irreversible) effect = kJudgedIrreversible;
   step.irreversible = !effect.empty();
   return step.irreversible ? seek_approval(std::string(effect)) : std::nullopt;
@@ -49,8 +49,9 @@ std::optional<std::string> Consent::answer(const Dialog& dialog, const Situation
   const bool covered = job_.task.allow_irreversible || (step_ && step_->approved);
   const bool wants_value = dialog.wants_text && !job_.task.values.empty();
   std::string_view effect = irreversible_effect(message);
-  if (!step_ && (!effect.empty() || dialog.wants_text || job_.task.goal.empty()))
+  if (!step_ && (!effect.empty() || dialog.wants_text || job_.task.goal.empty())) {
     return std::nullopt;
+  }
   const Value* value = nullptr;
   if (wants_value || (effect.empty() && !(covered && step_))) {
     const jev::Reply reply = job_.adviser.ask(dialog_request(situation, message, wants_value));
@@ -74,7 +75,7 @@ std::optional<std::string> Consent::answer(const Dialog& dialog, const Situation
 
 std::optional<Ending> Consent::end(Step& step) {
   const Underway taken = std::exchange(step_, {}).value();
-  if (step.performed() && approval_ == taken.name) approval_.clear();
+  if (step.performed() && job_.progress.approval == taken.name) job_.progress.approval.clear();
   if (!taken.accepted.empty()) step.note = "accepted the dialog \"" + taken.accepted + "\"";
   step.irreversible = step.irreversible || taken.accepted_irreversible;
   if (taken.dismissed) {

@@ -15,7 +15,7 @@ class Consent {
  public:
   // `meanwhile` is called while the person thinks.
   Consent(const Job& job, std::function<void()> meanwhile)
-      : job_(job), meanwhile_(std::move(meanwhile)), approval_(job.task.confirm) {}
+      : job_(job), meanwhile_(std::move(meanwhile)) {}
 
   // Before the input: marks an irreversible step, and gives an ending if it is not approved.
   std::optional<Ending> begin(const Move& move, const Snapshot& snapshot, Step& step);
@@ -39,7 +39,6 @@ class Consent {
 
   Job job_;
   std::function<void()> meanwhile_;
-  std::string approval_;
   std::optional<Underway> step_;
   int dialogs_ = 0;
 };

@@ -144,9 +144,11 @@ Plan plan_filling(std::optional<Move> own, const jev::Reply& reply, const Situat
     const bool has_own_field =
         std::ranges::any_of(moves, [&](const auto& entry) { return entry.second.value == value; });
     own->value = has_own_field ? nullptr : value;
-    if (own->value != nullptr || own->operation == Operation::select)
+    if (own->value != nullptr || own->operation == Operation::select) {
       moves.emplace(own->target, *own);
+    }
   }
+  if (own && moves.contains(own->target)) moves.at(own->target).irreversible = own->irreversible;
   if (moves.empty()) {
     return Ending{Status::delegate, "no supplied value suits " + identify(*own.value().target) +
                                         ": call again with one"};
@@ -246,12 +248,12 @@ Plan plan_round(const jev::Reply& reply, const Situation& situation) {
   Move move{.operation = adapted(operation, *target).value(),
             .target = target,
             .probability = probability};
+  move.irreversible =
+      can_commit(move.operation) && answer_to(reply, "irreversible").value >= kIrreversible;
   if (move.operation == Operation::type || move.operation == Operation::select ||
       move.operation == Operation::upload) {
     return plan_filling(move, reply, situation);
   }
-  move.irreversible =
-      can_commit(move.operation) && answer_to(reply, "irreversible").value >= kIrreversible;
   if (const auto moves = assignments(reply, situation, nullptr);
       target->is_toggle() && moves.contains(target)) {
     move.value = moves.at(target).value;

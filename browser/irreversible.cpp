@@ -34,8 +34,22 @@ constexpr std::string_view kLasting =
 constexpr std::string_view kLeadsElsewhere =
     "history status details summary tracking by number list options";
 
-std::vector<std::string_view> words_in(std::string_view lower) {
-  return text::split(lower, " \t\r\n.,;:!?\"'()[]/-_&+");
+// Small letters and digits, with a space for all else: "Delete…" and "🗑Delete" both hold the
+// verb.
+std::string plain_words(std::string_view source) {
+  constexpr char kLatinLead = '\xc3';  // UTF-8's first byte for À to ÿ, whose case is one bit.
+  std::string plain(source.size(), ' ');
+  for (size_t at = 0; at < source.size(); ++at) {
+    if (text::is_alnum(source[at])) {
+      plain[at] = text::to_lower(source[at]);
+    } else if (source[at] == kLatinLead && at + 1 < source.size() &&
+               !source.substr(at).starts_with("×")) {
+      plain[at] = kLatinLead;
+      ++at;
+      plain[at] = static_cast<char>(source[at] | 0x20);
+    }
+  }
+  return plain;
 }
 
 // `verbs_within` is how far into the label a verb counts.
@@ -61,12 +75,8 @@ std::string_view effect_of_words(const std::vector<std::string_view>& words, siz
 }
 
 std::string_view effect_of_label(std::string_view label, bool is_link) {
-  const std::string lower = text::lower(label);
-  auto words = words_in(lower);
-  std::erase_if(words,
-                [](std::string_view word) { return std::ranges::none_of(word, text::is_alnum); });
   // A link is as often the title of a page about paying as a way to pay.
-  return effect_of_words(words, is_link ? 1 : 5);
+  return effect_of_words(text::split(plain_words(label)), is_link ? 1 : 5);
 }
 
 bool presses_it(Operation operation, std::string_view key) {
@@ -76,15 +86,15 @@ bool presses_it(Operation operation, std::string_view key) {
 }
 
 bool is_field(const Element& element) {
-  return element.allows(Operation::type) || element.is_toggle() || element.is("readonly") ||
+  return element.allows(Operation::type) || element.is_toggle() ||
+         (element.is("readonly") && element.role != "button") ||
          text::one_of(element.role, "select file");
 }
 
 }  // namespace
 
 bool can_commit(Operation operation) {
-  return operation == Operation::click || operation == Operation::enter ||
-         operation == Operation::key || operation == Operation::drag;
+  return needs_target(operation) && operation != Operation::type && operation != Operation::hover;
 }
 
 bool sends_form(Operation operation, const Element& element, std::string_view key) {
@@ -93,8 +103,12 @@ bool sends_form(Operation operation, const Element& element, std::string_view ke
                            : presses_it(operation, key);
 }
 
-std::string_view irreversible_effect(Operation operation, const Element& element,
-                                     std::string_view key) {
+std::string_view irreversible_effect(const Move& move) {
+  const Operation operation = move.operation;
+  const Element& element = *move.target;
+  const std::string_view key = move.key;
+  if (move.destination != nullptr) return effect_of_label(move.destination->label, false);
+  if (key == "Delete" && !element.allows(Operation::type)) return "deletes";
   if (presses_it(operation, key) && !is_field(element) && element.role != "tab") {
     const auto effect = effect_of_label(element.label, element.role == "link");
     if (!effect.empty()) return effect;
@@ -108,11 +122,11 @@ std::string_view irreversible_effect(Operation operation, const Element& element
 }
 
 std::string_view irreversible_effect(std::string_view message) {
-  const std::string lower = text::lower(message);
-  const auto words = words_in(lower);
+  const std::string plain = plain_words(message);
+  const auto words = text::split(plain);
   const std::string_view effect = effect_of_words(words, words.size());
   if (!effect.empty()) return effect;
-  return text::contains_any(lower, "undone irreversibl permanent") ? "cannot be undone" : "";
+  return text::contains_any(plain, "undone irreversibl permanent") ? "cannot be undone" : "";
 }
 
 }  // namespace browser

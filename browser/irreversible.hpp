@@ -2,15 +2,14 @@
 
 #include <string_view>
 
-#include "browser/snapshot.hpp"
+#include "browser/progress.hpp"
 
 // What code can tell, from words alone, of a step that pays, orders, sends or deletes. Jev is asked
 // as well, since it scores some final buttons near 0.5; neither can overrule the other's yes.
 namespace browser {
 
-// The verb for what the step does, such as "pays"; empty when code sees nothing.
-std::string_view irreversible_effect(Operation operation, const Element& element,
-                                     std::string_view key);
+// The verb for what a move with a target does, such as "pays"; empty when code sees nothing.
+std::string_view irreversible_effect(const Move& move);
 
 // The same for accepting a dialog with this message.
 std::string_view irreversible_effect(std::string_view message);

@@ -22,6 +22,7 @@ struct Progress {
   size_t replayed = 0;       // The first steps, when they came from a flow.
   size_t flow_position = 0;  // The next of that flow's own steps.
   bool diverged = false;     // That step did not match the page.
+  std::string approval;      // Of one irreversible step, until that is taken.
   std::string notes;         // From site memory, and untrusted.
 
   bool has_used(const Value& value) const {

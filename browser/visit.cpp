@@ -129,6 +129,7 @@ class Visit {
     }
     if (space.tab == nullptr && !address.empty()) space.url.clear();
     task_.origins = space.origins;
+    progress_.approval = task_.confirm;
     const bool shown = task_.headed || (task_.hand_off && obstacle_to_hand_off(space).empty());
     for (int hand_offs = 0;; ++hand_offs) {
       Tab& tab = spaces_.open(space, call_.setup.executable, shown);

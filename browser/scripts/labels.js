@@ -160,17 +160,26 @@ function stateOf(element, role) {
 
 const isSubmit = element => element.type === 'submit' || element.type === 'image';
 
-// Where using this element would send its form, and the name of the button that does it.
+// By form, the button that Enter in a field presses. It may stand outside its form.
+function defaultButtons(root) {
+  const buttons = new Map();
+  for (const button of root.querySelectorAll('button, input')) {
+    if (!isSubmit(button) || !button.form || buttons.has(button.form)) continue;
+    buttons.set(button.form, {button, label: labelOf(button, [])});
+  }
+  return buttons;
+}
+
+// Where using this element would send its form, and the name of the button that does it. `buttons`
+// keeps the default buttons of each root that has been searched.
 function submissionOf(element, buttons) {
   const form = element.form;
   if (!(form instanceof HTMLFormElement) || !(isSubmit(element) || isNativeField(element))) {
     return {};
   }
-  if (!buttons.has(form)) {
-    const button = [...form.querySelectorAll('button, input')].find(isSubmit);
-    buttons.set(form, {button, label: button ? labelOf(button, []) : ''});
-  }
-  const {button, label} = isSubmit(element) ? {button: element, label: ''} : buttons.get(form);
+  const root = element.getRootNode();
+  if (!buttons.has(root)) buttons.set(root, defaultButtons(root));
+  const {button, label} = isSubmit(element) ? {button: element} : buttons.get(root).get(form) ?? {};
   const address = button?.getAttribute('formaction') ?? form.getAttribute('action') ?? '';
   return {submits: label, action: URL.parse(address, document.baseURI)?.href ?? ''};
 }

@@ -39,6 +39,7 @@ class Person(BrowserCase):
             try:
                 self.home.env["DISPLAY"] = ":" + screen.stdout.readline().strip()
                 self.hand_off()
+                self.confirmation_across_a_hand_off()
             finally:
                 del self.home.env["DISPLAY"]
                 screen.terminate()
@@ -64,6 +65,17 @@ class Person(BrowserCase):
         self.assertIn("wants a login", asked[0])
         result = client.call("browse_do", goal="Look", hand_off=True, finish=True)
         self.assertEqual((result["status"], result["requests"], len(asked)), ("delegate", 0, 2))
+
+    def confirmation_across_a_hand_off(self):
+        def person(message):
+            self.jev.script = Picker([click("Pay")] * 2)
+            return "Continue" if "has paused" in message else "Finish"
+        self.site.pages["/page"] = '<button onclick="fetch(`/paid`); document.body.append(`Captcha`)">Pay</button>'
+        self.jev.script = Picker([click("Pay")], blocked="Captcha")
+        url = self.site.url + "/page"
+        result = self.client(person).call("browse_do", goal="Pay", url=url, finish=True,
+                                          confirm=f'click button "Pay" on {url}')
+        self.assertEqual((result["status"], len(self.site.got("/paid"))), ("needs_confirmation", 1))
 
     def test_at_a_terminal_each_irreversible_step_is_asked_about(self):
         self.site.pages["/page"] = "".join(
@@ -100,6 +112,7 @@ class Person(BrowserCase):
         page = client.call("browse_read", url=self.site.url + "/account", attach=True)
         self.assertEqual(page.get("text"), "Welcome back", page)
         self.assertIn("pass `attach`", client.call("browse_read", space=page["space"])["info"])
+        self.assertIn("pass `attach`", client.call("browse_read", space=page["space"], url=self.other.url)["info"])
         self.jev.script = Picker([click("Away")])
         self.assert_status(client.call("browse_do", goal="Leave", url=self.site.url + "/page", attach=True,
                                        space=page["space"], finish=True), "blocked")

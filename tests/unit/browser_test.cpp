@@ -17,22 +17,23 @@ browser::Element control(std::string role, std::string label, std::string contex
 }
 
 std::string effect_of_click(const char* role, const char* label) {
-  return std::string(irreversible_effect(browser::Operation::click, control(role, label), ""));
+  const browser::Element element = control(role, label);
+  return std::string(irreversible_effect(browser::Move{browser::Operation::click, &element}));
 }
 
 }  // namespace
 
 TEST_CASE("code knows a step that pays, orders, sends or deletes") {
-  for (const char* label :
-       {"Place order", "Pay $24.00", "BUY NOW", "Yes, delete it", "Send", "Confirm and pay",
-        "Complete purchase", "Remove account", "× destroy", "Submit your payment", "Order",
-        "Cancel subscription", "Jetzt kaufen"}) {
+  for (const char* label : {"Place order", "Pay $24.00", "BUY NOW", "Yes, delete it", "Send",
+                            "Confirm and pay", "Complete purchase", "Remove account", "× destroy",
+                            "Submit your payment", "Order", "Cancel subscription", "Jetzt kaufen",
+                            "Delete…", "🗑Delete", "×Delete", "Pay→", "«Buy»", "LÖSCHEN"}) {
     CAPTURE(label);
     CHECK_FALSE(effect_of_click("button", label).empty());
   }
   for (const char* label :
        {"Add to cart", "Checkout", "Continue to payment", "Order history", "Sort order",
-        "Remove filter", "Sign in", "Submit", "PayPal", "Deleted"}) {
+        "Remove filter", "Sign in", "Submit", "PayPal", "Deleted", "Payé"}) {
     CAPTURE(label);
     CHECK(effect_of_click("button", label).empty());
   }
@@ -40,6 +41,18 @@ TEST_CASE("code knows a step that pays, orders, sends or deletes") {
   CHECK(effect_of_click("link", "How to pay").empty());
   CHECK(browser::irreversible_effect("Are you sure? This cannot be undone.") == "cannot be undone");
   CHECK(browser::irreversible_effect("Leave this page?").empty());
+}
+
+TEST_CASE("no cut of a line shows Jev a secret, and other text stays word for word") {
+  const size_t before = GENERATE(range<size_t>(0, 60));
+  std::vector<browser::Line> lines{
+      {std::string(before, 'x') + " password: hunter22 and then some more words to fill the line"}};
+  redact_lines(lines);
+  std::string whole;
+  for (const browser::Line& piece : short_lines(lines, 40)) whole += piece.redacted + " ";
+  CHECK(whole == lines[0].redacted + " ");
+  CHECK(whole.find("hunter22") == std::string::npos);
+  if (before < 5) CHECK(short_lines(lines, 40)[0].text.ends_with("hunter22"));
 }
 
 TEST_CASE("sections lose no element and cut no card") {
