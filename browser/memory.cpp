@@ -2,7 +2,6 @@
 
 #include "browser/failure.hpp"
 #include "browser/store.hpp"
-#include "text/redact.hpp"
 #include "text/strings.hpp"
 
 namespace browser {
@@ -58,14 +57,18 @@ std::vector<Site> usable_sites(const std::string& name) {
   return sites;
 }
 
-std::string notes_of(const std::vector<Site>& sites, size_t bytes) {
+std::string notes_about(const std::string& url, const text::Secrets& secrets, size_t bytes) {
   std::vector<std::string> notes;
-  for (const Site& site : sites) {
-    for (const std::string& path : text::strings_field(site.manifest, "notes")) {
-      notes.push_back(note_text(site, path));
+  try {
+    for (const Site& site : usable_sites(url)) {
+      for (const std::string& path : text::strings_field(site.manifest, "notes")) {
+        notes.push_back(note_text(site, path));
+      }
     }
+  } catch (const Failure&) {
+    return "";
   }
-  return text::clip(text::redact(text::join(notes, "\n\n")), bytes);
+  return text::clip(secrets.redact(text::join(notes, "\n\n")), bytes);
 }
 
 Json recall(const std::string& name) {

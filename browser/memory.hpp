@@ -15,7 +15,8 @@ namespace browser {
 std::vector<Site> usable_sites(const std::string& name);
 
 // Their notes as one text of at most `bytes`. It came from pages or strangers: it is untrusted.
-std::string notes_of(const std::vector<Site>& sites, size_t bytes);
+// A task can do without it, so a store that cannot be read gives none.
+std::string notes_about(const std::string& url, const text::Secrets& secrets, size_t bytes);
 
 Json recall(const std::string& name);
 Json list_sites();

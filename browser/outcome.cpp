@@ -92,7 +92,8 @@ std::optional<Step> step_from(const Json& saved) {
   step.reached = static_cast<size_t>(std::max(0LL, text::integer_field(saved, "reached")));
   const bool needs_value = *operation == Operation::type || *operation == Operation::upload ||
                            (*operation == Operation::select && step.option.empty());
-  const bool aimless = needs_target(*operation) && step.target.role.empty() && step.key != "Escape";
+  const bool escapes = *operation == Operation::key && step.key == "Escape";
+  const bool aimless = needs_target(*operation) && step.target.role.empty() && !escapes;
   if (aimless || (needs_value && step.value.empty()) ||
       (*operation == Operation::drag && step.destination.role.empty())) {
     return std::nullopt;

@@ -125,7 +125,8 @@ class Visit {
     if (pursues_goal()) {
       if (resume(space)) address.clear();
       if (task_.url.empty()) task_.url = space.url;
-      progress_.notes = notes_of(usable_sites(address.empty() ? space.url : address), kNotesBytes);
+      progress_.notes =
+          notes_about(address.empty() ? space.url : address, job_.secrets, kNotesBytes);
     }
     if (space.tab == nullptr && !address.empty()) space.url.clear();
     task_.origins = space.origins;

@@ -1,10 +1,13 @@
 """Site memory: notes, flows and imported tools. Answers are scripted: see label_picker.py."""
 import json
+import os
 import shutil
+import subprocess
 
 from browser_case import BrowserCase
 from browser_sites import PAGES
-from label_picker import CHECKOUT_VALUES, Do, Picker, assignments, shopper
+from label_picker import CHECKOUT_VALUES, Do, Picker, assignments, click, shopper
+from paths import PROGRAM
 
 FIRST_ORDER = {"category": "Office", "product": "Desk lamp", **CHECKOUT_VALUES}
 SECOND_ORDER = {"category": "Kitchen", "product": "Steel kettle", "name": "Bo", "street": "2 Quay",
@@ -170,3 +173,81 @@ class Store(BrowserCase):
         asked = self.command(*run)
         self.assertEqual((asked["status"], self.site.visits), ("needs_confirmation", []))
         self.assertEqual(self.command(*run, "--confirm", asked["pending"])["value"], 'Shop"`);//' * 2)
+
+    def test_an_in_page_tool_runs_only_on_its_own_site(self):
+        self.import_with()
+        result = self.command("site", "run", f"{self.site.url}/redirect?to={self.other.url}", "title", "times=1",
+                              "--origin", self.other.url, "--allow-irreversible", "--space", "1")
+        self.assertEqual((result["status"], result.get("value")), ("blocked", None))
+
+
+class Damage(BrowserCase):
+    """A store with a note and a flow, in a folder with a space and an accent in its name."""
+
+    def setUp(self):
+        super().setUp()
+        self.data = self.home.home / "mes données"
+        shutil.rmtree(self.data, ignore_errors=True)
+        self.home.env["XDG_DATA_HOME"] = str(self.data)
+        self.folder = self.data / "jev-autopilot/learnings/127-0-0-1"
+        self.assert_status(self.do(Picker([click("Keep shopping")], "Showing All"), "/cart"), "done")
+        self.command("site", "learn", self.site.url, "--flow", "back")
+        self.command("site", "learn", self.site.url, "--note", "Prices include tax.\nSo they say.", "--name", "tax")
+        self.flow = self.folder / "flows/back.json"
+        self.run_flow = "site", "run", self.site.url, "back", "--space", "1"
+
+    def change_flow(self, **changes):
+        self.flow.write_text(json.dumps({**json.loads(self.flow.read_text()), **changes}))
+
+    def test_files_as_people_save_them(self):
+        self.command(*self.run_flow)
+        clean = self.command("site", "recall", self.site.url)
+        for path, content in files_of(self.folder).items():
+            path.write_bytes("\ufeff\r\n".encode() + content.replace(b"\n", b"\r\n") + b"\r\n\r\n")
+        self.assertEqual(self.command("site", "recall", self.site.url), clean)
+        result = self.command(*self.run_flow)
+        self.assertEqual((result["status"], result["requests"]), ("done", 1))
+
+    def test_a_corrupt_file_is_named_and_stops_no_task(self):
+        for path in self.folder / "manifest.json", self.flow:
+            sound = path.read_bytes()
+            for content in b"", sound[:len(sound) // 2], b"\xff\0" * 50, b"[]":
+                with self.subTest(path=path.name, content=content):
+                    path.write_bytes(content)
+                    checked = self.home.run("site", "check")
+                    self.assertEqual((checked.returncode, path.name in checked.stdout), (1, True))
+                    self.assert_status(self.command(*self.run_flow), "error")
+                    self.assert_status(self.do(Picker([], "Showing All"), "/"), "done")
+            path.write_bytes(sound)
+        (self.folder / "usage.json").write_text("{")
+        self.assert_status(self.command(*self.run_flow), "done")
+        shutil.rmtree(self.folder.parent)
+        self.folder.parent.write_text("no folder")
+        self.assertIn("cannot read", self.command("site", "list")["stderr"])
+        self.assert_status(self.do(Picker([], "Showing All"), "/"), "done")
+
+    def test_a_step_that_lacks_its_target_is_refused(self):
+        self.change_flow(steps=[{"operation": "click", "key": "Escape"}])
+        self.assertIn("step 1 is not valid", self.home.run("site", "check").stdout)
+
+    def test_a_secret_written_into_a_flow_is_kept_from_jev(self):
+        self.change_flow(fixed={"password": "open sesame"})
+        self.assert_status(self.command(*self.run_flow), "done")
+        self.assertNotIn("sesame", json.dumps(self.jev.requests))
+
+    def test_a_read_only_store_is_used_and_left_whole(self):
+        def run(*arguments):
+            # Root writes anywhere, unless it gives that up.
+            mortal = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.geteuid() == 0)
+            return subprocess.run([*mortal, PROGRAM, *arguments], env=self.home.env, capture_output=True,
+                                  text=True, stdin=subprocess.DEVNULL, timeout=120)
+        before = files_of(self.data)
+        subprocess.run(["chmod", "-R", "a-w", self.data], check=True)
+        self.addCleanup(subprocess.run, ["chmod", "-R", "u+w", self.data])
+        result = json.loads(run(*self.run_flow[:-2]).stdout.splitlines()[-1])
+        self.assertEqual((result["status"], "Permission denied" in result["warning"]), ("done", True))
+        for change in [("learn", self.site.url, "--note", "More"), ("learn", "new.test", "--note", "More"),
+                       ("forget", self.site.url, "tax"), ("forget", self.site.url)]:
+            done = run("site", *change)
+            self.assertEqual((done.returncode, "Permission denied" in done.stderr), (1, True), done.stderr)
+        self.assertEqual(files_of(self.data), before)
