@@ -10,8 +10,9 @@ namespace {
 // Whether the body comes with its headers, or at once after them.
 bool is_short(const Json& response) {
   for (const auto& [name, value] : text::field(response, "headers").items()) {
-    if (text::lower(name) == "content-length")
+    if (text::lower(name) == "content-length") {
       return value.is_string() && value.get<std::string>().size() <= 4;
+    }
   }
   return text::integer_field(response, "status") == 204;
 }

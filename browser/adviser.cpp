@@ -18,7 +18,7 @@ Json usage_since(const Usage& before, const Usage& now) {
           {"jev_model", now.model}};
 }
 
-void Adviser::prepare() const {
+void Adviser::require_key() const {
   if (!endpoint_.usable()) {
     throw Failure("Jev cannot be asked: " + endpoint_.key_source + " holds no key");
   }
@@ -38,8 +38,9 @@ std::vector<jev::Reply> Adviser::ask_all(std::vector<jev::Request> requests) {
   std::vector<jev::Reply> replies;
   double slowest = 0;
   for (auto& future : pending) {
-    while (future.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready)
+    while (future.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
       meanwhile_();
+    }
     const jev::Reply& reply = replies.emplace_back(future.get());
     if (reply.failure) {
       throw TaskLost("Jev gave no answer (" + std::string(jev::name_of(reply.failure->fault)) +

@@ -27,7 +27,7 @@ class Adviser {
       : endpoint_(std::move(endpoint)), meanwhile_(std::move(meanwhile)) {}
 
   // Throws Failure without a key, before a browser is started for nothing.
-  void prepare() const;
+  void require_key() const;
 
   // These throw TaskLost when Jev gives no answer.
   jev::Reply ask(jev::Request request);

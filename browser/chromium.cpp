@@ -97,8 +97,9 @@ Profile::~Profile() {
 Chromium::Chromium(const std::string& executable, const Profile& profile, bool headed)
     : errors_path_(profile.path() + "/stderr.log") {
   os::Launch launch{{find_browser(executable), "--user-data-dir=" + profile.path()}};
-  for (const std::string_view option : text::split(kSwitches))
+  for (const std::string_view option : text::split(kSwitches)) {
     launch.arguments.emplace_back(option);
+  }
   if (!headed) launch.arguments.insert(launch.arguments.end(), {"--headless", "--disable-gpu"});
   if (::geteuid() == 0) launch.arguments.emplace_back("--no-sandbox");
   auto [ours, theirs] = os::socket_pair();

@@ -44,10 +44,11 @@ jev::Request fitted_request(const Situation& situation, Indices candidates) {
     std::ranges::sort(in_order);
     jev::Request request = round_request(situation, in_order, values);
     if (is_within_budget(request) || (candidates.empty() && values == 0)) return request;
-    if (values > 0)
+    if (values > 0) {
       values = values * 3 / 4;
-    else
+    } else {
       candidates.resize(candidates.size() * 3 / 4);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "browser/actor.hpp"
+#include "browser/adviser.hpp"
+#include "browser/progress.hpp"
 
 // The requests of one round. A page that fits takes one; a larger one is ranked by section first.
 namespace browser {

@@ -85,10 +85,11 @@ std::vector<Candidate> candidates_for(Operation operation, const jev::Reply& rep
     const auto same = std::ranges::find_if(merged, [&](const Candidate& earlier) {
       return leads_somewhere && earlier.element->href == href;
     });
-    if (same == merged.end())
+    if (same == merged.end()) {
       merged.push_back(next);
-    else
+    } else {
       same->probability += next.probability;
+    }
   }
   std::ranges::sort(merged, {}, by_rank);
   return merged;
@@ -218,8 +219,9 @@ std::optional<Ending> judge_page(const jev::Reply& reply, const Situation& situa
                   .info = "the page shows a captcha or denies access",
                   .person_can_help = true};
   }
-  if (acted && score("error") >= kErrorShown)
+  if (acted && score("error") >= kErrorShown) {
     return Ending{Status::error, "the page shows an error"};
+  }
   return std::nullopt;
 }
 

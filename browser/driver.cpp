@@ -54,14 +54,13 @@ void Driver::connect(Channel& channel) {
 }
 
 void Driver::start() {
-  if (headed_ && !can_show_window()) throw Failure("no window can be shown: DISPLAY is not set");
   chromium_.emplace(executable_, *profile_, headed_);
   try {
     connect(chromium_->channel());
   } catch (const BrowserLost& lost) {
     throw BrowserLost(std::string(lost.what()) + " at its start. " + chromium_->last_words());
   }
-  set_guard(true);
+  start_guard();
   devtools_->post({"Browser.setDownloadBehavior", {{"behavior", "deny"}}});
   const auto saved = text::parse_json(os::read_file(cookie_path(), size_t{16} << 20).value_or(""));
   if (saved && text::integer_field(*saved, "version") == kCookieFileVersion) {
@@ -93,19 +92,17 @@ void Driver::restart_with_window() {
   }
 }
 
-void Driver::set_guard(bool on) {
-  const Json documents{{"patterns", Json::array({{{"resourceType", "Document"}}})}};
-  if (on) devtools_->call({"Fetch.enable", documents});
-  if (!on) devtools_->post({"Fetch.disable"});
+void Driver::start_guard() {
+  devtools_->call({"Fetch.enable", {{"patterns", Json::array({{{"resourceType", "Document"}}})}}});
 }
 
 void Driver::begin_task(Tab& tab) {
   working_ = &tab;
-  if (attachment_) set_guard(true);
+  if (attachment_) start_guard();
 }
 
 void Driver::end_task() {
-  if (attachment_) set_guard(false);
+  if (attachment_) devtools_->post({"Fetch.disable"});
 }
 
 Tab& Driver::open_tab() {

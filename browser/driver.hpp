@@ -39,7 +39,7 @@ class Driver {
   void start();
   void stop();
   void connect(Channel& channel);
-  void set_guard(bool on);
+  void start_guard();
   void handle(const Event& event);
   std::string cookie_path() const { return profile_->path() + "/session-cookies.json"; }
 

@@ -179,10 +179,11 @@ const Element* find_target(const Target& saved, const Task& task, const Snapshot
         (!context.empty() && comparable(element.context) != context)) {
       continue;
     }
-    if (found == nullptr)
+    if (found == nullptr) {
       found = &element;
-    else if (element.href.empty() || element.href != found->href || element.href.ends_with('#'))
+    } else if (element.href.empty() || element.href != found->href || element.href.ends_with('#')) {
       return nullptr;
+    }
   }
   return found;
 }

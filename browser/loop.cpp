@@ -111,19 +111,22 @@ class Loop {
       return Ending{
           .status = Status::blocked, .info = name + ": " + step.note, .person_can_help = true};
     }
-    if (step.result == Attempt::Result::refused)
+    if (step.result == Attempt::Result::refused) {
       return Ending{Status::stuck, name + ": " + step.note};
+    }
     if (step.operation == Operation::wait) {
       if (earlier.count < kMostWaits) return std::nullopt;
       return Ending{Status::stuck, "the page did not change while waiting"};
     }
-    if (step.result == Attempt::Result::stale || step.operation == Operation::scroll)
+    if (step.result == Attempt::Result::stale || step.operation == Operation::scroll) {
       return std::nullopt;
+    }
     if (earlier.unchanged || was_mere_ticking(earlier)) {
       return Ending{Status::stuck, name + " had no visible effect, and is not repeated"};
     }
-    if (step.irreversible)
+    if (step.irreversible) {
       return Ending{Status::stuck, name + " was already done here, and is not repeated"};
+    }
     if (earlier.count < kMostTriesOnOnePage || earlier.only_numbers_changed) return std::nullopt;
     return Ending{Status::stuck, "the task goes in circles, back to " + name};
   }

@@ -147,8 +147,11 @@ void Page::handle(const Event& event) {
   } else if (event.method == "Target.detachedFromTarget") {
     sessions_.erase(param("sessionId"));
   } else if (event.method == "Inspector.targetCrashed") {
-    if (event.session == session_) crashed_ = true;
-    if (event.session != session_) sessions_.erase(event.session);
+    if (event.session == session_) {
+      crashed_ = true;
+    } else {
+      sessions_.erase(event.session);
+    }
   }
 }
 

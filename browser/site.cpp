@@ -115,8 +115,9 @@ class SiteCheck {
       }
     }
     if (kind.folder == kNodeTools.folder) require_text(tool, "callable", place);
-    if (kind.folder != kFlows.folder)
+    if (kind.folder != kFlows.folder) {
       return check_schema(text::field(tool, "returns"), place + "returns.", false);
+    }
     require(!has_snapshot_reference(text::string_field(tool, "description")),
             place + "description holds a snapshot reference such as @21 or ref=21");
     try {

@@ -86,7 +86,7 @@ std::optional<SiteTool> flow_for_goal(const std::vector<Site>& sites, const Task
     }
   }
   if (usable.empty()) return std::nullopt;
-  adviser.prepare();
+  adviser.require_key();
   const jev::Reply reply = adviser.ask(
       {state,
        {jev::choice("flow", "Which saved flow achieves `goal`?", std::move(options)),

@@ -69,8 +69,9 @@ std::string describe_fully(const Element& element) {
   std::string words = identify(element);
   if (!element.detail.empty()) words += " (" + element.detail + ")";
   if (!element.name.empty() && element.name != element.label) words += " name=" + element.name;
-  if (!element.hint.empty() && element.hint != element.label)
+  if (!element.hint.empty() && element.hint != element.label) {
     words += " hint=" + in_quotes(element.hint);
+  }
   if (!element.value.empty()) words += " value=" + in_quotes(element.value);
   if (element.value.empty() && element.allows(Operation::type)) words += " empty";
   if (!element.state.empty()) words += " [" + text::join(element.state, ", ") + "]";

@@ -36,8 +36,9 @@ Origins origins_for(const Task& task, const Permit& permit, const Space& space) 
 }  // namespace
 
 Space& Spaces::make(int number, const Identity& identity) {
-  if (spaces_.size() == kMostSpaces)
+  if (spaces_.size() == kMostSpaces) {
     close(std::ranges::min_element(spaces_, {}, last_use_of)->first);
+  }
   highest_number_ = std::max(highest_number_, number);
   return spaces_[number] = {number, identity};
 }
@@ -113,10 +114,11 @@ void Spaces::close_browser(const Identity& identity) {
 }
 
 void Spaces::pump(const Identity& identity) {
-  if (drivers_.contains(identity))
+  if (drivers_.contains(identity)) {
     drivers_.at(identity).pump();
-  else
+  } else {
     interrupt_();
+  }
 }
 
 void Spaces::pump() {

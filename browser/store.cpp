@@ -109,8 +109,9 @@ std::vector<Site> find_sites(const std::string& name) {
   for (const fs::path& folder : site_folders(store_folder())) {
     if (folder.filename() == name) return {load_site(folder)};
     try {
-      if (covers_host(load_manifest(folder), text::host_of(name)))
+      if (covers_host(load_manifest(folder), text::host_of(name))) {
         found.push_back(load_site(folder));
+      }
     } catch (const Failure&) {
       continue;
     }

@@ -41,7 +41,7 @@ class Visit {
     if (runs_page_tool()) {
       if (auto ending = ask_before_page_tool(*tool_, call_.permit, job_)) return result_of(*ending);
     } else if (!task_.goal.empty()) {
-      adviser_.prepare();
+      adviser_.require_key();
     }
     Space& space = spaces_.enter(task_, call_.permit);
     const int number = space.number;

@@ -27,8 +27,9 @@ Json Workspace::dispatch(const Call& call, Caller& caller) {
       return forget(text::string_field(arguments, "site"), text::string_field(arguments, "tool"));
     case Tool::browse_finish: {
       const int number = read_task(arguments, call.permit).space.value();
-      if (!spaces_.contains(number))
+      if (!spaces_.contains(number)) {
         throw Failure("space " + std::to_string(number) + " is not open");
+      }
       spaces_.close(number);
       return {{"closed", number}};
     }
@@ -38,8 +39,9 @@ Json Workspace::dispatch(const Call& call, Caller& caller) {
       Json result = visit(call, spaces_, secrets_, caller, log_);
       Json record{{"tool", name_of(call.tool)}};
       for (const char* key : {"goal", "url", "info"}) {
-        if (result.contains(key))
+        if (result.contains(key)) {
           record[key] = text::clip(secrets_.redact(text::string_field(result, key)), 500);
+        }
       }
       for (const char* key : {"status", "requests", "tokens", "ms", "probability"}) {
         if (result.contains(key)) record[key] = result[key];

@@ -62,10 +62,11 @@ void add_value(Json& arguments, std::string_view word) {
   const size_t sign = word.find('=');
   Json& held = arguments["values"][word.substr(0, sign)];
   if (held.is_string()) held = Json::array({held});
-  if (held.is_array())
+  if (held.is_array()) {
     held.push_back(word.substr(sign + 1));
-  else
+  } else {
     held = word.substr(sign + 1);
+  }
 }
 
 }  // namespace cli
