@@ -62,7 +62,8 @@ fs::path writable_folder(const std::string& id) {
 }
 
 void write_site_file(const fs::path& path, std::string_view content) {
-  if (os::read_file(path, kLargestSiteFile) == content || os::replace_file(path, content)) return;
+  if (os::read_file(path, kLargestSiteFile) == content) return;
+  if (os::make_private_directories(path.parent_path()) && os::replace_file(path, content)) return;
   throw Failure("cannot write " + path.string() + ": " + os::last_error());
 }
 
