@@ -144,7 +144,9 @@ Attempt Input::upload(const Element& element, const std::string& file) {
     while (!(choose = page_.take_file_chooser()) && os::Clock::now() < deadline) {
       page_.pump(deadline);
     }
-    if (!choose) return {Attempt::Result::refused, "it was clicked, and did not ask for a file"};
+    if (!choose || choose->session != frame.session) {
+      return {Attempt::Result::refused, "it was clicked, and did not ask for a file"};
+    }
   }
   choose->params["files"] = Json::array({file});
   return page_.call(*choose) ? Attempt() : Attempt{Attempt::Result::stale};

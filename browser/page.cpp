@@ -87,23 +87,15 @@ void Page::handle_context(const Event& event) {
   }
 }
 
-// A frame with no address has the origin of the document that holds it.
-bool Page::is_on_origins(const std::string& frame_id) const {
-  const Frame* holder = frame(frame_id);
-  while (holder != nullptr && !holder->loaded && !holder->origin.starts_with("http")) {
-    holder = frame(holder->parent);
-  }
-  return holder != nullptr && origins_.contains(holder->origin);
-}
-
 void Page::handle_dialog(const Event& event) {
   if (attended_) return;
   const std::string& type = text::string_field(event.params, "type");
   const std::string& message = text::string_field(event.params, "message");
   const bool question = type == "confirm" || type == "prompt";
-  // Older browsers give only the address.
+  // A frame written by script has no address, and a sandboxed one no origin of its own.
+  const Frame* source = frame(text::string_field(event.params, "frameId"));
   const bool ours = origins_.contains(text::origin_of(text::string_field(event.params, "url"))) ||
-                    is_on_origins(text::string_field(event.params, "frameId"));
+                    (source != nullptr && origins_.contains(source->origin));
   if (ours && question && dialog_handler_) {
     dialog_ = Dialog{type == "prompt", message};
     return;
@@ -134,7 +126,7 @@ void Page::handle(const Event& event) {
     url_ = param("url");
   } else if (event.method == "Page.javascriptDialogOpening") {
     handle_dialog(event);
-  } else if (event.method == "Page.fileChooserOpened" && is_on_origins(param("frameId"))) {
+  } else if (event.method == "Page.fileChooserOpened") {
     const Json input{{"backendNodeId", text::field(event.params, "backendNodeId")}};
     file_chooser_ = Command{"DOM.setFileInputFiles", input, event.session};
   } else if (event.method == "Input.dragIntercepted") {

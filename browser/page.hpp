@@ -100,7 +100,6 @@ class Page {
   void enable(const std::string& session);
   void handle_context(const Event& event);
   void handle_dialog(const Event& event);
-  bool is_on_origins(const std::string& frame_id) const;
   void note_parents(const Json& tree);
 
   Devtools& devtools_;

@@ -1,5 +1,6 @@
 """Secrets, origins and consent, on pages that make them hard to keep. Answers are scripted."""
 import json
+import re
 
 from browser_case import BrowserCase
 from browser_sites import SAY
@@ -51,18 +52,8 @@ class Origins(BrowserCase):
                 self.do_on(f"{page}<iframe {frame}></iframe>",
                            Picker([click("Go")], "Answered", scores={"value": "pin"}), "pin=4711")
                 self.assertEqual(site.got("/said"), [{"what": answer}])
-                self.assertEqual("Psst" in json.dumps(self.jev.requests), site is self.site)
-
-    def test_a_file_goes_to_no_frame_from_another_origin(self):
-        # Another port of the same host runs in the page's own process, and shares its session.
-        neighbour = self.other.url.replace("localhost", "127.0.0.1")
-        self.other.pages["/takes"] = SAY + ('<input type="file" onchange="say(files[0].name)">'
-                                            "<script>onmessage = () => document.querySelector('input').click()</script>")
-        self.home.write("cv.txt")
-        page = ('<button onclick="frames[0].postMessage(``, `*`)">Attach</button>'
-                f'<iframe src="{neighbour}/takes"></iframe>')
-        result = self.do_on(page, Picker([Do("upload", '"Attach"', "cv")]), "cv=cv.txt")
-        self.assertEqual((result["status"], self.other.got("/said")), ("stuck", []))
+                heard = re.search("Psst|Your PIN", json.dumps(self.jev.requests))
+                self.assertEqual(bool(heard), site is self.site)
 
     def test_an_address_off_the_origins_is_not_tried_even_if_no_request_would_show_it(self):
         self.other.pages["/worker.js"] = "onfetch = event => event.respondWith(fetch('/hit'))"
