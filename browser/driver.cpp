@@ -137,14 +137,17 @@ void Driver::handle(const Event& event) {
   }
   const std::string& frame = text::string_field(event.params, "frameId");
   const Json& request = text::field(event.params, "request");
+  const std::string& url = text::string_field(request, "url");
+  // In the person's Chrome, only its address tells a window with no opener from one of theirs.
+  if (attachment_ && working_ != nullptr) working_->claim_if_announced(frame, url);
   // In a browser of our own, a frame that is not announced yet belongs to the latest task.
   Tab* owner = attachment_ ? nullptr : working_;
   for (Tab& tab : tabs_) {
     if (tab.owns_frame(frame)) owner = &tab;
   }
-  const bool allowed = owner == nullptr ? attachment_ != nullptr
-                                        : owner->judge(frame, text::string_field(request, "url"),
-                                                       text::string_field(request, "method"));
+  const bool allowed = owner == nullptr
+                           ? attachment_ != nullptr
+                           : owner->judge(frame, url, text::string_field(request, "method"));
   Json verdict{{"requestId", text::field(event.params, "requestId")}};
   if (!allowed) verdict["errorReason"] = "Aborted";  // Which leaves the page as it is.
   devtools_->post({allowed ? "Fetch.continueRequest" : "Fetch.failRequest", verdict});

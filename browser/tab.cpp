@@ -40,6 +40,11 @@ bool Tab::allows(std::string_view url) const {
   return origins_.contains(text::origin_of(url));
 }
 
+void Tab::confine_to(Origins origins) {
+  origins_ = std::move(origins);
+  announced_.clear();
+}
+
 void Tab::set_attended(bool attended) {
   attended_ = attended;
   for (Page& page : pages_) page.set_attended(attended);
@@ -79,6 +84,7 @@ bool Tab::owns_frame(const std::string& frame) const {
 }
 
 bool Tab::judge(const std::string& frame, const std::string& url, const std::string& method) {
+  announced_.erase(url);
   if (attended_ || allows(url)) return true;
   const bool popup = std::erase(popups_, frame) > 0;
   const auto window = std::ranges::find(pages_, frame, &Page::target);
@@ -101,6 +107,10 @@ bool Tab::judge(const std::string& frame, const std::string& url, const std::str
 void Tab::expect_window(std::string target) {
   popups_.push_back(std::move(target));
   popup_due_ = {};
+}
+
+void Tab::claim_if_announced(const std::string& frame, const std::string& url) {
+  if (announced_.contains(url) && !owns_frame(frame)) expect_window(frame);
 }
 
 void Tab::handle_target(const Event& event) {
@@ -130,6 +140,11 @@ void Tab::handle(const Event& event) {
   } else if (event.method == "Page.frameRequestedNavigation") {
     const std::string& reason = text::string_field(event.params, "reason");
     const std::string& frame = text::string_field(event.params, "frameId");
+    if (text::string_field(event.params, "disposition").starts_with("new")) {
+      const std::string& url = text::string_field(event.params, "url");
+      announced_.insert(url.substr(0, url.find('#')));
+      popup_due_ = os::Clock::now() + 1s;
+    }
     steered_.erase(frame);
     if (reason == "anchorClick" || reason.starts_with("formSubmission")) steered_.insert(frame);
   }

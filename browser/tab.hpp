@@ -28,7 +28,7 @@ class Tab {
 
   const Origins& origins() const { return origins_; }
   bool allows(std::string_view url) const;
-  void confine_to(Origins origins) { origins_ = std::move(origins); }
+  void confine_to(Origins origins);
 
   // While `person` has the window they go where they like: signing in often leaves the site.
   bool lend(const std::function<bool()>& person);
@@ -55,6 +55,7 @@ class Tab {
   // Events, from the driver. `judge` says whether a request for a document may go ahead.
   void handle(const Event& event);
   void expect_window(std::string target);
+  void claim_if_announced(const std::string& frame, const std::string& url);
   bool owns_frame(const std::string& frame) const;
   bool judge(const std::string& frame, const std::string& url, const std::string& method);
 
@@ -68,6 +69,7 @@ class Tab {
   std::list<Page> pages_;            // Closed ones stay, so references to them do.
   std::vector<std::string> popups_;  // Opened, and not yet attached to.
   std::set<std::string> steered_;    // Frames that a link or a form is navigating.
+  std::set<std::string> announced_;  // Addresses that the page is opening in new windows.
   os::Deadline popup_due_;
   DialogHandler dialog_handler_;
   std::vector<Stopped> stopped_;

@@ -97,6 +97,8 @@ class Person(BrowserCase):
         self.other.pages["/mine"] = "<script>setTimeout(() => location.reload(), 300)</script>"
         self.site.pages["/enter"] = ("<script>document.cookie = 'user=ada'; location = 'OTHER/mine'</script>")
         self.site.pages["/page"] = '<a href="OTHER/hit" target="_blank">Away</a>'
+        self.site.pages["/no-opener"] = ('<a href="OTHER/hit" hidden></a><button onclick="previousSibling.'
+                                         'dispatchEvent(new MouseEvent(`click`, {ctrlKey: true}))">Away</button>')
         self.assertIn("no DevToolsActivePort", self.command("browse", "read", "--attach", "--url",
                                                             self.site.url)["info"])
         chrome = subprocess.Popen(
@@ -114,9 +116,11 @@ class Person(BrowserCase):
         self.assertIn("pass `attach`", client.call("browse_read", space=page["space"])["info"])
         self.assertIn("pass `attach`", client.call("browse_read", space=page["space"], url=self.other.url)["info"])
         self.jev.script = Picker([click("Away")])
-        self.assert_status(client.call("browse_do", goal="Leave", url=self.site.url + "/page", attach=True,
-                                       space=page["space"], finish=True), "blocked")
+        for path in "/page", "/no-opener":
+            self.assert_status(client.call("browse_do", goal="Leave", url=self.site.url + path, attach=True,
+                                           space=page["space"]), "blocked")
         self.assertEqual(self.other.got("/hit"), [])
+        client.call("browse_finish", space=page["space"])
         reloads = len(self.other.got("/mine"))
         self.assertTrue(eventually(lambda: len(self.other.got("/mine")) > reloads))
 
