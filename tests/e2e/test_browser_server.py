@@ -180,6 +180,7 @@ class Faults(BrowserCase):
             self.assertIn(result["status"], ("error", "done"), json.dumps(result))
             self.assertIn(len(self.site.orders), (1,) if result["status"] == "done" else (0, 1))
             self.assert_no_browser()
+            self.assertEqual(client.call("browse_read", url=self.site.url, finish=True)["title"], "Shop")
         self.assertIn("error", endings)
         self.assert_status(client.call("browse_do", **task), "done")
 
