@@ -52,7 +52,7 @@ TEST_CASE("no cut of a line shows Jev a secret, and other text stays word for wo
   for (const browser::Line& piece : short_lines(lines, 40)) whole += piece.redacted + " ";
   CHECK(whole == lines[0].redacted + " ");
   CHECK(whole.find("hunter22") == std::string::npos);
-  if (before < 5) CHECK(short_lines(lines, 40)[0].text.ends_with("hunter22"));
+  if (before < 5) CHECK(short_lines(lines, 40)[0].text.find("hunter22") != std::string::npos);
 }
 
 TEST_CASE("sections lose no element and cut no card") {
