@@ -85,10 +85,11 @@ std::vector<Candidate> candidates_for(Operation operation, const jev::Reply& rep
     const auto same = std::ranges::find_if(merged, [&](const Candidate& earlier) {
       return leads_somewhere && earlier.element->href == href;
     });
-    if (same == merged.end())
+    if (same == merged.end()) {
       merged.push_back(next);
-    else
+    } else {
       same->probability += next.probability;
+    }
   }
   std::ranges::sort(merged, {}, by_rank);
   return merged;
@@ -144,9 +145,11 @@ Plan plan_filling(std::optional<Move> own, const jev::Reply& reply, const Situat
     const bool has_own_field =
         std::ranges::any_of(moves, [&](const auto& entry) { return entry.second.value == value; });
     own->value = has_own_field ? nullptr : value;
-    if (own->value != nullptr || own->operation == Operation::select)
+    if (own->value != nullptr || own->operation == Operation::select) {
       moves.emplace(own->target, *own);
+    }
   }
+  if (own && moves.contains(own->target)) moves.at(own->target).irreversible = own->irreversible;
   if (moves.empty()) {
     return Ending{Status::delegate, "no supplied value suits " + identify(*own.value().target) +
                                         ": call again with one"};
@@ -216,8 +219,9 @@ std::optional<Ending> judge_page(const jev::Reply& reply, const Situation& situa
                   .info = "the page shows a captcha or denies access",
                   .person_can_help = true};
   }
-  if (acted && score("error") >= kErrorShown)
+  if (acted && score("error") >= kErrorShown) {
     return Ending{Status::error, "the page shows an error"};
+  }
   return std::nullopt;
 }
 
@@ -246,12 +250,12 @@ Plan plan_round(const jev::Reply& reply, const Situation& situation) {
   Move move{.operation = adapted(operation, *target).value(),
             .target = target,
             .probability = probability};
+  move.irreversible =
+      can_commit(move.operation) && answer_to(reply, "irreversible").value >= kIrreversible;
   if (move.operation == Operation::type || move.operation == Operation::select ||
       move.operation == Operation::upload) {
     return plan_filling(move, reply, situation);
   }
-  move.irreversible =
-      can_commit(move.operation) && answer_to(reply, "irreversible").value >= kIrreversible;
   if (const auto moves = assignments(reply, situation, nullptr);
       target->is_toggle() && moves.contains(target)) {
     move.value = moves.at(target).value;

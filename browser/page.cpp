@@ -3,6 +3,7 @@
 #include "browser/failure.hpp"
 #include "browser/scripts.hpp"
 #include "text/strings.hpp"
+#include "text/url.hpp"
 
 namespace browser {
 namespace {
@@ -31,8 +32,9 @@ std::optional<Json> script_result(const std::optional<Json>& reply) {
 
 }  // namespace
 
-Page::Page(Devtools& devtools, std::string target, std::string session)
+Page::Page(Devtools& devtools, const Origins& origins, std::string target, std::string session)
     : devtools_(devtools),
+      origins_(origins),
       target_(std::move(target)),
       session_(std::move(session)),
       activity_(target_) {
@@ -90,11 +92,15 @@ void Page::handle_dialog(const Event& event) {
   const std::string& type = text::string_field(event.params, "type");
   const std::string& message = text::string_field(event.params, "message");
   const bool question = type == "confirm" || type == "prompt";
-  if (question && dialog_handler_) {
+  // A frame written by script has no address, and a sandboxed one no origin of its own.
+  const Frame* source = frame(text::string_field(event.params, "frameId"));
+  const bool ours = origins_.contains(text::origin_of(text::string_field(event.params, "url"))) ||
+                    (source != nullptr && origins_.contains(source->origin));
+  if (ours && question && dialog_handler_) {
     dialog_ = Dialog{type == "prompt", message};
     return;
   }
-  if (type == "alert" && alerts_.size() < kMostAlerts) alerts_.push_back(message);
+  if (ours && type == "alert" && alerts_.size() < kMostAlerts) alerts_.push_back(message);
   post({"Page.handleJavaScriptDialog", {{"accept", !question}}, event.session});
 }
 
@@ -133,8 +139,11 @@ void Page::handle(const Event& event) {
   } else if (event.method == "Target.detachedFromTarget") {
     sessions_.erase(param("sessionId"));
   } else if (event.method == "Inspector.targetCrashed") {
-    if (event.session == session_) crashed_ = true;
-    if (event.session != session_) sessions_.erase(event.session);
+    if (event.session == session_) {
+      crashed_ = true;
+    } else {
+      sessions_.erase(event.session);
+    }
   }
 }
 

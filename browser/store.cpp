@@ -62,7 +62,8 @@ fs::path writable_folder(const std::string& id) {
 }
 
 void write_site_file(const fs::path& path, std::string_view content) {
-  if (os::read_file(path, kLargestSiteFile) == content || os::replace_file(path, content)) return;
+  if (os::read_file(path, kLargestSiteFile) == content) return;
+  if (os::make_private_directories(path.parent_path()) && os::replace_file(path, content)) return;
   throw Failure("cannot write " + path.string() + ": " + os::last_error());
 }
 
@@ -109,8 +110,9 @@ std::vector<Site> find_sites(const std::string& name) {
   for (const fs::path& folder : site_folders(store_folder())) {
     if (folder.filename() == name) return {load_site(folder)};
     try {
-      if (covers_host(load_manifest(folder), text::host_of(name)))
+      if (covers_host(load_manifest(folder), text::host_of(name))) {
         found.push_back(load_site(folder));
+      }
     } catch (const Failure&) {
       continue;
     }
