@@ -46,6 +46,17 @@ void read_overrides(Config& config, const jev::Variables& variable) {
   }
 }
 
+// A repository of dotfiles in the home folder is no project.
+std::optional<std::string> top_of_work_tree(std::string folder) {
+  const std::string home = os::home_directory();
+  struct stat status {};
+  for (; !policy::is_within(home, folder) && folder.starts_with('/');
+       folder = policy::parent_of(folder)) {
+    if (stat((folder + "/.git").c_str(), &status) == 0) return folder;
+  }
+  return std::nullopt;
+}
+
 // False if the file is broken.
 template <typename Read>
 bool read_guarded(const ConfigFile& file, Config& config, Read read) {
@@ -73,6 +84,13 @@ ConfigFile read_config_file(std::string path) {
 
 ConfigFile user_config_file() {
   return read_config_file(os::config_directory() + "/config.yaml");
+}
+
+ConfigFile project_config_file(const std::string& project) {
+  ConfigFile own = read_config_file(policy::join_path(project, kProjectFile));
+  const auto top = own.text == "" ? top_of_work_tree(project) : std::nullopt;
+  if (!top || top == project) return own;
+  return read_config_file(policy::join_path(*top, kProjectFile));
 }
 
 Config make_config(const ConfigFile& user, const ConfigFile& project,
@@ -106,23 +124,15 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
 }
 
 Config load_config(const std::string& project) {
-  return make_config(user_config_file(), read_config_file(policy::join_path(project, kProjectFile)),
-                     os::variable);
+  return make_config(user_config_file(), project_config_file(project), os::variable);
 }
 
 std::string project_of(const std::string& cwd) {
   const std::string_view named = os::variable("CLAUDE_PROJECT_DIR");
   if (named.starts_with('/')) return policy::normal_path("/", named);
-  std::string start =
+  const std::string start =
       policy::normal_path("/", cwd.starts_with('/') ? cwd : os::working_directory());
-  const std::string home = os::home_directory();
-  struct stat status {};
-  for (std::string folder = start; !policy::is_within(home, folder);
-       folder = policy::parent_of(folder)) {
-    if (stat((folder + "/.git").c_str(), &status) == 0) return folder;
-    if (folder == "/") break;
-  }
-  return start;
+  return top_of_work_tree(start).value_or(start);
 }
 
 policy::Places live_places(const std::string& project, const Config& config) {

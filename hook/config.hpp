@@ -34,6 +34,8 @@ struct ConfigFile {
 
 ConfigFile read_config_file(std::string path);
 ConfigFile user_config_file();
+// The project's own file or, for a session started in a subfolder, that of the work tree's top.
+ConfigFile project_config_file(const std::string& project);
 
 // Never throws: a fault in a file becomes one of `errors`.
 Config make_config(const ConfigFile& user, const ConfigFile& project,

@@ -1,5 +1,7 @@
 #include "policy/claude_settings.hpp"
 
+#include <algorithm>
+
 #include "policy/pattern.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
@@ -18,6 +20,10 @@ std::string threat_of_change(const Event& event, const Context& context) {
     return "cannot be read, or is over 1 MiB";
   const std::string source = stored.value_or("{}");
   const Json settings = parsed_settings(source);
+  // Claude Code also reads UTF-16, and text that is not valid UTF-8.
+  if (settings.is_null() &&
+      std::ranges::any_of(source, [](char c) { return c == '\0' || (c & 0x80) != 0; }))
+    return "is not JSON in UTF-8, so what it sets is not known";
   if (text::flag_field(settings, "disableAllHooks")) return "sets disableAllHooks";
   for (const auto& [name, value] : text::field(settings, "env").items()) {
     const std::string wanted = value.is_string() ? value.get<std::string>() : text::dump(value);

@@ -1,6 +1,7 @@
 #include "policy/examples.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "policy/command/printing.hpp"
 #include "policy/described_facts.hpp"
@@ -60,6 +61,14 @@ ExampleResults run_examples(const Settings& settings) {
   ExampleResults results;
   for (const Rule* rule : settings.rules.all_rules()) {
     if (settings.rules.is_disabled(rule->id)) continue;
+    if (std::ranges::any_of(std::array{rule->commands, rule->with, rule->without},
+                            [](std::string_view typed) {
+                              return text::contains_any(typed, "\u00a0 – — “ ” ‘ ’");
+                            })) {
+      results.failures.push_back(
+          std::string(rule->id) +
+          " has a no-break space, a long dash or a curly quote. Type it again in plain text.");
+    }
     for (const bool wanted : {true, false}) {
       for (const std::string_view line :
            text::split(wanted ? rule->match : rule->not_match, "\n")) {

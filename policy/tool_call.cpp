@@ -36,7 +36,8 @@ class ToolReader {
     const bool routine = inspector_.use_tool(tool);
     if (routine) inspector_.waiver = Waiver::all;
     result_.unapprovable = text::flag_field(event_.input, "dangerouslyDisableSandbox");
-    if (tool == "Bash" || (tool == "Monitor" && !event_.input.contains("ws"))) {
+    if (tool == "Bash" ||
+        (tool == "Monitor" && (event_.input.contains("command") || !event_.input.contains("ws")))) {
       read_shell();
     } else if (text::one_of(tool, "Read NotebookRead Grep Glob LS LSP")) {
       read_lookup();

@@ -48,6 +48,10 @@ std::optional<int> line_of_leftovers(std::string_view source) {
 
 YamlReader::YamlReader(std::string file, std::string_view source) : file_(std::move(file)) {
   try {
+    // yaml-cpp does not end a line, or a comment, at a carriage return alone.
+    if (!text::contains(source, "\n") && text::contains(text::trim(source), "\r"))
+      throw YamlError(
+          file_ + ":1: lines end in a carriage return alone. Save it with LF or CRLF line ends.");
     root_ = YAML::Load(std::string(source));
     // Keys that start in the first column run to the end of the document.
     const bool read_whole = root_.IsMap() && root_.Style() == YAML::EmitterStyle::Block &&

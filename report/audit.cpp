@@ -47,9 +47,7 @@ std::string suggested_rules(const Tally& programs) {
 struct PastProject {
   PastProject(const hook::ConfigFile& user, const std::string& cwd)
       : folder(cwd.starts_with('/') ? policy::normal_path("/", cwd) : os::working_directory()),
-        config(hook::make_config(
-            user, hook::read_config_file(policy::join_path(folder, hook::kProjectFile)),
-            os::variable)),
+        config(hook::make_config(user, hook::project_config_file(folder), os::variable)),
         places(hook::live_places(folder, config)) {
     config.settings.approvals = policy::Approvals::off;  // Spares building requests for nobody.
   }

@@ -20,9 +20,7 @@ namespace {
 
 hook::Config config_under(const Examination& exam, const Environment& environment) {
   return hook::make_config(
-      hook::user_config_file(),
-      hook::read_config_file(policy::join_path(exam.project, hook::kProjectFile)),
-      [&](const char* name) {
+      hook::user_config_file(), hook::project_config_file(exam.project), [&](const char* name) {
         const auto found = environment.find(name);
         return found == environment.end() ? std::string_view() : std::string_view(found->second);
       });

@@ -10,6 +10,7 @@ namespace {
 
 // Shorter values, such as a card's three digits, are hidden only where they stand alone.
 constexpr size_t kShortestAnywhere = 4;
+constexpr size_t kShortestCut = 8;  // Of the start of a value, where a text breaks off.
 
 int hex_digit(char c) {
   const size_t value = std::string_view("0123456789abcdef").find(to_lower(c));
@@ -18,11 +19,12 @@ int hex_digit(char c) {
 
 // The length of `secret` at the start of `rest`, whatever its percent-encoding. Case counts only in
 // a plain word, so that a password such as "password" leaves the labels of its form readable.
-size_t spelled_length(std::string_view rest, std::string_view secret) {
+size_t spelled_length(std::string_view rest, std::string_view secret, bool may_be_cut) {
   size_t at = 0;
   bool recased = false;
   for (const char wanted : secret) {
-    if (at == rest.size()) return 0;
+    if (at == rest.size() || rest.substr(at) == "…")
+      return may_be_cut && !recased && at >= kShortestCut ? at : 0;
     const bool escape = rest[at] == '%' && at + 2 < rest.size() && hex_digit(rest[at + 1]) >= 0 &&
                         hex_digit(rest[at + 2]) >= 0;
     if (escape && hex_digit(rest[at + 1]) * 16 + hex_digit(rest[at + 2]) ==
@@ -73,6 +75,7 @@ void Secrets::add(std::string_view value) {
     std::string digits = forms.emplace_back(rejoined(value, " -", ""));
     for (size_t at = 4; at < digits.size(); at += 5) digits.insert(at, " ");
     forms.push_back(digits);
+    forms.push_back(replace_all(digits, " ", "-"));
   }
   for (std::string& form : forms) {
     if (!trim(form).empty() && std::ranges::count(spellings_, form) == 0) {
@@ -85,11 +88,13 @@ void Secrets::add(std::string_view value) {
 std::string Secrets::scrub(std::string_view source) const {
   if (spellings_.empty()) return std::string(source);
   const auto joins = [&](size_t at) { return at < source.size() && is_alnum(source[at]); };
+  // A short text is whole: the label "Password" is not the start of "Password1".
+  const bool may_be_cut = source.size() >= 64 || source.ends_with("…");
   std::string result;
   for (size_t at = 0; at < source.size();) {
     size_t length = 0;
     for (const std::string& secret : spellings_) {
-      length = spelled_length(source.substr(at), secret);
+      length = spelled_length(source.substr(at), secret, may_be_cut);
       if (length > 0 && secret.size() < kShortestAnywhere &&
           (joins(at - 1) || joins(at + length))) {
         length = 0;

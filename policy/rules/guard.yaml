@@ -15,7 +15,7 @@ rules:
     effect: [write, delete, chmod]
     path: [$CLAUDE/settings*.json, $PROJECT/.claude/settings.json, $PROJECT/.claude/settings.local.json, "**/.claude/settings*.json",
            ~/.claude.json, .mcp.json, managed-settings.json, /etc/claude-code/**, $CLAUDE/plugins/**, $CLAUDE/shell-snapshots/**,
-           $CLAUDE/hooks/**, "**/.claude/hooks/**"]
+           $CLAUDE/hooks/**, "**/.claude/hooks/**", $CLAUDE/.config.json, $CLAUDE/.claude.json]
     match: ['echo {} > .claude/settings.json', rm ~/.claude/settings.json]
     not_match: [cat .claude/settings.json]
   - id: guard.disable

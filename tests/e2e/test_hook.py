@@ -153,6 +153,18 @@ class Configuration(ScratchTest):
             path = s.write(name, "\ufeff" + json.dumps(settings))
             self.assertEqual(verdict_of(s.send(s.event("ConfigChange", file_path=str(path)))), verdict, settings)
 
+    def test_settings_in_another_encoding_are_kept_out(self):
+        for encoding in ("utf-16", "latin-1"):
+            path = self.scratch.write(".claude/settings.json", '{"é": 1, "disableAllHooks": true}'.encode(encoding))
+            output = self.scratch.send(self.scratch.event("ConfigChange", file_path=str(path)))
+            self.assertIn("not JSON in UTF-8", output["reason"])
+
+    def test_the_projects_rules_hold_in_a_session_started_in_a_subfolder(self):
+        s = self.scratch
+        s.commit({".jev-autopilot.yaml": "rules: [{id: mine, class: forbidden, command: deploy}]", "web/a.js": ""})
+        s.env["CLAUDE_PROJECT_DIR"] = str(s.project / "web")
+        self.assertEqual(s.bash("deploy", cwd=str(s.project / "web")), "deny")
+
     def test_explain_shows_effects_facts_rule_verdict_and_request(self):
         self.scratch.commit({"a.txt": "1"})
         self.scratch.write("a.txt", "2")

@@ -43,6 +43,15 @@ class SavedFiles(ScratchTest):
             self.assertIn("Déjà vu.", self.check(name, RULES, "explain", "deploy"))
             self.scratch.write(name, "")
 
+    def test_rules_that_could_never_match_are_reported(self):
+        for text, cause in ((RULES.replace("\n", "\r"), "carriage return"),
+                            (RULES.replace("command: deploy", "command: deploy\u00a0now"), "no-break space"),
+                            (RULES.replace("command: deploy", "command: deploy –force"), "long dash")):
+            self.scratch.write(".jev-autopilot.yaml", text)
+            done = self.scratch.run("policy", "check")
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(cause, done.stdout + done.stderr)
+
     def test_setting_approvals_takes_effect_or_changes_nothing(self):
         del self.scratch.env["TYPESAFE_API_KEY"]
         text = RULES + "# the end\n"

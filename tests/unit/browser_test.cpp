@@ -130,6 +130,8 @@ TEST_CASE("a secret value is hidden however a page spells it") {
   CHECK(secrets.scrub("?p=open+s%C3%A9same%25&q=OPEN sésame%") == "?p=[redacted]&q=[redacted]");
   CHECK(secrets.scrub("4242 4242 4242 4242, 737, not 17370") ==
         "[redacted], [redacted], not 17370");
+  CHECK(secrets.scrub("4242-4242-4242-4242 or open sésa…") == "[redacted] or [redacted]…");
+  CHECK(secrets.scrub("open sésa") == "open sésa");
   secrets.add("password");
   CHECK(secrets.scrub("Password: password") == "Password: [redacted]");
   CHECK(text::is_secret_value("Card PIN", "12"));
