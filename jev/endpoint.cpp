@@ -32,7 +32,7 @@ const Provider* provider_named(std::string_view name) {
   return found == kProviders.end() ? nullptr : found;
 }
 
-// The scheme is always spelled out, in lower case: without one, libcurl would guess plain HTTP.
+// The scheme is always spelled out, in lower case. Without one it is plain HTTP, as for curl.
 std::string service_url(std::string_view base) {
   base = text::trim(base);
   while (base.ends_with('/')) base.remove_suffix(1);
@@ -40,7 +40,7 @@ std::string service_url(std::string_view base) {
   if (const size_t scheme = base.find("://"); scheme != std::string_view::npos) {
     url = text::lower(base.substr(0, scheme)).append(base.substr(scheme));
   } else {
-    url.append(text::is_loopback(text::host_of(base)) ? "http://" : "https://").append(base);
+    url.append("http://").append(base);
   }
   if (!url.ends_with("/systemone")) url += url.ends_with("/v1") ? "/systemone" : "/v1/systemone";
   return url;
@@ -134,6 +134,10 @@ Endpoint resolve_endpoint(const Settings& settings, const Variables& variable, b
       own_server && settings.key_file.empty() &&
       (settings.provider.empty() || text::is_loopback(text::host_of(settings.base_url)));
   if (!as_configured) endpoint.overrides.push_back("JEV_PROVIDER=" + endpoint.provider);
+  if (!other_url.empty() && !text::contains(other_url, "://") &&
+      !text::is_loopback(text::host_of(endpoint.route.url)))
+    endpoint.warnings.emplace_back(
+        "TYPESAFE_BASE_URL has no scheme, so the key is sent unencrypted. Start it with https://.");
   if (!other_url.empty())
     endpoint.overrides.push_back("TYPESAFE_BASE_URL=" + text::redact(other_url));
   if (overrides && endpoint.usable()) read_network_variables(variable, key_from_file, endpoint);

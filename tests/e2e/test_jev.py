@@ -162,10 +162,12 @@ class Endpoints(ScratchTest):
         self.sent(TYPESAFE_BASE_URL="http://jev.invalid", http_proxy=self.jev.url)
         self.assertEqual(self.jev.requests[-1]["path"], "http://jev.invalid/v1/systemone")
 
-    def test_an_address_without_a_scheme_is_plain_only_on_loopback(self):
+    def test_an_address_without_a_scheme_is_plain_and_warns(self):
         self.sent(TYPESAFE_BASE_URL=self.jev.url.removeprefix("http://"))
         self.scratch.env.update(TYPESAFE_BASE_URL="jev.invalid", all_proxy=self.jev.url)
-        self.assertEqual((self.scratch.bash("ls"), len(self.jev.requests)), ("none", 1))
+        output = self.scratch.send(self.scratch.call("Bash", {"command": "ls"}))
+        self.assertIn("sent unencrypted", output["systemMessage"])
+        self.assertEqual(len(self.jev.requests), 2)
 
 
 class Relay(ScratchTest):
