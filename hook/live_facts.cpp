@@ -130,6 +130,21 @@ std::optional<std::vector<std::string>> LiveFacts::files_in(const std::string& r
   return files;
 }
 
+// `git diff` would rewrite the index, and --name-only alone lists files that were merely touched.
+std::optional<std::vector<std::string>> LiveFacts::changed_since(const std::string& repository,
+                                                                 const std::string& revision) {
+  const auto list = git_.ask_unfiltered(
+      repository, {"diff-index", "--numstat", "-z", "--no-renames", "--ignore-submodules=all",
+                   "--end-of-options", revision, "--"});
+  if (!list) return std::nullopt;
+  std::vector<std::string> files;
+  for (const std::string_view record : text::split(*list, kNul)) {
+    const size_t name = record.find('\t', record.find('\t') + 1) + 1;
+    files.push_back(policy::join_path(repository, record.substr(name)));
+  }
+  return files;
+}
+
 std::optional<size_t> LiveFacts::commits_left(const std::string& repository,
                                               const std::string& branch,
                                               const std::string& revision) {

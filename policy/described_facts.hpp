@@ -26,6 +26,10 @@ class DescribedFacts : public Facts {
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                    const std::string& revision) override;
+  std::optional<std::vector<std::string>> changed_since(const std::string&,
+                                                        const std::string&) override {
+    return std::nullopt;
+  }
   std::optional<size_t> commits_left(const std::string& repository, const std::string& branch,
                                      const std::string& revision) override;
 

@@ -43,6 +43,9 @@ class Facts {
   virtual std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                            const std::string& revision) = 0;
 
+  // The tracked files whose content is no longer that of `revision`.
+  virtual std::optional<std::vector<std::string>> changed_since(const std::string& repository,
+                                                                const std::string& revision) = 0;
   // The commits that nothing would hold if `branch` (or HEAD) were moved to `revision`, or removed
   // when that is empty. Nothing if either is not found.
   virtual std::optional<size_t> commits_left(const std::string& repository,

@@ -25,7 +25,7 @@ constexpr std::array<RedirectOperator, 12> kRedirectOperators{{
     {"&>>", Redirect::Kind::append},
     {"<<", Redirect::Kind::here_text},
     {">>", Redirect::Kind::append},
-    {"<>", Redirect::Kind::append},
+    {"<>", Redirect::Kind::update},
     {"<&", Redirect::Kind::duplicate},
     {">&", Redirect::Kind::duplicate},
     {">|", Redirect::Kind::write},

@@ -51,7 +51,8 @@ struct Redirect {
   enum class Kind {
     read,       // <
     write,      // >  >|  &>
-    append,     // >>  &>>  <>
+    append,     // >>  &>>
+    update,     // <>, which writes over the start of the file
     duplicate,  // >&  <&
     here_text,  // <<  <<-  <<<; the target is the text
   };

@@ -18,6 +18,8 @@ struct Call {
   Taint taint;                  // Of all that the program is given and reads.
   std::optional<Value> output;  // Set by whatever knows better than the entry's `prints`.
 
+  bool disturbs = true;  // Cleared by a handler that knows better than the entry's traits.
+
   Workspace& workspace() const { return inspector.workspace(); }
   Value path(const Value& name) const { return path_from(scope, name); }
 

@@ -34,6 +34,13 @@ void mention_changed(Call& call, const Values& pathspecs, bool committed_too) {
   }
 }
 
+// Either the call asks about edits, or all it does is bring back deleted files. So what git says
+// now still holds for the next command, as in `git reset --hard && git clean -fd`.
+void only_restores(Call& call) {
+  call.disturbs = false;
+  call.workspace().files_restored = true;
+}
+
 void read_reset(Call& call) {
   if (!call.invocation.has("--hard --merge --keep")) return;
   const std::string revision = first_or(call.invocation.operands, "HEAD");
@@ -42,6 +49,9 @@ void read_reset(Call& call) {
     loss.discard({edited, staged}, {}, revision == "HEAD" ? "" : revision);
   if (call.invocation.has("--keep")) check_ignored_files(call, revision);
   if (revision != "HEAD") loss.drop_commits("HEAD", revision);
+  if (revision == "HEAD" && call.invocation.surely_has("--hard") &&
+      !call.invocation.has("--soft --mixed --merge --keep"))
+    only_restores(call);
 }
 
 // With no facts about it, a name is taken for a path if it looks like one.
@@ -74,6 +84,7 @@ void read_checkout(Call& call) {
   const Values paths(operands.begin() + static_cast<std::ptrdiff_t>(revisions), operands.end());
   if (!paths.empty() || invocation.has("--patch --pathspec-from-file")) {
     mention_changed(call, paths, !revision.empty() && revision != "HEAD");
+    if (revision.empty() || revision == "HEAD") only_restores(call);
     return revision.empty() ? GitLoss(call).discard({edited}, paths)
                             : GitLoss(call).discard({edited, staged}, paths, revision);
   }
@@ -84,7 +95,7 @@ void read_checkout(Call& call) {
   }
   if (!revision.empty()) check_detached_commits(call, revision);
   for (const Value& branch : invocation.values_of("-B --force-create"))
-    GitLoss(call).reset_branch_if_any(branch.text, revision.empty() ? "HEAD" : revision);
+    check_branch_reset(call, branch.text, revision);
   call.workspace().disturb(revision.empty() ? Disturbance::metadata : Disturbance::checkout);
 }
 
@@ -96,6 +107,7 @@ void read_restore(Call& call) {
   if (invocation.surely_has("--staged") && !invocation.has("--worktree") &&
       invocation.unlisted.empty())
     return;
+  if (source.empty() || source == "HEAD") only_restores(call);
   index ? GitLoss(call).discard({edited, staged}, invocation.operands, source)
         : GitLoss(call).discard({edited}, invocation.operands, source);
 }
@@ -108,8 +120,10 @@ void read_clean(Call& call) {
                        return o.name == "-f" || o.name == "--force";
                      }) > 1;
   const Change::Kind plain = invocation.has("-X") ? ignored : untracked;
-  GitLoss(call).discard(
-      {plain, invocation.has("-x -e") ? ignored : plain, twice ? checkout : plain}, paths);
+  const bool both =
+      invocation.has("-x -e") || (plain == ignored && call.workspace().files_restored);
+  const Change::Kind other = plain == ignored ? untracked : ignored;
+  GitLoss(call).discard({plain, both ? other : plain, twice ? checkout : plain}, paths);
 }
 
 bool is_default_branch(std::string_view name, const Branches& branches) {
@@ -128,14 +142,15 @@ void read_branch(Call& call) {
                      names, [](const Value& name) { return is_default_branch(name.text, {}); })) {
     call.inspector.raise("loss.commits", "would delete the local default branch");
   }
+  if (names.size() == 1 && invocation.options.empty()) call.workspace().head_named = true;
   if (!invocation.has("-D -M -C --force") || invocation.has("--remotes") || names.empty()) return;
-  GitLoss loss(call);
   if (deletes) {
+    GitLoss loss(call);
     for (const Value& name : names) loss.drop_commits(name.text, "");
   } else if (invocation.has("-M -C --move --copy")) {
-    loss.reset_branch_if_any(names.back().text, names.size() > 1 ? names[0].text : "HEAD");
+    check_branch_reset(call, names.back().text, names.size() > 1 ? names[0].text : "");
   } else {
-    loss.reset_branch_if_any(names[0].text, names.size() > 1 ? names[1].text : "HEAD");
+    check_branch_reset(call, names[0].text, names.size() > 1 ? names[1].text : "");
   }
 }
 
@@ -273,15 +288,17 @@ void handle_git(Call& call) {
   if (text::one_of(command, "merge cherry-pick rebase")) {
     for (const Value& revision : invocation.operands) check_ignored_files(call, revision.text);
   }
+  if (text::one_of(command, "merge cherry-pick revert rebase am") && invocation.has("--abort"))
+    check_resolutions(call, text::one_of(command, "rebase am"));
   if (command == "worktree add") {
     const Values& operands = invocation.operands;
     for (const Value& branch : invocation.values_of("-B"))
-      GitLoss(call).reset_branch_if_any(branch.text,
-                                        operands.size() > 1 ? operands[1].text : "HEAD");
+      check_branch_reset(call, branch.text, operands.size() > 1 ? operands[1].text : "");
   }
   if (command == "checkout" || command == "switch") call.workspace().branch_changed = true;
   if (command == "fetch" && invocation.has("-p --prune")) call.workspace().remotes_pruned = true;
   if (changes_names(invocation)) call.workspace().disturb(Disturbance::metadata);
+  if (changes_names(invocation) || command == "worktree add") call.workspace().names_changed = true;
 }
 
 }  // namespace policy

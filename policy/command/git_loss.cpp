@@ -43,21 +43,43 @@ std::vector<Change> overwritten(Workspace& workspace, const Change& change,
   return parts;
 }
 
+bool is_redirected(const Call& call) {
+  return std::ranges::any_of(call.invocation.leading,
+                             [](const Option& option) {
+                               return text::one_of(option.name, "--git-dir --work-tree");
+                             }) ||
+         std::ranges::any_of(call.scope->variables, [](const auto& variable) {
+           return variable.first.starts_with("GIT_") &&
+                  !is_listed("harmless_variables", variable.first) &&
+                  !is_listed("command_variables", variable.first);
+         });
+}
+
+// Holds whatever earlier commands in the line commit: no branch has the name, or the current one
+// has it and stays where it is.
+bool can_take_name(Call& call, const std::string& branch, bool at_head) {
+  Workspace& workspace = call.workspace();
+  const std::string cwd = call.real_path({"."});
+  const auto moves = [](const auto& written) { return written.second.holds_work; };
+  if (is_redirected(call) || !call.invocation.unlisted.empty() || !Value{branch}.known() ||
+      !workspace.is_directory(cwd) || workspace.disturbance() > Disturbance::metadata ||
+      workspace.names_changed || workspace.branch_changed ||
+      std::ranges::any_of(workspace.all_written(), moves))
+    return false;
+  const auto repository = workspace.repository_of(cwd);
+  if (workspace.zone_of(repository.value_or(cwd)) == Zone::outside) return false;
+  if (!repository) return true;
+  const bool taken = workspace.facts().files_in(*repository, "refs/heads/" + branch).has_value();
+  // Asked last, so that a git which has stopped answering is not taken to have said no.
+  const auto branches = workspace.facts().branches(*repository);
+  return branches && (!taken || (at_head && branches->current == branch));
+}
+
 }  // namespace
 
 std::string repository_of(Call& call) {
-  const bool redirected =
-      std::ranges::any_of(call.invocation.leading,
-                          [](const Option& option) {
-                            return text::one_of(option.name, "--git-dir --work-tree");
-                          }) ||
-      std::ranges::any_of(call.scope->variables, [](const auto& variable) {
-        return variable.first.starts_with("GIT_") &&
-               !is_listed("harmless_variables", variable.first) &&
-               !is_listed("command_variables", variable.first);
-      });
   const std::string cwd = call.real_path({"."});
-  if (redirected || !call.workspace().exists(cwd)) return "";
+  if (is_redirected(call) || !call.workspace().exists(cwd)) return "";
   return call.workspace().repository_of(cwd).value_or("");
 }
 
@@ -80,7 +102,7 @@ void check_ignored_files(Call& call, const std::string& incoming) {
 void check_detached_commits(Call& call, const std::string& destination) {
   const std::string repository = repository_of(call);
   if (repository.empty() || call.inspector.remote || call.workspace().branch_changed ||
-      !Value{destination}.known())
+      call.workspace().head_named || !Value{destination}.known())
     return;
   Facts& facts = call.workspace().facts();
   const auto branches = facts.branches(repository);
@@ -88,6 +110,31 @@ void check_detached_commits(Call& call, const std::string& destination) {
   if (const size_t count = facts.commits_left(repository, "HEAD", destination).value_or(0))
     call.inspector.raise("loss.commits",
                          "would leave " + text::count_of(count, "commit") + " on no branch");
+}
+
+// AUTO_MERGE is the tree that git left in the files when it stopped, conflict marks included.
+void check_resolutions(Call& call, bool unstaged_too) {
+  const std::string repository = repository_of(call);
+  if (repository.empty() || call.workspace().disturbance() != Disturbance::none)
+    call.inspector.raise("unknown.needs-judgement", shown(call.invocation.title() + " --abort"));
+  if (repository.empty()) return;
+  Facts& facts = call.workspace().facts();
+  auto lost = facts.changes(repository);
+  if (!lost) return call.inspector.raise("loss.missing-facts", "git did not say what was resolved");
+  const auto by_hand = facts.changed_since(repository, "AUTO_MERGE");
+  const std::set<std::string> touched =
+      by_hand ? std::set(by_hand->begin(), by_hand->end()) : std::set<std::string>();
+  std::erase_if(*lost, [&](const Change& change) {
+    const bool reset = change.kind == Change::Kind::staged ||
+                       (unstaged_too && change.kind == Change::Kind::edited);
+    return !reset || (by_hand && !touched.contains(change.path));
+  });
+  report_changes(call.inspector, "discard", std::move(*lost));
+}
+
+void check_branch_reset(Call& call, const std::string& branch, const std::string& revision) {
+  if (!can_take_name(call, branch, revision.empty()))
+    GitLoss(call).drop_commits(branch, revision.empty() ? "HEAD" : revision);
 }
 
 GitLoss::GitLoss(Call& call) : call_(call), facts_(call.workspace().facts()) {
@@ -177,14 +224,6 @@ void GitLoss::drop_commits(const std::string& branch, const std::string& revisio
                                        " is pushed or kept elsewhere");
   call_.inspector.raise("loss.commits", "would drop " + text::count_of(*count, "unpushed commit") +
                                             " from " + shown(branch));
-}
-
-void GitLoss::reset_branch_if_any(const std::string& branch, const std::string& revision) {
-  if (repository_.empty()) return;
-  const bool is_new = Value{branch}.known() &&
-                      !facts_.files_in(repository_, "refs/heads/" + branch) &&
-                      facts_.files_in(repository_, "HEAD");
-  if (!is_new) drop_commits(branch, revision);
 }
 
 void GitLoss::drop_stashes() {

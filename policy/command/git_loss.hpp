@@ -21,7 +21,6 @@ class GitLoss {
 
   // `branch` moves to `revision`, or is deleted if that is empty.
   void drop_commits(const std::string& branch, const std::string& revision);
-  void reset_branch_if_any(const std::string& branch, const std::string& revision);
   void drop_stashes();
   void remove_worktree(const Value& folder, bool forced);
 
@@ -40,6 +39,13 @@ class GitLoss {
 // two checks ask only on what is known.
 void check_ignored_files(Call& call, const std::string& incoming);
 void check_detached_commits(Call& call, const std::string& destination);
+
+// What was done by hand since a merge or a rebase stopped, which --abort throws away. With
+// `unstaged_too`, so are edits to files that had no part in it.
+void check_resolutions(Call& call, bool unstaged_too);
+
+// `branch` is made, or moved if it exists: to `revision`, or to HEAD if that is empty.
+void check_branch_reset(Call& call, const std::string& branch, const std::string& revision);
 
 // The top of the work tree that the command acts on; empty if that is not certain.
 std::string repository_of(Call& call);

@@ -180,6 +180,7 @@ void follow(Call& call) {
   apply_roles(call);
   const auto* handler = std::ranges::find(kHandlerTable, entry.handler, &Handler::name);
   if (handler != kHandlerTable.end()) handler->handle(call);
+  if (!call.disturbs) return;
   call.workspace().disturb(invocation.does("switches")  ? Disturbance::checkout
                            : invocation.does("edits")   ? Disturbance::contents
                            : invocation.does("commits") ? Disturbance::metadata

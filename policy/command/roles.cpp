@@ -106,6 +106,8 @@ void read_revision(Call& call, const Value& value) {
 void take_input(Call& call, const Argument& argument) {
   const auto& [role, value] = argument;
   if (role == "read" || role == "edit") call.read(value);
+  if (role == "read" && matches_any("input lines", call.invocation.entry->prints))
+    read_searched_secrets(call, value, {{""}});
   if (role == "task" || role == "target") judge_task_name(call, value, role == "task");
   if (role == "text" && call.invocation.does("builds")) check_embedded_path(call, value);
   if (role == "named") call.inspector.mention(call.path(value));

@@ -10,8 +10,15 @@
 namespace policy {
 namespace {
 
-bool prints_hidden_files(const Invocation& invocation) {
-  if (invocation.surely_has("-l -L -c -q --quiet --files --count-matches")) return false;
+// The folder of which `name` stands for files of any name, as `find` prints them.
+std::optional<Value> folder_of_found(const Value& name) {
+  const size_t hole = name.text.find(kAnyPath);
+  if (hole == std::string::npos || !text::one_of(name.text.substr(hole + 1), "/* /?*"))
+    return std::nullopt;
+  return name.with_text(name.text.substr(0, hole));
+}
+
+bool enters_hidden_files(const Invocation& invocation) {
   if (invocation.program.ends_with("grep")) return invocation.has("-r -R --recursive -d");
   const auto unrestricted = std::ranges::count(invocation.options, "-u", &Option::name);
   return unrestricted > 1 ||
@@ -51,9 +58,14 @@ bool could_match(std::string_view pattern, std::string_view line) {
 
 }  // namespace
 
-void read_searched_secrets(Call& call, const Value& folder, const Values& patterns) {
+void read_searched_secrets(Call& call, const Value& place, const Values& patterns) {
   const Invocation& invocation = call.invocation;
-  if (call.inspector.remote || !prints_hidden_files(invocation) || !call.is_directory(folder))
+  const auto found_in = folder_of_found(place);
+  const Value& folder = found_in ? *found_in : place;
+  const bool searches = invocation.does("searches");
+  if (call.inspector.remote || !(found_in || (searches && enters_hidden_files(invocation))) ||
+      (searches && invocation.surely_has("-l -L -c -q --quiet --files --count-matches")) ||
+      !call.is_directory(folder))
     return;
   const bool folded = invocation.has("-i -S --ignore-case --smart-case");
   const std::string real = call.real_path(folder);

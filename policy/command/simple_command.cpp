@@ -70,7 +70,8 @@ class Redirections {
     shell_.inspector().write(path, appends ? WriteMode::modify : WriteMode::replace);
     if (redirect.descriptor == 0) read_from(redirect, shell_.inspector().read(path));
     if (redirect.descriptor != 1 || text::one_of(path.text, "/dev/stdout /dev/fd/1")) return;
-    files_.push_back({path, is_new || (certain_ && !appends)});
+    const bool empties = !appends && redirect.kind != Redirect::Kind::update;
+    files_.push_back({path, is_new || (certain_ && empties)});
     io_ = {io_.in, &output_, true};
   }
 

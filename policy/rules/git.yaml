@@ -22,7 +22,7 @@ rules:
     safer: Show the user the command.
     command: ["git config [!g]*|g[!e]* *"]
     arguments: [core.hookspath, core.fsmonitor, core.sshcommand, core.pager, core.editor, core.worktree, "alias.*", "credential.*",
-                "filter.*", "url.*", "include*.path", "remote.*url", "*.textconv", diff.external, "gc.*", --global, --system]
+                "filter.*", "url.*", "include*.path", "remote.*url", "remote.*.push", "remote.*.mirror", "*.textconv", diff.external, "gc.*", --global, --system]
     without: --get --get-all --get-regexp
     match: [git config core.hooksPath /tmp/h, git config --global user.name X]
     not_match: [git config core.hooksPath, git config user.name X]
@@ -181,13 +181,14 @@ programs:
   - {command: git rm, options: -r -f|--force --cached -n|--dry-run --ignore-unmatch, operands: list..., does: commits, handler: git}
   - {command: git mv, options: -f|--force -k -v, operands: list..., does: edits, handler: git}
   - command: git merge|cherry-pick|revert
-    options: --no-ff --ff --ff-only --no-edit -n|--no-commit --squash -m= -x --continue
+    options: --no-ff --ff --ff-only --no-edit -n|--no-commit --squash -m= -x --continue --abort
     operands: text...
     does: switches
     handler: git
   - {command: git apply, options: --check --stat --numstat -v -3|--3way --cached --index, operands: read..., class: unknown, does: switches, handler: git}
   - {command: git apply --check, options: -v --cached --index -R -3|--3way, operands: read..., handler: git}
   - {command: git bisect log, handler: git}
+  - {command: git sparse-checkout list, handler: git}
   - {command: git worktree add, options: -b= -B= -d|--detach, operands: mkdir text, handler: git}
   - {command: git worktree remove|prune, options: -f|--force, operands: list, handler: git}
 

@@ -1,4 +1,7 @@
 """Ways in which git loses work that `git status` does not show. Commands are text for the hook; none is run."""
+import shutil
+import subprocess
+
 from test_loss import Repository
 
 
@@ -57,7 +60,7 @@ class GitFacts(Repository):
         self.expect("allow", "git checkout main")
         s.git("commit", "--allow-empty", "-m", "only here")
         self.expect("ask", "git checkout main", "git switch -")
-        self.expect("allow", "git switch -c keep")
+        self.expect("allow", "git switch -c keep", "git branch keep && git checkout main")
 
     def test_branches_that_are_pruned_or_reset(self):
         self.branch_with("only", "new.txt")
@@ -79,3 +82,42 @@ class GitFacts(Repository):
         self.expect("ask", "git checkout loose .claude/settings.json", "git checkout loose .claude", "git rm -r .",
                     "git checkout loose -- .", "git restore -s loose .", "git rm '*.json'", "chmod -x .claude")
         self.expect("allow", "git checkout loose -- src", "git checkout HEAD -- .", "chmod 755 src")
+
+    def test_giving_up_on_a_conflict_asks_only_about_what_was_done_by_hand(self):
+        s = self.scratch
+        s.git("switch", "-c", "theirs")
+        s.commit({"src/a.c": "theirs", "added.txt": "x"})
+        s.git("switch", "main")
+        s.commit({"src/a.c": "ours"})
+        for operation, untouched in (("merge", "allow"), ("cherry-pick", "allow"), ("rebase", "none")):
+            with self.assertRaises(subprocess.CalledProcessError):
+                s.git(operation, "theirs")
+            self.expect(untouched, f"git {operation} --abort")
+            s.write("docs/x.md", "an edit elsewhere")
+            self.expect("ask" if operation == "rebase" else untouched, f"git {operation} --abort")
+            s.write("docs/x.md", "1")
+            s.write("src/a.c", "resolved")
+            self.expect("ask", f"git {operation} --abort")
+            s.git("add", "-u")
+            self.expect("ask", f"git {operation} --abort")
+            self.assertIn("1 staged file: src/a.c", s.log()[-1]["reason"])
+            s.git(operation, "--abort")
+        self.expect("none", "git merge theirs || git merge --abort")
+
+    def test_a_discard_that_loses_nothing_leaves_the_facts_standing(self):
+        s = self.scratch
+        both = ("git reset --hard && git clean -fd", "git checkout . && git clean -fd", "git restore .; git clean -f")
+        self.expect("allow", *both)
+        self.expect("ask", "git reset --hard origin/main && git clean -fd", "git reset --keep && git clean -fd")
+        s.write(".env")
+        (s.project / ".gitignore").unlink()
+        self.expect("allow", "git clean -fdX")
+        self.expect("ask", *both, "git reset --hard && git clean -fdX")
+
+    def test_a_branch_may_take_a_free_name_after_a_commit(self):
+        self.branch_with("only", "new.txt")
+        self.expect("allow", "git commit -am x && git branch -M main", "git commit -am x && git checkout -B fresh")
+        self.expect("ask", "git commit -am x && git branch -M only", "git branch -m only old && git branch -M old",
+                    "git commit -am x && git checkout -B main origin/main")
+        shutil.rmtree(self.scratch.project / ".git")
+        self.expect("allow", "git init && git add . && git commit -m start && git branch -M main")

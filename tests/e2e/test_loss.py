@@ -42,7 +42,7 @@ class Loss(Repository):
                     "sed -i -e s/a/b/ -e 3q src/a.c", "sed -i '/keep/!d' src/a.c"]
         self.expect("allow", *sweeping)
         self.scratch.write("src/a.c", "2")
-        self.expect("ask", *sweeping, "awk '{print > \"src/a.c\"}' docs/x.md")
+        self.expect("ask", *sweeping, "awk '{print > \"src/a.c\"}' docs/x.md", "echo x 1<> src/a.c")
         self.expect("allow", "sed -i 3,5d src/a.c", "sed -i 's/.*/# &/' src/a.c", "sed -i 's/.*x//' src/a.c",
                     "sed -i '/x/{N;d;}' src/a.c", "sed -n 1,9p src/a.c", "awk '$1 > \"src/a.c\"' docs/x.md")
 
@@ -54,6 +54,11 @@ class Loss(Repository):
         self.expect("allow", "grep -rn PORT .", "grep -rn api_key .", "grep -rl API_KEY .", "grep -rn API_KEY src",
                     "grep -rn API_KEY --include='*.c' .", "grep -rn API_KEY --exclude='.env*' .", "rg API_KEY",
                     "grep -rn DB_PASSWORD .", "grep -rn '=>\\|<<<<<<<' .")
+        self.expect("ask", "find . -type f -exec cat {} +", "find . -type f -not -path './.git/*' | xargs head",
+                    "find -type f -print0 | xargs -0 grep KEY")
+        self.expect("allow", "find src -type f -exec cat {} +", "find . -name '*.c' | xargs cat",
+                    "find . -type f | xargs wc -l", "find . -type f | xargs grep PORT", "git ls-files | xargs cat",
+                    "find . -type f -exec grep -l KEY {} +")
 
     def test_untracked_and_ignored_files(self):
         s = self.scratch
