@@ -62,6 +62,7 @@ if(JEV_AUTOPILOT_STATIC)
   target_link_options(jev-autopilot PRIVATE -static -Wl,--gc-sections)
   if(CMAKE_BUILD_TYPE STREQUAL "Release")
     target_link_options(jev-autopilot PRIVATE -T ${PROJECT_SOURCE_DIR}/cmake/hot_code.ld)
+    set_target_properties(jev-autopilot PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/hot_code.ld)
   endif()
 endif()
 

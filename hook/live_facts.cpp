@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
+#include <filesystem>
 
 #include "policy/path.hpp"
 #include "text/strings.hpp"
@@ -44,10 +44,9 @@ Entry LiveFacts::entry(const std::string& path) {
   if (S_ISREG(status.st_mode)) return {Entry::Kind::file};
   if (S_ISDIR(status.st_mode)) return {Entry::Kind::directory};
   if (!S_ISLNK(status.st_mode)) return {Entry::Kind::other};
-  std::array<char, 4096> target;
-  const ssize_t length = readlink(path.c_str(), target.data(), target.size());
-  if (length <= 0) return {Entry::Kind::other};
-  return {Entry::Kind::link, std::string(target.data(), static_cast<size_t>(length))};
+  std::error_code error;
+  std::string target = std::filesystem::read_symlink(path, error);
+  return error ? Entry{Entry::Kind::other} : Entry{Entry::Kind::link, std::move(target)};
 }
 
 std::optional<std::vector<std::string>> LiveFacts::children(const std::string& folder) {
