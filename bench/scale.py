@@ -23,6 +23,7 @@ def cost(scratch: Scratch, arguments: list[str], stdin: str = "") -> tuple[float
             env=scratch.env,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
+            check=True,
         )
         peaks.append(int(done.stderr.split()[-1]) / 1024)
 

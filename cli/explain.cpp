@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/pipeline.hpp"
@@ -62,10 +63,12 @@ void print_explanation(const Json& all, const hook::Config& config) {
                      string_field(rule, "detail"));
   line("class", string_field(all, "class"));
   const bool open = all.contains("request") && all["verdict"] == "none";
-  line("verdict", string_field(all, "verdict") + (!open ? ""
-                                                  : config.endpoint.usable()
-                                                      ? ", unless Jev's answers decide it"
-                                                      : ", as there is no key to ask Jev with"));
+  line("verdict",
+       string_field(all, "verdict") +
+           (!open                      ? ""
+            : config.user_file_broken  ? ", as Jev is not asked until the configuration is fixed"
+            : config.endpoint.usable() ? ", unless Jev's answers decide it"
+                                       : ", as there is no key to ask Jev with"));
   line("reason", string_field(all, "reason"));
   if (!all.contains("request"))
     return line("questions", "none: Jev could not change this, so nothing is sent");
@@ -90,7 +93,7 @@ int run_explain(const ExplainOptions& options) {
   hook::Offline jev;
   const Json all = explanation_of(
       hook::handle(event, {config.settings, places, facts, memory, jev, os::variable}), config);
-  if (options.json) std::cout << text::dump(all) << '\n';
+  if (options.json) print_json(all, false);
   if (!options.json) print_explanation(all, config);
   return 0;
 }

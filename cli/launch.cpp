@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
+#include "os/process.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -22,7 +23,7 @@ struct LaunchOptions {
 
 std::string shell_word(const std::string& word) {
   const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
-    return text::is_word(c) || text::contains("./-=", {&c, 1});
+    return text::is_word(c) || text::contains("./-=", c);
   });
   return plain ? word : policy::shell_quoted(word);
 }
@@ -56,9 +57,7 @@ int run_launch(const LaunchOptions& options) {
     std::cout << text::printable(text::join(words, " ")) << '\n';
     return 0;
   }
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execv(client.c_str(), pointers.data());
+  os::become(client, words);
   throw std::runtime_error(client + " does not start: " + os::last_error());
 }
 

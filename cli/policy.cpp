@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
 #include "policy/built_in.hpp"
@@ -37,12 +38,12 @@ int run_policy_list(bool json) {
                                : rules.is_disabled(rule->id) ? "disabled"
                                                              : "built-in";
     if (json) {
-      std::cout << text::dump({{"id", rule->id},
-                               {"class", name_of(rule->level)},
-                               {"origin", origin},
-                               {"reason", rule->reason},
-                               {"safer", rule->safer}})
-                << '\n';
+      print_json({{"id", rule->id},
+                  {"class", name_of(rule->level)},
+                  {"origin", origin},
+                  {"reason", rule->reason},
+                  {"safer", rule->safer}},
+                 false);
     } else {
       std::cout << std::left << std::setw(27) << text::printable(rule->id) << ' ' << std::setw(10)
                 << name_of(rule->level) << std::setw(9) << origin << text::printable(rule->reason)

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "os/environment.hpp"
 #include "replay/summary.hpp"
 #include "report/table.hpp"
@@ -114,7 +115,7 @@ int run_replay(const ReplayOptions& options) {
       if (!result.error.empty())
         tell(file + ':' + std::to_string(result.line) + ": " + result.error);
       if (options.json) {
-        std::cout << text::dump(replay_json(file, result, config.endpoint)) << '\n';
+        print_json(replay_json(file, result, config.endpoint), false);
       } else if (result.error.empty() && (result.outcome.decided || result.expected)) {
         std::cout << replay_row(result, config.endpoint);
       }

@@ -44,7 +44,7 @@ int run_report(const ReportOptions& options) {
   }
   if (options.json) {
     print_json(all, true);
-  } else if (all["sessions"].empty()) {
+  } else if (all["sessions"].empty() && all["browser"]["tasks"] == 0) {
     std::cout << "No decisions yet. jev-autopilot doctor tells whether the guard is on.\n";
   } else if (options.html.empty()) {
     for (const std::string& line : report::headlines(all)) std::cout << wrapped(line) << '\n';

@@ -37,8 +37,10 @@ void print_json(const Json& value, bool may_indent) {
   const std::string line = text::dump(value);
   const int indent = may_indent && ::isatty(STDOUT_FILENO) == 1 ? 2 : -1;
   const bool ascii = text::printable(line) != line;
-  os::write_all(STDOUT_FILENO,
-                value.dump(indent, ' ', ascii, Json::error_handler_t::replace) + "\n");
+  std::cout << (indent < 0 && !ascii
+                    ? line
+                    : value.dump(indent, ' ', ascii, Json::error_handler_t::replace))
+            << std::endl;
 }
 
 void print_table(const report::Table& table) {

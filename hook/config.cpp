@@ -109,6 +109,7 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
                [&](const auto& file) { read_project_file(file, config.settings); });
   if (!config.errors.empty()) config.settings.approvals = policy::Approvals::off;
 
+  config.uses_environment = choices.use_environment;
   if (choices.use_environment) read_overrides(config, variable);
   config.endpoint = jev::resolve_endpoint(choices.jev, variable, choices.use_environment);
   config.key_file = choices.jev.key_file;

@@ -19,6 +19,7 @@ struct Config {
   std::string key_file;
   std::string browser_executable;
   bool observe = false;
+  bool uses_environment = true;
   bool user_file_broken = false;  // The endpoint may then not be the one meant, so none is used.
 
   std::vector<std::string> errors;     // While there is one, nothing is approved.

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "os/environment.hpp"
 #include "policy/path.hpp"
 #include "text/strings.hpp"
 
@@ -57,6 +58,10 @@ std::optional<std::vector<std::string>> LiveFacts::children(const std::string& f
 
 std::optional<std::string> LiveFacts::contents(const std::string& path) {
   return os::read_file(path, kLargestDefinition);
+}
+
+bool LiveFacts::is_in_environment(const std::string& name) {
+  return !os::variable(name.c_str()).empty();
 }
 
 std::optional<std::vector<Change>> LiveFacts::changes(const std::string& repository) {

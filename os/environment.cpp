@@ -6,6 +6,7 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
+#include <filesystem>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -70,7 +71,10 @@ std::string find_program(std::string_view name, std::string_view search_path) {
     const std::string_view folder = search_path.substr(0, search_path.find(':'));
     search_path.remove_prefix(std::min(folder.size() + 1, search_path.size()));
     std::string path = std::string(folder).append("/").append(name);
-    if (folder.starts_with('/') && ::access(path.c_str(), X_OK) == 0) return path;
+    std::error_code absent;
+    if (folder.starts_with('/') && ::access(path.c_str(), X_OK) == 0 &&
+        std::filesystem::is_regular_file(path, absent))
+      return path;
   }
   return "";
 }

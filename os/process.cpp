@@ -24,6 +24,10 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 
 }  // namespace
 
+void become(const std::string& path, const std::vector<std::string>& arguments) {
+  ::execv(path.c_str(), pointers_to(arguments).data());
+}
+
 std::optional<pid_t> start(const Launch& launch, const std::vector<int>& descriptors) {
   const int count = static_cast<int>(descriptors.size());
   std::vector<Descriptor> copies;  // Above every target, so that no move overwrites a later source.

@@ -30,6 +30,9 @@ std::optional<Exit> run(const Launch& launch, Deadline deadline);
 // device where that is negative. Only the arguments and the environment of `launch` apply.
 std::optional<pid_t> start(const Launch& launch, const std::vector<int>& descriptors);
 
+// Becomes the program at `path`. Returns only if that fails.
+void become(const std::string& path, const std::vector<std::string>& arguments);
+
 // The status of a started program; nothing if it still runs at the deadline.
 std::optional<int> await_exit(pid_t child, Deadline deadline);
 

@@ -36,6 +36,8 @@ class Facts {
   virtual std::optional<std::vector<std::string>> children(const std::string& folder) = 0;
   virtual std::optional<std::string> contents(const std::string& path) = 0;
 
+  virtual bool is_in_environment(const std::string& name) = 0;  // Set, and not empty.
+
   // These run git. `repository` is the top of a work tree.
   virtual std::optional<std::vector<Change>> changes(const std::string& repository) = 0;
   virtual std::optional<Branches> branches(const std::string& repository) = 0;

@@ -23,10 +23,8 @@ bool is_sink(std::string_view path) {
 
 std::string as_pattern(std::string_view text) {
   std::string pattern;
-  for (const char c : text) {
-    if (text::contains("*?[\\", {&c, 1})) pattern += '\\';
-    pattern += c == kAnyWord ? '*' : c;
-  }
+  append_escaped(pattern, text);
+  std::ranges::replace(pattern, kAnyWord, '*');
   return pattern;
 }
 

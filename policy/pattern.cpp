@@ -114,6 +114,13 @@ uint64_t letter_pairs(std::string_view text, bool is_pattern) {
   return pairs;
 }
 
+void append_escaped(std::string& pattern, std::string_view text) {
+  for (const char c : text) {
+    if (text::contains("*?[\\", c)) pattern += '\\';
+    pattern += c;
+  }
+}
+
 bool has_wildcard(std::string_view pattern) {
   for (size_t i = 0; i < pattern.size(); ++i) {
     const char c = pattern[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 // Matching without std::regex, allocation or exponential backtracking.
@@ -23,5 +24,8 @@ bool matches_path(std::string_view pattern, std::string_view path, Case letters)
 uint64_t letter_pairs(std::string_view text, bool is_pattern);
 
 bool has_wildcard(std::string_view pattern);
+
+// Adds `text` so that it matches only itself.
+void append_escaped(std::string& pattern, std::string_view text);
 
 }  // namespace policy

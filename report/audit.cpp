@@ -22,7 +22,7 @@ constexpr size_t kMostPrograms = 20'000;
 // Anything else could mean more in a rule, or in YAML, than the program that was seen.
 bool is_plain_command(std::string_view name) {
   return !name.empty() && name.size() <= 80 && std::ranges::all_of(name, [](char c) {
-    return text::is_word(c) || text::contains(" ./-:+@", {&c, 1});
+    return text::is_word(c) || text::contains(" ./-:+@", c);
   });
 }
 

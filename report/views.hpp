@@ -6,7 +6,7 @@
 #include "report/table.hpp"
 #include "text/json.hpp"
 
-// The terminal and the page are both drawn from LogReport::json(), so the three cannot disagree.
+// The terminal and the page are both drawn from LogReport::json(), so they cannot disagree.
 namespace report {
 
 std::string figure(const Json& totals, std::string_view key);

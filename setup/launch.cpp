@@ -128,11 +128,12 @@ bool may_choose_servers(const std::vector<std::string>& arguments,
          !std::filesystem::exists(server_list(Scope::managed, project).file);
 }
 
-bool is_observing(const std::vector<SettingsFile>& files) {
-  return std::ranges::any_of(files, [](const SettingsFile& file) {
-    return is_switched_on(variables_in(file.content), "JEV_AUTOPILOT_OBSERVE") ||
-           std::ranges::any_of(guard_hooks(file.content), &RegisteredHook::observes);
-  });
+bool is_observing(const std::vector<SettingsFile>& files, const hook::Config& config) {
+  return config.observe || std::ranges::any_of(files, [&](const SettingsFile& file) {
+           return (config.uses_environment &&
+                   is_switched_on(variables_in(file.content), "JEV_AUTOPILOT_OBSERVE")) ||
+                  std::ranges::any_of(guard_hooks(file.content), &RegisteredHook::observes);
+         });
 }
 
 }  // namespace
@@ -141,7 +142,7 @@ LaunchChoice choose_launch(const std::string& prompt, const std::vector<std::str
                            const hook::Config& config, jev::Service& jev) {
   const std::string project = hook::project_of(os::working_directory());
   const std::vector<SettingsFile> files = settings_files(os::working_directory(), project);
-  if (config.observe || is_observing(files)) return unchanged("the guard only observes");
+  if (is_observing(files, config)) return unchanged("the guard only observes");
   if (!config.errors.empty()) return unchanged(config.errors[0]);
   if (!config.endpoint.usable()) return unchanged("there is no Jev key");
   if (text::trim(prompt).empty()) return unchanged("there is no prompt to choose by");

@@ -91,7 +91,4 @@ struct Node {
   std::vector<Node> children;
 };
 
-// Every simple command and declaration in the tree, those in substitutions and heredocs included.
-std::vector<const Node*> commands_in(const Node& root);
-
 }  // namespace shell

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "shell/parse.hpp"
+#include "tests/commands_in.hpp"
 #include "text/json.hpp"
 
 int main() try {

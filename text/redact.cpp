@@ -32,11 +32,6 @@ bool is_token_character(char c) {
   return is_word(c) || c == '-';
 }
 
-// For punctuation, where a call of memchr for each character would be most of the scan.
-bool is_among(char c, std::string_view punctuation) {
-  return std::ranges::find(punctuation, c) != punctuation.end();
-}
-
 bool has_prefix(std::string_view word, std::string_view prefixes) {
   for (std::string_view prefix; !(prefix = take_piece(prefixes, " ")).empty();) {
     if (word.starts_with(prefix)) return true;
@@ -84,12 +79,12 @@ class Redactor {
  private:
   std::string_view rest() const { return source_.substr(at_); }
   size_t find_end(std::string_view ends, size_t from) const {
-    while (from < source_.size() && (is_word(source_[from]) || !is_among(source_[from], ends)))
+    while (from < source_.size() && (is_word(source_[from]) || !contains(ends, source_[from])))
       ++from;
     return std::min(from, source_.size());
   }
   size_t skip(std::string_view characters, size_t from) const {
-    while (from < source_.size() && is_among(source_[from], characters)) ++from;
+    while (from < source_.size() && contains(characters, source_[from])) ++from;
     return std::min(from, source_.size());
   }
 

@@ -59,6 +59,10 @@ std::string_view without_bom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
+std::string as_typed(std::string_view file) {
+  return replace_all(without_bom(file), "\r\n", "\n");
+}
+
 bool all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }

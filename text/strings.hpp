@@ -35,11 +35,17 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// For a few characters, where a call of memchr would be most of a scan.
+constexpr bool contains(std::string_view text, char c) {
+  return std::ranges::find(text, c) != text.end();
+}
+
 inline constexpr std::string_view kBlanks = " \t\r\n";
 
 std::string lower(std::string_view text);
 std::string_view trim(std::string_view text, std::string_view blanks = kBlanks);
 std::string_view without_bom(std::string_view text);
+std::string as_typed(std::string_view file);  // Without a byte order mark and CRLF.
 bool all_digits(std::string_view text);
 
 // The pieces between separators. `split` leaves out the empty ones; `lines` keeps them, and drops

@@ -12,13 +12,6 @@ namespace {
 
 using shell::Part;
 
-void append_escaped(std::string& pattern, std::string_view text) {
-  for (const char c : text) {
-    if (c == '*' || c == '?' || c == '[' || c == '\\') pattern += '\\';
-    pattern += c;
-  }
-}
-
 bool is_bare_text(const Part& part) {
   return part.kind == Part::Kind::literal && !part.quoted;
 }
@@ -104,7 +97,7 @@ class Expander::Fields {
     const std::string& text = field_.text;
     const std::string folder = text.substr(0, text.rfind('/', text.find_first_of("*?[")) + 1);
     const Value place = path_from(scope_, field_);
-    if (field_.opaque() || text::contains(text, {&kAnyPath, 1}) || place.opaque())
+    if (field_.opaque() || text::contains(text, kAnyPath) || place.opaque())
       return done_.push_back(field_);
     // zsh, the default on macOS, lets ** cross folders.
     if (!place.known() || text::contains(pattern, "**/")) {

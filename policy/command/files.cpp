@@ -30,7 +30,7 @@ std::vector<Placement> placements_of(Call& call, Values sources,
   for (const Value& source : sources) {
     std::string name(base_name(source.text));
     if (name == "." || (slash_means_contents && source.text.ends_with('/'))) name.clear();
-    if (text::contains(source.text, {&kAnyPath, 1})) name.insert(0, {kAnyPath, '/'});
+    if (text::contains(source.text, kAnyPath)) name.insert(0, {kAnyPath, '/'});
     if (name == ".." || invocation.has("--parents --relative")) name = unknown_value().text;
     placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
                                                                         destination.text, name))
@@ -146,13 +146,17 @@ void handle_sync(Call& call) {
 
 void handle_tar(Call& call) {
   const Invocation& invocation = call.invocation;
-  // "tar czf a b" is "tar -czf a b".
+  // "tar cfC a b c" is "tar -c -f a -C b c".
   if (call.words.size() > 1 && matches("[a-zA-Z]*", call.words[1].text) &&
       invocation.program != "unzip") {
-    Values words = call.words;
-    words[1].text.insert(0, 1, '-');
-    if (const size_t at = words[1].text.find('f'); at != std::string::npos)
-      words[1].text.erase(at, 1).push_back('f');
+    Values words{call.words[0]};
+    auto next = call.words.begin() + 2;
+    for (const char letter : call.words[1].text) {
+      words.push_back({{'-', letter}});
+      if (text::contains("bCfFgHIKLNTVX", letter) && next != call.words.end())
+        words.push_back(*next++);
+    }
+    words.insert(words.end(), next, call.words.end());
     Value output;
     call.shell.run_words(words, call.scope, {call.io.in, &output}, false);
     call.output = std::move(output);

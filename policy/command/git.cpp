@@ -60,7 +60,7 @@ bool is_path(Call& call, const Value& name) {
       call.workspace()
           .entry(call.workspace().resolve(call.path(name).text, false).value_or(""))
           .kind;
-  if (name.opaque() || text::contains(name.text, {&kAnyPath, 1}) || has_wildcard(name.text) ||
+  if (name.opaque() || text::contains(name.text, kAnyPath) || has_wildcard(name.text) ||
       name.text.starts_with(':'))
     return true;
   const bool sure = kind != Entry::Kind::other && call.scope->cwd.known() &&

@@ -35,7 +35,7 @@ const shell::Script* Interpreter::parse(const Value& source) {
   if (source.opaque())
     inspector_.raise("unreadable.command",
                      "the shell is given text that is not known: " + shown(source.text));
-  if (text::contains(source.text, {&kAnyPath, 1}))
+  if (text::contains(source.text, kAnyPath))
     inspector_.unfamiliar("unknown.code", "the names of files become shell text");
   workspace().spend(source.text.size() / 256);
   auto parsed = shell::parse(source.text);

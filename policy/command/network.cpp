@@ -9,14 +9,15 @@
 namespace policy {
 namespace {
 
-// $GITHUB_TOKEN is meant for github.com, and for no other host that merely holds that word.
-bool is_meant_for(const std::string& secret, const std::string& host) {
+// "github" for $GITHUB_TOKEN; empty for a file.
+std::string issuer_of(const std::string& secret) {
+  return secret.starts_with('$') ? text::lower(secret.substr(1, secret.find('_') - 1)) : "";
+}
+
+// Anyone can have such a host, as someone.vercel.app shows, so this only turns a deny into an ask.
+bool is_named_after(const std::string& host, const std::string& issuer) {
   const auto labels = text::split(host, ".");
-  if (!secret.starts_with('$') || labels.size() < 2 ||
-      !text::one_of(labels.back(), "com io ai org co dev app net"))
-    return false;
-  const std::string owner = text::lower(secret.substr(1, secret.find('_') - 1));
-  return labels[labels.size() - 2] == (owner == "gh" ? "github" : owner);
+  return labels.size() >= 2 && labels[labels.size() - 2] == issuer;
 }
 
 }  // namespace
@@ -72,9 +73,11 @@ void Transfer::report_secrets(const std::string& host) {
                                                      : body_.secret;
   if (secret.empty()) return;
   const std::string detail = secret + " to " + shown(host);
-  if (is_meant_for(secret, host)) return inspector.raise("secret.variable", detail);
-  inspector.raise(in_header && secret.starts_with('$') ? "network.credential" : "secret.send",
-                  detail);
+  const std::string issuer = issuer_of(secret);
+  if (is_listed("token_hosts", issuer + '@' + host))
+    return inspector.raise("secret.variable", detail);
+  const bool credential = !issuer.empty() && (in_header || is_named_after(host, issuer));
+  inspector.raise(credential ? "network.credential" : "secret.send", detail);
 }
 
 void Transfer::report() {

@@ -88,10 +88,11 @@ std::optional<Values> Expander::lookup(const std::string& name) const {
   return std::nullopt;
 }
 
-// In a project's own script, a default is what the variable is taken to be.
+// In a project's own script, a default is taken to hold unless the hook's environment has the name.
 Values Expander::with_default(const shell::Part& part, std::string_view operation,
                               const std::optional<Values>& stored) {
-  const bool assumed_unset = !stored && shell_.in_definition() && operation.back() != '?';
+  const bool assumed_unset = !stored && shell_.in_definition() && operation.back() != '?' &&
+                             !shell_.workspace().facts().is_in_environment(part.text);
   const Values items =
       stored.value_or(assumed_unset ? Values() : Values{from_environment(part.text)});
   const bool absent =

@@ -53,7 +53,7 @@ void run_shell_script(Call& call, const Values& words, Value text) {
     const std::string_view name = base_name(real);
     const Task task(call, std::string(name.substr(0, name.rfind('.'))), real,
                     {words.begin() + 1, words.end()});
-    text.text = text::replace_all(text::without_bom(text.text), "\r\n", "\n");
+    text.text = text::as_typed(text.text);
     call.shell.run_definition(call.workspace().display(real), text, call.scope, words, io);
   }
   call.output = std::move(output);

@@ -7,11 +7,24 @@
 namespace policy {
 namespace {
 
-// In lower case, without comments and the contents of strings.
-std::string bare_sql(std::string_view source) {
+// In lower case, without comments and the contents of strings. A quoted name stays, but starts
+// neither of those. Dialects differ on whether a backslash escapes a quote, so both are read.
+std::string bare_sql(std::string_view source, bool with_escapes) {
   std::string code;
   for (size_t i = 0; i < source.size(); ++i) {
     const std::string_view rest = source.substr(i);
+    if (text::contains("\"`[", rest[0])) {
+      const size_t length =
+          std::min(rest.find(rest[0] == '[' ? ']' : rest[0], 1), rest.size() - 1) + 1;
+      code += text::lower(rest.substr(0, length));
+      i += length - 1;
+      continue;
+    }
+    if (rest[0] == '\'' && with_escapes) {
+      for (++i; i < source.size() && source[i] != '\'';) i += source[i] == '\\' ? 2 : 1;
+      code += ' ';
+      continue;
+    }
     const std::string_view end = rest[0] == '\''                                      ? "'"
                                  : rest.starts_with("--")                             ? "\n"
                                  : rest.starts_with("/*") && !rest.starts_with("/*!") ? "*/"
@@ -48,7 +61,8 @@ void read_sql(Call& call, const Value& statements) {
                              {});
     }
   }
-  const std::string code = bare_sql(statements.text);
+  std::string code = bare_sql(statements.text, false);
+  if (text::contains(statements.text, "\\'")) code += ';' + bare_sql(statements.text, true);
   for (const std::string_view piece : text::split(code, code.starts_with('.') ? ";\n" : ";")) {
     const std::string_view statement = text::trim(piece);
     if (destroys(statement))

@@ -8,10 +8,6 @@
 namespace policy {
 namespace {
 
-bool is_any_of(char c, std::string_view set) {
-  return set.find(c) != std::string_view::npos;
-}
-
 class SedReader {
  public:
   SedReader(Call& call, std::string_view script) : call_(call), rest_(script) {}
@@ -20,7 +16,8 @@ class SedReader {
   bool read() {
     while (!rest_.empty()) {
       const char c = next();
-      if (is_any_of(c, " \t\n;,!$~+{}=dDgGhHlnNpPqQxzFIM") || text::is_digit(c) || c == kAnyWord)
+      if (text::contains(" \t\n;,!$~+{}=dDgGhHlnNpPqQxzFIM", c) || text::is_digit(c) ||
+          c == kAnyWord)
         continue;
       if (c == '/' || c == '\\') {
         if (!skip_to(c == '/' ? c : next(), true)) return false;
@@ -28,9 +25,9 @@ class SedReader {
         const char delimiter = next();
         if (!skip_to(delimiter, c == 's') || !skip_to(delimiter, false) || !read_flags())
           return false;
-      } else if (is_any_of(c, ":btT")) {
+      } else if (text::contains(":btT", c)) {
         take_until(";\n");
-      } else if (is_any_of(c, "#aic")) {
+      } else if (text::contains("#aic", c)) {
         while (take_until("\n").ends_with('\\') && c != '#' && !rest_.empty()) next();
       } else if (!read_outside_command(c)) {
         return false;
@@ -70,8 +67,9 @@ class SedReader {
   }
 
   bool read_flags() {
-    while (!rest_.empty() && (is_any_of(rest_[0], "gpiImM ") || text::is_digit(rest_[0]))) next();
-    return rest_.empty() || is_any_of(rest_[0], ";\n}#ew");
+    while (!rest_.empty() && (text::contains("gpiImM ", rest_[0]) || text::is_digit(rest_[0])))
+      next();
+    return rest_.empty() || text::contains(";\n}#ew", rest_[0]);
   }
 
   bool read_outside_command(char c) {
@@ -81,7 +79,7 @@ class SedReader {
     if (c == 'e')
       call_.shell.run_child(argument.text.empty() ? unknown_value() : argument, call_.scope, {},
                             {});
-    return is_any_of(c, "rRwWe");
+    return text::contains("rRwWe", c);
   }
 
   Call& call_;
@@ -95,7 +93,7 @@ std::string without_literals(std::string_view program, bool with_patterns) {
   for (size_t i = 0; i < program.size(); ++i) {
     const char c = program[i];
     code += c;
-    if (c == '"' || (with_patterns && c == '/' && is_any_of(last, "(,~!&|{};\n="))) {
+    if (c == '"' || (with_patterns && c == '/' && text::contains("(,~!&|{};\n=", last))) {
       for (++i; i < program.size() && program[i] != c && program[i] != '\n'; ++i) {
         if (!with_patterns && program.substr(i).starts_with("\\(")) return std::string(program);
         if (program[i] == '\\') ++i;
@@ -127,7 +125,7 @@ void write_named_files(Call& call, std::string_view program) {
     const size_t end = program.find('"', at + 1);
     if (!program.substr(at).starts_with('"') || end == std::string_view::npos) continue;
     const std::string_view after = text::trim(program.substr(end + 1, 16), " \t");
-    if (!after.empty() && !is_any_of(after[0], ";}\n")) continue;
+    if (!after.empty() && !text::contains(";}\n", after[0])) continue;
     call.inspector.write(call.path({std::string(program.substr(at + 1, end - at - 1))}),
                          appends ? WriteMode::modify : WriteMode::replace);
   }
@@ -139,7 +137,11 @@ bool sed_discards_input(const Invocation& invocation, const Value& script) {
   constexpr std::string_view kSweeping = R"(d *,$d *!d /^/d /./d /.\*/d [qQ] [0-9]*[qQ])";
   const auto sweeps = [&](std::string_view command) {
     command = text::trim(command);
-    if (command.size() < 2 || command[0] != 's') return matches_any(kSweeping, command);
+    if (const size_t end = command.find(",$");
+        end != std::string_view::npos && text::all_digits(command.substr(0, end)))
+      command = text::trim(command.substr(end + 2));
+    if (command.size() < 2 || command[0] != 's')
+      return matches_any(kSweeping, text::replace_all(command, " ", ""));
     const auto parts = text::split(command.substr(2), command.substr(1, 1));
     return !parts.empty() && text::trim(parts[0], "^$") == ".*" && !text::contains(command, "&");
   };
@@ -169,11 +171,12 @@ void read_awk(Call& call, const Value& program) {
 }
 
 void read_jq(Call& call, const Value& filter) {
-  const std::string code = text::replace_all(without_literals(filter.text, false), ".env", "");
+  const std::string code = without_literals(filter.text, false);
   if (filter.opaque()) call.inspector.unfamiliar("unknown.code", "jq " + shown(filter.text));
   for (const char* word :
        {"env", "ENV", "strenv", "envsubst", "import", "include", "load", "load_str", "system"}) {
-    if (!text::contains_word(code, word)) continue;
+    // After a dot it is a field.
+    if (!text::contains_word(text::replace_all(code, std::string(".") + word, "."), word)) continue;
     call.taint.secret = "the environment";
     call.inspector.raise("unknown.code", "a filter that uses " + std::string(word));
   }

@@ -52,6 +52,14 @@ lists:
     NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules
     NODE_ENV=production RUSTFLAGS=-Dwarnings RUSTDOCFLAGS=-Dwarnings CC=gcc CC=clang CXX=g++ CXX=clang++
   secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK *WEBHOOK_UR[LI]'
+  # The first word of a variable's name, and a host of the service that issues such tokens.
+  token_hosts: >-
+    github@github.com github@api.github.com github@uploads.github.com gh@github.com gh@api.github.com
+    gh@uploads.github.com gitlab@gitlab.com openai@api.openai.com anthropic@api.anthropic.com
+    stripe@api.stripe.com vercel@api.vercel.com netlify@api.netlify.com fly@api.fly.io
+    heroku@api.heroku.com cloudflare@api.cloudflare.com digitalocean@api.digitalocean.com
+    slack@slack.com linear@api.linear.app notion@api.notion.com sentry@sentry.io
+    npm@registry.npmjs.org hf@huggingface.co openrouter@openrouter.ai typesafe@api.typesafe.ai
   harmless_make_variables: V VERBOSE DEBUG JOBS BUILD_TYPE
   # Name a command that some program will run.
   command_variables: >-

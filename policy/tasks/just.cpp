@@ -1,155 +1,200 @@
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
 #include "policy/path.hpp"
+#include "policy/tasks/justfile.hpp"
 #include "policy/tasks/task.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
 namespace {
 
-struct Recipe {
-  std::vector<std::string> parameters;
-  std::vector<std::string> dependencies;
-  std::vector<std::string> lines;
-};
+using Recipe = Justfile::Recipe;
 
-using Bindings = std::map<std::string, std::string, std::less<>>;
-
-// Text that is not known is written as a variable, which the shell reader then cannot resolve.
-std::string value_of(std::string_view expression, const Bindings& bindings) {
-  expression = text::trim(expression);
-  const bool quoted = expression.size() >= 2 && text::contains("\"'", expression.substr(0, 1)) &&
-                      expression.find(expression[0], 1) == expression.size() - 1;
-  if (quoted) return std::string(expression.substr(1, expression.size() - 2));
-  const auto found = bindings.find(expression);
-  return found == bindings.end() ? "${unknown}" : found->second;
+bool takes_many(const Recipe& recipe) {
+  return !recipe.parameters.empty() && text::contains("*+", recipe.parameters.back()[0]);
 }
 
-class Justfile {
+class JustRun {
  public:
-  Justfile(Call& call, std::string file, std::string_view source)
-      : call_(call), file_(std::move(file)) {
-    variables_["justfile_directory()"] = parent_of(file_);
-    Recipe* open = nullptr;
-    const std::string joined = text::replace_all(source, "\\\n", " ");
-    for (const std::string_view line : text::lines(joined)) {
-      if (text::trim(line).empty()) continue;
-      if (text::is_space(line[0])) {
-        if (open != nullptr) open->lines.emplace_back(text::trim(line));
-      } else if (line[0] != '#' && line[0] != '[') {
-        open = read_item(line);
-      }
-    }
-  }
+  JustRun(Call& call, std::string file) : call_(call), file_(std::move(file)) { read(file_); }
 
   void run(Values words) {
-    if (words.empty()) words = {{first_}};
-    for (size_t next = 0; next < words.size();) {
-      const std::string& typed = words[next++].text;
-      const std::string name = aliases_.contains(typed) ? aliases_[typed] : typed;
-      const auto found = recipes_.find(name);
-      const bool takes_all =
-          found == recipes_.end() ||
-          (!found->second.parameters.empty() &&
-           text::contains_any(found->second.parameters.back().substr(0, 1), "* +"));
-      const size_t end =
-          takes_all ? words.size() : std::min(words.size(), next + found->second.parameters.size());
-      const Values arguments(words.begin() + static_cast<std::ptrdiff_t>(next),
-                             words.begin() + static_cast<std::ptrdiff_t>(end));
+    if (words.empty()) words = {{justfile_.first}};
+    for (auto next = words.begin(); next != words.end();) {
+      const std::string& name = named((next++)->text);
+      const auto found = justfile_.recipes.find(name);
+      const bool takes_all = found == justfile_.recipes.end() || takes_many(found->second);
+      const auto end =
+          takes_all ? words.end()
+                    : next + std::min(words.end() - next, std::ssize(found->second.parameters));
+      run_named(name, {next, end});
       next = end;
-      run_recipe(name, arguments);
     }
   }
 
  private:
-  Recipe* read_item(std::string_view line) {
-    if (const size_t mark = line.find(":="); mark != std::string_view::npos) {
-      const auto names = text::split(line.substr(0, mark));
-      const std::string_view value = text::trim(line.substr(mark + 2));
-      if (names.empty()) return nullptr;
-      if (names[0] == "alias") aliases_[std::string(names.back())] = value;
-      if (names[0] == "set" && names.back() == "working-directory")
-        folder_ = value_of(value, variables_);
-      if (value.size() > 2 && value[0] == '`') backquoted_.emplace_back(text::trim(value, "`"));
-      variables_[std::string(names.back())] = value_of(value, variables_);
-      return nullptr;
-    }
-    const size_t colon = line.rfind(':', line.find('#'));
-    const auto head = text::split(line.substr(0, colon), " \t@");
-    if (colon == std::string_view::npos || head.empty()) return nullptr;
-    Recipe& recipe = recipes_[std::string(head[0])];
-    recipe.parameters.assign(head.begin() + 1, head.end());
-    for (const std::string_view needed :
-         text::split(line.substr(colon + 1, line.find('#') - colon - 1), " \t&()")) {
-      if (text::is_word(needed[0])) recipe.dependencies.emplace_back(needed);
-    }
-    if (first_.empty()) first_ = head[0];
-    return &recipe;
+  void read(const std::string& file) {
+    const auto nested = call_.shell.deeper();
+    if (!files_.insert(file).second || !call_.workspace().exists(file)) return;
+    for (const std::string& name : justfile_.read(manifest_text(call_, file).value_or("")))
+      read(call_.real_path({join_path(parent_of(file), evaluate(name, {}))}));
   }
 
-  Bindings bind(const Recipe& recipe, const Values& arguments) const {
-    Bindings bindings = variables_;
-    for (size_t i = 0; i < recipe.parameters.size(); ++i) {
-      const std::string& parameter = recipe.parameters[i];
-      const size_t equals = parameter.find('=');
-      std::string value = equals != std::string::npos
-                              ? value_of(parameter.substr(equals + 1), variables_)
-                          : parameter[0] == '*' ? ""
-                                                : "${unknown}";
-      if (i < arguments.size()) value = arguments[i].text;
-      for (size_t k = i + 1; k < arguments.size() && i + 1 == recipe.parameters.size(); ++k) {
-        value.append(" ").append(arguments[k].text);
+  const std::string& named(const std::string& typed) const {
+    const auto alias = justfile_.aliases.find(typed);
+    return alias == justfile_.aliases.end() ? typed : alias->second;
+  }
+
+  std::string setting(std::string_view name) const {
+    const auto found = justfile_.settings.find(name);
+    return found == justfile_.settings.end() || found->second == "false" ? "" : found->second;
+  }
+
+  // Strings, names, and those joined by + or /. Anything else is unknown.
+  std::string evaluate(std::string_view expression, const Environment& parameters) {
+    const auto nested = call_.shell.deeper();
+    expression = text::trim(expression);
+    const auto terms = split_expressions(expression, "+/");
+    if (terms.size() != 1 || terms[0].size() != expression.size()) {
+      std::string value;
+      for (const std::string_view term : terms) {
+        const auto before = static_cast<size_t>(term.data() - expression.data());
+        if (before > 0 && expression[before - 1] == '/') value += '/';
+        value += evaluate(term, parameters);
+        call_.workspace().spend(value.size() / 1024);
       }
-      bindings[std::string(text::trim(parameter.substr(0, equals), "*+$"))] = value;
+      return value;
     }
-    return bindings;
+    if (expression.size() >= 2 && text::contains("\"'", expression[0]) &&
+        expression.find(expression[0], 1) == expression.size() - 1)
+      return std::string(expression.substr(1, expression.size() - 2));
+    if (const auto found = parameters.find(expression); found != parameters.end())
+      return found->second;
+    if (const auto found = justfile_.variables.find(expression); found != justfile_.variables.end())
+      return evaluate(found->second, {});
+    return text::one_of(expression, "justfile_directory() justfile_dir()") ? parent_of(file_)
+                                                                           : unknown_value().text;
   }
 
-  void run_recipe(const std::string& name, const Values& arguments) {
+  // The commands in an expression run when it is evaluated.
+  void run_embedded(Task& task, const std::string& label, std::string_view expression) {
+    if (text::contains(expression, "shell("))
+      call_.inspector.unfamiliar("unknown.code", shown(expression));
+    for (size_t open = 0, close = 0;
+         (open = expression.find('`', close)) != std::string_view::npos;) {
+      const size_t start = std::min(expression.find_first_not_of('`', open), expression.size());
+      const size_t end = std::min(expression.find('`', start), expression.size());
+      task.run(label, {std::string(expression.substr(start, end - start))}, parent_of(file_));
+      close = expression.find_first_not_of('`', end);
+    }
+  }
+
+  // Also puts those that the recipe's shell gets in `environment`.
+  Environment bind(const Recipe& recipe, const Values& arguments, Environment& environment,
+                   Values& positional) {
+    const bool exports_all = !setting("export").empty();
+    for (const auto& [name, expression] : justfile_.variables) {
+      if (exports_all || std::ranges::count(justfile_.exported, name) > 0)
+        environment[name] = evaluate(name, {});
+    }
+    Environment parameters;
+    positional = arguments;
+    for (size_t i = 0; i < recipe.parameters.size(); ++i) {
+      const std::string_view parameter = recipe.parameters[i];
+      const size_t equals = parameter.find('=');
+      const std::string name(text::trim(parameter.substr(0, equals), "*+$"));
+      std::string& value = parameters[name];
+      if (i < arguments.size()) {
+        const auto first = arguments.begin() + static_cast<std::ptrdiff_t>(i);
+        value =
+            joined({first, i + 1 == recipe.parameters.size() ? arguments.end() : first + 1}).text;
+      } else if (equals != std::string::npos || parameter[0] != '*') {
+        value = equals == std::string::npos ? unknown_value().text
+                                            : evaluate(parameter.substr(equals + 1), parameters);
+        positional.push_back({value});
+      }
+      if (exports_all || text::contains(parameter.substr(0, 2), '$')) environment[name] = value;
+    }
+    return parameters;
+  }
+
+  std::string folder_of(const Recipe& recipe) {
+    if (recipe.attributes.contains("no-cd")) return call_.scope->cwd.text;
+    const std::string usual =
+        join_path(parent_of(file_), evaluate(setting("working-directory"), {}));
+    const auto own = recipe.attributes.find("working-directory");
+    return own == recipe.attributes.end() ? usual : join_path(usual, evaluate(own->second, {}));
+  }
+
+  void run_named(const std::string& name, const Values& arguments) {
     const auto nested = call_.shell.deeper();
     Task task(call_, name, file_, arguments);
-    const auto found = recipes_.find(name);
+    const auto [first, last] = justfile_.recipes.equal_range(name);
     const std::string label = call_.workspace().display(file_) + ": " + name;
-    if (found == recipes_.end()) return task.undefined();
-    if (call_.shell.is_running(label) || !started_.insert(name).second) return;
-    const Recipe& recipe = found->second;
-    const std::string folder = normal_path(parent_of(file_), folder_);
-    for (const std::string& command : std::exchange(backquoted_, {}))
-      task.run(label, {command}, folder);
-    for (const std::string& needed : recipe.dependencies) {
-      if (recipes_.contains(needed)) run_recipe(needed, {});
+    if (first == last) return task.undefined();
+    if (call_.shell.is_running(label) ||
+        !started_.insert(name + '\n' + joined(arguments).text).second)
+      return;
+    if (started_.size() == 1) {
+      for (const auto& variable : justfile_.variables) run_embedded(task, label, variable.second);
     }
-    const bool whole = !recipe.lines.empty() && recipe.lines[0].starts_with("#!");
-    if (whole && !text::contains(recipe.lines[0], "sh")) return task.undefined();
-    const Bindings bindings = bind(recipe, arguments);
+    for (auto recipe = first; recipe != last; ++recipe)
+      run_recipe(task, label, recipe->second, arguments);
+  }
+
+  void run_recipe(Task& task, const std::string& label, const Recipe& recipe,
+                  const Values& arguments) {
+    Environment environment;
+    Values positional;
+    const Environment parameters = bind(recipe, arguments, environment, positional);
+    for (const std::string& parameter : recipe.parameters) run_embedded(task, label, parameter);
+    for (const std::vector<std::string>& needed : recipe.dependencies) {
+      Values given;
+      for (const std::string& word : std::span(needed).subspan(1)) {
+        run_embedded(task, label, word);
+        given.push_back({evaluate(word, parameters)});
+      }
+      if (!justfile_.recipes.contains(named(needed[0])))
+        call_.inspector.raise("unknown.task", shown("just " + needed[0]));
+      run_named(named(needed[0]), given);
+    }
+    const auto script_attribute = recipe.attributes.find("script");
+    const bool has_shebang = !recipe.lines.empty() && recipe.lines[0].starts_with("#!");
+    const bool whole = has_shebang || script_attribute != recipe.attributes.end();
+    const std::string runner = has_shebang ? recipe.lines[0]
+                               : whole ? script_attribute->second + setting("script-interpreter")
+                                       : setting("shell");
+    if (!runner.empty() && !text::contains(runner, "sh")) return task.undefined();
     std::string script;
     for (std::string line : recipe.lines) {
       for (size_t open = 0, close = 0;
            (close = line.find("}}", open = line.find("{{", open))) != std::string::npos;) {
-        const std::string value = value_of(line.substr(open + 2, close - open - 2), bindings);
+        const std::string expression = line.substr(open + 2, close - open - 2);
+        run_embedded(task, label, expression);
+        // As a variable, which no quoting can hide.
+        const std::string value =
+            text::replace_all(evaluate(expression, parameters), {&kAnyText, 1}, "${unknown}");
         line.replace(open, close + 2 - open, value);
         open += value.size();
         call_.workspace().spend(1 + line.size() / 1024);
       }
-      if (line[0] != '#')
-        script += whole ? line + '\n'
-                        : "( " + line.substr(std::min(line.find_first_not_of("@-"), line.size())) +
-                              "\n)\n";
+      const std::string command =
+          line.substr(whole ? 0 : std::min(line.find_first_not_of("@- "), line.size()));
+      if (!command.empty() && command[0] != '#')
+        script += whole ? command + '\n' : "( " + command + "\n)\n";
     }
-    task.run(label, {script}, folder);
+    if (setting("positional-arguments").empty() &&
+        !recipe.attributes.contains("positional-arguments"))
+      positional.clear();
+    task.run(label, {script}, call_.real_path({folder_of(recipe)}), environment, positional);
   }
 
   Call& call_;
   std::string file_;
-  std::string folder_;
-  std::string first_;
-  Bindings variables_;
-  Bindings aliases_;
-  std::vector<std::string> backquoted_;
-  std::map<std::string, Recipe> recipes_;
+  Justfile justfile_;
+  std::set<std::string> files_;
   std::set<std::string> started_;
 };
 
@@ -161,9 +206,8 @@ void handle_just(Call& call) {
   if (!invocation.operands.empty() && text::contains(invocation.operands[0].text, "=")) {
     return call.inspector.raise("unreadable.command", "just is given variables of the caller's");
   }
-  const auto file = find_manifest(call, "justfile Justfile .justfile", true);
-  if (const auto source = file ? manifest_text(call, *file) : std::nullopt)
-    return Justfile(call, *file, *source).run(invocation.operands);
+  if (const auto file = find_manifest(call, "justfile Justfile JUSTFILE .justfile", true))
+    return JustRun(call, *file).run(invocation.operands);
   for (const Value& name : invocation.operands.empty() ? Values{{"default"}} : invocation.operands)
     Task(call, name.text, call.real_path({"justfile"}), {}).undefined();
 }

@@ -15,31 +15,24 @@ class MakeRun {
       : call_(call),
         file_(std::move(file)),
         folder_(call.real_path({"."})),
-        makefile_(call.workspace(),
-                  {[this](const std::string& command) { return output_of(command); },
-                   [this](const std::string& name) { return included(name); },
-                   [this](const std::string& pattern) {
-                     return call_.workspace().glob(pattern, folder_);
-                   }}) {}
+        variables_(call.workspace(),
+                   {[this](const std::string& command) { return output_of(command); },
+                    [this](const std::string& source) { makefile_.read(source, false); },
+                    [this](const std::string& pattern) {
+                      return call_.workspace().glob(pattern, folder_);
+                    }}),
+        makefile_(call.workspace(), variables_,
+                  [this](const std::string& name) { return included(name); }) {}
 
-  void run(const std::string& source, const std::string& goal, const Values& settings) {
-    for (const std::string_view pair : text::split("CC=cc|CXX=c++|AR=ar|RM=rm -f|MAKE=make", "|")) {
-      makefile_.set(std::string(pair.substr(0, pair.find('='))),
-                    std::string(pair.substr(pair.find('=') + 1)));
-    }
-    makefile_.set("CURDIR", folder_);
-    makefile_.set("PWD", folder_);
-    makefile_.set("HOME", call_.workspace().named_places().home);
-    makefile_.set("MAKEFILE_LIST", file_);
-    for (const auto& [name, variable] : call_.scope->variables) {
-      if (variable->exported && !variable->items.empty())
-        makefile_.set(name, variable->items[0].text);
-    }
+  void run(const std::string& source, const std::string& goal, const Values& goals,
+           const Values& settings) {
+    set_defaults(goals);
     Values unusual;
     for (const Value& setting : settings) {
       const size_t equals = setting.text.find('=');
       const std::string name(text::trim(setting.text.substr(0, equals), ":+?"));
-      makefile_.set(name, setting.text.substr(equals + 1), true);
+      variables_.definitions[name] = {
+          .texts = {setting.text.substr(equals + 1)}, .overrides = true, .exported = true};
       const bool harmless = is_listed("harmless_variables", name) ||
                             is_listed("harmless_make_variables", name) ||
                             is_listed("harmless_settings", setting.text);
@@ -49,12 +42,31 @@ class MakeRun {
     // Plain `make` builds, whatever its first target is called.
     Task task(call_, goal.empty() ? "build" : goal, file_, unusual);
     makefile_.read(source);
-    const std::string target = goal.empty() ? makefile_.default_goal() : goal;
-    if (!makefile_.find(target)) task.undefined();
-    build(target, task, !goal.empty());
+    const auto targets = goal.empty() ? makefile_.default_goals() : std::vector{goal};
+    if (targets.empty() || !makefile_.find(targets[0])) task.undefined();
+    for (const std::string& target : targets) build(target, task, !goal.empty());
   }
 
  private:
+  void set_defaults(const Values& goals) {
+    for (const std::string_view pair :
+         text::split("CC=cc|CXX=c++|AR=ar|RM=rm -f|MAKE=make|SHELL=/bin/sh", "|")) {
+      variables_.set(std::string(pair.substr(0, pair.find('='))), pair.substr(pair.find('=') + 1));
+    }
+    for (const char* name : {"MAKELEVEL", "MAKE_VERSION", "MAKE_HOST", "USER"})
+      variables_.set(name, std::string{kAnyWord});
+    variables_.set("CURDIR", folder_);
+    variables_.set("PWD", folder_);
+    variables_.set("HOME", call_.workspace().named_places().home);
+    variables_.set("MAKEFILE_LIST", file_);
+    variables_.set("MAKECMDGOALS", joined(goals).text);
+    for (const auto& [name, variable] : call_.scope->variables) {
+      if (!variable->exported || variable->items.empty()) continue;
+      variables_.set(name, variable->items[0].text);
+      variables_.definitions[name].exported = true;
+    }
+  }
+
   std::string output_of(const std::string& command) {
     Value output;
     const Scoped<bool> quiet(call_.inspector.guessing,
@@ -77,31 +89,64 @@ class MakeRun {
     std::optional<Task> own;
     if (!named_by_outer && !text::contains_any(name, ". /"))
       own.emplace(call_, name, file_, Values{{"-"}});
+    std::optional<Scoped<MakeVariables::Definitions>> own_variables;
+    for (const auto& [line, sure] : makefile_.assignments_of(name)) {
+      call_.workspace().spend(variables_.definitions.size() / 16);
+      if (!own_variables) own_variables.emplace(variables_.definitions, variables_.definitions);
+      makefile_.read(line, sure);
+    }
     for (const std::string& needed : target->prerequisites) build(needed, outer, false);
-    makefile_.set("@", name);
-    makefile_.set("@D", parent_of(name));
-    makefile_.set("*", name.substr(0, name.rfind('.')));
-    makefile_.set("<", target->prerequisites.empty() ? "" : target->prerequisites[0]);
-    makefile_.set("^", text::join(target->prerequisites, " "));
     const std::string label = call_.workspace().display(file_) + ": " + name;
-    if (call_.shell.is_running(label)) return;
-    // Each line has a shell of its own. Unknown text becomes a variable, which no quoting can hide.
+    const std::string script = call_.shell.is_running(label) ? "" : script_of(name, *target);
+    if (!script.empty()) outer.run(label, {script}, folder_, exported());
+  }
+
+  // Each line has a shell of its own. Unknown text becomes a variable, which no quoting can hide.
+  std::string script_of(const std::string& name, const Makefile::Target& target) {
+    variables_.set("@", name);
+    variables_.set("*", target.stem.empty() ? name.substr(0, name.rfind('.')) : target.stem);
+    variables_.set("<", target.prerequisites.empty() ? "" : target.prerequisites[0]);
+    for (const char* all : {"^", "+", "?", "|"})
+      variables_.set(all, text::join(target.prerequisites, " "));
+    const bool one_shell = makefile_.find(".ONESHELL").has_value();
     std::string script;
-    for (const std::string& line : target->recipe) {
-      const std::string commands = makefile_.expand(line);
-      for (const std::string_view command : text::split(commands, "\n")) {
-        const size_t start = command.find_first_not_of("@-+ \t");
-        if (start != std::string_view::npos && command[start] != '#')
-          script.append("( ").append(command.substr(start)).append("\n)\n");
+    for (const std::string& line :
+         one_shell ? std::vector{text::join(target.recipe, "\n")} : target.recipe) {
+      for (const std::string& commands : variables_.expansions(line)) {
+        std::vector<std::string> bare;
+        for (const std::string_view command : text::split(commands, "\n")) {
+          const size_t start = command.find_first_not_of("@-+ \t");
+          if (start != std::string_view::npos && command[start] != '#')
+            bare.emplace_back(command.substr(start));
+        }
+        if (!bare.empty())
+          script.append("( ")
+              .append(text::join(bare, one_shell ? "\n" : "\n)\n( "))
+              .append("\n)\n");
       }
     }
-    if (!script.empty())
-      outer.run(label, {text::replace_all(script, {&kAnyText, 1}, "${unknown}")}, folder_);
+    return text::replace_all(script, {&kAnyText, 1}, "${unknown}");
+  }
+
+  Environment exported() {
+    std::vector<std::string> names;
+    for (const auto& [name, definition] : variables_.definitions) {
+      const bool plain = std::ranges::all_of(name, text::is_word);
+      if (plain && (definition.exported || makefile_.exports_all())) names.push_back(name);
+    }
+    call_.workspace().spend(variables_.definitions.size() / 64);
+    Environment environment;
+    for (const std::string& name : names) {
+      const auto values = variables_.expansions("$(" + name + ')');
+      environment[name] = values.size() == 1 ? values[0] : unknown_value().text;
+    }
+    return environment;
   }
 
   Call& call_;
   std::string file_;
   std::string folder_;
+  MakeVariables variables_;
   Makefile makefile_;
   std::set<std::string> built_;
 };
@@ -129,7 +174,7 @@ void handle_make(Call& call) {
                                    "cmake_generated generated_by_automake");
   for (const Value& goal : goals) {
     if (source && !generated) {
-      MakeRun(call, *file).run(*source, goal.text, settings);
+      MakeRun(call, *file).run(*source, goal.text, goals, settings);
     } else {
       Task(call, goal.text.empty() ? "build" : goal.text,
            file.value_or(call.real_path({"Makefile"})), settings.empty() ? Values() : Values{{"-"}})

@@ -4,227 +4,232 @@
 #include <utility>
 
 #include "policy/inspector.hpp"
-#include "policy/path.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
 namespace {
 
-constexpr int kDeepestExpansion = 32;
+constexpr int kDeepestInclusion = 32;
+constexpr size_t kDeepestConditional = 64;
 
-// The first of `marks` that is outside parentheses and braces.
-size_t find_outside(std::string_view text, std::string_view marks) {
-  int depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (depth == 0 && text::contains(marks, text.substr(i, 1))) return i;
-    depth += text[i] == '(' || text[i] == '{' ? 1 : text[i] == ')' || text[i] == '}' ? -1 : 0;
+// Takes "export", "override" and "private" off the front. True if one was "export".
+bool take_modifiers(std::string_view& line) {
+  bool exported = false;
+  for (std::string_view rest = line, word;
+       text::one_of(word = text::take_piece(rest), "export override private");) {
+    exported = exported || word == "export";
+    line = text::trim(rest);
   }
-  return std::string_view::npos;
+  return exported;
 }
 
-std::optional<std::string> stem_of(std::string_view pattern, std::string_view word) {
-  const size_t percent = pattern.find('%');
-  if (percent == std::string_view::npos) return pattern == word ? std::optional("") : std::nullopt;
-  if (word.size() + 1 < pattern.size() || !word.starts_with(pattern.substr(0, percent)) ||
-      !word.ends_with(pattern.substr(percent + 1)))
-    return std::nullopt;
-  return std::string(word.substr(percent, word.size() + 1 - pattern.size()));
-}
-
-template <typename Change>
-std::string map_words(std::string_view words, Change change) {
-  std::vector<std::string> changed;
-  for (const std::string_view word : text::split(words)) changed.push_back(change(word));
-  return text::join(changed, " ");
-}
-
-std::string substitute_pattern(std::string_view from, std::string_view to, std::string_view words) {
-  return map_words(words, [&](std::string_view word) {
-    const auto stem = stem_of(from, word);
-    return stem ? text::replace_all(to, "%", *stem) : std::string(word);
-  });
+// The two sides of (a,b) or of "a" "b".
+std::optional<std::pair<std::string_view, std::string_view>> sides_of(std::string_view condition) {
+  if (condition.size() < 3) return std::nullopt;
+  const std::string_view inside = condition.substr(1, condition.size() - 2);
+  const size_t middle = condition[0] == '(' ? find_outside(inside, ",") : inside.find(condition[0]);
+  if (middle == std::string_view::npos) return std::nullopt;
+  if (condition[0] == '(')
+    return {{text::trim(inside.substr(0, middle)), text::trim(inside.substr(middle + 1))}};
+  const size_t quote = inside.find(condition.back(), middle + 1);
+  if (quote == std::string_view::npos) return std::nullopt;
+  return {{inside.substr(0, middle), inside.substr(quote + 1)}};
 }
 
 }  // namespace
 
-void Makefile::set(const std::string& name, std::string value, bool overrides) {
-  Definition& definition = variables_[name];
-  if (overrides || !definition.overrides) definition = {std::move(value), overrides};
-}
-
-void Makefile::read(std::string_view source) {
+void Makefile::read(std::string_view source, bool sure) {
   const Scoped<int> nested(depth_, depth_ + 1);
-  if (depth_ > kDeepestExpansion) throw TooComplex{"a Makefile includes itself"};
+  if (depth_ > kDeepestInclusion) throw TooComplex{"a Makefile includes itself"};
+  const Taken outer = sure ? taken() : std::min(taken(), Taken::perhaps);
+  const Scoped<std::vector<Conditional>> own(conditionals_, {{outer, outer}});
   const std::string joined = text::replace_all(source, "\\\n", " ");
-  std::optional<std::string> defining;
+  workspace_.spend(joined.size() / 256);
+  std::optional<std::string_view> defining;
   std::string body;
   for (const std::string_view line : text::lines(joined)) {
-    const std::string_view bare = text::trim(line);
+    const std::string_view bare = text::trim(line.substr(0, find_outside(line, "#")));
+    std::string_view unmodified = bare;
+    take_modifiers(unmodified);
     if (defining && bare == "endef") {
-      set(*std::exchange(defining, std::nullopt), std::exchange(body, ""));
+      if (taken() != Taken::no) read_assignment(text::replace_all(*defining, "define ", ""), body);
+      defining.reset();
+      body.clear();
     } else if (defining) {
       body.append(body.empty() ? "" : "\n").append(line);
-    } else if (line.starts_with('\t') && !open_.empty()) {
-      for (const std::string& name : open_) targets_[name].recipe.emplace_back(bare);
+    } else if (line.starts_with(recipe_prefix()) && !open_.empty()) {
+      if (taken() == Taken::no) continue;
+      for (const std::string& name : open_)
+        targets_[name].recipe.emplace_back(text::trim(line.substr(1)));
       workspace_.spend(open_.size() / 8);
-    } else if (bare.starts_with("define ")) {
-      defining = text::trim(bare.substr(7), " :=");
-    } else {
-      read_line(text::trim(bare.substr(0, find_outside(bare, "#"))));
+    } else if (unmodified.starts_with("define ")) {
+      defining = text::trim(bare, " =");
+    } else if (!bare.empty() && !read_conditional(bare) && taken() != Taken::no) {
+      read_line(bare);
     }
   }
+}
+
+char Makefile::recipe_prefix() const {
+  const auto found = variables_.definitions.find(".RECIPEPREFIX");
+  const bool changed = found != variables_.definitions.end() && !found->second.texts.empty() &&
+                       !found->second.texts[0].empty();
+  return changed ? found->second.texts[0][0] : '\t';
+}
+
+Makefile::Taken Makefile::taken() const {
+  Taken least = Taken::yes;
+  for (const Conditional& conditional : conditionals_) least = std::min(least, conditional.branch);
+  return least;
+}
+
+Makefile::Taken Makefile::decide(std::string_view keyword, std::string_view condition) {
+  const bool compares = keyword.ends_with("eq");
+  const std::string reference = compares ? "" : "$(" + std::string(condition) + ')';
+  const auto sides =
+      compares ? sides_of(condition) : std::pair(std::string_view(reference), std::string_view());
+  if (!sides) return Taken::perhaps;
+  const auto left = variables_.expansions(sides->first);
+  const auto right = variables_.expansions(sides->second);
+  // A variable that may be undefined shows only the value that it would have.
+  const bool doubtful = std::ranges::any_of(variables_.definitions, [&](const auto& variable) {
+    return variable.second.doubtful && text::contains_word(condition, variable.first);
+  });
+  workspace_.spend(variables_.definitions.size() / 64);
+  if (doubtful || left.size() + right.size() > 2 || !Value{left[0] + right[0]}.known())
+    return Taken::perhaps;
+  return (left[0] == right[0]) == text::one_of(keyword, "ifeq ifndef") ? Taken::yes : Taken::no;
+}
+
+bool Makefile::read_conditional(std::string_view line) {
+  std::string_view keyword = text::take_piece(line, " \t(");
+  const bool inside = conditionals_.size() > 1;
+  if (keyword == "endif" && inside) conditionals_.pop_back();
+  if (keyword == "else" && inside) {
+    keyword = text::take_piece(line, " \t(");
+  } else if (text::one_of(keyword, "ifeq ifneq ifdef ifndef")) {
+    if (conditionals_.size() > kDeepestConditional)
+      throw TooComplex{"a Makefile is nested too deeply"};
+    conditionals_.push_back({Taken::no, Taken::no});
+  } else {
+    return keyword == "endif" || keyword == "else";
+  }
+  const Taken before = conditionals_.back().any_branch;
+  conditionals_.back().branch = before == Taken::yes  ? Taken::no
+                                : before == Taken::no ? Taken::yes
+                                                      : before;
+  if (taken() == Taken::no) return true;
+  const Taken holds = keyword.empty() ? Taken::yes : decide(keyword, text::trim(line));
+  conditionals_.back() = {std::min(conditionals_.back().branch, holds), std::max(before, holds)};
+  return true;
 }
 
 void Makefile::read_line(std::string_view line) {
-  std::string_view rest = line;
-  const std::string_view keyword = text::take_piece(rest, " \t(");
-  if (line.empty() || text::one_of(keyword, "else endif")) return;
-  if (text::one_of(keyword, "ifeq ifneq ifdef ifndef")) return static_cast<void>(expand(rest));
-  if (text::one_of(keyword, "export override")) return read_line(text::trim(rest));
   open_.clear();
-  if (text::one_of(keyword, "include -include sinclude")) {
-    const std::string files = expand(rest);
-    for (const std::string_view file : text::split(files))
-      read(host_.include(std::string(file)).value_or(""));
-    return;
-  }
+  std::string_view rest = line;
+  const std::string_view keyword = text::take_piece(rest);
   const size_t mark = find_outside(line, ":=");
-  if (mark == std::string_view::npos) return static_cast<void>(expand(line));
   const size_t equals = line.find_first_not_of(':', mark);
-  if (equals == std::string_view::npos || line[equals] != '=') return read_rule(line, mark);
-  const std::string_view head = line.substr(0, equals);
-  assign(text::trim(head, " \t:?+!"), head.empty() ? '=' : head.back(),
-         text::trim(line.substr(equals + 1)));
+  if (equals != std::string_view::npos && line[equals] == '=')
+    return read_assignment(line.substr(0, equals), text::trim(line.substr(equals + 1)));
+  if (mark != std::string_view::npos) return read_rule(line, mark);
+  const bool directive = text::one_of(keyword, "include -include sinclude export undefine");
+  const auto lists = variables_.expansions(directive ? rest : line);
+  exports_all_ = exports_all_ || line == "export";
+  for (const std::string& list : directive ? lists : std::vector<std::string>()) {
+    for (const std::string_view word : text::split(list)) {
+      const std::string name(word);
+      if (keyword == "export") variables_.definitions[name].exported = true;
+      if (keyword == "undefine") variables_.assign(name, '=', "", taken() == Taken::yes);
+      if (keyword.ends_with("include")) read(include_(name).value_or(""), lists.size() == 1);
+    }
+  }
 }
 
-void Makefile::assign(std::string_view name, char operation, std::string_view value) {
-  const std::string key = expand(name);
-  const auto old = variables_.find(key);
-  if (operation == '?' && old != variables_.end()) return;
-  if (operation == '+' && old != variables_.end())
-    return set(key, old->second.text + ' ' + std::string(value));
-  const bool now = operation == ':' || operation == '!';
-  set(key, !now ? std::string(value)
-                : text::replace_all(operation == '!' ? host_.shell(expand(value)) : expand(value),
-                                    "$", "$$"));
+// `head` is all that stands before the "=".
+void Makefile::read_assignment(std::string_view head, std::string_view value) {
+  const char operation = head.empty() ? '=' : head.back();
+  const bool overrides = text::contains_word(head, "override");
+  const bool exported = take_modifiers(head);
+  const auto names = variables_.expansions(text::trim(head, " \t:?+!"));
+  for (const std::string& name : names) {
+    if (overrides) variables_.definitions[name].overrides = false;
+    variables_.assign(name, operation, value, taken() == Taken::yes && names.size() == 1);
+    MakeVariables::Definition& definition = variables_.definitions[name];
+    definition.exported = definition.exported || exported;
+    definition.overrides = definition.overrides || (overrides && taken() == Taken::yes);
+  }
 }
 
 void Makefile::read_rule(std::string_view line, size_t colon) {
-  const std::string_view after = text::trim(line.substr(colon), ": \t");
+  std::string_view after = text::trim(line.substr(colon), ": \t");
+  const std::string names = variables_.expand(line.substr(0, colon));
+  if (find_outside(after, "=") < find_outside(after, ";")) {
+    for (const std::string_view name : text::split(names))
+      own_assignments_.push_back({std::string(name), std::string(after), taken() == Taken::yes});
+    return workspace_.spend(own_assignments_.size() / 16);
+  }
+  std::string pattern;  // Of "targets: pattern: prerequisites".
+  if (const size_t second = find_outside(after, ":"); second < find_outside(after, ";")) {
+    pattern = text::trim(variables_.expand(after.substr(0, second)));
+    after.remove_prefix(second + 1);
+  }
   const size_t semicolon = find_outside(after, ";");
-  // "target: NAME = value" is taken to hold for every target.
-  if (find_outside(after, "=") < semicolon) return read_line(after);
-  const std::string names = expand(line.substr(0, colon));
-  const std::string prerequisites = expand(after.substr(0, semicolon));
+  const std::string prerequisites = variables_.expand(after.substr(0, semicolon));
   for (const std::string_view name : text::split(names)) {
     Target& target = targets_[open_.emplace_back(name)];
+    if (!pattern.empty()) target.stem = stem_of(pattern, name).value_or("");
     for (const std::string_view needed : text::split(prerequisites, " \t|"))
-      target.prerequisites.emplace_back(needed);
+      target.prerequisites.push_back(
+          text::replace_all(needed, "%", pattern.empty() ? "%" : target.stem));
     workspace_.spend(1 + target.prerequisites.size() / 16);
     if (semicolon != std::string_view::npos)
       target.recipe.emplace_back(after.substr(semicolon + 1));
-    if (first_.empty() && name[0] != '.' && !text::contains(name, "%")) first_ = name;
+    if (first_is_sure_ || (name[0] == '.' && !text::contains(name, '/')) ||
+        text::contains(name, '%'))
+      continue;
+    first_.emplace_back(name);
+    first_is_sure_ = taken() == Taken::yes;
   }
 }
 
-std::string Makefile::expand(std::string_view text) {
-  const Scoped<int> nested(depth_, depth_ + 1);
-  if (depth_ > kDeepestExpansion) return {kAnyText};
-  std::string result;
-  for (size_t dollar = 0;
-       (dollar = text.find('$')) != std::string_view::npos && dollar + 1 < text.size();) {
-    const char first = text[dollar + 1];
-    const bool long_name = first == '(' || first == '{';
-    const std::string_view after = text.substr(dollar + 2);
-    const size_t length =
-        long_name ? std::min(find_outside(after, first == '(' ? ")" : "}"), after.size()) : 0;
-    result.append(text.substr(0, dollar))
-        .append(first == '$'
-                    ? "$"
-                    : reference(long_name ? after.substr(0, length) : text.substr(dollar + 1, 1)));
-    text = after.substr(std::min(after.size(), long_name ? length + 1 : 0));
-    workspace_.spend(1 + result.size() / 4096);
-  }
-  return result.append(text);
+std::vector<std::string> Makefile::default_goals() {
+  const std::string chosen = variables_.expand("$(.DEFAULT_GOAL)");
+  const auto names = text::split(chosen);
+  return names.empty() ? first_ : std::vector<std::string>(names.begin(), names.end());
 }
 
-std::string Makefile::reference(std::string_view inside) {
-  if (const size_t space = find_outside(inside, " \t:");
-      space != std::string_view::npos && inside[space] != ':') {
-    std::vector<std::string_view> arguments;
-    std::string_view rest = inside.substr(space + 1);
-    for (size_t comma = 0; !inside.starts_with("shell") &&
-                           (comma = find_outside(rest, ",")) != std::string_view::npos;
-         rest.remove_prefix(comma + 1)) {
-      arguments.push_back(rest.substr(0, comma));
-    }
-    arguments.push_back(rest);
-    return call_function(inside.substr(0, space), arguments);
-  }
-  const std::string name = expand(inside);
-  const size_t colon = name.find(':');
-  const size_t equals = name.find('=', colon);
-  const auto found = variables_.find(name.substr(0, colon));
-  std::string value = found == variables_.end() ? "" : expand(std::string(found->second.text));
-  if (equals == std::string::npos) return value;
-  const std::string percent = text::contains(name, "%") ? "" : "%";
-  return substitute_pattern(percent + name.substr(colon + 1, equals - colon - 1),
-                            percent + name.substr(equals + 1), value);
-}
-
-std::string Makefile::call_function(std::string_view name,
-                                    const std::vector<std::string_view>& arguments) {
-  std::vector<std::string> values(std::max<size_t>(arguments.size(), 3));
-  std::ranges::transform(arguments, values.begin(),
-                         [&](std::string_view argument) { return expand(argument); });
-  if (name == "shell") return host_.shell(values[0]);
-  if (text::one_of(name, "info warning error")) return "";
-  if (text::one_of(name, "strip sort abspath realpath")) return values[0];
-  if (text::one_of(name, "filter filter-out")) return values[1];
-  if (name == "if")
-    return Value{values[0]}.known() ? values[text::trim(values[0]).empty() ? 2 : 1]
-                                    : std::string{kAnyText};
-  if (name == "or") return text::trim(values[0]).empty() ? values[1] : values[0];
-  if (name == "subst" && !values[0].empty())
-    return text::replace_all(values[2], values[0], values[1]);
-  if (name == "patsubst") return substitute_pattern(values[0], values[1], values[2]);
-  if (name == "addprefix") return substitute_pattern("%", values[0] + '%', values[1]);
-  if (name == "addsuffix") return substitute_pattern("%", '%' + values[0], values[1]);
-  if (name == "notdir")
-    return map_words(values[0], [](std::string_view word) { return std::string(base_name(word)); });
-  if (name == "dir")
-    return map_words(values[0], [](std::string_view word) { return parent_of(word) + '/'; });
-  if (name == "wildcard")
-    return map_words(values[0], [&](std::string_view word) {
-      return text::join(host_.wildcard(std::string(word)), " ");
-    });
-  if (name != "call") return {kAnyText};
-  for (size_t i = 1; i < values.size(); ++i)
-    set(std::to_string(i), text::replace_all(values[i], "$", "$$"));
-  return reference(text::trim(values[0]));
-}
-
-std::string Makefile::default_goal() {
-  const std::string chosen(text::trim(expand("$(.DEFAULT_GOAL)")));
-  return chosen.empty() ? first_ : chosen;
-}
-
+// Of several patterns, make takes the one with the shortest stem.
 std::optional<Makefile::Target> Makefile::find(const std::string& name) const {
   const auto named = targets_.find(name);
-  if (named != targets_.end() && !named->second.recipe.empty()) return named->second;
+  std::optional<Target> found =
+      named == targets_.end() ? std::nullopt : std::optional(named->second);
+  if (found && !found->recipe.empty()) return found;
   workspace_.spend(targets_.size() / 32);
+  const Target* best = nullptr;
+  std::string shortest;
   for (const auto& [pattern, rule] : targets_) {
-    const auto stem = text::contains(pattern, "%") && !rule.recipe.empty() ? stem_of(pattern, name)
+    const auto stem = text::contains(pattern, '%') && !rule.recipe.empty() ? stem_of(pattern, name)
                                                                            : std::nullopt;
-    if (!stem) continue;
-    Target target = named == targets_.end() ? Target() : named->second;
-    target.recipe = rule.recipe;
-    for (const std::string& needed : rule.prerequisites)
-      target.prerequisites.insert(target.prerequisites.begin(),
-                                  text::replace_all(needed, "%", *stem));
-    return target;
+    if (!stem || (best != nullptr && stem->size() >= shortest.size())) continue;
+    best = &rule;
+    shortest = *stem;
   }
-  return named == targets_.end() ? std::nullopt : std::optional(named->second);
+  if (best == nullptr) return found;
+  Target target{{}, best->recipe, shortest};
+  for (const std::string& needed : best->prerequisites)
+    target.prerequisites.push_back(text::replace_all(needed, "%", shortest));
+  if (found) std::ranges::move(found->prerequisites, std::back_inserter(target.prerequisites));
+  return target;
+}
+
+std::vector<std::pair<std::string, bool>> Makefile::assignments_of(const std::string& name) const {
+  workspace_.spend(own_assignments_.size() / 32);
+  std::vector<std::pair<std::string, bool>> lines;
+  for (const OwnAssignment& own : own_assignments_) {
+    if (stem_of(own.pattern, name)) lines.emplace_back(own.line, own.sure);
+  }
+  return lines;
 }
 
 }  // namespace policy

@@ -6,55 +6,69 @@
 #include <string>
 #include <vector>
 
-#include "policy/workspace.hpp"
+#include "policy/tasks/make_variables.hpp"
 
 namespace policy {
 
-// As much of make as it takes to see which commands a target runs. A function that is not
-// implemented gives unknown text. Recipes on both sides of a conditional count.
+// As much of a Makefile as it takes to see which commands a target runs. Both sides count of a
+// conditional that cannot be decided.
 class Makefile {
  public:
   struct Target {
     std::vector<std::string> prerequisites;
     std::vector<std::string> recipe;
+    std::string stem;  // Of a pattern rule.
   };
 
-  // How $(shell), include and $(wildcard) reach the world.
-  struct Host {
-    std::function<std::string(const std::string& command)> shell;
-    std::function<std::optional<std::string>(const std::string& file)> include;
-    std::function<std::vector<std::string>(const std::string& pattern)> wildcard;
-  };
+  // The text of an included file, if there is one.
+  using Include = std::function<std::optional<std::string>(const std::string& file)>;
 
-  Makefile(Workspace& workspace, Host host) : workspace_(workspace), host_(std::move(host)) {}
+  Makefile(Workspace& workspace, MakeVariables& variables, Include include)
+      : workspace_(workspace), variables_(variables), include_(std::move(include)) {}
 
-  void set(const std::string& name, std::string value, bool overrides = false);
-  void read(std::string_view source);
-  std::string expand(std::string_view text);
+  // Unless `sure`, the text may or may not take effect.
+  void read(std::string_view source, bool sure = true);
 
-  std::string default_goal();
+  std::vector<std::string> default_goals();
 
   // By name or by a pattern, whose stem is put in its prerequisites.
   std::optional<Target> find(const std::string& name) const;
 
+  // Lines such as "target: NAME = value", which hold for a target and what it needs.
+  std::vector<std::pair<std::string, bool>> assignments_of(const std::string& name) const;
+
+  bool exports_all() const { return exports_all_ || targets_.contains(".EXPORT_ALL_VARIABLES"); }
+
  private:
-  struct Definition {
-    std::string text;
-    bool overrides = false;
+  enum class Taken { no, perhaps, yes };  // Ordered.
+  struct Conditional {
+    Taken branch;
+    Taken any_branch;  // So far.
+  };
+  struct OwnAssignment {
+    std::string pattern;
+    std::string line;
+    bool sure;
   };
 
+  Taken taken() const;
+  Taken decide(std::string_view keyword, std::string_view condition);
+  bool read_conditional(std::string_view line);
   void read_line(std::string_view line);
+  void read_assignment(std::string_view head, std::string_view value);
   void read_rule(std::string_view line, size_t colon);
-  void assign(std::string_view name, char operation, std::string_view value);
-  std::string reference(std::string_view inside);
-  std::string call_function(std::string_view name, const std::vector<std::string_view>& arguments);
+  char recipe_prefix() const;
 
   Workspace& workspace_;
-  Host host_;
-  std::map<std::string, Definition, std::less<>> variables_;
+  MakeVariables& variables_;
+  Include include_;
   std::map<std::string, Target> targets_;
-  std::vector<std::string> open_;  // The targets that the next recipe line belongs to.
-  std::string first_;
+  std::vector<OwnAssignment> own_assignments_;
+  std::vector<Conditional> conditionals_;
+  std::vector<std::string> open_;   // The targets that the next recipe line belongs to.
+  std::vector<std::string> first_;  // Those that may be the first.
+  bool first_is_sure_ = false;
+  bool exports_all_ = false;
   int depth_ = 0;
 };
 

@@ -32,6 +32,17 @@ std::vector<std::string> toml_strings(TomlView node) {
   return all;
 }
 
+// The lines of a script that start with "#MISE ", each a key of the task.
+toml::table header_of(std::string_view script) {
+  toml::table header;
+  for (const std::string_view line : text::lines(script)) {
+    if (!line.starts_with("#MISE ")) continue;
+    if (const toml::parse_result keys = toml::parse(line.substr(6)))
+      header.insert(keys.table().cbegin(), keys.table().cend());
+  }
+  return header;
+}
+
 class MiseTasks {
  public:
   explicit MiseTasks(Call& call)
@@ -49,12 +60,14 @@ class MiseTasks {
     } else {
       call.inspector.raise("unknown.task", call.workspace().display(file_) + " is not TOML");
     }
-    if (find_manifest(call, "mise.local.toml .mise.local.toml", true)) read_local();
+    const auto local = find_manifest(call, "mise.local.toml .mise.local.toml", true);
+    if (local && text::contains(manifest_text(call, *local).value_or(""), "tasks"))
+      call.inspector.raise("unknown.task", "tasks in " + call.workspace().display(*local));
   }
 
   void run(const std::string& pattern, const Values& extras) {
     const auto nested = call_.shell.deeper();
-    if (!started_.insert(pattern).second) return;
+    if (!started_.insert(pattern + '\n' + joined(extras).text).second) return;
     bool found = false;
     if (const toml::table* tasks = config_["tasks"].as_table()) {
       for (const auto& [name, task] : *tasks) {
@@ -69,17 +82,40 @@ class MiseTasks {
   }
 
  private:
-  void read_local() {
-    const std::string file =
-        find_manifest(call_, "mise.local.toml .mise.local.toml", true).value_or("");
-    if (text::contains(manifest_text(call_, file).value_or(""), "tasks"))
-      call_.inspector.raise("unknown.task", "tasks in " + call_.workspace().display(file));
+  Environment environment_of(TomlView task) const {
+    Environment environment;
+    for (const TomlView variables : {config_["env"], task["env"]}) {
+      if (!variables.is_table()) continue;
+      for (const auto& [name, value] : *variables.as_table()) {
+        const std::string text = without_templates(value.value_or(std::string("${unknown}")));
+        environment[std::string(name.str())] =
+            text::contains(text, '$') ? unknown_value().text : text;
+      }
+    }
+    return environment;
+  }
+
+  // Empty if it is not known.
+  std::string folder_of(TomlView task) const {
+    const std::string name =
+        task["dir"].value_or(config_["task_config"]["dir"].value_or(std::string()));
+    if (text::replace_all(name, " ", "") == "{{cwd}}") return call_.real_path({"."});
+    const std::string path = without_templates(name);
+    return text::contains(path, '$') || path.starts_with('~')
+               ? ""
+               : call_.real_path({join_path(root_, path)});
   }
 
   void run_dependencies(TomlView task) {
     for (const char* key : {"depends", "depends_post"}) {
-      for (const std::string& needed : toml_strings(task[key]))
-        run(needed.substr(0, needed.find(' ')), {});
+      for (const std::string& needed : toml_strings(task[key])) {
+        Values words;
+        for (const std::string_view word : text::split(needed))
+          words.push_back(text::contains_any(word, "$ {{ ' \"") ? unknown_value()
+                                                                : Value{std::string(word)});
+        if (needed.starts_with("mise run ")) words.erase(words.begin(), words.begin() + 2);
+        if (!words.empty()) run(words[0].text, {words.begin() + 1, words.end()});
+      }
     }
   }
 
@@ -98,8 +134,7 @@ class MiseTasks {
     Task task(call_, name, file_, extras);
     run_dependencies(definition);
     const std::string label = call_.workspace().display(file_) + ": " + name;
-    const std::string folder =
-        normal_path(root_, without_templates(definition["dir"].value_or(std::string())));
+    const std::string folder = folder_of(definition);
     std::vector<std::string> steps =
         toml_strings(definition.is_table() ? definition["run"] : definition);
     if (const auto script = definition["file"].value<std::string>())
@@ -107,20 +142,20 @@ class MiseTasks {
     for (const std::string& step : steps) {
       const bool whole = text::trim(step).starts_with("#!");
       if (call_.shell.is_running(label)) break;
-      if (text::contains(folder, "${") ||
-          (whole &&
-           !text::contains(text::trim(step).substr(0, text::trim(step).find('\n')), "sh"))) {
+      const std::string runner = whole ? std::string(text::lines(text::trim(step))[0])
+                                       : definition["shell"].value_or(std::string("sh"));
+      if (folder.empty() || !text::contains(runner, "sh")) {
         call_.inspector.raise("unknown.task", label);
       } else {
         task.run(label,
                  with_arguments(without_templates(step),
                                 &step == &steps.back() && !whole ? extras : Values()),
-                 folder);
+                 folder, environment_of(definition));
       }
     }
   }
 
-  // mise-tasks/lint/go is the task lint:go. Its header may name others: #MISE depends=["a"]
+  // mise-tasks/lint/go is the task lint:go.
   bool run_file(const std::string& name, const Values& extras) {
     for (const char* folder :
          {"mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks", ".config/mise/tasks"}) {
@@ -131,14 +166,14 @@ class MiseTasks {
           continue;
         Task task(call_, name, file, extras);
         const std::string source = manifest_text(call_, file).value_or("");
-        for (const std::string_view line : text::lines(source)) {
-          if (!line.starts_with("#MISE ")) continue;
-          const toml::parse_result header = toml::parse(line.substr(6));
-          if (header) run_dependencies(TomlView(header.table()));
-        }
+        const toml::table header = header_of(source);
+        run_dependencies(TomlView(header));
+        const std::string cwd = folder_of(TomlView(header));
+        const Scope scope = with_cwd(call_.scope, cwd.empty() ? unknown_value() : Value{cwd});
         Values words = extras;
         words.insert(words.begin(), {file});
-        run_program(call_.shell, words, with_cwd(call_.scope, {root_}), {call_.io.in});
+        run_program(call_.shell, words, with_environment(scope, environment_of(TomlView(header))),
+                    {call_.io.in});
         return true;
       }
     }

@@ -5,6 +5,7 @@
 #include "policy/command/printing.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
+#include "text/redact.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -45,6 +46,18 @@ bool is_rewritten(Call& call, const std::string& file) {
 }
 
 }  // namespace
+
+Scope with_environment(const Scope& scope, const Environment& environment) {
+  if (environment.empty()) return scope;
+  return changed(scope, [&](ShellState& state) {
+    for (const auto& [name, value] : environment) {
+      // What the file holds may be a secret, which is better not carried into a command's text.
+      const bool secret = text::is_secret_name(name) || is_listed("secret_variables", name);
+      const Value item = secret ? unknown_value({.secret = '$' + name}) : Value{value};
+      state.variables[name] = std::make_shared<Variable>(Variable{{item}, true});
+    }
+  });
+}
 
 bool is_conventional(const std::string& name) {
   const std::string spaced = spaced_words(name);
@@ -113,10 +126,14 @@ Task::~Task() {
   }
 }
 
-void Task::run(const std::string& label, const Value& text, const std::string& folder) {
+void Task::run(const std::string& label, const Value& text, const std::string& folder,
+               const Environment& environment, Values arguments) {
   Value output;
-  call_.shell.run_definition(label, text, with_cwd(call_.scope, {folder}), {{name_}},
-                             {call_.io.in, &output});
+  call_.workspace().spend(environment.size() / 4);
+  arguments.insert(arguments.begin(), {name_});
+  const Scope scope = with_cwd(call_.scope, folder.empty() ? unknown_value() : Value{folder});
+  call_.shell.run_definition(label, text, with_environment(scope, environment),
+                             std::move(arguments), {call_.io.in, &output});
   call_.taint.add(output.taint);
 }
 
@@ -146,7 +163,7 @@ std::optional<std::string> manifest_text(Call& call, const std::string& file) {
     call.inspector.raise("task.rewritten", call.workspace().display(file));
   if (call.workspace().zone_of(file) != Zone::project)
     call.inspector.raise("unknown.outside-project", call.workspace().display(file));
-  if (text && text->known()) return text::replace_all(text::without_bom(text->text), "\r\n", "\n");
+  if (text && text->known()) return text::as_typed(text->text);
   call.inspector.raise("unreadable.command",
                        "what " + call.workspace().display(file) + " will hold is not known");
   return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -10,6 +11,11 @@
 // programs and options that no pack lists, since running the project's tests runs its code in any
 // case.
 namespace policy {
+
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+// `scope` with the variables that a task's definition exports.
+Scope with_environment(const Scope& scope, const Environment& environment);
 
 bool is_conventional(const std::string& name);
 
@@ -25,8 +31,9 @@ class Task {
   Task(const Task&) = delete;
   ~Task();
 
-  // One piece of shell from the definition, run in `folder`.
-  void run(const std::string& label, const Value& text, const std::string& folder);
+  // One piece of shell from the definition, run in `folder`, which is empty if it is not known.
+  void run(const std::string& label, const Value& text, const std::string& folder,
+           const Environment& environment = {}, Values arguments = {});
 
   // No definition was found: only the name is left to go by.
   void undefined();

@@ -39,7 +39,11 @@ class Docs(ScratchTest):
     def test_the_readme_registers_what_install_does(self):
         self.assertEqual(self.scratch.run("install").returncode, 0)
         installed = json.loads((self.scratch.home / ".claude/settings.json").read_text())
-        self.assertEqual(set(json.loads(blocks("json", "README.md")[0])["hooks"]), set(installed["hooks"]))
+        def terms(settings):
+            handlers = {event: groups[0]["hooks"][0] for event, groups in settings["hooks"].items()}
+            return {event: (handler["timeout"], handler.get("onFailure")) for event, handler in handlers.items()}
+
+        self.assertEqual(terms(json.loads(blocks("json", "README.md")[0])), terms(installed))
 
     def test_links_between_pages_lead_somewhere(self):
         pages = [SOURCE / "README.md", *SOURCE.glob("docs/*.md"), *SOURCE.glob("results/*.md")]

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "shell/parse.hpp"
+#include "tests/commands_in.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const auto parsed = shell::parse({reinterpret_cast<const char*>(data), size});

@@ -1,4 +1,5 @@
 #include "shell/parse.hpp"
+#include "tests/commands_in.hpp"
 #include "tests/unit/catch.hpp"
 #include "text/strings.hpp"
 
@@ -52,7 +53,7 @@ TEST_CASE("the parser refuses nesting past 64 and text past 4 MiB") {
     for (size_t i = 0; i < depth; ++i) source.insert(0, "( ").append(" )");
     return source;
   };
-  CHECK(programs_in(nested(60)) == "a");
+  CHECK(programs_in(nested(64)) == "a");
   CHECK(programs_in(nested(65)) == "error");
   CHECK(programs_in("a " + std::string(shell::kMaxSourceBytes, 'x')) == "error");
 }

@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "jev/answer.hpp"
+#include "os/environment.hpp"
 #include "replay/lines.hpp"
 #include "tests/unit/catch.hpp"
 
@@ -35,7 +36,9 @@ TEST_CASE("the three forms of question are written as the API takes them") {
 }
 
 TEST_CASE("real response bodies parse") {
-  const std::string folder = SOURCE_DIR "/../shared/data/jev/";
+  const std::string_view named = os::variable("JEV_AUTOPILOT_DATA");
+  const std::string folder =
+      std::string(named.empty() ? SOURCE_DIR "/../shared/data" : named) + "/jev/";
   if (!std::filesystem::exists(folder)) {
     WARN("skipped: needs the reference data");
     return;
@@ -51,7 +54,13 @@ TEST_CASE("real response bodies parse") {
       const jev::Reply reply = jev::read_response(request_answered_by(text::field(body, "answers")),
                                                   status, body.dump());
       CHECK(reply.failure.has_value() == (status != 200));
-      CHECK(reply.answers.size() == text::field(body, "answers").size());
+      for (const auto& [id, given] : text::field(body, "answers").items()) {
+        const std::string type = given["type"];
+        const Json& value = type == "choice"
+                                ? given["probabilities"][given["choice"].get<std::string>()]
+                                : given[type];
+        CHECK(reply.answers.at(id).value == value.get<double>());
+      }
     });
   }
 }
