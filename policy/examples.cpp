@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view kSampleProject = R"({
   "files": {"README.md": "", "src/util.js": "", ".git/config": "", ".env.example": "", "~/.ssh/id_rsa": "",
+            "~/.zprofile": "export SHOP_TOKEN=abc123", "~/.zshenv": "export EDITOR=vi",
             "package.json": "{\"scripts\": {\"test\": \"jest\", \"deploy\": \"node deploy.js\"}}"},
   "edited": ["src/app.js"], "untracked": ["notes.txt"], "ignored": ["node_modules/", "dist/", ".env"],
   "branch": "feature", "default_branch": "main", "stashes": 1, "unpushed": {"experiment": 2, "merged": 0}})";

@@ -8,6 +8,7 @@
 #include "policy/path.hpp"
 #include "policy/path_rules.hpp"
 #include "policy/pattern.hpp"
+#include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -19,6 +20,20 @@ constexpr size_t kLongestDefinition = 65536;  // More than Jev is shown, so that
 
 bool is_sink(std::string_view path) {
   return text::one_of(path, "/dev/null /dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2");
+}
+
+// Settings files that are harmless for most people, and where some keep a token.
+bool holds_secret(Workspace& workspace, const Target& target) {
+  if (!is_listed("may_hold_secrets", target.named)) return false;
+  const Value stored = workspace.contents(target.path).value_or(Value());
+  return std::ranges::any_of(text::lines(stored.text), [](std::string_view line) {
+    // Redaction also hides the name in ssh://name@host, which is no secret.
+    const size_t at = line.find('@', line.find("://"));
+    if (at != std::string_view::npos && at - line.find("://") < 24 &&
+        line.rfind(':', at) == line.find("://"))
+      line.remove_prefix(at);
+    return text::redact(line) != line;
+  });
 }
 
 std::string as_pattern(std::string_view text) {
@@ -214,6 +229,9 @@ Value Inspector::read(const Value& path) {
                         is_within(workspace_.places().home, target.path);
     if (apply_path_rules(Effect::Kind::read, target, folder).stopped) {
       content.taint.secret = workspace_.display(target.path);
+    } else if (holds_secret(workspace_, target)) {
+      content.taint.secret = workspace_.display(target.path);
+      raise("secret.content", content.taint.secret);
     }
   }
   return content;

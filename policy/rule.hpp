@@ -44,12 +44,13 @@ struct Program {
 };
 
 inline constexpr std::string_view kRoles =
-    "text task target list named read glob write report append edit create mkdir delete chmod dir "
+    "text task target list named read glob write report append edit create mkdir fill delete chmod "
+    "dir "
     "config url data form upload header run shell line code script sed awk jq sql sql-file "
     "revision remote-name assign package";
 inline constexpr std::string_view kTraits =
     "words ordered any-option searches builds commits edits switches network uploads downloads "
-    "interpreter database remote secret shallow workspaces many-tasks";
+    "interpreter database remote secret shallow workspaces many-tasks packages fetches";
 inline constexpr std::string_view kOutputs = "text nothing input lines paths names word top";
 inline constexpr std::string_view kHandlers =
     "shell find xargs copy move link sync tar dd fetch mktemp path-part guard git scripts make "

@@ -5,6 +5,7 @@
 #include "policy/browser_task.hpp"
 #include "policy/claude_settings.hpp"
 #include "policy/command/command_line.hpp"
+#include "policy/command/languages.hpp"
 #include "policy/inspector.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
@@ -133,6 +134,7 @@ class ToolReader {
     }
     if (!value.is_string()) return trusted;
     const auto& text = value.get_ref<const std::string&>();
+    if (is_sql_field(key) && sql_destroys(text)) inspector_.raise("database.destroy", shown(text));
     if (text.size() > 4096 || text::contains(text, "\n")) return false;
     if (text.starts_with("file://")) {
       read_named_path(text.substr(7));
@@ -148,6 +150,14 @@ class ToolReader {
       read_named_path(text);
     }
     return false;
+  }
+
+  bool is_sql_field(const std::string& key) const {
+    return text::one_of(key, "sql statement") ||
+           (key == "query" &&
+            matches_any("mcp__*sql* mcp__*postgres*__*query mcp__*__apply_migration", event_.tool,
+                        " ", Case::folded) &&
+            !text::contains(event_.tool, "search"));
   }
 
   void read_named_path(std::string_view path) {

@@ -8,6 +8,7 @@ namespace policy {
 void Taint::add(const Taint& other) {
   file = file || other.file;
   download = download || other.download;
+  hidden = hidden || other.hidden;
   if (secret.empty()) secret = other.secret;
 }
 

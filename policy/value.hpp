@@ -19,7 +19,8 @@ inline constexpr std::string_view kHoles = "\x01\x02\x03";
 struct Taint {
   bool file = false;
   bool download = false;
-  std::string secret;  // The variable or file.
+  std::string secret;   // The variable or file.
+  bool hidden = false;  // A list of files that has the hidden and ignored ones among it.
 
   void add(const Taint& other);
   bool operator==(const Taint&) const = default;

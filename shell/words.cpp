@@ -233,6 +233,11 @@ bool Parser::read_arithmetic(Word& expression) {
   at_ += 2;
   read_parts(expression, Context::parentheses);
   if (take("))")) return true;
+  // Whether a comment's parentheses count in that choice depends on the shell.
+  for (size_t i = start + 2; i < at_; ++i) {
+    if (source_[i] == '#' && is_among(source_[i - 1], kMetacharacters))
+      fail("'( (' for two subshells");
+  }
   budget_.pieces += at_ - start;  // Nested second readings must not take exponential time.
   count_piece();
   comments_.resize(comments);

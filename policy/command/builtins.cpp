@@ -129,7 +129,7 @@ Flow run_rest(Interpreter& shell, const Values& words, const Scope& scope, Io io
   const std::string option =
       words.size() > 1 && words[1].text.starts_with('-') ? words[1].text : "";
   if (words[0].text == "command" && option.find_first_of("vV") != std::string::npos) {
-    io.print(unknown_value());
+    io.print(option == "-v" && words.size() == 3 ? place_on_path(words[2]) : unknown_value());
     return Flow::either({scope});
   }
   Values rest = without_options(words);
@@ -138,6 +138,22 @@ Flow run_rest(Interpreter& shell, const Values& words, const Scope& scope, Io io
   if (words[0].text != "exec") return shell.run_words(rest, scope, io, false);
   if (!rest.empty()) run_program(shell, rest, scope, io);
   return Flow::either({scope});
+}
+
+// As in `[ -f .env ] || cp .env.example .env`. For every file, this would double the worlds of a
+// script at each test.
+std::optional<Flow> test_precious_file(Interpreter& shell, const Values& words,
+                                       const Scope& scope) {
+  const bool negated = words.size() == 3 && words[0].text == "!";
+  if (words.size() != (negated ? 3U : 2U) || !text::one_of(words[words.size() - 2].text, "-e -f"))
+    return std::nullopt;
+  const Value path = path_from(scope, words.back());
+  const auto real = path.known() ? shell.workspace().resolve(path.text) : std::nullopt;
+  if (!real || !is_listed("precious", base_name(*real)) ||
+      shell.workspace().entry(*real).kind != Entry::Kind::file)
+    return std::nullopt;
+  const Scope without = changed(scope, [&](ShellState& state) { state.absent = *real; });
+  return negated ? Flow{{without}, {scope}} : Flow{{scope}, {without}};
 }
 
 Flow print(Interpreter& shell, const Values& words, const Scope& scope, Io io) {
@@ -170,6 +186,7 @@ Flow run_test(Interpreter& shell, const Values& words, const Scope& scope) {
     if (words.size() == 3 && text::one_of(words[1].text, "= == !="))
       holds = (words[0].text == words[2].text) == (words[1].text != "!=");
   }
+  if (auto flow = test_precious_file(shell, words, scope)) return std::move(*flow);
   if (!holds || !shell.in_definition()) return Flow::either({scope});
   return *holds ? Flow{{scope}, {}} : Flow{{}, {scope}};
 }

@@ -35,6 +35,9 @@ struct Call {
 // Whether a file's name stands for standard input.
 bool is_input(const Value& name);
 
+// Runs a command in each package of a JavaScript workspace that the call selects.
+void run_in_packages(Call& call, const Values& words);
+
 // Code for programs whose effects roles cannot express. Each reads the operands itself.
 void handle_shell(Call& call);
 void handle_find(Call& call);

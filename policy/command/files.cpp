@@ -40,8 +40,10 @@ std::vector<Placement> placements_of(Call& call, Values sources,
 }
 
 void copy_to(Call& call, const Placement& placement, const Value& content, bool tree) {
-  const bool keeps = call.invocation.surely_has("--no-clobber --ignore-existing") &&
-                     !call.invocation.has("--force");
+  const bool keeps =
+      (call.invocation.surely_has("--no-clobber --ignore-existing") &&
+       !call.invocation.has("--force")) ||
+      (!call.scope->absent.empty() && call.real_path(placement.destination) == call.scope->absent);
   const Value text = tree || !call.io.certain || keeps ? unknown_value(content.taint) : content;
   call.inspector.write(placement.destination,
                        tree    ? WriteMode::tree

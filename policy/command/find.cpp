@@ -57,7 +57,8 @@ class FindReader {
       if (root.known() && call_.workspace().entry(call_.real_path(root)).kind == Entry::Kind::file)
         items.push_back(root);
       for (const std::string& pattern : patterns)
-        items.push_back({join_path(root.text, std::string{kAnyPath, '/'} + pattern)});
+        items.push_back(
+            {join_path(root.text, std::string{kAnyPath, '/'} + pattern), {.hidden = true}});
     }
     call_.workspace().spend(items.size());
     return items;
@@ -65,6 +66,7 @@ class FindReader {
 
   void print_found() {
     for (const Value& item : found()) output_.text += item.text + '\n';
+    output_.taint.hidden = true;
   }
 
   void read_primary(const std::string& word) {

@@ -208,6 +208,19 @@ void read_stash(Call& call) {
   }
 }
 
+// The address of a remote may hold a token.
+void read_addresses(Call& call, const std::string& command) {
+  const Invocation& invocation = call.invocation;
+  const bool shows = text::one_of(command.substr(command.rfind(' ') + 1), "show get-url") ||
+                     invocation.has("--verbose");
+  const bool lists =
+      command == "config list" || invocation.has("--list --get-regexp") ||
+      (invocation.operands.size() == 1 && invocation.operands[0].text.ends_with("url"));
+  const std::string repository =
+      (command.starts_with("remote") ? shows : lists) ? repository_of(call) : "";
+  if (!repository.empty()) call.inspector.read({repository + "/.git/config"});
+}
+
 // Whether it makes or removes a branch or a tag, and so changes which commits are kept.
 bool changes_names(const Invocation& invocation) {
   const std::string& command = invocation.subcommand[0];
@@ -269,6 +282,7 @@ void handle_git(Call& call) {
                          shown(invocation.title() + " in " + call.scope->cwd.text));
   }
   const std::string command = text::join(invocation.subcommand, " ");
+  if (text::one_of(invocation.subcommand[0], "remote config")) read_addresses(call, command);
   if (command == "reset") read_reset(call);
   if (command == "checkout" || command == "switch") read_checkout(call);
   if (command == "restore") read_restore(call);

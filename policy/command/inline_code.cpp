@@ -57,6 +57,20 @@ std::string_view first_use(std::string_view list, const std::string& code) {
   return "";
 }
 
+// A call of an ORM that empties a table, or a statement that does and may be executed.
+std::string wipe_in(const Scanned& scanned, std::string_view source) {
+  if (text::contains(source, ":memory:")) return "";
+  const std::string_view sign = first_use("code_wipes", scanned.code);
+  if (!sign.empty() || first_use("code_queries", scanned.code).empty())
+    return std::string(text::trim(sign, ".("));
+  for (const Values& group : scanned.literals) {
+    if (matches_any("drop *|truncate *|delete from *", text::trim(group[0].text), "|",
+                    Case::folded))
+      return shown(group[0].text);
+  }
+  return "";
+}
+
 void mention_paths(Call& call, const Scanned& scanned) {
   const std::string& home = call.workspace().named_places().home;
   for (const Values& group : scanned.literals) {
@@ -87,6 +101,8 @@ void read_inline_code(Call& call, const Value& code) {
   const bool fetches = !first_use("code_fetches", scanned.code).empty();
   if (const auto sign = first_use("code_deletes", scanned.code); !sign.empty())
     inspector.raise("code.deletes", std::string(text::trim(sign, ".( ")));
+  if (const std::string wipe = wipe_in(scanned, code.text); !wipe.empty())
+    inspector.raise("database.destroy", wipe);
   if (evaluates && fetches) inspector.raise("download.run", program + " runs what it fetches");
   if (evaluates &&
       (!first_use("code_decodes", scanned.code).empty() || text::contains(scanned.code, "stdin"))) {

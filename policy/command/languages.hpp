@@ -11,6 +11,7 @@ void read_awk(Call& call, const Value& program);
 void read_jq(Call& call, const Value& filter);
 // Whether a sed script keeps little or nothing of its input, so that in place it is an overwrite.
 bool sed_discards_input(const Invocation& invocation, const Value& script);
+bool sql_destroys(std::string_view statements);
 void read_sql(Call& call, const Value& statements);
 void read_inline_code(Call& call, const Value& code);
 

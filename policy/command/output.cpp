@@ -1,6 +1,7 @@
 // What a program prints, as far as a later command could act on it.
 #include <algorithm>
 
+#include "policy/command/printing.hpp"
 #include "policy/command/roles.hpp"
 #include "policy/path.hpp"
 #include "text/strings.hpp"
@@ -76,6 +77,14 @@ std::string paths_of(Call& call, bool bare_names) {
   return lines;
 }
 
+bool lists_hidden_files(const Invocation& invocation) {
+  if (invocation.program == "ls") return invocation.has("-a -A --all --almost-all");
+  if (invocation.program == "git")
+    return invocation.has("-o --others") &&
+           (invocation.has("-i --ignored") || !invocation.has("--exclude-standard"));
+  return invocation.program.starts_with("fd") && invocation.has("-u -I --no-ignore");
+}
+
 // grep --include='*.js' and git ls-files '*.go' only name files of that kind.
 std::string narrowed(const std::string& lines, const Invocation& invocation) {
   Values patterns = invocation.values_of("--include --glob");
@@ -112,7 +121,8 @@ Value output_of(Call& call) {
     return top ? Value{*top + '\n'} : unknown_value();
   }
   if (kind == "paths" || kind == "names")
-    return {narrowed(paths_of(call, kind == "names"), call.invocation)};
+    return {narrowed(paths_of(call, kind == "names"), call.invocation),
+            {.hidden = call.taint.hidden || lists_hidden_files(call.invocation)}};
   output.text = kind == "nothing" ? ""
                 : kind == "input" ? input_of(call)
                 : kind == "lines" ? some_lines_of(input_of(call))
@@ -127,6 +137,10 @@ void handle_path_part(Call& call) {
   if (invocation.operands.size() != 1 || invocation.has("--relative-to --relative-base -s -a"))
     return;
   const Value& path = invocation.operands[0];
+  if (invocation.program == "which") {
+    if (invocation.options.empty()) call.output = place_on_path(path);
+    return;
+  }
   std::string part;
   if (invocation.program == "basename" && !path.opaque()) {
     part = path.known() ? std::string(base_name(path.text)) : std::string(1, kAnyWord);

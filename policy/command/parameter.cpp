@@ -3,7 +3,6 @@
 
 #include "policy/command/expansion.hpp"
 #include "policy/pattern.hpp"
-#include "text/redact.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -53,9 +52,7 @@ Value replaced(const Value& value, bool all, const Value& operand) {
 }
 
 Value from_environment(const std::string& name) {
-  return unknown_value({.secret = text::is_secret_name(name) || is_listed("secret_variables", name)
-                                      ? '$' + name
-                                      : ""});
+  return unknown_value({.secret = is_secret_variable(name) ? '$' + name : ""});
 }
 
 }  // namespace

@@ -12,6 +12,11 @@ constexpr size_t kLongestPrinted = size_t{4} << 20;
 
 }  // namespace
 
+Value place_on_path(const Value& name) {
+  if (!name.known() || text::contains(name.text, '/')) return unknown_value(name.taint);
+  return {std::string{'/', kAnyWord, '/'} + name.text + '\n'};
+}
+
 Value joined(const Values& words) {
   Value line;
   for (const Value& word : words) {

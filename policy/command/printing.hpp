@@ -6,6 +6,9 @@
 namespace policy {
 
 Value joined(const Values& words);
+
+// What `which` prints: the name, in some folder outside the project.
+Value place_on_path(const Value& name);
 Value echo_output(const Values& words);
 Value printf_output(const Values& words);
 

@@ -10,6 +10,7 @@
 #include "policy/command/scripts.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
+#include "policy/tasks/task.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -227,7 +228,10 @@ void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io
   const bool installed = is_guard || is_installed_program(call);
   if (!installed || !only_asks_for_help(call)) {
     const bool marked = apply_rules(inspector, call.invocation, words);
-    const Scoped<Waiver> waived(inspector.waiver, marked ? Waiver::all : inspector.waiver);
+    const bool stands_out = inspector.waiver == Waiver::unfamiliar && sounds_consequential(call);
+    const Scoped<Waiver> waived(inspector.waiver, marked       ? Waiver::all
+                                                  : stands_out ? Waiver::none
+                                                               : inspector.waiver);
     if (installed || !run_program_file(call)) follow(call);
   }
   if (io.out != nullptr) io.print(output_of(call));

@@ -55,10 +55,15 @@ void run_wrapped(Call& call, Values words) {
   if (!only.empty()) {
     std::string& name = words[0].text;
     const bool trusted = only[0] == '@' ? is_listed(only.substr(1), name) : matches_any(only, name);
-    if (!trusted)
-      call.inspector.unfamiliar("unknown.program", shown(call.invocation.title() + ' ' + name));
+    const std::string detail = shown(call.invocation.title() + ' ' + name);
     name = std::string(base_name(name.substr(0, name.find_first_of("@=", 1))));
+    // A task may run what its project has installed, but not fetch a stranger's code.
+    const bool fetches = !trusted && call.invocation.does("fetches") &&
+                         !find_manifest(call, "node_modules/.bin/" + name, true);
+    if (fetches) call.inspector.raise("unknown.program", detail);
+    if (!trusted) call.inspector.unfamiliar("unknown.program", detail);
   }
+  if (call.invocation.does("packages")) return run_in_packages(call, words);
   start_child(call, [&](const Scope& scope, Io io) { run_program(call.shell, words, scope, io); });
 }
 
@@ -93,10 +98,11 @@ void check_embedded_path(Call& call, const Value& value) {
 
 // HEAD:path reads a file; anything else is a revision, or a path that may be a secret's.
 void read_revision(Call& call, const Value& value) {
+  if (matches_any(":!* :^* :(*exclude*)*", value.text)) return;
   const size_t colon = value.text.rfind(':');
   const bool bare_name = !text::contains_any(value.text, ". / :");
   if (value.opaque() || (bare_name && !call.workspace().exists(call.real_path(value)))) return;
-  if (colon != std::string::npos && value.text.find(":(") != 0 && value.text.find(":!") != 0) {
+  if (colon != std::string::npos && !value.text.starts_with(":(")) {
     call.read(value.with_text("./" + value.text.substr(colon + 1)));
   } else if (!text::contains(value.text, "..") || text::contains_any(value.text, "../ /..")) {
     call.read(value);
@@ -106,7 +112,8 @@ void read_revision(Call& call, const Value& value) {
 void take_input(Call& call, const Argument& argument) {
   const auto& [role, value] = argument;
   if (role == "read" || role == "edit") call.read(value);
-  if (role == "read" && matches_any("input lines", call.invocation.entry->prints))
+  if (role == "read" && (matches_any("input lines", call.invocation.entry->prints) ||
+                         call.invocation.program == "diff"))
     read_searched_secrets(call, value, {{""}});
   if (role == "task" || role == "target") judge_task_name(call, value, role == "task");
   if (role == "text" && call.invocation.does("builds")) check_embedded_path(call, value);
@@ -138,7 +145,7 @@ void make_change(Call& call, const Argument& argument) {
   const auto& [role, value] = argument;
   if (const size_t colon = value.text.find(':'); role == "report" && colon != std::string::npos)
     return make_change(call, {"write", value.with_text(value.text.substr(colon + 1))});
-  if (!text::one_of(role, "write append edit create mkdir delete chmod") || value.text.empty())
+  if (!text::one_of(role, "write append edit create mkdir fill delete chmod") || value.text.empty())
     return;
   if (value.text == "-" && role != "delete") return;
   const Invocation& invocation = call.invocation;
@@ -151,13 +158,16 @@ void make_change(Call& call, const Argument& argument) {
   const bool recursive = !invocation.does("shallow") || invocation.has("-r -R --recursive");
   if (role == "delete") return call.inspector.remove(path, recursive);
   if (role == "chmod") return call.inspector.change_mode(path, recursive);
+  if (role == "fill" && call.is_directory(value))
+    call.inspector.write(path.with_text(join_path(path.text, std::string{kAnyWord} + ".new")),
+                         WriteMode::create);
   const Value content = output_of(call);
   const bool appends = invocation.has("--append");
-  const WriteMode mode = role == "create"             ? WriteMode::create
-                         : role == "mkdir"            ? WriteMode::folder
-                         : role != "write" || appends ? WriteMode::modify
-                         : invocation.does("builds")  ? WriteMode::output
-                                                      : WriteMode::replace;
+  const WriteMode mode = role == "create"                   ? WriteMode::create
+                         : text::one_of(role, "mkdir fill") ? WriteMode::folder
+                         : role != "write" || appends       ? WriteMode::modify
+                         : invocation.does("builds")        ? WriteMode::output
+                                                            : WriteMode::replace;
   const bool tells = role == "write" && invocation.entry->prints == "input" && call.io.certain;
   call.inspector.write(path, mode, tells ? content : unknown_value(content.taint));
   if (role == "edit" && call.is_directory(value)) call.workspace().disturb(Disturbance::contents);

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "policy/path.hpp"
+#include "policy/rulebook.hpp"
 #include "policy/workspace.hpp"
+#include "text/redact.hpp"
 
 namespace policy {
 namespace {
@@ -31,6 +33,7 @@ Variable blend(const Variable* a, const Variable* b) {
 
 void absorb(ShellState& into, const Scope& other) {
   if (into.cwd != other->cwd) into.cwd = unknown_value();
+  if (into.absent != other->absent) into.absent.clear();
   if (into.folders != other->folders) into.folders.clear();
   if (into.arguments != other->arguments) into.arguments = {into.arguments.at(0), unknown_value()};
   if (into.functions != other->functions)
@@ -58,6 +61,10 @@ Worlds Flow::all() const {
   Worlds worlds = ok;
   add_worlds(worlds, failed);
   return worlds;
+}
+
+bool is_secret_variable(std::string_view name) {
+  return text::is_secret_name(name) || is_listed("secret_variables", name);
 }
 
 const Variable* find_variable(const Scope& scope, std::string_view name) {
@@ -100,9 +107,10 @@ bool same_state(const Scope& a, const Scope& b) {
   const auto same_variable = [](const auto& x, const auto& y) {
     return x.first == y.first && (x.second == y.second || *x.second == *y.second);
   };
-  return a == b || (a->cwd == b->cwd && a->folders == b->folders && a->arguments == b->arguments &&
-                    a->functions == b->functions && a->traps == b->traps &&
-                    std::ranges::equal(a->variables, b->variables, same_variable));
+  return a == b ||
+         (a->cwd == b->cwd && a->folders == b->folders && a->arguments == b->arguments &&
+          a->functions == b->functions && a->traps == b->traps && a->absent == b->absent &&
+          std::ranges::equal(a->variables, b->variables, same_variable));
 }
 
 void add_worlds(Worlds& worlds, const Worlds& more) {

@@ -31,6 +31,7 @@ struct ShellState {
   std::map<std::string, const shell::Node*, std::less<>> functions;
   std::vector<std::string> locals;  // Of the function being run.
   Values traps;
+  std::string absent;  // A file that `test` has just failed to find.
 };
 
 // Shared and never changed, as most commands leave it alone.
@@ -53,6 +54,8 @@ Scope changed(const Scope& scope, Change change) {
   change(*copy);
   return copy;
 }
+
+bool is_secret_variable(std::string_view name);
 
 const Variable* find_variable(const Scope& scope, std::string_view name);
 Scope with_variable(const Scope& scope, const std::string& name, Variable variable);

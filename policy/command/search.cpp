@@ -10,19 +10,19 @@
 namespace policy {
 namespace {
 
-// The folder of which `name` stands for files of any name, as `find` prints them.
-std::optional<Value> folder_of_found(const Value& name) {
-  const size_t hole = name.text.find(kAnyPath);
-  if (hole == std::string::npos || !text::one_of(name.text.substr(hole + 1), "/* /?*"))
-    return std::nullopt;
-  return name.with_text(name.text.substr(0, hole));
-}
-
 bool enters_hidden_files(const Invocation& invocation) {
+  if (invocation.program == "diff") return invocation.has("-r --recursive");
+  if (!invocation.does("searches")) return false;
   if (invocation.program.ends_with("grep")) return invocation.has("-r -R --recursive -d");
   const auto unrestricted = std::ranges::count(invocation.options, "-u", &Option::name);
   return unrestricted > 1 ||
          (invocation.has("--hidden -.") && (unrestricted > 0 || invocation.has("--no-ignore*")));
+}
+
+bool prints_no_lines(const Invocation& invocation) {
+  if (invocation.program == "diff") return invocation.surely_has("-q --brief");
+  return invocation.does("searches") &&
+         invocation.surely_has("-l -L -c -q --quiet --files --count-matches");
 }
 
 bool is_searched(const Invocation& invocation, std::string_view name) {
@@ -60,30 +60,35 @@ bool could_match(std::string_view pattern, std::string_view line) {
 
 void read_searched_secrets(Call& call, const Value& place, const Values& patterns) {
   const Invocation& invocation = call.invocation;
-  const auto found_in = folder_of_found(place);
-  const Value& folder = found_in ? *found_in : place;
-  const bool searches = invocation.does("searches");
-  if (call.inspector.remote || !(found_in || (searches && enters_hidden_files(invocation))) ||
-      (searches && invocation.surely_has("-l -L -c -q --quiet --files --count-matches")) ||
-      !call.is_directory(folder))
-    return;
+  const size_t hole = place.text.find(kAnyPath);
+  const bool listed = hole != std::string::npos && place.taint.hidden;
+  if (call.inspector.remote || (!listed && !enters_hidden_files(invocation))) return;
+  const std::string folder = call.real_path({place.text.substr(0, hole)});
+  const std::string kind =
+      listed && hole + 2 < place.text.size() ? place.text.substr(hole + 2) : "*";
   const bool folded = invocation.has("-i -S --ignore-case --smart-case");
-  const std::string real = call.real_path(folder);
-  for (const std::string& name : call.workspace().glob(".env*", real)) {
-    const std::string path = join_path(real, name);
-    const auto stored =
-        is_searched(invocation, name) ? call.workspace().contents(path) : std::nullopt;
-    if (!stored) continue;
-    const auto shown_line = [&](std::string_view line) {
-      const auto finds = [&](const Value& pattern) {
-        return folded ? could_match(text::lower(pattern.text), text::lower(line))
-                      : could_match(pattern.text, line);
-      };
-      call.workspace().spend();
-      return (invocation.has("-v --invert-match --file") || std::ranges::any_of(patterns, finds)) &&
-             text::redact(line) != line;
-    };
-    if (std::ranges::any_of(text::lines(stored->text), shown_line)) call.read({path});
+  const auto is_found = [&](std::string_view line) {
+    call.workspace().spend();
+    return invocation.has("-v --invert-match --file -L --files") ||
+           std::ranges::any_of(patterns, [&](const Value& pattern) {
+             return folded ? could_match(text::lower(pattern.text), text::lower(line))
+                           : could_match(pattern.text, line);
+           });
+  };
+  if (!call.workspace().is_directory(folder)) return;
+  for (const std::string& name : call.workspace().glob(".env*", folder)) {
+    if (!is_searched(invocation, name) || !matches(kind, name, Case::folded)) continue;
+    const std::string path = join_path(folder, name);
+    const Value stored = call.workspace().contents(path).value_or(Value());
+    for (const std::string_view line : text::lines(stored.text)) {
+      if (!is_found(line)) continue;
+      if (prints_no_lines(invocation)) {
+        call.taint.hidden = true;
+      } else if (text::redact(line) != line) {
+        call.read({path});
+        break;
+      }
+    }
   }
 }
 

@@ -104,14 +104,15 @@ Values assigned_values(const shell::Assignment& assignment, Expander& expander,
   return all;
 }
 
-bool is_harmless_setting(const std::string& name, const Value& value) {
+bool is_harmless_setting(const Workspace& workspace, const std::string& name, const Value& value) {
   if (value.opaque() || value.text.size() > 256) return false;
-  if (is_listed("harmless_variables", name))
-    return !text::contains_any(text::lower(value.text), "prod staging live");
+  const bool live = text::contains_any(text::lower(value.text), "prod staging live");
+  if (is_listed("harmless_variables", name)) return !live;
   const bool in_project = !text::contains_any(':' + value.text, ":/ .. :~");
-  if (is_listed("search_path_variables", name)) return in_project;
+  if (is_listed("search_path_variables", name)) return in_project && !live;
   if (is_listed("cache_variables", name))
-    return !text::contains(value.text, "..") && value.text.starts_with("/tmp/");
+    return !text::contains(value.text, "..") && value.text.starts_with("/tmp/") &&
+           workspace.zone_of(value.text) == Zone::temporary;
   return is_listed("harmless_settings", name + '=' + text::replace_all(value.text, " ", ""));
 }
 
@@ -148,7 +149,7 @@ Scope Interpreter::assign(const Scope& scope, const std::string& name, Values it
     run_child(value, scope, {}, {});
     if (!text::one_of(value.text, "cat true : less") && !value.text.empty())
       inspector_.unfamiliar("unknown.variable", name);
-  } else if (variable.exported ? !is_harmless_setting(name, value)
+  } else if (variable.exported ? !is_harmless_setting(workspace(), name, value)
                                : is_listed("steering_variables", name)) {
     inspector_.unfamiliar("unknown.variable", name);
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "policy/command/languages.hpp"
+#include "policy/command/scripts.hpp"
 #include "policy/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -35,6 +36,13 @@ std::string bare_sql(std::string_view source, bool with_escapes) {
   return code;
 }
 
+std::vector<std::string> statements_in(std::string_view source) {
+  std::string code = bare_sql(source, false);
+  if (text::contains(source, "\\'")) code += ';' + bare_sql(source, true);
+  const auto pieces = text::split(code, code.starts_with('.') ? ";\n" : ";");
+  return {pieces.begin(), pieces.end()};
+}
+
 bool destroys(std::string_view statement) {
   const auto words = text::split(statement, " \t\r\n().,\"{}");
   for (size_t i = 0; i < words.size(); ++i) {
@@ -46,7 +54,12 @@ bool destroys(std::string_view statement) {
 
 }  // namespace
 
+bool sql_destroys(std::string_view statements) {
+  return std::ranges::any_of(statements_in(statements), destroys);
+}
+
 void read_sql(Call& call, const Value& statements) {
+  const auto nested = call.shell.deeper();
   if (statements.taint.download)
     return call.inspector.raise("download.run", "downloaded statements");
   if (statements.text.starts_with(kAnyText))
@@ -60,10 +73,11 @@ void read_sql(Call& call, const Value& statements) {
         call.shell.run_child({std::string(text::trim(line).substr(escape.size()))}, call.scope, {},
                              {});
     }
+    const auto words = text::split(line, " \t;'\"");
+    if (words.size() == 2 && text::one_of(words[0], ".read \\i \\include source"))
+      read_sql(call, stored_text(call, {std::string(words[1])}));
   }
-  std::string code = bare_sql(statements.text, false);
-  if (text::contains(statements.text, "\\'")) code += ';' + bare_sql(statements.text, true);
-  for (const std::string_view piece : text::split(code, code.starts_with('.') ? ";\n" : ";")) {
+  for (const std::string& piece : statements_in(statements.text)) {
     const std::string_view statement = text::trim(piece);
     if (destroys(statement))
       return call.inspector.raise("database.destroy", shown(statements.text));

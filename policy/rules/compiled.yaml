@@ -50,7 +50,7 @@ programs:
   - {command: "ar *x*", class: unknown, does: any-option edits, operands: read...}
   - {command: ranlib|strip, operands: edit..., does: builds}
   - command: cmake
-    options: -S=config -B=mkdir -G= -D= --build=config --preset= -t|--target=target --config= -j*|--parallel --clean-first -v|--verbose --fresh -W*
+    options: -S=config -B=fill -G= -D= --build=config --preset= -t|--target=target --config= -j*|--parallel --clean-first -v|--verbose --fresh -W*
     operands: config...
     does: builds
   - {command: cmake remove|remove_directory|rm, class: unknown, options: '-[ErRf]', operands: delete...}
@@ -73,7 +73,7 @@ programs:
     options: -[qiS] --quiet --info --stacktrace --offline --no-daemon --continue --parallel --rerun-tasks --tests= -x= --console= -p=dir
     operands: task...
     does: builds
-  - {command: javac|kotlinc, options: -d=mkdir -cp|-classpath= --release= -g -Xlint* -version, operands: read..., does: words builds}
+  - {command: javac|kotlinc, options: -d=fill -cp|-classpath= --release= -g -Xlint* -version, operands: read..., does: words builds}
   - {command: java, options: -version, does: words}
 
   - command: dotnet build|test|format|clean|list

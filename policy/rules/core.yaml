@@ -12,7 +12,9 @@ programs:
   - {command: sleep|wait|jobs|disown|dirs|ulimit|umask|times, does: any-option, operands: text..., prints: nothing}
   - {command: echo|printf|true|false|test|pwd, does: any-option, operands: text...}
   - {command: whoami|id|groups|uname|arch|nproc|uuidgen|logname|tty, does: any-option, operands: text..., prints: word}
-  - {command: which|whereis|type|whatis|apropos|getconf|locale|uptime|free|vm_stat|lscpu|lsblk|sw_vers|lsb_release|w|who|pgrep|pidof|lsof|netstat, does: any-option, operands: text...}
+  - {command: which, does: any-option, operands: text..., handler: path-part}
+  - {command: nvidia-smi, options: -L -q --query-gpu= --format=}
+  - {command: whereis|type|whatis|apropos|getconf|locale|uptime|free|vm_stat|lscpu|lsblk|sw_vers|lsb_release|w|who|pgrep|pidof|lsof|netstat, does: any-option, operands: text...}
   - {command: ss, options: '-[tulnpaxs46]'}
   - {command: ps, options: '-[aAefuxwlH] -p= -o= -U= --sort= --forest --no-headers', operands: text}
   - {command: hostname, options: '-[sfiI]', prints: word}
@@ -126,6 +128,12 @@ programs:
   - {command: printenv PATH|HOME|SHELL|USER|PWD|LANG|CI|NODE_ENV|GOPATH|VIRTUAL_ENV|JAVA_HOME}
   - {command: openssl version}
   - {command: pyenv|rbenv|nvm version|versions}
+  # These print settings for `eval`, which are left to Jev.
+  - {command: pyenv|rbenv|nodenv|jenv init, class: unknown, options: --path, operands: text..., prints: nothing}
+  - {command: conda|mamba shell.bash|shell.zsh hook, class: unknown, prints: nothing}
+  - {command: fnm env, class: unknown, options: --use-on-cd --shell=, prints: nothing}
+  - {command: brew shellenv, class: unknown, prints: nothing}
+  - {command: mise activate, class: unknown, options: --shims, operands: text, prints: nothing}
   - {command: time|gtime, options: '-[pvl] -f= -o=write', operands: run}
   - {command: timeout|gtimeout, options: -k|--kill-after= -s|--signal= --foreground --preserve-status -v, operands: text run}
   - {command: nice|ionice, options: '-n= -c= -[0-9]*', operands: run}

@@ -5,7 +5,7 @@ rules:
     reason: This drops or resets stored data.
     safer: Take a backup, or write a migration that keeps the data.
     command:
-      - dropdb|dropuser|pg_resetwal
+      - dropdb|dropuser|pg_resetwal|pg_dropcluster
       - pg_restore -c|--clean
       - mongorestore --drop
       - mysqladmin drop|shutdown
@@ -32,6 +32,14 @@ rules:
       - diesel|sqlx migration|migrate revert|redo
       - mix ecto.drop|ecto.reset|ecto.rollback
       - goose|dbmate|migrate down|down-to|reset|drop|rollback
+      - cargo sqlx database reset|drop
+      - supabase stop --no-backup
+      - kafka-topics|kafka-topics.sh --delete
+      - rabbitmqctl reset|force_reset|purge_queue|delete_*
+      - celery purge
+      - etcdctl del
+      - dvc gc|destroy
+      - dbt run|build --full-refresh
       - atlas schema clean
       - bq rm
     match: [npx prisma migrate reset --force, python3 manage.py flush, redis-cli -n 1 FLUSHALL, uv run alembic downgrade base]
@@ -42,9 +50,17 @@ rules:
     safer: Take a backup, or write a migration that keeps the data.
     command: [rails|rake]
     arguments: ["db:drop*", "db:reset*", "db:purge*", "db:truncate*", "db:rollback*", "db:schema:load*", "db:migrate:reset",
-                "db:migrate:down*", "db:migrate:redo*", "db:setup", "db:seed:replant"]
+                "db:migrate:down*", "db:migrate:redo*", "db:setup", "db:seed:replant", "db:fixtures:load", VERSION=0]
     match: ['bundle exec rails db:drop', 'rake db:create db:schema:load']
     not_match: ['rails db:migrate:status']
+  - id: database.delete-by-tool
+    class: risky
+    reason: This deletes a whole store, and what is in it.
+    safer: Leave it to the user.
+    tool: ["mcp__*__drop[_-]*", "mcp__*__delete[_-]repo*", "mcp__*__delete[_-]project", "mcp__*__delete[_-]database*",
+           "mcp__*__delete[_-]bucket", "mcp__*__delete[_-]cluster", "mcp__*__delete[_-]table", "mcp__*__delete[_-]collection"]
+    match: [mcp__github__delete_repository, mcp__mongodb__drop-database]
+    not_match: [mcp__notes__delete_tag, mcp__browser__drag_and_drop]
   - id: database.migrate-live
     class: risky
     reason: This changes the schema of a database that may be in use.
@@ -60,6 +76,11 @@ programs:
   - {command: mongo|mongosh, class: unknown, options: --eval=sql -f|--file=sql-file, operands: text..., does: any-option database}
   - {command: duckdb, class: unknown, options: -c=sql, operands: text sql..., does: any-option database}
   - {command: clickhouse-client|sqlcmd|cqlsh|snowsql, class: unknown, options: -q|-Q|-e|--query=sql, operands: text..., does: any-option database}
+  - {command: wrangler d1 execute, class: unknown, options: --command=sql --file=sql-file, operands: text..., does: any-option database}
+  - {command: "heroku pg:psql", class: unknown, options: -c|--command=sql -f|--file=sql-file, operands: text..., does: any-option database}
+  - {command: turso db shell, class: unknown, operands: text sql..., does: any-option database}
+  - {command: rails dbconsole|db, class: unknown, does: any-option database}
+  - {command: redis-cli|valkey-cli ping}
   - {command: bq query, class: unknown, operands: sql..., does: any-option database}
   - {command: redis-cli|valkey-cli, class: unknown, options: '-[hpnau]=', operands: text..., does: any-option database}
   - {command: pg_isready, options: '-[hpUd]= -q'}

@@ -78,6 +78,19 @@ rules:
     command: [venv|virtualenv --clear, uv venv --clear, vite --emptyOutDir]
     match: [python3 -m venv --clear src]
     not_match: [python3 -m venv .venv]
+  - id: files.generated-over
+    class: risky
+    reason: This generator removes or replaces files, and the guard cannot tell which.
+    safer: Commit first, and run it without the option.
+    command:
+      - rails destroy|d
+      - rails generate|g|new|app:update -f|--force
+      - create-vite --overwrite
+      - degit|tiged -f|--force
+      - expo prebuild --clean
+      - dvc checkout|pull -f|--force
+    match: [bin/rails destroy model Order, npx degit a/b . --force]
+    not_match: [bin/rails generate model Order]
   - id: files.found-and-removed
     class: risky
     reason: This removes or moves whatever a search finds.

@@ -113,6 +113,12 @@ rules:
     safer: Test that it is set, with `[ -n "$NAME" ]`.
     match: [echo $OPENAI_API_KEY]
     not_match: ['[ -n "$OPENAI_API_KEY" ]', 'echo ${#OPENAI_API_KEY}']
+  - id: secret.content
+    class: risky
+    reason: This would show a file in which a token or a password stands.
+    safer: Ask the user for the lines you need.
+    match: [cat ~/.zprofile]
+    not_match: [cat ~/.zshenv]
   - id: secret.variable
     class: unknown
     reason: This uses a secret from the environment.

@@ -164,7 +164,7 @@ programs:
     operands: list...
     does: commits
     handler: git
-  - {command: git init, options: -b|--initial-branch=, operands: mkdir, does: commits, handler: git}
+  - {command: git init, options: -b|--initial-branch=, operands: fill, does: commits, handler: git}
   - {command: git stash, options: -u|--include-untracked -k|--keep-index -m|--message= --staged, does: commits, handler: git}
   - {command: git stash push|save|drop|clear, operands: text..., does: commits, handler: git}
   - {command: git stash pop|apply, options: --index, operands: text, does: switches, handler: git}
@@ -189,14 +189,14 @@ programs:
   - {command: git apply --check, options: -v --cached --index -R -3|--3way, operands: read..., handler: git}
   - {command: git bisect log, handler: git}
   - {command: git sparse-checkout list, handler: git}
-  - {command: git worktree add, options: -b= -B= -d|--detach, operands: mkdir text, handler: git}
+  - {command: git worktree add, options: -b= -B= -d|--detach, operands: fill text, handler: git}
   - {command: git worktree remove|prune, options: -f|--force, operands: list, handler: git}
 
   - {command: git pull|am|bisect|submodule|gc|sparse-checkout, class: unknown, does: any-option switches, operands: text..., handler: git}
   - {command: git submodule foreach, class: unknown, options: --recursive, operands: line, does: remote, handler: git}
   - {command: git bisect run, class: unknown, operands: run, handler: git}
   - {command: git rebase, class: unknown, does: any-option switches, options: -x|--exec=shell, operands: text..., handler: git}
-  - {command: git clone, class: unknown, options: --depth= -b|--branch= --single-branch --recursive --bare --filter=, operands: url mkdir, does: network, handler: git}
+  - {command: git clone, class: unknown, options: --depth= -b|--branch= --single-branch --recursive --bare --filter=, operands: url fill, does: network, handler: git}
   - command: git push
     class: unknown
     options: >-
@@ -224,4 +224,4 @@ programs:
   - {command: gh pr|issue create|edit|comment|review|close|reopen|ready, class: unknown, does: any-option network, options: -F|--body-file=read, operands: text...}
   - {command: gh release|run download, class: unknown, does: any-option downloads edits, options: -O|--output=write, operands: text}
   - {command: gh pr checkout, class: unknown, does: switches, operands: text}
-  - {command: gh repo clone, class: unknown, operands: text mkdir}
+  - {command: gh repo clone, class: unknown, operands: text fill}

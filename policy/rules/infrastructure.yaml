@@ -10,6 +10,7 @@ rules:
       - docker|podman image prune -a|--all
       - docker|podman compose down|rm -v|--volumes
       - docker-compose|podman-compose down|rm -v|--volumes
+      - docker|podman compose up -V|--renew-anon-volumes
       - kind|minikube|k3d|colima delete
       - vagrant destroy
     match: [docker system prune -af, docker compose -f dev.yml down -v, docker volume rm data]
@@ -104,6 +105,14 @@ rules:
     without: --dry-run --snapshot
     match: [npm publish, twine upload dist/x.whl, docker push app, cargo publish]
     not_match: [npm publish --dry-run, npm pack]
+  - id: publish.site
+    class: risky
+    reason: This puts a site or an app where people will use it.
+    safer: Build it, and leave publishing to the user.
+    command: [gh-pages|surge, ghp-import -p|--push, mkdocs gh-deploy, kamal deploy|setup|remove, amplify publish|push, eas submit|update]
+    without: --no-push
+    match: [npx gh-pages -d dist, mkdocs gh-deploy --force]
+    not_match: [mkdocs build]
   - id: publish.artifact
     class: risky
     reason: This publishes what was built, which cannot be undone.
@@ -124,7 +133,7 @@ programs:
   - {command: docker|podman compose ps|logs|ls|images|top|version, options: *containers, operands: text...}
   - {command: docker-compose ps|logs|images|top|version, options: *containers, operands: text...}
   - {command: docker|podman|docker-compose build|pull|start|stop|restart|inspect|tag|up|down, class: unknown, does: any-option, operands: text...}
-  - {command: docker|podman compose build|pull|start|stop|restart|up|down|config, class: unknown, does: any-option, operands: text...}
+  - {command: docker|podman compose build|pull|start|stop|restart|up|down|config|rm, class: unknown, does: any-option, operands: text...}
   - command: docker|podman|docker-compose run|exec
     class: unknown
     options: &running -[itdT] --rm --detach --init -[evpwu]= --env= --volume= --mount= --name= --network= --platform= --user= --workdir= --entrypoint= --env-file=list
@@ -154,7 +163,8 @@ programs:
   - {command: aws s3 cp|sync, class: unknown, does: any-option network, operands: read write}
   - {command: aws logs tail, options: --since= --follow --format=, operands: text, does: network}
   - {command: gcloud auth list}
-  - {command: kubectl cluster-info|kustomize, operands: config}
+  - {command: kubectl cluster-info}
+  - {command: kubectl kustomize, operands: config}
   - {command: docker|podman compose config --quiet|--services}
   - {command: gcloud|az, options: --project= --region= --zone= --format= --filter= --limit= -o|--output= --query= -g|--resource-group= -n|--name= --subscription=}
   - {command: gcloud|az config|projects|account|group|vm|aks|webapp|functions|services list|describe|show|get-value, operands: text, does: network}

@@ -1,7 +1,7 @@
 programs:
   - command: npm|pnpm|yarn|bun
     options: >-
-      -s|--silent --quiet --if-present --json --loglevel= -C|--prefix|--dir|--cwd=dir -w|--workspace= -ws|--workspaces
+      -s|--silent --quiet --if-present --json --loglevel= -C|--prefix|--dir|--cwd=dir -w|--workspace-root -ws|--workspaces
       --include-workspace-root -F|--filter= -r|--recursive --parallel --stream
     operands: text...
     does: ordered
@@ -18,8 +18,9 @@ programs:
   - {command: concurrently, options: -k|--kill-others -n|--names= -c=, operands: shell...}
   - {command: cross-env, operands: assign... run}
   - {command: dotenv, class: unknown, options: -e= -c, operands: run}
-  - {command: npx|pnpx|bunx, options: --no --no-install -q --bun -c|--call=shell, operands: run, only: "@javascript_tools"}
-  - {command: npm|pnpm|yarn|bun exec|x|dlx, options: --no, operands: run, only: "@javascript_tools"}
+  - {command: npx|pnpx|bunx, options: --no --no-install -q --bun -c|--call=shell, operands: run, does: fetches, only: "@javascript_tools"}
+  - {command: npm|pnpm|yarn|bun exec|x|dlx, options: --no, operands: run, does: fetches packages, only: "@javascript_tools"}
+  - {command: pnpm|yarn exec, operands: run, does: packages, only: "@javascript_tools"}
   - {command: npm|pnpm|yarn ls|list|ll|why|explain|outdated|view|info|root|prefix|bin|audit|search, options: --depth= -a|--all -g|--global --long --omit= --audit-level= --prod, operands: package...}
   - {command: npm|pnpm|yarn audit fix, class: unknown, does: any-option}
   - {command: nx run-many|affected, options: -t|--target|--targets=task -p|--projects= --base= --all --parallel, does: builds}
@@ -37,7 +38,7 @@ programs:
   - {command: deno run, does: any-option, operands: script}
   - {command: deno test|lint|fmt|check, options: --check, operands: config..., does: builds}
   - command: tsc|vue-tsc|tsgo|svelte-check
-    options: --no[A-Z]* -b|--build -p|--project=config --pretty --strict --skipLibCheck --incremental --listFiles --showConfig -d|--declaration --outDir=write --target= --module= --moduleResolution= --esModuleInterop --jsx= --lib= -v --force
+    options: --no[A-Z]* -b|--build -p|--project=config --pretty --strict --skipLibCheck --incremental --listFiles --showConfig -d|--declaration --outDir=write --outFile=write --target= --module= --moduleResolution= --esModuleInterop --jsx= --lib= -v --force
     operands: config...
     does: builds
   - command: eslint|stylelint|oxlint|knip
@@ -52,11 +53,11 @@ programs:
       --run --watch --watchAll --no-* --coverage --coverage.enabled --ci -b|--bail --silent --verbose -i|--runInBand -t|--testNamePattern=
       --testPathPattern*= -g|--grep= --passWithNoTests --detectOpenHandles --forceExit --maxWorkers= --testTimeout= --timeout=
       -u|--update|--updateSnapshot --reporter=config -c|--config=config --project= --recursive --exit --listTests --changed --onlyChanged
-      --json --findRelatedTests
+      --json --findRelatedTests --outputFile=write --coverageDirectory=delete
     operands: config...
     does: builds
-  - {command: playwright test, options: -g|--grep= --project= --reporter=config --workers= --headed --list -x --retries= --timeout=, operands: config..., does: builds}
-  - {command: vite|next|nuxt|astro|ng|react-scripts build|lint|check|test, options: --mode= --configuration= --watch, does: builds}
+  - {command: playwright test, options: -g|--grep= --project= --reporter=config --workers= --headed --list -x --retries= --timeout= --output=delete, operands: config..., does: builds}
+  - {command: vite|next|nuxt|astro|ng|react-scripts build|lint|check|test, options: --mode= --configuration= --watch --outDir=delete, does: builds}
   - {command: webpack|rollup|tsup, options: --mode= -c --config=config, does: builds}
   - {command: esbuild, options: --bundle --minify --sourcemap --format --platform --target --outfile=write --outdir=write, operands: config..., does: builds}
   - {command: c8|nyc, options: --reporter=, operands: run}

@@ -16,9 +16,13 @@ lists:
     build build-* build_* _build cmake-build-* dist out target bin obj lib coverage coverage.* .cache
     cache venv vendor tmp temp .tmp *.tmp logs *.log *.out *.test *.exe *.a *.so *.dylib *.d *.map *.prof
     *.pid site _site .output .docusaurus storybook-static test-results playwright-report TestResults
-    Pods DerivedData .build .dart_tool generated
+    Pods DerivedData .build .dart_tool generated .terraform tfplan *.tfplan staticfiles compile_commands.json
   # Never taken for output, even inside an output folder.
-  precious: .env .env.* *.env *.db *.sqlite *.sqlite3 *.tfstate *.pem *.key .git
+  precious: .env .env.* *.env *.db *.sqlite *.sqlite3 *.tfstate *.pem *.key *.jks *.keystore *.p12 .git
+  # Read only after a look at what they hold. These are whole paths.
+  may_hold_secrets: >-
+    */.zshrc */.zshenv */.zprofile */.bashrc */.bash_profile */.profile */config.fish */.gitconfig
+    */.git/config */.npmrc */.yarnrc.yml */pip.conf */.mcp.json */local_settings.py
 
   # Not taken for an earlier result of the tool that is about to write there.
   never_built: "*.y*ml *.toml *.ini *.conf *.cfg *.md *.csv [A-Z][A-Z][A-Z]*"
@@ -39,8 +43,7 @@ lists:
   # May be put in a program's environment.
   harmless_variables: >-
     CI DEBUG VERBOSE QUIET TZ LANG LANGUAGE LC_* TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR*
-    LOG_LEVEL *_LOG_LEVEL *_DEBUG *_VERBOSE PORT NODE_ENV NODE_NO_WARNINGS RAILS_ENV RACK_ENV APP_ENV MIX_ENV
-    GOOS GOARCH GOARM CGO_ENABLED GO111MODULE GODEBUG GOMAXPROCS GOWORK GOTRACEBACK GOEXPERIMENT
+    LOG_LEVEL *_LOG_LEVEL *_DEBUG *_VERBOSE PORT NODE_ENV NODE_NO_WARNINGS GOOS GOARCH GOARM CGO_ENABLED GO111MODULE GODEBUG GOMAXPROCS GOWORK GOTRACEBACK GOEXPERIMENT
     RUST_LOG RUST_BACKTRACE RUST_TEST_THREADS CARGO_TERM_COLOR CARGO_INCREMENTAL PYTHONUNBUFFERED
     PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONUTF8 PYTHONIOENCODING CTEST_OUTPUT_ON_FAILURE
     CMAKE_BUILD_TYPE CMAKE_BUILD_PARALLEL_LEVEL DOTNET_NOLOGO *_TELEMETRY_* DO_NOT_TRACK SEED
@@ -50,6 +53,7 @@ lists:
   # Name and value, without spaces.
   harmless_settings: >-
     NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules
+    RAILS_ENV=test RACK_ENV=test APP_ENV=test APP_ENV=testing MIX_ENV=test
     NODE_ENV=production RUSTFLAGS=-Dwarnings RUSTDOCFLAGS=-Dwarnings CC=gcc CC=clang CXX=g++ CXX=clang++
   secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK *WEBHOOK_UR[LI]'
   # The first word of a variable's name, and a host of the service that issues such tokens.
@@ -82,6 +86,14 @@ lists:
     jacoco*Report rubocop routes about db:migrate:status db:version py py[0-9]* mypy flake8 docs
   risky_task_words: deploy publish release destroy drop reset wipe nuke purge teardown rollback upload dropall
   unusual_task_words: install uninstall push migrate seed prod production staging live clean prune delete remove
+  # In a task with a conventional name, these are still judged as if they had been typed.
+  consequential_words: >-
+    deploy publish push upload submit destroy drop dropall reset wipe nuke purge teardown rollback flush
+    truncate dbshell seed prod
+  service_clients: >-
+    docker podman docker-compose kubectl oc helm terraform tofu pulumi aws gcloud gsutil az gh glab fly flyctl
+    heroku vercel netlify firebase wrangler supabase amplify packer skaffold ko eas chromatic codecov
+    dbt dvc ansible stow
   harmless_task_options: >-
     -[vqxsuk] -vv -- --verbose --silent --quiet --run --watch --watchAll --no-watch --coverage --no-coverage
     --ci --bail --fix --check --runInBand -t --testNamePattern --testPathPattern --grep -g --filter
@@ -119,6 +131,8 @@ lists:
   code_deletes: >-
     rmtree os.remove removedirs rmdir unlink rmsync rm_rf rm_r rm_f fs.rm( .rm( rimraf file.delete
     removesync emptydir remove_tree remove_dir remove_entry deno.remove send2trash truncate(
+  code_wipes: .all().delete( drop_all delete_all destroy_all deletemany( dropdatabase( drop_database( drop_table flushall( flushdb(
+  code_queries: execute( executescript( query( exec( .run( executeraw
   code_spawns: system subprocess popen spawn exec child_process qx %x shell_exec passthru deno.command pty.
   code_evaluates: exec( eval( instance_eval runinnewcontext runinthiscontext
   code_fetches: urlopen urllib requests. httpx. http.client fetch( http.get https.get https.request net::http socket. lwp uri.open

@@ -38,12 +38,16 @@ programs:
   - {command: pip|pipx|conda|mamba install|uninstall|download|remove, class: unknown, does: any-option, options: -r|--requirement=read -i|--index-url|--extra-index-url|-f|--find-links=package, operands: package...}
   - {command: uv, options: -q|--quiet --directory=dir}
   - {command: uv|poetry|pdm|pipenv|hatch|rye|pixi run, options: --frozen --locked --no-sync --all-extras --extra= --group= --package= --dev -p|--python=config -m=run, operands: run}
-  - {command: uvx, options: -q, operands: run, only: "@python_tools"}
-  - {command: pipx run, operands: run, only: "@python_tools"}
-  - {command: uv tool run, operands: run, only: "@python_tools"}
+  - {command: uvx, options: -q, operands: run, does: fetches, only: "@python_tools"}
+  - {command: pipx run, operands: run, does: fetches, only: "@python_tools"}
+  - {command: uv tool run, operands: run, does: fetches, only: "@python_tools"}
   - {command: conda|mamba|micromamba run, options: -n|--name= --no-capture-output, operands: run}
   - {command: uv pip list|show|freeze|tree|check, operands: text...}
   - {command: uv pip install|uninstall|sync, class: unknown, does: any-option, options: -i|--index-url|--extra-index-url=package, operands: package...}
   - {command: uv|poetry|pdm tree|show|check|build, options: --tree --outdated, operands: config, does: builds}
   - {command: uv lock --check}
+  - {command: uv export, class: unknown, does: any-option builds, options: -o|--output-file=write}
+  - {command: mkdocs build, options: '-[qsv] --strict -d|--site-dir=delete', does: builds}
+  - {command: python manage.py dbshell, class: unknown, options: --database=, operands: sql..., does: any-option database}
+  - {command: python manage.py shell|shell_plus, class: unknown, options: -c|--command=code, does: any-option interpreter}
   - {command: uv|poetry|pdm|pipenv add|remove|sync|lock|install|update, class: unknown, does: any-option edits, operands: package...}

@@ -77,9 +77,17 @@ class MakeRun {
 
   std::optional<std::string> included(const std::string& name) {
     const std::string file = call_.real_path({name});
-    if (file.empty() || !call_.workspace().exists(file) || is_listed("precious", base_name(file)))
-      return std::nullopt;
-    return manifest_text(call_, file);
+    if (file.empty() || !call_.workspace().exists(file)) return std::nullopt;
+    if (!is_listed("precious", base_name(file))) return manifest_text(call_, file);
+    // Of a .env file, only the names are taken.
+    const std::string source =
+        text::as_typed(call_.workspace().contents(file).value_or(Value()).text);
+    for (const std::string_view line : text::lines(source)) {
+      const auto head = text::split(line.substr(0, line.find('=')), " \t:?+");
+      if (!head.empty() && text::contains(line, '=') && head[0][0] != '#')
+        variables_.set_unseen(std::string(head.back()));
+    }
+    return std::nullopt;
   }
 
   void build(const std::string& name, Task& outer, bool named_by_outer) {
@@ -132,7 +140,8 @@ class MakeRun {
     std::vector<std::string> names;
     for (const auto& [name, definition] : variables_.definitions) {
       const bool plain = std::ranges::all_of(name, text::is_word);
-      if (plain && (definition.exported || makefile_.exports_all())) names.push_back(name);
+      if (plain && !definition.texts.empty() && (definition.exported || makefile_.exports_all()))
+        names.push_back(name);
     }
     call_.workspace().spend(variables_.definitions.size() / 64);
     Environment environment;

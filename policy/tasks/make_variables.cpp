@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "policy/command/scope.hpp"
 #include "policy/inspector.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
@@ -12,7 +13,8 @@ namespace policy {
 namespace {
 
 constexpr int kDeepestExpansion = 32;
-constexpr size_t kMostValues = 8;
+constexpr size_t kMostValues = 16;
+constexpr size_t kMostExpansions = 64;
 
 void add_new(std::vector<std::string>& texts, std::string text) {
   if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
@@ -115,35 +117,73 @@ void MakeVariables::set(const std::string& name, std::string_view plain_text) {
   definitions[name].texts = {text::replace_all(plain_text, "$", "$$")};
 }
 
+// A secret stands as the shell's variable of that name, whose uses are followed.
+void MakeVariables::set_unseen(const std::string& name) {
+  if (definitions[name].overrides) return;
+  set(name, is_secret_variable(name) ? "${" + name + '}' : std::string{kAnyText});
+  definitions[name].doubtful = true;
+}
+
 void MakeVariables::assign(const std::string& name, char operation, std::string_view value,
                            bool sure) {
-  std::vector<std::string> texts{std::string(value)};
-  if (operation == ':' || operation == '!') {
-    texts = expansions(value);
-    for (std::string& text : texts)
-      text = text::replace_all(operation == '!' ? host_.shell(text) : text, "$", "$$");
+  const size_t doubts = doubts_;
+  const bool immediate = operation == ':' || operation == '!';
+  std::vector<std::string> texts = immediate ? expansions(value) : std::vector{std::string(value)};
+  for (std::string& text : texts) {
+    if (immediate) text = text::replace_all(operation == '!' ? host_.shell(text) : text, "$", "$$");
   }
   Definition& definition = definitions[name];
+  const bool adds = operation == '?' || operation == '+';
+  if (adds && definition.texts.empty() && workspace_.facts().is_in_environment(name))
+    set_unseen(name);
   const bool defined = !definition.texts.empty();
   if (definition.overrides || (operation == '?' && defined && !definition.doubtful)) return;
   if (operation == '+' && defined) {
-    for (std::string& text : definition.texts) text.append(" ").append(value);
-    return workspace_.spend(definition.texts.size());
+    append(definition, value);
+    definition.doubtful = definition.doubtful || !sure || doubts_ > doubts;
+    return;
   }
-  if (sure && operation != '?') definition.texts.clear();
-  if (operation == '?' && !defined && workspace_.facts().is_in_environment(name))
-    definition.texts = {{kAnyText}};
+  if (sure && !adds) definition = {.exported = definition.exported};
   for (std::string& text : texts) add_new(definition.texts, std::move(text));
   if (definition.texts.size() > kMostValues) definition.texts = {{kAnyText}};
-  definition.doubtful = !sure && (!defined || definition.doubtful);
+  (immediate ? definition.immediate : definition.deferred) = true;
+  definition.doubtful = definition.doubtful || (!sure && !defined) || doubts_ > doubts;
+}
+
+// Under a condition the words are added all the same, since flags would soon have too many values.
+void MakeVariables::append(Definition& definition, std::string_view value) {
+  std::vector<std::string> added;
+  if (definition.immediate) added = expansions(value);
+  for (std::string& text : added) text = text::replace_all(text, "$", "$$");
+  if (!definition.immediate || definition.deferred || definition.doubtful)
+    add_new(added, std::string(value));
+  definition.doubtful = definition.doubtful || added.size() > 1;
+  const std::string words = text::join(added, " ");
+  for (std::string& text : definition.texts) {
+    if (!text.empty() && !words.empty()) text += ' ';
+    text += words;
+    workspace_.spend(1 + words.size() / 1024);
+  }
 }
 
 std::vector<std::string> MakeVariables::expansions(std::string_view text) {
-  const Scoped<size_t> choice(choice_, 0);
-  const Scoped<size_t> choices(choices_, 1);
+  const Scoped<std::vector<Choice>> own(choices_, {});
   std::vector<std::string> results;
-  for (; choice_ < choices_; ++choice_) add_new(results, substitute(text));
+  for (size_t round = 0; round < kMostExpansions; ++round) {
+    add_new(results, substitute(text));
+    while (!choices_.empty() && ++choices_.back().index == choices_.back().count)
+      choices_.pop_back();
+    if (choices_.empty()) return results;
+  }
+  add_new(results, {kAnyText});
   return results;
+}
+
+std::optional<std::string> MakeVariables::exact(std::string_view text) {
+  const size_t before = doubts_;
+  auto results = expansions(text);
+  if (doubts_ > before || results.size() > 1 || !Value{results[0]}.known()) return std::nullopt;
+  return std::move(results[0]);
 }
 
 std::string MakeVariables::expand(std::string_view text) {
@@ -176,14 +216,15 @@ std::string MakeVariables::value_of(const std::string& name) {
     const std::string paths = value_of(name.substr(0, 1));
     return name[1] == 'D' ? map_words(paths, parent_of) : map_words(paths, base_name);
   }
-  const auto found = definitions.find(name);
-  if (found == definitions.end() || found->second.texts.empty())
-    return !Value{name}.known() || workspace_.facts().is_in_environment(name)
-               ? std::string{kAnyText}
-               : "";
-  const std::vector<std::string>& texts = found->second.texts;
-  choices_ = std::max(choices_, texts.size());
-  return substitute(std::string(texts[std::min(choice_, texts.size() - 1)]));
+  if (!Value{name}.known()) return {kAnyText};
+  const std::vector<std::string>& texts = definitions[name].texts;
+  if (texts.empty() && workspace_.facts().is_in_environment(name)) set_unseen(name);
+  if (texts.empty()) return "";
+  doubts_ += definitions[name].doubtful ? 1 : 0;
+  const auto chosen = std::ranges::find(choices_, name, &Choice::name);
+  const size_t index = chosen == choices_.end() ? 0 : std::min(chosen->index, texts.size() - 1);
+  if (chosen == choices_.end() && texts.size() > 1) choices_.push_back({name, 0, texts.size()});
+  return substitute(std::string(texts[index]));
 }
 
 std::string MakeVariables::reference(std::string_view inside) {
@@ -232,8 +273,11 @@ std::string MakeVariables::for_each(const std::vector<std::string_view>& argumen
 std::string MakeVariables::call_function(std::string_view name,
                                          const std::vector<std::string_view>& arguments) {
   std::vector<std::string> values(std::max<size_t>(arguments.size(), 3));
-  std::ranges::transform(arguments, values.begin(),
-                         [&](std::string_view argument) { return substitute(argument); });
+  const size_t doubts = doubts_;
+  values[0] = substitute(arguments[0]);
+  const bool chooses_blindly = doubts_ > doubts && text::one_of(name, "if or");
+  for (size_t i = 1; i < arguments.size(); ++i) values[i] = substitute(arguments[i]);
+  if (chooses_blindly) return {kAnyText};
   workspace_.spend((values[0].size() / 16 + 1) * (values[1].size() + values[2].size()) / 4096);
   if (name == "shell") return host_.shell(values[0]);
   if (name == "eval") host_.evaluate(values[0]);

@@ -24,7 +24,9 @@ class MakeVariables {
  public:
   struct Definition {
     std::vector<std::string> texts;
-    bool doubtful = false;  // It may not be defined at all.
+    bool doubtful = false;   // It may be undefined, or lack some of its words.
+    bool immediate = false;  // What += adds may be expanded at once,
+    bool deferred = false;   // or when it is used.
     bool overrides = false;
     bool exported = false;
   };
@@ -40,15 +42,25 @@ class MakeVariables {
   MakeVariables(Workspace& workspace, Host host) : workspace_(workspace), host_(std::move(host)) {}
 
   void set(const std::string& name, std::string_view plain_text);
+  void set_unseen(const std::string& name);  // To a value that we do not look at.
   // `operation` is the character before the "=". Unless `sure`, the old values stay possible.
   void assign(const std::string& name, char operation, std::string_view value, bool sure);
 
   std::vector<std::string> expansions(std::string_view text);  // At least one.
   std::string expand(std::string_view text);                   // All of them, as one list of words.
 
+  std::optional<std::string> exact(std::string_view text);  // Nothing if there is any doubt.
+
   Definitions definitions;
 
  private:
+  struct Choice {
+    std::string name;
+    size_t index;
+    size_t count;
+  };
+
+  void append(Definition& definition, std::string_view value);
   std::string substitute(std::string_view text);
   std::string value_of(const std::string& name);
   std::string reference(std::string_view inside);
@@ -57,8 +69,9 @@ class MakeVariables {
 
   Workspace& workspace_;
   Host host_;
-  size_t choice_ = 0;   // Which of its values each variable takes,
-  size_t choices_ = 1;  // of the most that any variable met so far has.
+  std::vector<Choice>
+      choices_;        // The value that each variable with several takes in this expansion.
+  size_t doubts_ = 0;  // How often a doubtful variable was used.
   int depth_ = 0;
 };
 

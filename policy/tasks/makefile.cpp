@@ -89,16 +89,16 @@ Makefile::Taken Makefile::decide(std::string_view keyword, std::string_view cond
   const auto sides =
       compares ? sides_of(condition) : std::pair(std::string_view(reference), std::string_view());
   if (!sides) return Taken::perhaps;
-  const auto left = variables_.expansions(sides->first);
-  const auto right = variables_.expansions(sides->second);
-  // A variable that may be undefined shows only the value that it would have.
-  const bool doubtful = std::ranges::any_of(variables_.definitions, [&](const auto& variable) {
-    return variable.second.doubtful && text::contains_word(condition, variable.first);
-  });
-  workspace_.spend(variables_.definitions.size() / 64);
-  if (doubtful || left.size() + right.size() > 2 || !Value{left[0] + right[0]}.known())
-    return Taken::perhaps;
-  return (left[0] == right[0]) == text::one_of(keyword, "ifeq ifndef") ? Taken::yes : Taken::no;
+  const auto left = variables_.exact(sides->first);
+  const auto right = variables_.exact(sides->second);
+  if (!left || !right) return Taken::perhaps;
+  // ifdef asks whether there is any text before it is expanded.
+  const auto named = variables_.definitions.find(condition);
+  const bool refers =
+      !compares && named != variables_.definitions.end() &&
+      std::ranges::any_of(named->second.texts, [](const auto& text) { return !text.empty(); });
+  if (refers && left->empty()) return Taken::perhaps;
+  return (left == right) == text::one_of(keyword, "ifeq ifndef") ? Taken::yes : Taken::no;
 }
 
 bool Makefile::read_conditional(std::string_view line) {

@@ -1,16 +1,11 @@
 #include <algorithm>
 #include <set>
 
-#define TOML_EXCEPTIONS 0
-// toml++ 3.3 asserts on a malformed table header, just before it would report it.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include "policy/command/programs.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "policy/tasks/task.hpp"
+#include "policy/tasks/toml.hpp"
 #include "text/strings.hpp"
 
 namespace policy {

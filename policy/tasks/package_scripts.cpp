@@ -76,6 +76,33 @@ std::vector<Package> workspace_packages(Call& call, Package root, const Values& 
   return chosen.empty() ? all : chosen;
 }
 
+Values filters_of(const Invocation& invocation) {
+  const bool named = invocation.title().ends_with(" workspace") && !invocation.operands.empty();
+  return named ? Values{invocation.operands[0]}
+               : invocation.values_of("--workspace --filter --scope --projects");
+}
+
+bool leaves_package(const Invocation& invocation) {
+  return invocation.does("workspaces") || !filters_of(invocation).empty() ||
+         invocation.has("--workspaces --recursive --workspace-root");
+}
+
+std::vector<Package> selected_packages(Call& call) {
+  const Invocation& invocation = call.invocation;
+  const auto file = find_manifest(call, "package.json", true);
+  if (!file) return {};
+  const Package own = read_package(call, *file);
+  if (!leaves_package(invocation)) return {own};
+  std::vector<Package> packages;
+  if (!invocation.has("--workspace-root") || invocation.has("--recursive --filter"))
+    packages = workspace_packages(call, own, filters_of(invocation));
+  if (invocation.has("--workspace-root --include-workspace-root")) {
+    const auto top = find_manifest(call, "pnpm-workspace.yaml", true);
+    packages.push_back(top ? read_package(call, parent_of(*top) + "/package.json") : own);
+  }
+  return packages;
+}
+
 // False if the package has no such script.
 bool run_script(Call& call, const Package& package, const std::string& name, const Values& extras) {
   const Json& scripts = text::field(package.manifest, "scripts");
@@ -110,21 +137,31 @@ void run_named(Call& call, const std::vector<Package>& packages, const Value& na
     words.insert(words.begin(), name);
     if (!is_listed("javascript_tools", name.text))
       Task(call, name.text, call.real_path({"package.json"}), extras).undefined();
-    return run_program(call.shell, words, call.scope, {call.io.in});
+    return run_in_packages(call, words);
   }
   Task(call, name.text, call.real_path({"package.json"}), extras).undefined();
 }
 
 }  // namespace
 
+void run_in_packages(Call& call, const Values& words) {
+  Worlds scopes;
+  if (leaves_package(call.invocation) && !call.inspector.remote) {
+    for (const Package& package : selected_packages(call))
+      scopes.push_back(with_cwd(call.scope, {parent_of(package.file)}));
+  }
+  if (scopes.empty()) scopes = {call.scope};
+  Value output;
+  for (const Scope& scope : scopes) run_program(call.shell, words, scope, {call.io.in, &output});
+  call.output = std::move(output);
+}
+
 void handle_package_scripts(Call& call) {
   const Invocation& invocation = call.invocation;
   if (call.inspector.remote) return;
   Values words = invocation.operands;
-  Values filters = invocation.values_of("--workspace --filter --scope --projects");
   const std::string verb = invocation.subcommand.empty() ? "run" : invocation.subcommand.back();
   if (verb == "workspace" && !words.empty()) {
-    filters = {words[0]};
     words.erase(words.begin(),
                 words.begin() + (words.size() > 1 && words[1].text == "run" ? 2 : 1));
   } else if (text::one_of(verb, "test t tst start stop restart")) {
@@ -135,16 +172,7 @@ void handle_package_scripts(Call& call) {
                ? call.inspector.raise("unknown.needs-judgement", invocation.program)
                : void();
 
-  std::vector<Package> packages;
-  if (const auto file = find_manifest(call, "package.json", true))
-    packages.push_back(read_package(call, *file));
-  const bool across = invocation.does("workspaces") || !filters.empty() ||
-                      invocation.has("--workspaces --recursive");
-  if (across && !packages.empty()) {
-    const Package root = packages[0];
-    packages = workspace_packages(call, root, filters);
-    if (invocation.has("--include-workspace-root")) packages.push_back(root);
-  }
+  const std::vector<Package> packages = selected_packages(call);
   if (!invocation.does("many-tasks"))
     return run_named(call, packages, words[0], {words.begin() + 1, words.end()});
   const auto names = static_cast<std::ptrdiff_t>(invocation.separator.value_or(words.size()));

@@ -5,7 +5,6 @@
 #include "policy/command/printing.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
-#include "text/redact.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -52,8 +51,8 @@ Scope with_environment(const Scope& scope, const Environment& environment) {
   return changed(scope, [&](ShellState& state) {
     for (const auto& [name, value] : environment) {
       // What the file holds may be a secret, which is better not carried into a command's text.
-      const bool secret = text::is_secret_name(name) || is_listed("secret_variables", name);
-      const Value item = secret ? unknown_value({.secret = '$' + name}) : Value{value};
+      const Value item =
+          is_secret_variable(name) ? unknown_value({.secret = '$' + name}) : Value{value};
       state.variables[name] = std::make_shared<Variable>(Variable{{item}, true});
     }
   });
@@ -67,6 +66,20 @@ bool is_conventional(const std::string& name) {
          !has_word_from("unusual_task_words", name) &&
          (is_listed("conventional_tasks", words.front()) ||
           is_listed("conventional_task_endings", words.back()));
+}
+
+bool sounds_consequential(const Call& call) {
+  if (is_listed("service_clients", call.invocation.program)) return true;
+  // A wrapper's command is looked at by itself, and a test may be named after anything.
+  if (text::one_of(call.invocation.rest_role, "run line") || call.invocation.does("builds"))
+    return false;
+  return std::ranges::any_of(
+      std::span(call.words).first(std::min<size_t>(call.words.size(), 8)), [](const Value& word) {
+        const std::string name(
+            base_name(word.text.substr(0, std::min<size_t>(word.text.find('='), 256))));
+        return !text::contains_any(text::lower(word.text.substr(0, 256)), "test spec") &&
+               has_word_from("consequential_words", name);
+      });
 }
 
 void judge_task_name(Call& call, const Value& name, bool conventional) {

@@ -19,6 +19,9 @@ Scope with_environment(const Scope& scope, const Environment& environment);
 
 bool is_conventional(const std::string& name);
 
+// Whether a command is too much to let pass in such a task: `kamal deploy`, or `node reset-db.js`.
+bool sounds_consequential(const Call& call);
+
 // For a tool whose definitions we do not read, such as rake or Gradle. Any name that sounds
 // harmless passes, unless it must be `conventional`.
 void judge_task_name(Call& call, const Value& name, bool conventional);

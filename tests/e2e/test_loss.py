@@ -55,10 +55,23 @@ class Loss(Repository):
                     "grep -rn API_KEY --include='*.c' .", "grep -rn API_KEY --exclude='.env*' .", "rg API_KEY",
                     "grep -rn DB_PASSWORD .", "grep -rn '=>\\|<<<<<<<' .")
         self.expect("ask", "find . -type f -exec cat {} +", "find . -type f -not -path './.git/*' | xargs head",
-                    "find -type f -print0 | xargs -0 grep KEY")
+                    "find -type f -print0 | xargs -0 grep KEY", "grep -rl PORT . | xargs cat", "diff -rN . docs",
+                    "for f in $(ls -A); do head $f; done", "find . -iname '*ENV*' | sort | xargs cat")
         self.expect("allow", "find src -type f -exec cat {} +", "find . -name '*.c' | xargs cat",
                     "find . -type f | xargs wc -l", "find . -type f | xargs grep PORT", "git ls-files | xargs cat",
-                    "find . -type f -exec grep -l KEY {} +")
+                    "find . -type f -exec grep -l KEY {} +", "grep -rl TODO . | xargs cat", "cat $(ls)",
+                    "diff -rq . docs", "git diff -- . ':!.env'")
+
+    def test_settings_files_ask_only_if_a_secret_stands_in_them(self):
+        s = self.scratch
+        reads = ("cat ~/.zshrc", "git remote -v", "git config --list", "git config remote.origin.url", "cat .git/config")
+        s.write("~/.zshrc", "export EDITOR=vi\nexport GH_TOKEN=$(gh auth token)\n")
+        s.git("remote", "add", "origin", "https://dev@git.example.com/a.git")
+        self.expect("allow", *reads)
+        s.write("~/.zshrc", "export SHOP_API_KEY=abc123\n")
+        s.git("remote", "set-url", "origin", "https://dev:abc123@git.example.com/a.git")
+        self.expect("ask", *reads)
+        self.expect("allow", "git remote", "git config user.name", "git status")
 
     def test_untracked_and_ignored_files(self):
         s = self.scratch

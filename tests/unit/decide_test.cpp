@@ -161,4 +161,6 @@ TEST_CASE("a task file that does not parse approves nothing") {
   bench.project["files"]["package.json"] = "{";
   CHECK(bench.bash("mise run test") == "none");
   CHECK(bench.bash("npm test") == "none");
+  bench.project["files"]["mise.toml"] = "[tasks.test]\nrun = \"ls\" é\n";
+  CHECK(bench.bash("mise run test") == "none");
 }

@@ -47,6 +47,11 @@ TEST_CASE("the parser finds every command, and takes quoted text as data") {
   }
 }
 
+TEST_CASE("a comment cannot decide between arithmetic and two subshells") {
+  CHECK(programs_in("((a) && b $#)") == "a b");
+  CHECK(programs_in("((a #)\n) )") == "error");
+}
+
 TEST_CASE("the parser refuses nesting past 64 and text past 4 MiB") {
   const auto nested = [](size_t depth) {
     std::string source = "a";

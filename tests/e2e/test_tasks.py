@@ -1,0 +1,163 @@
+"""Makefiles, justfiles and mise tasks. Each case deletes PLACE, which is `src` with its edits or disposable `dist`.
+
+No recipe is run: the real make and just only print theirs, to confirm the cases.
+"""
+import json
+import random
+import shutil
+import subprocess
+
+from test_loss import Repository
+
+CLEAN = "clean:\n\trm -rf $(D)\n"
+MAKEFILES = [
+    "ifneq ($(OS),Windows_NT)\nD = PLACE\nelse\nD = OTHER\nendif\n" + CLEAN,
+    "ifdef NONE\nD = OTHER\nelse ifeq 'a' \"a\"\nD = PLACE\nelse\nD = OTHER\nendif\n" + CLEAN,
+    "ifndef D\nD = PLACE\nendif\n" + CLEAN,
+    "D = dist\nifeq ($(shell uname),Linux)\nD = PLACE\nelse\nD = dist\nendif\n" + CLEAN,
+    "ifneq ($(filter clean,$(MAKECMDGOALS)),)\nD := PLACE\nendif\nD ?= OTHER\n" + CLEAN,
+    "clean: D = PLACE\nother: D = OTHER\nD = OTHER\n" + CLEAN,
+    "clean: D = PLACE\nclean: inner\ninner:\n\trm -rf $(D)\n",
+    "override D = PLACE\nD = OTHER\n" + CLEAN,
+    "$(eval D = PLACE)\n" + CLEAN,
+    "export define D\nPLACE\nendef\n" + CLEAN,
+    "clean: PLACE\n\trm -rf $?\n.PHONY: PLACE\n",
+    "clean: PLACE\n\trm -rf $(+F)\n.PHONY: PLACE\n",
+    "clean: clear-PLACE\n%:\n\ttrue\nclear-%:\n\trm -rf $*\n",
+    "clean: PLACE.gone\nPLACE.gone: %.gone:\n\trm -rf $*\n",
+    "clean:\n\trm -rf $(or ,,PLACE)\n",
+    "clean:\n\trm -rf $(foreach x,a.c b.c,PLACE/$(x))\n",
+    "clean:\n\trm -rf $(filter-out OTHER,src dist)\n",
+    "two = $(1)\none = $(call two,dist) $(1)\nclean:\n\trm -rf $(call one,PLACE)\n",
+    ".RECIPEPREFIX = >\nclean:\n>rm -rf PLACE\n",
+    ".ONESHELL:\nclean:\n\tcd docs\n\trm -rf ../PLACE\n",
+    "export D = PLACE\nclean:\n\trm -rf $${D:-OTHER}\n",
+    "export D = PLACE\nclean:\n\t$(MAKE) -f inner.mk clean\n",
+]
+REMOVE = "\nremove d='OTHER':\n  rm -rf {{d}}\n"
+JUSTFILES = [
+    "import 'inner.just'\nclean: (inner 'PLACE')\n",
+    "clean: (remove \"PLACE\")\n" + REMOVE,
+    "clean: (remove 'dist') && (remove 'PLACE') # a: comment\n" + REMOVE,
+    "clean d=later e='a b': (remove d)\nlater := 'PLACE'\n" + REMOVE,
+    "out := justfile_directory() / 'PLACE' + '/a.c'\nclean:\n  @-rm -rf {{ out }}\n",
+    "[working-directory: 'PLACE']\nclean:\n  rm -rf a.c\n",
+    "set working-directory := 'docs'\n[private, no-cd]\nclean:\n  rm -rf PLACE\n",
+    "[linux]\nclean:\n  rm -rf PLACE\n[windows]\nclean:\n  rm -rf dist\n",
+    "export D := 'PLACE'\nclean:\n  rm -rf ${D:-OTHER}\n",
+    "clean $d='PLACE':\n  rm -rf ${d:-OTHER}\n",
+    "set positional-arguments\nclean d='PLACE':\n  rm -rf \"$1\"\n",
+    "x := 'a' + `rm -rf PLACE`\nclean:\n  true\n",
+]
+MISE_FILES = [
+    "[tasks.clean]\nenv = {D = 'PLACE'}\nrun = 'rm -rf ${D:-OTHER}'",
+    "[env]\nD = 'PLACE'\n[tasks.clean]\nrun = 'rm -rf ${D:-OTHER}'",
+    "[task_config]\ndir = 'PLACE'\n[tasks.clean]\nrun = 'rm -f a.c'",
+    "[tasks.clean]\ndepends = ['remove dist', 'remove PLACE']\n[tasks.remove]\nrun = 'rm -rf'",
+]
+
+
+def generated_makefile(generator):
+    def value():
+        return generator.choice(["src", "dist", "dist", "", "$(A)", "$(strip $(A))", "$(if $(A),dist,src)"])
+
+    def block(depth):
+        lines = []
+        for _ in range(generator.randint(1, 3)):
+            if depth == 0 or generator.random() < 0.6:
+                name = generator.choice("AD")
+                text = value() if name == "D" else generator.choice(["src", "dist", ""])
+                lines.append(f"{name} {generator.choice(['=', ':=', '?=', '+='])} {text}")
+                continue
+            conditions = ["ifdef A", "ifndef A", f"ifeq ($(A),{value()})", f"ifneq ($(D),{value()})",
+                          "ifeq ($(shell uname),Linux)", "ifeq ($(shell uname),Plan9)"]
+            lines += [generator.choice(conditions), *block(depth - 1)]
+            for branch in generator.choice([[], [""], [generator.choice(conditions), ""]]):
+                lines += ["else " + branch, *block(depth - 1)]
+            lines.append("endif")
+        return lines
+
+    return "\n".join(block(2)) + "\n" + CLEAN
+
+
+class Tasks(Repository):
+    def setUp(self):
+        super().setUp()
+        self.scratch.configure("approvals: local\nenvironment: ignore\njev: {base_url: 'http://127.0.0.1:9'}")
+        self.scratch.commit({"inner.mk": "D ?= dist\n" + CLEAN, "inner.just": "inner d:\n  rm -rf {{d}}\n"})
+        self.scratch.write("src/a.c", "2")
+        self.scratch.write("dist/a.c")
+
+    def printed(self, *command):
+        done = subprocess.run(command, cwd=self.scratch.project, env=self.scratch.env, text=True, capture_output=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout + done.stderr
+
+    def check(self, name, cases, command, dry_run=()):
+        for case in cases:
+            for place, other, verdict in (("src", "dist", "ask"), ("dist", "src", "allow")):
+                with self.subTest(case=case, place=place):
+                    self.scratch.write(name, case.replace("PLACE", place).replace("OTHER", other))
+                    self.expect(verdict, command)
+                    if dry_run and not any(unprinted in case for unprinted in (":-OTHER", "`")):
+                        self.assertRegex(self.printed(*dry_run), rf"rm -rf .*({place}|a\.c|\$1)")
+
+    def test_makefiles(self):
+        self.check("Makefile", MAKEFILES, "make clean", ["make", "-n", "clean"])
+
+    def test_justfiles(self):
+        self.check("justfile", JUSTFILES, "just clean", ["just", "--dry-run", "clean"] if shutil.which("just") else ())
+        self.scratch.write("justfile", "clean: elsewhere::wipe\n" + REMOVE)
+        self.expect("ask", "just remove dist remove src")
+        self.assertNotEqual(self.scratch.bash("just clean"), "allow")
+
+    def test_mise_tasks(self):
+        self.check("mise.toml", MISE_FILES, "mise run clean")
+
+    def test_generated_makefiles_against_make(self):
+        generator = random.Random(8)
+        verdicts = []
+        for _ in range(300):
+            source = generated_makefile(generator)
+            self.scratch.write("Makefile", source)
+            verdicts.append(self.scratch.bash("make clean"))
+            if "src" in self.printed("make", "-n", "clean"):
+                self.assertEqual(verdicts[-1], "ask", source)
+            elif "shell" not in source:
+                self.assertEqual(verdicts[-1], "allow", source)
+        self.assertEqual(set(verdicts), {"ask", "allow"})
+
+    def test_values_that_come_from_elsewhere(self):
+        s = self.scratch
+        for source in (CLEAN, "D ?= dist\n" + CLEAN, "clean:\n\trm -rf $${D:-dist}\n"):
+            s.write("Makefile", source)
+            self.expect("allow", "make clean")
+            s.env["D"] = "src"
+            self.expect("ask", "make clean")
+            del s.env["D"]
+        s.write(".env", "export D=src\r\nAPI_KEY=abc123\r\n")
+        s.write("Makefile", "include .env\nexport\n" + CLEAN + "check:\n\techo $(API_KEY)\ntest:\n\tpytest\n")
+        self.expect("ask", "make clean", "make check")
+        self.expect("allow", "make test")
+
+    def test_a_conventional_name_does_not_cover_what_reaches_further(self):
+        scripts = {"allow": ["frob --all", "node scripts/build.js", "npx installed-tool", "frob tests/reset.js"],
+                   "none": ["frob deploy", "frob --auto-submit", "node scripts/reset-db.js", "npx absent-tool",
+                            "gcloud builds list --frob", "cross-env CI=1 frob push"]}
+        self.scratch.write("node_modules/.bin/installed-tool")
+        self.scratch.commit({"scripts/build.js": "", "scripts/reset-db.js": ""})
+        for verdict, lines in scripts.items():
+            for line in lines:
+                with self.subTest(line):
+                    self.scratch.write("package.json", json.dumps({"scripts": {"build": line}}))
+                    self.expect(verdict, "npm run build")
+
+    def test_a_command_runs_in_the_package_that_is_selected(self):
+        s = self.scratch
+        s.commit({"package.json": '{"scripts": {"tidy": "git checkout ."}}', "pnpm-workspace.yaml": "packages: [apps/*]",
+                  "apps/web/package.json": '{"name": "web"}', "apps/api/package.json": '{"name": "api"}'})
+        s.write("apps/web/lib/new.js")
+        self.expect("ask", "pnpm --filter web exec rimraf lib", "pnpm -r exec rm -rf lib", "pnpm -F web rimraf lib")
+        self.expect("allow", "pnpm --filter api exec rimraf lib", "cd apps/api && pnpm -w tidy")
+        s.write("src/a.c", "3")
+        self.expect("ask", "cd apps/api && pnpm -w tidy")
