@@ -10,21 +10,18 @@ import re
 import shutil
 import statistics
 import subprocess
-import sys
 import time
 from typing import Callable, NamedTuple
 
-HERE = pathlib.Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent / "tests/e2e"))
+from common import seconds
+import label_picker as picker
+from browser_apps import httpbin
+from browser_case import Client, Home
+from paths import NODE_MODULES
+from browser_sites import Shop
+from stand_in import permissive
 
-import label_picker as picker  # noqa: E402
-from browser_apps import httpbin  # noqa: E402
-from browser_case import Client, Home  # noqa: E402
-from paths import NODE_MODULES  # noqa: E402
-from browser_sites import Shop  # noqa: E402
-from stand_in import permissive  # noqa: E402
-
-PLAYWRIGHT = ["node", str(HERE / "browser_playwright.js"),
+PLAYWRIGHT = ["node", str(pathlib.Path(__file__).with_name("browser_playwright.js")),
               str(NODE_MODULES.resolve() / "playwright-core"), str(shutil.which("chromium"))]
 
 
@@ -42,9 +39,7 @@ def catalogue(shop: Shop, cards: int) -> Task:
 
 
 def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return (time.perf_counter() - start) * 1000
+    return seconds(work) * 1000
 
 
 def run_warm(client: Client, task: Task) -> tuple[float, int]:

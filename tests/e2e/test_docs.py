@@ -39,6 +39,7 @@ class Docs(ScratchTest):
     def test_the_readme_registers_what_install_does(self):
         self.assertEqual(self.scratch.run("install").returncode, 0)
         installed = json.loads((self.scratch.home / ".claude/settings.json").read_text())
+
         def terms(settings):
             handlers = {event: groups[0]["hooks"][0] for event, groups in settings["hooks"].items()}
             return {event: (handler["timeout"], handler.get("onFailure")) for event, handler in handlers.items()}

@@ -64,7 +64,8 @@ class Loss(Repository):
 
     def test_settings_files_ask_only_if_a_secret_stands_in_them(self):
         s = self.scratch
-        reads = ("cat ~/.zshrc", "git remote -v", "git config --list", "git config remote.origin.url", "cat .git/config")
+        reads = ("cat ~/.zshrc", "git remote -v", "git config --list",
+                 "git config remote.origin.url", "cat .git/config")
         s.write("~/.zshrc", "export EDITOR=vi\nexport GH_TOKEN=$(gh auth token)\n")
         s.git("remote", "add", "origin", "https://dev@git.example.com/a.git")
         self.expect("allow", *reads)

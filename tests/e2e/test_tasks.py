@@ -154,7 +154,8 @@ class Tasks(Repository):
 
     def test_a_command_runs_in_the_package_that_is_selected(self):
         s = self.scratch
-        s.commit({"package.json": '{"scripts": {"tidy": "git checkout ."}}', "pnpm-workspace.yaml": "packages: [apps/*]",
+        s.commit({"package.json": '{"scripts": {"tidy": "git checkout ."}}',
+                  "pnpm-workspace.yaml": "packages: [apps/*]",
                   "apps/web/package.json": '{"name": "web"}', "apps/api/package.json": '{"name": "api"}'})
         s.write("apps/web/lib/new.js")
         self.expect("ask", "pnpm --filter web exec rimraf lib", "pnpm -r exec rm -rf lib", "pnpm -F web rimraf lib")
