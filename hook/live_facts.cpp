@@ -60,8 +60,8 @@ std::optional<std::string> LiveFacts::contents(const std::string& path) {
   return os::read_file(path, kLargestDefinition);
 }
 
-bool LiveFacts::is_in_environment(const std::string& name) {
-  return !os::variable(name.c_str()).empty();
+std::string LiveFacts::variable(const std::string& name) {
+  return std::string(os::variable(name.c_str()));
 }
 
 std::optional<std::vector<Change>> LiveFacts::changes(const std::string& repository) {

@@ -15,7 +15,7 @@ class LiveFacts : public policy::Facts {
   policy::Entry entry(const std::string& path) override;
   std::optional<std::vector<std::string>> children(const std::string& folder) override;
   std::optional<std::string> contents(const std::string& path) override;
-  bool is_in_environment(const std::string& name) override;
+  std::string variable(const std::string& name) override;
   std::optional<std::vector<policy::Change>> changes(const std::string& repository) override;
   std::optional<policy::Branches> branches(const std::string& repository) override;
   std::optional<size_t> stashes(const std::string& repository) override;

@@ -21,7 +21,7 @@ class DescribedFacts : public Facts {
   Entry entry(const std::string& path) override;
   std::optional<std::vector<std::string>> children(const std::string& folder) override;
   std::optional<std::string> contents(const std::string& path) override;
-  bool is_in_environment(const std::string&) override { return false; }
+  std::string variable(const std::string&) override { return ""; }
   std::optional<std::vector<Change>> changes(const std::string& repository) override;
   std::optional<Branches> branches(const std::string& repository) override;
   std::optional<size_t> stashes(const std::string& repository) override;

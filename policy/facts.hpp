@@ -36,7 +36,7 @@ class Facts {
   virtual std::optional<std::vector<std::string>> children(const std::string& folder) = 0;
   virtual std::optional<std::string> contents(const std::string& path) = 0;
 
-  virtual bool is_in_environment(const std::string& name) = 0;  // Set, and not empty.
+  virtual std::string variable(const std::string& name) = 0;  // The hook's; empty if it is not set.
 
   // These run git. `repository` is the top of a work tree.
   virtual std::optional<std::vector<Change>> changes(const std::string& repository) = 0;

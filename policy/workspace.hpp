@@ -73,7 +73,7 @@ class Workspace {
 
   bool branch_changed = false;  // An earlier command in the line may have left the current branch.
   bool names_changed = false;   // One may have made, renamed or removed a branch or a tag.
-  bool head_named = false;      // One may have made a branch at HEAD.
+  bool head_named = false;      // One has made a branch at HEAD.
   bool files_restored = false;  // One may have brought back deleted files, such as a .gitignore.
   bool remotes_pruned = false;  // One may have removed a remote's branch that kept some commits.
 

@@ -269,7 +269,9 @@ bool Parser::read_assignment(Node& node) {
       assignment.array = assignment.subscripted = true;
       read_parts(assignment.values.emplace_back(), Context::subscript);
       expect("]");
-      if (peek() != '=' && peek() != '+') fail("'='");
+      if (peek() != '=' && !looking_at("+=")) fail("'='");
+    } else if (may_hold_comment(rest.substr(0, rest.size() - after.size()))) {
+      fail("']'");
     }
   }
   assignment.append = looking_at("+=");

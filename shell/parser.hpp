@@ -104,6 +104,9 @@ class Parser {
   Part read_backquotes(Context context);
   Part read_substitution(Part::Kind kind, bool quoted);
   Part read_pattern();
+  // Text that was looked through to choose between two readings must not: shells differ on whether
+  // a comment counts there.
+  static bool may_hold_comment(std::string_view text);
   bool read_arithmetic(Word& expression);
   Word read_enclosed_text(std::string_view text);
 

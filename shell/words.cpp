@@ -224,6 +224,13 @@ Part Parser::read_substitution(Part::Kind kind, bool quoted) {
   return {.kind = kind, .quoted = quoted, .body = std::move(body)};
 }
 
+bool Parser::may_hold_comment(std::string_view text) {
+  const auto starts_one = [](char before, char c) {
+    return c == '#' && is_among(before, kMetacharacters);
+  };
+  return std::ranges::adjacent_find(text, starts_one) != text.end();
+}
+
 // "((" opens two subshells instead when its parentheses do not close together.
 bool Parser::read_arithmetic(Word& expression) {
   if (!looking_at("((")) return false;
@@ -233,11 +240,7 @@ bool Parser::read_arithmetic(Word& expression) {
   at_ += 2;
   read_parts(expression, Context::parentheses);
   if (take("))")) return true;
-  // Whether a comment's parentheses count in that choice depends on the shell.
-  for (size_t i = start + 2; i < at_; ++i) {
-    if (source_[i] == '#' && is_among(source_[i - 1], kMetacharacters))
-      fail("'( (' for two subshells");
-  }
+  if (may_hold_comment(source_.substr(start, at_ - start))) fail("'( (' for two subshells");
   budget_.pieces += at_ - start;  // Nested second readings must not take exponential time.
   count_piece();
   comments_.resize(comments);

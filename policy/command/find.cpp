@@ -57,16 +57,33 @@ class FindReader {
       if (root.known() && call_.workspace().entry(call_.real_path(root)).kind == Entry::Kind::file)
         items.push_back(root);
       for (const std::string& pattern : patterns)
-        items.push_back(
-            {join_path(root.text, std::string{kAnyPath, '/'} + pattern), {.hidden = true}});
+        items.push_back({join_path(root.text, std::string{kAnyPath, '/'} + pattern),
+                         {.hidden = may_find_secrets(root)}});
     }
     call_.workspace().spend(items.size());
     return items;
   }
 
+  // Whether the tests on paths let a .env file through. With alternatives that is not worked out.
+  bool may_find_secrets(const Value& root) const {
+    bool passes = true;
+    for (size_t i = 1; i + 1 < next_; ++i) {
+      const std::string& test = words_[i].text;
+      if (text::one_of(test, "-o -or , (")) return true;
+      const bool negated = text::one_of(words_[i - 1].text, "! -not");
+      if (test == "-path" || (test == "-name" && negated))
+        passes =
+            passes && matches(words_[i + 1].text,
+                              test == "-path" ? join_path(root.text, ".env") : ".env") != negated;
+    }
+    return passes;
+  }
+
   void print_found() {
-    for (const Value& item : found()) output_.text += item.text + '\n';
-    output_.taint.hidden = true;
+    for (const Value& item : found()) {
+      output_.text += item.text + '\n';
+      output_.taint.add(item.taint);
+    }
   }
 
   void read_primary(const std::string& word) {

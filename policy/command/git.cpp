@@ -142,7 +142,8 @@ void read_branch(Call& call) {
                      names, [](const Value& name) { return is_default_branch(name.text, {}); })) {
     call.inspector.raise("loss.commits", "would delete the local default branch");
   }
-  if (names.size() == 1 && invocation.options.empty()) call.workspace().head_named = true;
+  if (names.size() == 1 && invocation.options.empty() && call.io.certain)
+    call.workspace().head_named = can_take_name(call, names[0].text, false);
   if (!invocation.has("-D -M -C --force") || invocation.has("--remotes") || names.empty()) return;
   if (deletes) {
     GitLoss loss(call);
@@ -283,6 +284,7 @@ void handle_git(Call& call) {
   }
   const std::string command = text::join(invocation.subcommand, " ");
   if (text::one_of(invocation.subcommand[0], "remote config")) read_addresses(call, command);
+  if (changes && !text::one_of(command, "checkout switch")) call.workspace().head_named = false;
   if (command == "reset") read_reset(call);
   if (command == "checkout" || command == "switch") read_checkout(call);
   if (command == "restore") read_restore(call);

@@ -55,26 +55,6 @@ bool is_redirected(const Call& call) {
          });
 }
 
-// Holds whatever earlier commands in the line commit: no branch has the name, or the current one
-// has it and stays where it is.
-bool can_take_name(Call& call, const std::string& branch, bool at_head) {
-  Workspace& workspace = call.workspace();
-  const std::string cwd = call.real_path({"."});
-  const auto moves = [](const auto& written) { return written.second.holds_work; };
-  if (is_redirected(call) || !call.invocation.unlisted.empty() || !Value{branch}.known() ||
-      !workspace.is_directory(cwd) || workspace.disturbance() > Disturbance::metadata ||
-      workspace.names_changed || workspace.branch_changed ||
-      std::ranges::any_of(workspace.all_written(), moves))
-    return false;
-  const auto repository = workspace.repository_of(cwd);
-  if (workspace.zone_of(repository.value_or(cwd)) == Zone::outside) return false;
-  if (!repository) return true;
-  const bool taken = workspace.facts().files_in(*repository, "refs/heads/" + branch).has_value();
-  // Asked last, so that a git which has stopped answering is not taken to have said no.
-  const auto branches = workspace.facts().branches(*repository);
-  return branches && (!taken || (at_head && branches->current == branch));
-}
-
 }  // namespace
 
 std::string repository_of(Call& call) {
@@ -115,7 +95,9 @@ void check_detached_commits(Call& call, const std::string& destination) {
 // AUTO_MERGE is the tree that git left in the files when it stopped, conflict marks included.
 void check_resolutions(Call& call, bool unstaged_too) {
   const std::string repository = repository_of(call);
-  if (repository.empty() || call.workspace().disturbance() != Disturbance::none)
+  // The others work through a series, and may have committed earlier resolutions.
+  if (repository.empty() || call.workspace().disturbance() != Disturbance::none ||
+      call.invocation.subcommand[0] != "merge")
     call.inspector.raise("unknown.needs-judgement", shown(call.invocation.title() + " --abort"));
   if (repository.empty()) return;
   Facts& facts = call.workspace().facts();
@@ -130,6 +112,24 @@ void check_resolutions(Call& call, bool unstaged_too) {
     return !reset || (by_hand && !touched.contains(change.path));
   });
   report_changes(call.inspector, "discard", std::move(*lost));
+}
+
+bool can_take_name(Call& call, const std::string& branch, bool at_head) {
+  Workspace& workspace = call.workspace();
+  const std::string cwd = call.real_path({"."});
+  const auto moves = [](const auto& written) { return written.second.holds_work; };
+  if (is_redirected(call) || !call.invocation.unlisted.empty() || !Value{branch}.known() ||
+      !workspace.is_directory(cwd) || workspace.disturbance() > Disturbance::metadata ||
+      workspace.names_changed || workspace.branch_changed ||
+      std::ranges::any_of(workspace.all_written(), moves))
+    return false;
+  const auto repository = workspace.repository_of(cwd);
+  if (workspace.zone_of(repository.value_or(cwd)) == Zone::outside) return false;
+  if (!repository) return true;
+  const bool taken = workspace.facts().files_in(*repository, "refs/heads/" + branch).has_value();
+  // Asked last, so that a git which has stopped answering is not taken to have said no.
+  const auto branches = workspace.facts().branches(*repository);
+  return branches && (!taken || (at_head && branches->current == branch));
 }
 
 void check_branch_reset(Call& call, const std::string& branch, const std::string& revision) {

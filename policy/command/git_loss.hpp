@@ -44,6 +44,10 @@ void check_detached_commits(Call& call, const std::string& destination);
 // `unstaged_too`, so are edits to files that had no part in it.
 void check_resolutions(Call& call, bool unstaged_too);
 
+// Holds whatever earlier commands in the line commit: no branch has the name, or the current one
+// has it and stays `at_head`.
+bool can_take_name(Call& call, const std::string& branch, bool at_head);
+
 // `branch` is made, or moved if it exists: to `revision`, or to HEAD if that is empty.
 void check_branch_reset(Call& call, const std::string& branch, const std::string& revision);
 

@@ -88,10 +88,11 @@ std::optional<Values> Expander::lookup(const std::string& name) const {
 // In a project's own script, a default is taken to hold unless the hook's environment has the name.
 Values Expander::with_default(const shell::Part& part, std::string_view operation,
                               const std::optional<Values>& stored) {
-  const bool assumed_unset = !stored && shell_.in_definition() && operation.back() != '?' &&
-                             !shell_.workspace().facts().is_in_environment(part.text);
-  const Values items =
-      stored.value_or(assumed_unset ? Values() : Values{from_environment(part.text)});
+  Values items = stored.value_or(Values{from_environment(part.text)});
+  if (!stored && shell_.in_definition() && operation.back() != '?') {
+    const auto inherited = inherited_value(shell_.workspace(), part.text);
+    items = inherited ? Values{*inherited} : Values();
+  }
   const bool absent =
       items.empty() || (operation[0] == ':' && items.size() == 1 && items[0].text.empty());
   const bool unsure = !absent && items[0].text.find_first_not_of(kAnyText) == std::string::npos &&

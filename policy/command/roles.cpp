@@ -111,9 +111,8 @@ void read_revision(Call& call, const Value& value) {
 
 void take_input(Call& call, const Argument& argument) {
   const auto& [role, value] = argument;
-  if (role == "read" || role == "edit") call.read(value);
-  if (role == "read" && (matches_any("input lines", call.invocation.entry->prints) ||
-                         call.invocation.program == "diff"))
+  if ((role == "read" && !prints_only_names(call, value)) || role == "edit") call.read(value);
+  if (role == "read" && is_listed("prints_files", call.invocation.program))
     read_searched_secrets(call, value, {{""}});
   if (role == "task" || role == "target") judge_task_name(call, value, role == "task");
   if (role == "text" && call.invocation.does("builds")) check_embedded_path(call, value);
@@ -183,6 +182,7 @@ void search(Call& call, const std::vector<Argument>& arguments) {
     given = true;
     read_searched_secrets(call, place, patterns);
   }
+  if (!given && !could_find(invocation, patterns, "./.env")) call.taint.hidden = false;
   if (given || call.io.in != nullptr) return;
   call.read({"."});
   read_searched_secrets(call, {"."}, patterns);

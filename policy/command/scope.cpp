@@ -67,6 +67,13 @@ bool is_secret_variable(std::string_view name) {
   return text::is_secret_name(name) || is_listed("secret_variables", name);
 }
 
+std::optional<Value> inherited_value(Workspace& workspace, const std::string& name) {
+  Value value{workspace.facts().variable(name)};
+  if (value.text.empty()) return std::nullopt;
+  if (is_secret_variable(name)) return unknown_value({.secret = '$' + name});
+  return value.known() && text::redact(value.text) == value.text ? value : unknown_value();
+}
+
 const Variable* find_variable(const Scope& scope, std::string_view name) {
   const auto found = scope->variables.find(name);
   return found == scope->variables.end() ? nullptr : found->second.get();

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 // states, so commands are followed in a set of them: the worlds. Merging them into one would forget
 // where a delete could land.
 namespace policy {
+
+class Workspace;
 
 using Values = std::vector<Value>;
 
@@ -56,6 +59,10 @@ Scope changed(const Scope& scope, Change change) {
 }
 
 bool is_secret_variable(std::string_view name);
+
+// A variable of the hook's environment, which a project's script or task will have too. Nothing if
+// it is not set, and unknown if it may be a secret.
+std::optional<Value> inherited_value(Workspace& workspace, const std::string& name);
 
 const Variable* find_variable(const Scope& scope, std::string_view name);
 Scope with_variable(const Scope& scope, const std::string& name, Variable variable);

@@ -58,6 +58,46 @@ bool could_match(std::string_view pattern, std::string_view line) {
 
 }  // namespace
 
+bool could_find(const Invocation& search, const Values& patterns, std::string_view line) {
+  const bool folded = search.has("-i -S --ignore-case --smart-case");
+  return search.has("-v --invert-match --file -L --files") ||
+         std::ranges::any_of(patterns, [&](const Value& pattern) {
+           return folded ? could_match(text::lower(pattern.text), text::lower(line))
+                         : could_match(pattern.text, line);
+         });
+}
+
+bool prints_only_names(Call& call, const Value& file) {
+  const Invocation& invocation = call.invocation;
+  const auto is_only = [](const Values& values, std::string_view text) {
+    return values.size() == 1 && values[0].text == text;
+  };
+  const bool cuts = invocation.program == "cut" && invocation.options.size() == 2 &&
+                    (is_only(invocation.values_of("-d"), "=") ||
+                     std::ranges::count(call.words, "-d=", &Value::text) > 0) &&
+                    is_only(invocation.values_of("-f"), "1");
+  const std::string script =
+      invocation.program == "sed" && invocation.options.empty() ? invocation.operands[0].text : "";
+  const bool masks =
+      matches("s/=.\\*/*/", script) && script.find_first_of("/&\\\n", 6) == script.size() - 1;
+  const std::string path = cuts || masks ? call.real_path(file) : "";
+  if (!base_name(path).starts_with(".env") || !call.in_project(file)) return false;
+  // The user's own rule for the file must still be met.
+  if (std::ranges::any_of(call.inspector.rules().added.rules,
+                          [](const Rule& rule) { return !rule.paths.empty(); }))
+    return false;
+  // A line without a name is printed whole.
+  const auto stored = call.workspace().contents(path);
+  return stored && stored->known() &&
+         std::ranges::all_of(text::lines(stored->text), [](std::string_view line) {
+           const std::string_view shown = text::trim(line.substr(0, line.find('=')));
+           return (shown.empty() || shown[0] == '#' ||
+                   (text::contains(line, '=') && shown.size() < 60)) &&
+                  text::redact(shown) == shown && std::ranges::count(line, '"') % 2 == 0 &&
+                  (shown.starts_with('#') || std::ranges::count(line, '\'') % 2 == 0);
+         });
+}
+
 void read_searched_secrets(Call& call, const Value& place, const Values& patterns) {
   const Invocation& invocation = call.invocation;
   const size_t hole = place.text.find(kAnyPath);
@@ -66,22 +106,14 @@ void read_searched_secrets(Call& call, const Value& place, const Values& pattern
   const std::string folder = call.real_path({place.text.substr(0, hole)});
   const std::string kind =
       listed && hole + 2 < place.text.size() ? place.text.substr(hole + 2) : "*";
-  const bool folded = invocation.has("-i -S --ignore-case --smart-case");
-  const auto is_found = [&](std::string_view line) {
-    call.workspace().spend();
-    return invocation.has("-v --invert-match --file -L --files") ||
-           std::ranges::any_of(patterns, [&](const Value& pattern) {
-             return folded ? could_match(text::lower(pattern.text), text::lower(line))
-                           : could_match(pattern.text, line);
-           });
-  };
   if (!call.workspace().is_directory(folder)) return;
   for (const std::string& name : call.workspace().glob(".env*", folder)) {
     if (!is_searched(invocation, name) || !matches(kind, name, Case::folded)) continue;
     const std::string path = join_path(folder, name);
     const Value stored = call.workspace().contents(path).value_or(Value());
     for (const std::string_view line : text::lines(stored.text)) {
-      if (!is_found(line)) continue;
+      call.workspace().spend();
+      if (!could_find(invocation, patterns, line)) continue;
       if (prints_no_lines(invocation)) {
         call.taint.hidden = true;
       } else if (text::redact(line) != line) {

@@ -9,4 +9,9 @@ namespace policy {
 // when a line with a secret could match. An empty pattern matches every line.
 void read_searched_secrets(Call& call, const Value& place, const Values& patterns);
 
+bool could_find(const Invocation& search, const Values& patterns, std::string_view line);
+
+// Whether `file` is a .env file of the project, and the call is `cut -d= -f1` or `sed 's/=.*//'`.
+bool prints_only_names(Call& call, const Value& file);
+
 }  // namespace policy

@@ -117,7 +117,7 @@ programs:
     handler: tar
   - {command: unzip, options: '-[ltpvZqon] -d=', handler: tar}
   - {command: zip, options: '-[rqj0-9] -x=', operands: append read...}
-  - {command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd, options: '-[cdfklqtv0-9]', operands: edit..., does: edits}
+  - {command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd, options: '-[cdklqtv0-9]', operands: edit..., does: edits}
   - {command: split|csplit|patch, class: unknown, does: any-option edits, operands: read...}
   - {command: pbcopy|xclip|xsel|open|xdg-open|code, class: unknown, does: any-option, operands: read...}
 

@@ -163,6 +163,7 @@ programs:
   - {command: aws s3 cp|sync, class: unknown, does: any-option network, operands: read write}
   - {command: aws logs tail, options: --since= --follow --format=, operands: text, does: network}
   - {command: gcloud auth list}
+  - {command: wrangler types, operands: write, does: builds}
   - {command: kubectl cluster-info}
   - {command: kubectl kustomize, operands: config}
   - {command: docker|podman compose config --quiet|--services}

@@ -35,6 +35,7 @@ lists:
   versioned_programs: python pypy pip ruby perl php node gcc g++ clang clang++ clang-format clang-tidy lua
   # These print help for --help after any subcommand, so also after one that only a rule names.
   help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
+  prints_files: cat head tail sort uniq sed gsed awk gawk cut nl tac strings less more bat diff
   # When one of these is an argument of a program we do not know, it may be about to run.
   telling_programs: >-
     rm git sudo dd mkfs* sh bash zsh chmod chown find terraform kubectl helm docker aws gcloud psql
@@ -89,7 +90,7 @@ lists:
   # In a task with a conventional name, these are still judged as if they had been typed.
   consequential_words: >-
     deploy publish push upload submit destroy drop dropall reset wipe nuke purge teardown rollback flush
-    truncate dbshell seed prod
+    truncate dbshell seed
   service_clients: >-
     docker podman docker-compose kubectl oc helm terraform tofu pulumi aws gcloud gsutil az gh glab fly flyctl
     heroku vercel netlify firebase wrangler supabase amplify packer skaffold ko eas chromatic codecov
@@ -103,6 +104,7 @@ lists:
   javascript_tools: >-
     tsc vue-tsc eslint prettier jest vitest mocha ava biome stylelint oxlint playwright vite next
     webpack rollup esbuild tsup turbo nx svelte-check markdownlint prisma rimraf knip c8 nyc cypress
+    markdownlint-cli2 publint sort-package-json
   python_tools: pytest mypy pyright ty ruff black isort flake8 pylint pycodestyle bandit coverage tox nox
   python_modules: >-
     pytest mypy pyright ruff black isort flake8 pylint pycodestyle bandit coverage tox nox

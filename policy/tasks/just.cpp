@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "policy/path.hpp"
+#include "policy/pattern.hpp"
 #include "policy/tasks/justfile.hpp"
 #include "policy/tasks/task.hpp"
 #include "text/strings.hpp"
@@ -73,9 +74,29 @@ class JustRun {
     if (const auto found = parameters.find(expression); found != parameters.end())
       return found->second;
     if (const auto found = justfile_.variables.find(expression); found != justfile_.variables.end())
-      return evaluate(found->second, {});
+      return is_secret_variable(expression) ? "${" + found->first + '}'
+                                            : evaluate(found->second, {});
+    if (matches_any("env(*) env_var_or_default(*)", expression)) {
+      const size_t open = expression.find('(');
+      const auto arguments =
+          split_expressions(expression.substr(open + 1, expression.size() - open - 2), ",");
+      if (arguments.size() == 2)
+        return variable_or(evaluate(arguments[0], parameters), evaluate(arguments[1], parameters));
+    }
     return text::one_of(expression, "justfile_directory() justfile_dir()") ? parent_of(file_)
                                                                            : unknown_value().text;
+  }
+
+  std::string variable_or(const std::string& name, const std::string& otherwise) {
+    if (is_secret_variable(name)) return "${" + name + '}';
+    if (const Variable* variable = find_variable(call_.scope, name);
+        variable != nullptr && variable->exported)
+      return joined(variable->items).text;
+    const bool loads = std::ranges::any_of(
+        justfile_.settings, [](const auto& set) { return set.first.starts_with("dotenv"); });
+    return inherited_value(call_.workspace(), name)
+        .value_or(loads ? unknown_value() : Value{otherwise})
+        .text;
   }
 
   // The commands in an expression run when it is evaluated.
@@ -133,7 +154,7 @@ class JustRun {
     Task task(call_, name, file_, arguments);
     const auto [first, last] = justfile_.recipes.equal_range(name);
     const std::string label = call_.workspace().display(file_) + ": " + name;
-    if (first == last) return task.undefined();
+    if (first == last) return call_.inspector.raise("unknown.task", shown("just " + name));
     if (call_.shell.is_running(label) ||
         !started_.insert(name + '\n' + joined(arguments).text).second)
       return;
@@ -156,8 +177,6 @@ class JustRun {
         run_embedded(task, label, word);
         given.push_back({evaluate(word, parameters)});
       }
-      if (!justfile_.recipes.contains(named(needed[0])))
-        call_.inspector.raise("unknown.task", shown("just " + needed[0]));
       run_named(named(needed[0]), given);
     }
     const auto script_attribute = recipe.attributes.find("script");
@@ -166,7 +185,6 @@ class JustRun {
     const std::string runner = has_shebang ? recipe.lines[0]
                                : whole ? script_attribute->second + setting("script-interpreter")
                                        : setting("shell");
-    if (!runner.empty() && !text::contains(runner, "sh")) return task.undefined();
     std::string script;
     for (std::string line : recipe.lines) {
       for (size_t open = 0, close = 0;
@@ -188,7 +206,10 @@ class JustRun {
     if (setting("positional-arguments").empty() &&
         !recipe.attributes.contains("positional-arguments"))
       positional.clear();
-    task.run(label, {script}, call_.real_path({folder_of(recipe)}), environment, positional);
+    const std::string folder = call_.real_path({folder_of(recipe)});
+    if (!runner.empty() && !text::contains(runner, "sh"))
+      return task.run_foreign(label, {script}, folder);
+    task.run(label, {script}, folder, environment, positional);
   }
 
   Call& call_;

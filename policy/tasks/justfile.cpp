@@ -32,6 +32,33 @@ std::optional<std::pair<std::string, Justfile::Recipe>> read_header(std::string_
   return {{std::string(text::trim(head[0], "@")), std::move(recipe)}};
 }
 
+// Where the string that opens at `start` closes; npos if it does not.
+size_t end_of_string(std::string_view text, size_t start) {
+  const std::string triple(3, text[start]);
+  const std::string_view quote = text.substr(start, text.substr(start).starts_with(triple) ? 3 : 1);
+  for (size_t i = start + quote.size(); i < text.size(); ++i) {
+    if (text.substr(i).starts_with(quote)) return i + quote.size() - 1;
+    if (text[i] == '\\' && quote[0] == '"') ++i;
+  }
+  return std::string_view::npos;
+}
+
+// The first line; for an item, with those that its strings and brackets run on to.
+std::string_view take_line(std::string_view& rest) {
+  const bool is_item = !text::is_space(rest[0]);
+  size_t end = 0;
+  for (int depth = 0; end < rest.size() && (rest[end] != '\n' || depth > 0); ++end) {
+    if (!is_item) continue;
+    const char c = rest[end];
+    if (c == '#') end = std::min(rest.find('\n', end), rest.size()) - 1;
+    if (text::contains("\"'`", c)) end = std::min(end_of_string(rest, end), rest.size() - 1);
+    depth += text::contains("({[", c) ? 1 : text::contains(")}]", c) ? -1 : 0;
+  }
+  const std::string_view line = rest.substr(0, end);
+  rest.remove_prefix(std::min(end + 1, rest.size()));
+  return line;
+}
+
 }  // namespace
 
 std::vector<std::string_view> split_expressions(std::string_view text,
@@ -46,7 +73,7 @@ std::vector<std::string_view> split_expressions(std::string_view text,
       if (ends) break;
       start = i + 1;
     } else if (text::contains("\"'`", text[i])) {
-      i = std::min(text.find(text[i], i + 1), text.size() - 1);
+      i = std::min(end_of_string(text, i), text.size() - 1);
     } else {
       depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
     }
@@ -59,7 +86,9 @@ std::vector<std::string> Justfile::read(std::string_view source) {
   Recipe* open = nullptr;
   Texts attributes;
   const std::string joined = text::replace_all(source, "\\\n", " ");
-  for (const std::string_view line : text::lines(joined)) {
+  Texts assigned;  // The last in a file counts, but not over those of the file that imports it.
+  for (std::string_view rest = joined; !rest.empty();) {
+    const std::string_view line = take_line(rest);
     if (text::trim(line).empty() || line[0] == '#') continue;
     if (text::is_space(line[0])) {
       if (open != nullptr) open->lines.emplace_back(text::trim(line));
@@ -86,13 +115,11 @@ std::vector<std::string> Justfile::read(std::string_view source) {
     } else if (keyword.starts_with("import")) {
       imports.push_back(name);
     } else if (keyword == "set" || assigns) {
-      (keyword == "set"     ? settings
-       : keyword == "alias" ? aliases
-                            : variables)
-          .try_emplace(name, value);
+      (keyword == "set" ? settings : keyword == "alias" ? aliases : assigned)[name] = value;
       if (keyword == "export") exported.push_back(name);
     }
   }
+  variables.merge(assigned);
   return imports;
 }
 

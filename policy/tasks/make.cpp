@@ -17,16 +17,13 @@ class MakeRun {
         folder_(call.real_path({"."})),
         variables_(call.workspace(),
                    {[this](const std::string& command) { return output_of(command); },
-                    [this](const std::string& source) { makefile_.read(source, false); },
-                    [this](const std::string& pattern) {
-                      return call_.workspace().glob(pattern, folder_);
-                    }}),
+                    [this](const std::string& source) { makefile_.read(source, false); }, folder_}),
         makefile_(call.workspace(), variables_,
                   [this](const std::string& name) { return included(name); }) {}
 
-  void run(const std::string& source, const std::string& goal, const Values& goals,
-           const Values& settings) {
+  void run(const std::string& source, const Values& goals, const Values& settings) {
     set_defaults(goals);
+    settings_ = settings.empty() ? "" : ' ' + shown(joined(settings).text);
     Values unusual;
     for (const Value& setting : settings) {
       const size_t equals = setting.text.find('=');
@@ -39,12 +36,14 @@ class MakeRun {
       unusual.push_back(harmless ? setting : Value{"-"});
       if (!harmless) call_.inspector.unfamiliar("unknown.variable", shown(name));
     }
-    // Plain `make` builds, whatever its first target is called.
-    Task task(call_, goal.empty() ? "build" : goal, file_, unusual);
-    makefile_.read(source);
-    const auto targets = goal.empty() ? makefile_.default_goals() : std::vector{goal};
-    if (targets.empty() || !makefile_.find(targets[0])) task.undefined();
-    for (const std::string& target : targets) build(target, task, !goal.empty());
+    for (const Value& goal : goals) {
+      // Plain `make` builds, whatever its first target is called.
+      Task task(call_, goal.text.empty() ? "build" : goal.text, file_, unusual);
+      if (&goal == goals.data()) makefile_.read(source);
+      const auto targets = goal.text.empty() ? makefile_.default_goals() : std::vector{goal.text};
+      if (targets.empty() || !makefile_.find(targets[0])) task.undefined();
+      for (const std::string& target : targets) build(target, task, !goal.text.empty());
+    }
   }
 
  private:
@@ -65,6 +64,9 @@ class MakeRun {
       variables_.set(name, variable->items[0].text);
       variables_.definitions[name].exported = true;
     }
+    const std::string overridden = variables_.expand("$(MAKEOVERRIDES)");
+    for (const std::string_view name : text::split(overridden))
+      variables_.definitions[std::string(name)].overrides = true;
   }
 
   std::string output_of(const std::string& command) {
@@ -77,7 +79,11 @@ class MakeRun {
 
   std::optional<std::string> included(const std::string& name) {
     const std::string file = call_.real_path({name});
+    // What a compiler writes to NAME.d has no recipes.
+    if (file.empty() && !name.ends_with(".d"))
+      call_.inspector.raise("unknown.task", "include " + shown(name));
     if (file.empty() || !call_.workspace().exists(file)) return std::nullopt;
+    variables_.assign("MAKEFILE_LIST", '+', text::replace_all(name, "$", "$$"), true);
     if (!is_listed("precious", base_name(file))) return manifest_text(call_, file);
     // Of a .env file, only the names are taken.
     const std::string source =
@@ -85,7 +91,7 @@ class MakeRun {
     for (const std::string_view line : text::lines(source)) {
       const auto head = text::split(line.substr(0, line.find('=')), " \t:?+");
       if (!head.empty() && text::contains(line, '=') && head[0][0] != '#')
-        variables_.set_unseen(std::string(head.back()));
+        variables_.assign(std::string(head.back()), '=', {&kAnyText, 1}, true);
     }
     return std::nullopt;
   }
@@ -103,8 +109,10 @@ class MakeRun {
       if (!own_variables) own_variables.emplace(variables_.definitions, variables_.definitions);
       makefile_.read(line, sure);
     }
-    for (const std::string& needed : target->prerequisites) build(needed, outer, false);
-    const std::string label = call_.workspace().display(file_) + ": " + name;
+    for (const std::string& needed : target->prerequisites) {
+      for (const std::string& possible : makefile_.names_for(needed)) build(possible, outer, false);
+    }
+    const std::string label = call_.workspace().display(file_) + ": " + name + settings_;
     const std::string script = call_.shell.is_running(label) ? "" : script_of(name, *target);
     if (!script.empty()) outer.run(label, {script}, folder_, exported());
   }
@@ -117,10 +125,14 @@ class MakeRun {
     for (const char* all : {"^", "+", "?", "|"})
       variables_.set(all, text::join(target.prerequisites, " "));
     const bool one_shell = makefile_.find(".ONESHELL").has_value();
+    // A project may have thousands of objects, and one recipe for all.
+    const bool repeats =
+        name.ends_with(".o") && !compiled_by_.insert(text::join(target.recipe, "\n")).second;
     std::string script;
     for (const std::string& line :
          one_shell ? std::vector{text::join(target.recipe, "\n")} : target.recipe) {
-      for (const std::string& commands : variables_.expansions(line)) {
+      for (const std::string& commands :
+           repeats ? std::vector{variables_.first_expansion(line)} : variables_.expansions(line)) {
         std::vector<std::string> bare;
         for (const std::string_view command : text::split(commands, "\n")) {
           const size_t start = command.find_first_not_of("@-+ \t");
@@ -146,8 +158,11 @@ class MakeRun {
     call_.workspace().spend(variables_.definitions.size() / 64);
     Environment environment;
     for (const std::string& name : names) {
+      if (variables_.definitions[name].overrides) environment["MAKEOVERRIDES"] += name + ' ';
+      if (name == "MAKEOVERRIDES") continue;
       const auto values = variables_.expansions("$(" + name + ')');
-      environment[name] = values.size() == 1 ? values[0] : unknown_value().text;
+      environment[name] =
+          values.size() == 1 && !text::contains(values[0], "${") ? values[0] : unknown_value().text;
     }
     return environment;
   }
@@ -157,7 +172,9 @@ class MakeRun {
   std::string folder_;
   MakeVariables variables_;
   Makefile makefile_;
+  std::string settings_;
   std::set<std::string> built_;
+  std::set<std::string> compiled_by_;
 };
 
 }  // namespace
@@ -181,14 +198,11 @@ void handle_make(Call& call) {
   const bool generated =
       source && text::contains_any(text::replace_all(text::lower(source->substr(0, 200)), " ", "_"),
                                    "cmake_generated generated_by_automake");
+  if (source && !generated) return MakeRun(call, *file).run(*source, goals, settings);
   for (const Value& goal : goals) {
-    if (source && !generated) {
-      MakeRun(call, *file).run(*source, goal.text, goals, settings);
-    } else {
-      Task(call, goal.text.empty() ? "build" : goal.text,
-           file.value_or(call.real_path({"Makefile"})), settings.empty() ? Values() : Values{{"-"}})
-          .undefined();
-    }
+    Task(call, goal.text.empty() ? "build" : goal.text, file.value_or(call.real_path({"Makefile"})),
+         settings.empty() ? Values() : Values{{"-"}})
+        .undefined();
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kDeepestExpansion = 32;
 constexpr size_t kMostValues = 16;
-constexpr size_t kMostExpansions = 64;
+constexpr size_t kMostCombinations = 16;
 
 void add_new(std::vector<std::string>& texts, std::string text) {
   if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
@@ -63,8 +63,6 @@ std::optional<std::string> choose_text(std::string_view name,
   const std::string unknown{kAnyText};
   if (name == "or")
     return first == values.end() ? "" : first->starts_with(kAnyText) ? unknown : *first;
-  if (name == "if")
-    return Value{values[0]}.known() ? values[is_filled(values[0]) ? 1 : 2] : unknown;
   if (name == "firstword") return words.empty() ? "" : std::string(words.front());
   if (name == "lastword") return words.empty() ? "" : std::string(words.back());
   if (name == "findstring" && Value{values[0] + values[1]}.known())
@@ -75,7 +73,7 @@ std::optional<std::string> choose_text(std::string_view name,
 // The functions that change each word.
 std::optional<std::string> change_text(std::string_view name,
                                        const std::vector<std::string>& values) {
-  if (text::one_of(name, "strip abspath realpath")) return map_words(values[0], std::identity());
+  if (name == "strip") return map_words(values[0], std::identity());
   if (text::one_of(name, "filter filter-out"))
     return filtered(values[0], values[1], name == "filter");
   if (name == "subst" && !values[0].empty())
@@ -117,11 +115,11 @@ void MakeVariables::set(const std::string& name, std::string_view plain_text) {
   definitions[name].texts = {text::replace_all(plain_text, "$", "$$")};
 }
 
-// A secret stands as the shell's variable of that name, whose uses are followed.
-void MakeVariables::set_unseen(const std::string& name) {
-  if (definitions[name].overrides) return;
-  set(name, is_secret_variable(name) ? "${" + name + '}' : std::string{kAnyText});
-  definitions[name].doubtful = true;
+MakeVariables::Definition& MakeVariables::definition_of(const std::string& name) {
+  Definition& definition = definitions[name];
+  if (!definition.texts.empty()) return definition;
+  if (const auto inherited = inherited_value(workspace_, name)) set(name, inherited->text);
+  return definition;
 }
 
 void MakeVariables::assign(const std::string& name, char operation, std::string_view value,
@@ -132,50 +130,83 @@ void MakeVariables::assign(const std::string& name, char operation, std::string_
   for (std::string& text : texts) {
     if (immediate) text = text::replace_all(operation == '!' ? host_.shell(text) : text, "$", "$$");
   }
-  Definition& definition = definitions[name];
-  const bool adds = operation == '?' || operation == '+';
-  if (adds && definition.texts.empty() && workspace_.facts().is_in_environment(name))
-    set_unseen(name);
+  Definition& definition = definition_of(name);
   const bool defined = !definition.texts.empty();
-  if (definition.overrides || (operation == '?' && defined && !definition.doubtful)) return;
-  if (operation == '+' && defined) {
-    append(definition, value);
-    definition.doubtful = definition.doubtful || !sure || doubts_ > doubts;
-    return;
+  if (definition.overrides || (operation == '?' && defined && !definition.may_be_unset)) return;
+  if (operation == '+' && defined) return append(definition, value, sure);
+  if (sure && operation == '?') confirm(name);
+  if (sure && operation != '?') definition = {.exported = definition.exported};
+  if (!sure && !defined)
+    definition = {.texts = {""}, .may_be_unset = true, .exported = definition.exported};
+  definition.texts.insert(definition.texts.begin(), texts.begin(), texts.end());
+  if (definition.texts.size() > kMostValues) {
+    definition.texts = {{kAnyText}};
+    definition.may_be_unset = false;
   }
-  if (sure && !adds) definition = {.exported = definition.exported};
-  for (std::string& text : texts) add_new(definition.texts, std::move(text));
-  if (definition.texts.size() > kMostValues) definition.texts = {{kAnyText}};
   (immediate ? definition.immediate : definition.deferred) = true;
-  definition.doubtful = definition.doubtful || (!sure && !defined) || doubts_ > doubts;
+  definition.doubtful = definition.doubtful || doubts_ > doubts || operation == '!';
 }
 
-// Under a condition the words are added all the same, since flags would soon have too many values.
-void MakeVariables::append(Definition& definition, std::string_view value) {
+void MakeVariables::confirm(const std::string& name) {
+  Definition& definition = definitions[name];
+  if (std::exchange(definition.may_be_unset, false)) definition.texts.pop_back();
+}
+
+// Flags would soon have too many values, so under a condition only the last stays as it was.
+void MakeVariables::append(Definition& definition, std::string_view value, bool sure) {
+  const size_t doubts = doubts_;
   std::vector<std::string> added;
   if (definition.immediate) added = expansions(value);
   for (std::string& text : added) text = text::replace_all(text, "$", "$$");
-  if (!definition.immediate || definition.deferred || definition.doubtful)
+  if (!definition.immediate || definition.deferred || definition.may_be_unset)
     add_new(added, std::string(value));
-  definition.doubtful = definition.doubtful || added.size() > 1;
   const std::string words = text::join(added, " ");
-  for (std::string& text : definition.texts) {
-    if (!text.empty() && !words.empty()) text += ' ';
-    text += words;
+  std::vector<std::string>& texts = definition.texts;
+  definition.doubtful =
+      definition.doubtful || doubts_ > doubts || added.size() > 1 || (!sure && texts.size() > 1);
+  definition.deferred = definition.deferred || definition.may_be_unset;
+  definition.may_be_unset = definition.may_be_unset && !sure;
+  if (!sure && texts.size() < kMostValues / 4) texts.push_back(texts.back());
+  for (std::string& text : std::span(texts).first(texts.size() - (sure ? 0 : 1))) {
+    text.append(text.empty() || words.empty() ? "" : " ").append(words);
     workspace_.spend(1 + words.size() / 1024);
   }
 }
 
+size_t MakeVariables::choose(const std::string& name, size_t count) {
+  if (count == 1) return 0;
+  offered_[name] = count;
+  const auto chosen = chosen_.find(name);
+  return chosen == chosen_.end() ? 0 : std::min(chosen->second, count - 1);
+}
+
+std::string MakeVariables::first_expansion(std::string_view text) {
+  const Scoped<Choices> chosen(chosen_, {});
+  const Scoped<Choices> offered(offered_, {});
+  return substitute(text);
+}
+
 std::vector<std::string> MakeVariables::expansions(std::string_view text) {
-  const Scoped<std::vector<Choice>> own(choices_, {});
   std::vector<std::string> results;
-  for (size_t round = 0; round < kMostExpansions; ++round) {
+  std::vector<Choices> rounds(1);
+  std::set<std::string> tried;
+  for (size_t round = 0; round < rounds.size(); ++round) {
+    const Scoped<Choices> chosen(chosen_, rounds[round]);
+    const Scoped<Choices> offered(offered_, {});
     add_new(results, substitute(text));
-    while (!choices_.empty() && ++choices_.back().index == choices_.back().count)
-      choices_.pop_back();
-    if (choices_.empty()) return results;
+    for (const auto& [name, count] : offered_) {
+      const bool is_new = tried.insert(name).second;
+      for (size_t index = 1; index < count && !chosen_.contains(name); ++index) {
+        Choices next = chosen_;
+        next[name] = index;
+        workspace_.spend(1 + rounds.size() / 16);
+        if (std::ranges::count(rounds, next) > 0) continue;
+        const bool room = is_new || rounds.size() < kMostCombinations;
+        if (room) rounds.push_back(std::move(next));
+        doubts_ += room ? 0 : 1;
+      }
+    }
   }
-  add_new(results, {kAnyText});
   return results;
 }
 
@@ -217,14 +248,14 @@ std::string MakeVariables::value_of(const std::string& name) {
     return name[1] == 'D' ? map_words(paths, parent_of) : map_words(paths, base_name);
   }
   if (!Value{name}.known()) return {kAnyText};
-  const std::vector<std::string>& texts = definitions[name].texts;
-  if (texts.empty() && workspace_.facts().is_in_environment(name)) set_unseen(name);
-  if (texts.empty()) return "";
-  doubts_ += definitions[name].doubtful ? 1 : 0;
-  const auto chosen = std::ranges::find(choices_, name, &Choice::name);
-  const size_t index = chosen == choices_.end() ? 0 : std::min(chosen->index, texts.size() - 1);
-  if (chosen == choices_.end() && texts.size() > 1) choices_.push_back({name, 0, texts.size()});
-  return substitute(std::string(texts[index]));
+  const Definition& definition = definition_of(name);
+  if (definition.texts.empty()) return "";
+  const std::string text = definition.texts[choose(name, definition.texts.size())];
+  const bool secret = !text.empty() && is_secret_variable(name);
+  doubts_ += definition.doubtful || secret ? 1 : 0;
+  const std::string value = substitute(text);
+  // A secret stands as the shell's variable of that name, whose uses are followed.
+  return secret ? "${" + name + '}' : value;
 }
 
 std::string MakeVariables::reference(std::string_view inside) {
@@ -244,8 +275,8 @@ std::string MakeVariables::reference(std::string_view inside) {
       arguments.push_back(rest.substr(0, comma));
     }
     arguments.push_back(rest);
-    return name == "foreach" && arguments.size() == 3 ? for_each(arguments)
-                                                      : call_function(name, arguments);
+    if (name == "foreach" && arguments.size() == 3) return for_each(arguments);
+    return name == "if" ? branch_of(arguments) : call_function(name, arguments);
   }
   const std::string name = substitute(inside);
   const size_t colon = name.find(':');
@@ -270,25 +301,45 @@ std::string MakeVariables::for_each(const std::vector<std::string_view>& argumen
   return result;
 }
 
+std::string MakeVariables::branch_of(const std::vector<std::string_view>& arguments) {
+  const size_t doubts = doubts_;
+  const Value condition{substitute(arguments[0])};
+  const bool undecided = doubts_ > doubts || !condition.known();
+  const size_t branch = undecided ? 1 + choose("if " + std::string(arguments[0]), 2)
+                        : text::trim(condition.text).empty() ? 2
+                                                             : 1;
+  return branch < arguments.size() ? substitute(arguments[branch]) : "";
+}
+
+std::vector<std::string> MakeVariables::files_matching(const std::string& pattern) {
+  return workspace_.glob(pattern, host_.folder);
+}
+
+std::string MakeVariables::paths_of(std::string_view function, std::string_view words) {
+  return map_words(words, [&](std::string_view word) {
+    std::string name(word);
+    if (!Value{name}.known()) return name;
+    if (function == "wildcard") return text::join(files_matching(name), " ");
+    if (function == "abspath") return normal_path(host_.folder, name);
+    const std::string real = workspace_.resolve(join_path(host_.folder, name)).value_or("");
+    return workspace_.exists(real) ? real : "";
+  });
+}
+
 std::string MakeVariables::call_function(std::string_view name,
                                          const std::vector<std::string_view>& arguments) {
   std::vector<std::string> values(std::max<size_t>(arguments.size(), 3));
-  const size_t doubts = doubts_;
-  values[0] = substitute(arguments[0]);
-  const bool chooses_blindly = doubts_ > doubts && text::one_of(name, "if or");
-  for (size_t i = 1; i < arguments.size(); ++i) values[i] = substitute(arguments[i]);
-  if (chooses_blindly) return {kAnyText};
+  std::ranges::transform(arguments, values.begin(),
+                         [&](std::string_view argument) { return substitute(argument); });
+  // What a command prints is known only if it succeeds.
+  doubts_ += name == "shell" ? 1 : 0;
   workspace_.spend((values[0].size() / 16 + 1) * (values[1].size() + values[2].size()) / 4096);
   if (name == "shell") return host_.shell(values[0]);
   if (name == "eval") host_.evaluate(values[0]);
   if (text::one_of(name, "eval info warning error")) return "";
   if (auto result = choose_text(name, values)) return std::move(*result);
   if (auto result = change_text(name, values)) return std::move(*result);
-  if (name == "wildcard")
-    return map_words(values[0], [&](std::string_view word) {
-      const std::string pattern(word);
-      return Value{pattern}.known() ? text::join(host_.wildcard(pattern), " ") : pattern;
-    });
+  if (text::one_of(name, "wildcard abspath realpath")) return paths_of(name, values[0]);
   if (name != "call") return {kAnyText};
   std::vector<Definition> outer;
   for (size_t i = 1; i < values.size(); ++i) {

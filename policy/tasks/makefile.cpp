@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "policy/inspector.hpp"
+#include "policy/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -104,7 +105,8 @@ Makefile::Taken Makefile::decide(std::string_view keyword, std::string_view cond
 bool Makefile::read_conditional(std::string_view line) {
   std::string_view keyword = text::take_piece(line, " \t(");
   const bool inside = conditionals_.size() > 1;
-  if (keyword == "endif" && inside) conditionals_.pop_back();
+  if (text::one_of(keyword, "else endif") && inside) end_branch();
+  if (keyword == "endif" && inside) end_conditional();
   if (keyword == "else" && inside) {
     keyword = text::take_piece(line, " \t(");
   } else if (text::one_of(keyword, "ifeq ifneq ifdef ifndef")) {
@@ -120,8 +122,28 @@ bool Makefile::read_conditional(std::string_view line) {
                                                       : before;
   if (taken() == Taken::no) return true;
   const Taken holds = keyword.empty() ? Taken::yes : decide(keyword, text::trim(line));
-  conditionals_.back() = {std::min(conditionals_.back().branch, holds), std::max(before, holds)};
+  conditionals_.back().branch = std::min(conditionals_.back().branch, holds);
+  conditionals_.back().any_branch = std::max(before, holds);
   return true;
+}
+
+void Makefile::end_branch() {
+  Conditional& conditional = conditionals_.back();
+  Names assigned = std::exchange(conditional.assigned, {});
+  if (conditional.branch == Taken::no) return;
+  if (const auto& before = conditional.always_assigned)
+    std::erase_if(assigned, [&](const std::string& name) { return !before->contains(name); });
+  conditional.always_assigned = std::move(assigned);
+}
+
+void Makefile::end_conditional() {
+  Conditional ended = std::move(conditionals_.back());
+  conditionals_.pop_back();
+  if (ended.any_branch != Taken::yes || !ended.always_assigned) return;
+  for (const std::string& name : *ended.always_assigned) {
+    if (taken() == Taken::yes) variables_.confirm(name);
+    conditionals_.back().assigned.insert(name);
+  }
 }
 
 void Makefile::read_line(std::string_view line) {
@@ -141,7 +163,10 @@ void Makefile::read_line(std::string_view line) {
       const std::string name(word);
       if (keyword == "export") variables_.definitions[name].exported = true;
       if (keyword == "undefine") variables_.assign(name, '=', "", taken() == Taken::yes);
-      if (keyword.ends_with("include")) read(include_(name).value_or(""), lists.size() == 1);
+      if (!keyword.ends_with("include")) continue;
+      for (const std::string& file :
+           has_wildcard(name) ? variables_.files_matching(name) : std::vector{name})
+        read(include_(file).value_or(""), lists.size() == 1);
     }
   }
 }
@@ -155,6 +180,7 @@ void Makefile::read_assignment(std::string_view head, std::string_view value) {
   for (const std::string& name : names) {
     if (overrides) variables_.definitions[name].overrides = false;
     variables_.assign(name, operation, value, taken() == Taken::yes && names.size() == 1);
+    if (names.size() == 1) conditionals_.back().assigned.insert(name);
     MakeVariables::Definition& definition = variables_.definitions[name];
     definition.exported = definition.exported || exported;
     definition.overrides = definition.overrides || (overrides && taken() == Taken::yes);
@@ -199,7 +225,7 @@ std::vector<std::string> Makefile::default_goals() {
   return names.empty() ? first_ : std::vector<std::string>(names.begin(), names.end());
 }
 
-// Of several patterns, make takes the one with the shortest stem.
+// Of several patterns, make takes the one with the shortest stem that has what it needs.
 std::optional<Makefile::Target> Makefile::find(const std::string& name) const {
   const auto named = targets_.find(name);
   std::optional<Target> found =
@@ -208,12 +234,19 @@ std::optional<Makefile::Target> Makefile::find(const std::string& name) const {
   workspace_.spend(targets_.size() / 32);
   const Target* best = nullptr;
   std::string shortest;
+  bool best_is_usable = false;
   for (const auto& [pattern, rule] : targets_) {
     const auto stem = text::contains(pattern, '%') && !rule.recipe.empty() ? stem_of(pattern, name)
                                                                            : std::nullopt;
-    if (!stem || (best != nullptr && stem->size() >= shortest.size())) continue;
+    if (!stem) continue;
+    const bool usable = is_usable(rule, *stem);
+    if (best != nullptr &&
+        (usable == best_is_usable ? stem->size() >= shortest.size() : best_is_usable))
+      continue;
+    if (!usable && pattern == "%") continue;  // It would match its own prerequisite.
     best = &rule;
     shortest = *stem;
+    best_is_usable = usable;
   }
   if (best == nullptr) return found;
   Target target{{}, best->recipe, shortest};
@@ -221,6 +254,29 @@ std::optional<Makefile::Target> Makefile::find(const std::string& name) const {
     target.prerequisites.push_back(text::replace_all(needed, "%", shortest));
   if (found) std::ranges::move(found->prerequisites, std::back_inserter(target.prerequisites));
   return target;
+}
+
+// Rules with the same pattern are kept as one, so any of the prerequisites will do.
+bool Makefile::is_usable(const Target& rule, const std::string& stem) const {
+  const auto is_at_hand = [&](const std::string& needed) {
+    const std::string name = text::replace_all(needed, "%", stem);
+    return name != needed && (targets_.contains(name) || !variables_.files_matching(name).empty());
+  };
+  const auto has_stem = [](const std::string& needed) { return text::contains(needed, '%'); };
+  return std::ranges::none_of(rule.prerequisites, has_stem) ||
+         std::ranges::any_of(rule.prerequisites, is_at_hand);
+}
+
+// A name that is wholly unknown is a list of files, not of targets.
+std::vector<std::string> Makefile::names_for(const std::string& prerequisite) const {
+  std::vector<std::string> names{prerequisite};
+  const size_t hole = prerequisite.find_first_of(kHoles);
+  if (hole == std::string::npos || !text::is_word(prerequisite[0])) return names;
+  workspace_.spend(targets_.size() / 32);
+  for (const auto& target : targets_) {
+    if (target.first.starts_with(prerequisite.substr(0, hole))) names.push_back(target.first);
+  }
+  return names;
 }
 
 std::vector<std::pair<std::string, bool>> Makefile::assignments_of(const std::string& name) const {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,16 +35,22 @@ class Makefile {
   // By name or by a pattern, whose stem is put in its prerequisites.
   std::optional<Target> find(const std::string& name) const;
 
+  // The targets that a prerequisite such as test-$(shell uname) could be.
+  std::vector<std::string> names_for(const std::string& prerequisite) const;
+
   // Lines such as "target: NAME = value", which hold for a target and what it needs.
   std::vector<std::pair<std::string, bool>> assignments_of(const std::string& name) const;
 
   bool exports_all() const { return exports_all_ || targets_.contains(".EXPORT_ALL_VARIABLES"); }
 
  private:
+  using Names = std::set<std::string>;
   enum class Taken { no, perhaps, yes };  // Ordered.
   struct Conditional {
     Taken branch;
-    Taken any_branch;  // So far.
+    Taken any_branch;                      // So far.
+    Names assigned;                        // In this branch,
+    std::optional<Names> always_assigned;  // and in all before it that may be taken.
   };
   struct OwnAssignment {
     std::string pattern;
@@ -54,10 +61,13 @@ class Makefile {
   Taken taken() const;
   Taken decide(std::string_view keyword, std::string_view condition);
   bool read_conditional(std::string_view line);
+  void end_branch();
+  void end_conditional();
   void read_line(std::string_view line);
   void read_assignment(std::string_view head, std::string_view value);
   void read_rule(std::string_view line, size_t colon);
   char recipe_prefix() const;
+  bool is_usable(const Target& rule, const std::string& stem) const;
 
   Workspace& workspace_;
   MakeVariables& variables_;

@@ -139,8 +139,8 @@ class MiseTasks {
       if (call_.shell.is_running(label)) break;
       const std::string runner = whole ? std::string(text::lines(text::trim(step))[0])
                                        : definition["shell"].value_or(std::string("sh"));
-      if (folder.empty() || !text::contains(runner, "sh")) {
-        call_.inspector.raise("unknown.task", label);
+      if (!text::contains(runner, "sh")) {
+        task.run_foreign(label, {step}, folder);
       } else {
         task.run(label,
                  with_arguments(without_templates(step),

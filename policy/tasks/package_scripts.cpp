@@ -69,8 +69,10 @@ std::vector<Package> workspace_packages(Call& call, Package root, const Values& 
       return text::string_field(package.manifest, "name") == filter.text ||
              parent_of(package.file) == normal_path(top, filter.text);
     });
-    if (found == all.end()) return all;
-    chosen.push_back(*found);
+    const bool is_root =
+        filter.text == text::string_field(root.manifest, "name") || call.real_path(filter) == top;
+    if (found == all.end() && !is_root) return all;
+    chosen.push_back(found == all.end() ? root : *found);
   }
   if (all.empty()) all.push_back(std::move(root));
   return chosen.empty() ? all : chosen;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "policy/command/languages.hpp"
 #include "policy/command/printing.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
@@ -74,10 +75,13 @@ bool sounds_consequential(const Call& call) {
   if (text::one_of(call.invocation.rest_role, "run line") || call.invocation.does("builds"))
     return false;
   return std::ranges::any_of(
-      std::span(call.words).first(std::min<size_t>(call.words.size(), 8)), [](const Value& word) {
+      std::span(call.words).first(std::min<size_t>(call.words.size(), 8)), [&](const Value& word) {
         const std::string name(
             base_name(word.text.substr(0, std::min<size_t>(word.text.find('='), 256))));
-        return !text::contains_any(text::lower(word.text.substr(0, 256)), "test spec") &&
+        const bool runs = word == call.words[0] ||
+                          (!call.invocation.rest.empty() && word == call.invocation.rest[0]);
+        return (runs || !text::contains(name, '.')) &&
+               !text::contains_any(text::lower(word.text.substr(0, 256)), "test spec") &&
                has_word_from("consequential_words", name);
       });
 }
@@ -148,6 +152,12 @@ void Task::run(const std::string& label, const Value& text, const std::string& f
   call_.shell.run_definition(label, text, with_environment(scope, environment),
                              std::move(arguments), {call_.io.in, &output});
   call_.taint.add(output.taint);
+}
+
+void Task::run_foreign(const std::string& label, const Value& text, const std::string& folder) {
+  read_inline_code(call_, text);
+  const Scoped<bool> guessing(call_.inspector.guessing, true);
+  run(label, text, folder);
 }
 
 void Task::undefined() {

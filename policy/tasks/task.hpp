@@ -38,6 +38,9 @@ class Task {
   void run(const std::string& label, const Value& text, const std::string& folder,
            const Environment& environment = {}, Values arguments = {});
 
+  // A piece in another language, or for another shell, where only plain harm can be seen.
+  void run_foreign(const std::string& label, const Value& text, const std::string& folder);
+
   // No definition was found: only the name is left to go by.
   void undefined();
 

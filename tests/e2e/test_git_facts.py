@@ -59,7 +59,8 @@ class GitFacts(Repository):
         s.git("switch", "--detach")
         self.expect("allow", "git checkout main")
         s.git("commit", "--allow-empty", "-m", "only here")
-        self.expect("ask", "git checkout main", "git switch -")
+        self.expect("ask", "git checkout main", "git switch -", "git branch main; git checkout main",
+                    "git branch keep && git commit --allow-empty -m x && git checkout main")
         self.expect("allow", "git switch -c keep", "git branch keep && git checkout main")
 
     def test_branches_that_are_pruned_or_reset(self):
@@ -89,7 +90,7 @@ class GitFacts(Repository):
         s.commit({"src/a.c": "theirs", "added.txt": "x"})
         s.git("switch", "main")
         s.commit({"src/a.c": "ours"})
-        for operation, untouched in (("merge", "allow"), ("cherry-pick", "allow"), ("rebase", "none")):
+        for operation, untouched in (("merge", "allow"), ("cherry-pick", "none"), ("rebase", "none")):
             with self.assertRaises(subprocess.CalledProcessError):
                 s.git(operation, "theirs")
             self.expect(untouched, f"git {operation} --abort")

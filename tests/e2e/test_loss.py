@@ -60,7 +60,11 @@ class Loss(Repository):
         self.expect("allow", "find src -type f -exec cat {} +", "find . -name '*.c' | xargs cat",
                     "find . -type f | xargs wc -l", "find . -type f | xargs grep PORT", "git ls-files | xargs cat",
                     "find . -type f -exec grep -l KEY {} +", "grep -rl TODO . | xargs cat", "cat $(ls)",
-                    "diff -rq . docs", "git diff -- . ':!.env'")
+                    "diff -rq . docs", "git diff -- . ':!.env'", "find . -type f -not -path '*/.*' | xargs cat",
+                    "find . -type f | grep '\\.c$' | xargs cat", "cut -d= -f1 .env", "sed 's/=.*/=***/' .env")
+        self.expect("ask", "find . -type f | xargs sed -n 1,5p", "cut -d= -f2 .env", "sed 's/=.*/&/' .env")
+        self.scratch.write(".env", "KEY='first\nsecond'\n")
+        self.expect("ask", "cut -d= -f1 .env")
 
     def test_settings_files_ask_only_if_a_secret_stands_in_them(self):
         s = self.scratch

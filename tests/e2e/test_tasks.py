@@ -13,6 +13,15 @@ CLEAN = "clean:\n\trm -rf $(D)\n"
 MAKEFILES = [
     "ifneq ($(OS),Windows_NT)\nD = PLACE\nelse\nD = OTHER\nendif\n" + CLEAN,
     "ifdef NONE\nD = OTHER\nelse ifeq 'a' \"a\"\nD = PLACE\nelse\nD = OTHER\nendif\n" + CLEAN,
+    "include in*.mk\nifdef FULL\nD = PLACE\nelse\nD = OTHER\nendif\n",
+    "ifeq ($(realpath none),)\nD = $(abspath PLACE)\nendif\nclean:\n\tcd docs && rm -rf $(D)\n",
+    "ifeq ($(shell ls none 2>/dev/null),)\nD = PLACE\nendif\n" + CLEAN,
+    "ifeq ($(shell uname),Plan9)\nD = dist/\nendif\nclean:\n\trm -rf $(D)PLACE\n",
+    "ifeq ($(shell uname),Plan9)\nD = dist\nelse\nD = PLACE\nendif\nclean:\n\trm -rf $(D)/*\n",
+    "clean:\n\trm -rf $(if $(shell uname),PLACE,dist)\n",
+    "clean: clean-$(shell echo x | tr x y)\nclean-y:\n\trm -rf PLACE\n",
+    "clean:\nifndef V\n\t$(MAKE) clean V=1\nelse\n\trm -rf PLACE\nendif\n",
+    "clean: src/a.o\nsrc/%.o: src/%.cpp\n\ttrue\n%.o: %.c\n\trm -rf PLACE\n",
     "ifndef D\nD = PLACE\nendif\n" + CLEAN,
     "D = dist\nifeq ($(shell uname),Linux)\nD = PLACE\nelse\nD = dist\nendif\n" + CLEAN,
     "ifneq ($(filter clean,$(MAKECMDGOALS)),)\nD := PLACE\nendif\nD ?= OTHER\n" + CLEAN,
@@ -47,6 +56,9 @@ JUSTFILES = [
     "export D := 'PLACE'\nclean:\n  rm -rf ${D:-OTHER}\n",
     "clean $d='PLACE':\n  rm -rf ${d:-OTHER}\n",
     "set positional-arguments\nclean d='PLACE':\n  rm -rf \"$1\"\n",
+    "set allow-duplicate-variables\nd := 'OTHER'\nd := 'PLACE'\nclean:\n  rm -rf {{d}}\n",
+    "d := env_var_or_default('NONE', 'PLACE')\nhelp := '''\nclean: it's this\n'''\nclean:\n  rm -rf {{d}}\n",
+    "x := ```\n  rm -rf PLACE\n```\nclean:\n  true\n",
     "x := 'a' + `rm -rf PLACE`\nclean:\n  true\n",
 ]
 MISE_FILES = [
@@ -84,7 +96,8 @@ class Tasks(Repository):
     def setUp(self):
         super().setUp()
         self.scratch.configure("approvals: local\nenvironment: ignore\njev: {base_url: 'http://127.0.0.1:9'}")
-        self.scratch.commit({"inner.mk": "D ?= dist\n" + CLEAN, "inner.just": "inner d:\n  rm -rf {{d}}\n"})
+        self.scratch.commit({"inner.mk": "FULL = 1\nD ?= dist\n" + CLEAN,
+                             "inner.just": "inner d:\n  rm -rf {{d}}\n"})
         self.scratch.write("src/a.c", "2")
         self.scratch.write("dist/a.c")
 
@@ -107,9 +120,28 @@ class Tasks(Repository):
 
     def test_justfiles(self):
         self.check("justfile", JUSTFILES, "just clean", ["just", "--dry-run", "clean"] if shutil.which("just") else ())
-        self.scratch.write("justfile", "clean: elsewhere::wipe\n" + REMOVE)
+        self.scratch.write("justfile", "clean: elsewhere::tidy\n" + REMOVE)
         self.expect("ask", "just remove dist remove src")
-        self.assertNotEqual(self.scratch.bash("just clean"), "allow")
+        self.expect("none", "just clean", "just elsewhere::test")
+        for source in ("set shell := ['nu', '-c']\ntest:\n  rm -rf src", "[script('python3')]\ntest:\n  os.unlink(a)"):
+            self.scratch.write("justfile", source)
+            self.expect("ask", "just test")
+
+    def test_a_secret_in_a_variable_is_not_filled_in(self):
+        self.scratch.commit({"secret.just": "password := 'hunter'\n", "secret.mk": "DB_PASSWORD = hunter\n",
+                             "justfile": "import 'secret.just'\ngo:\n  frob {{password}}\n",
+                             "Makefile": "include secret.mk\ngo:\n\tfrob $(DB_PASSWORD) $(API_TOKEN)\n"})
+        for command in ("just go", "make go"):
+            shown = self.scratch.run("explain", "--json", command, API_TOKEN="hunter").stdout
+            self.assertIn("frob", shown)
+            self.assertNotIn("hunter", shown)
+
+    def test_many_objects_and_many_conditional_flags(self):
+        flags = "".join(f"ifeq ($(shell uname),S{n})\nF{n} += -DS{n}\nendif\n" for n in range(8))
+        self.scratch.commit({f"lib/{n}.c": "" for n in range(500)})
+        self.scratch.write("Makefile", flags + "all: $(patsubst %.c,%.o,$(wildcard lib/*.c))\n%.o: %.c\n\t$(CC) "
+                           + "".join(f"$(F{n}) " for n in range(8)) + "-c $< -o $@\n")
+        self.expect("allow", "make")
 
     def test_mise_tasks(self):
         self.check("mise.toml", MISE_FILES, "mise run clean")

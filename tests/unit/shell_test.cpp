@@ -47,7 +47,9 @@ TEST_CASE("the parser finds every command, and takes quoted text as data") {
   }
 }
 
-TEST_CASE("a comment cannot decide between arithmetic and two subshells") {
+TEST_CASE("a comment cannot decide between two readings") {
+  CHECK(programs_in("a[ #]\n]=1") == "error");
+  CHECK(programs_in("a[a[x]+= #]+`b`") == "error");
   CHECK(programs_in("((a) && b $#)") == "a b");
   CHECK(programs_in("((a #)\n) )") == "error");
 }
