@@ -14,7 +14,7 @@ constexpr size_t kLongestPrinted = size_t{4} << 20;
 
 Value place_on_path(const Value& name) {
   if (!name.known() || text::contains(name.text, '/')) return unknown_value(name.taint);
-  return {std::string{'/', kAnyWord, '/'} + name.text + '\n'};
+  return {std::string{kAnyText, '/'} + name.text + '\n'};
 }
 
 Value joined(const Values& words) {

@@ -7,7 +7,7 @@ namespace policy {
 
 Value joined(const Values& words);
 
-// What `which` prints: the name, in some folder outside the project.
+// What `which` prints: the name, in a folder that is not known.
 Value place_on_path(const Value& name);
 Value echo_output(const Values& words);
 Value printf_output(const Values& words);

@@ -19,7 +19,13 @@ bool takes_many(const Recipe& recipe) {
 
 class JustRun {
  public:
-  JustRun(Call& call, std::string file) : call_(call), file_(std::move(file)) { read(file_); }
+  JustRun(Call& call, std::string file) : call_(call), file_(std::move(file)) {
+    read(file_);
+    const std::string named = evaluate(
+        setting("dotenv-path").empty() ? setting("dotenv-filename") : setting("dotenv-path"), {});
+    if (!named.empty() || !setting("dotenv-load").empty() || !setting("dotenv-required").empty())
+      dotenv_ = names_in_dotenv(call, join_path(parent_of(file_), named.empty() ? ".env" : named));
+  }
 
   void run(Values words) {
     if (words.empty()) words = {{justfile_.first}};
@@ -92,10 +98,8 @@ class JustRun {
     if (const Variable* variable = find_variable(call_.scope, name);
         variable != nullptr && variable->exported)
       return joined(variable->items).text;
-    const bool loads = std::ranges::any_of(
-        justfile_.settings, [](const auto& set) { return set.first.starts_with("dotenv"); });
     return inherited_value(call_.workspace(), name)
-        .value_or(loads ? unknown_value() : Value{otherwise})
+        .value_or(dotenv_.contains(name) ? unknown_value() : Value{otherwise})
         .text;
   }
 
@@ -167,7 +171,7 @@ class JustRun {
 
   void run_recipe(Task& task, const std::string& label, const Recipe& recipe,
                   const Values& arguments) {
-    Environment environment;
+    Environment environment = dotenv_;
     Values positional;
     const Environment parameters = bind(recipe, arguments, environment, positional);
     for (const std::string& parameter : recipe.parameters) run_embedded(task, label, parameter);
@@ -207,14 +211,14 @@ class JustRun {
         !recipe.attributes.contains("positional-arguments"))
       positional.clear();
     const std::string folder = call_.real_path({folder_of(recipe)});
-    if (!runner.empty() && !text::contains(runner, "sh"))
-      return task.run_foreign(label, {script}, folder);
+    if (!runner.empty() && !names_shell(runner)) return task.run_foreign(label, {script}, folder);
     task.run(label, {script}, folder, environment, positional);
   }
 
   Call& call_;
   std::string file_;
   Justfile justfile_;
+  Environment dotenv_;
   std::set<std::string> files_;
   std::set<std::string> started_;
 };

@@ -25,8 +25,8 @@ std::optional<std::pair<std::string, Justfile::Recipe>> read_header(std::string_
   Justfile::Recipe recipe{.parameters = {head.begin() + 1, head.end()}};
   for (const std::string_view needed :
        split_expressions(line.substr(halves[0].size() + 1), " \t&")) {
-    const auto words =
-        split_expressions(needed[0] == '(' ? needed.substr(1, needed.size() - 2) : needed, " \t");
+    const auto words = split_expressions(
+        needed[0] == '(' ? needed.substr(1, needed.size() - 2) : needed, text::kBlanks);
     if (!words.empty()) recipe.dependencies.emplace_back(words.begin(), words.end());
   }
   return {{std::string(text::trim(head[0], "@")), std::move(recipe)}};

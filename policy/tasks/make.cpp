@@ -52,7 +52,7 @@ class MakeRun {
          text::split("CC=cc|CXX=c++|AR=ar|RM=rm -f|MAKE=make|SHELL=/bin/sh", "|")) {
       variables_.set(std::string(pair.substr(0, pair.find('='))), pair.substr(pair.find('=') + 1));
     }
-    for (const char* name : {"MAKELEVEL", "MAKE_VERSION", "MAKE_HOST", "USER"})
+    for (const char* name : {"MAKELEVEL", "MAKE_VERSION", "MAKE_HOST", ".FEATURES", "USER"})
       variables_.set(name, std::string{kAnyWord});
     variables_.set("CURDIR", folder_);
     variables_.set("PWD", folder_);
@@ -83,16 +83,12 @@ class MakeRun {
     if (file.empty() && !name.ends_with(".d"))
       call_.inspector.raise("unknown.task", "include " + shown(name));
     if (file.empty() || !call_.workspace().exists(file)) return std::nullopt;
-    variables_.assign("MAKEFILE_LIST", '+', text::replace_all(name, "$", "$$"), true);
-    if (!is_listed("precious", base_name(file))) return manifest_text(call_, file);
-    // Of a .env file, only the names are taken.
-    const std::string source =
-        text::as_typed(call_.workspace().contents(file).value_or(Value()).text);
-    for (const std::string_view line : text::lines(source)) {
-      const auto head = text::split(line.substr(0, line.find('=')), " \t:?+");
-      if (!head.empty() && text::contains(line, '=') && head[0][0] != '#')
-        variables_.assign(std::string(head.back()), '=', {&kAnyText, 1}, true);
+    if (!is_listed("precious", base_name(file))) {
+      variables_.assign("MAKEFILE_LIST", '+', text::replace_all(name, "$", "$$"), true);
+      return manifest_text(call_, file);
     }
+    for (const auto& [variable, value] : names_in_dotenv(call_, file))
+      variables_.assign(variable, '=', value, true);
     return std::nullopt;
   }
 
@@ -100,6 +96,10 @@ class MakeRun {
     const auto nested = call_.shell.deeper();
     const auto target = built_.insert(name).second ? makefile_.find(name) : std::nullopt;
     if (!target) return;
+    if (std::ranges::any_of(target->prerequisites,
+                            [](const std::string& needed) { return text::contains(needed, "$("); }))
+      call_.inspector.raise("unknown.task",
+                            "what " + shown(name) + " needs is expanded a second time");
     std::optional<Task> own;
     if (!named_by_outer && !text::contains_any(name, ". /"))
       own.emplace(call_, name, file_, Values{{"-"}});

@@ -54,7 +54,7 @@ std::string without_suffix(std::string_view word) {
                                                                        : word);
 }
 
-// The functions that choose by whether text is empty. `values` has at least three.
+// The functions that choose some of their text. `values` has at least three.
 std::optional<std::string> choose_text(std::string_view name,
                                        const std::vector<std::string>& values) {
   const auto is_filled = [](const std::string& value) { return !text::trim(value).empty(); };
@@ -65,6 +65,13 @@ std::optional<std::string> choose_text(std::string_view name,
     return first == values.end() ? "" : first->starts_with(kAnyText) ? unknown : *first;
   if (name == "firstword") return words.empty() ? "" : std::string(words.front());
   if (name == "lastword") return words.empty() ? "" : std::string(words.back());
+  if (const auto number = text::parse_number(values[0]);
+      name == "word" && number && Value{values[1]}.known()) {
+    const auto all = text::split(values[1]);
+    return *number >= 1 && *number <= static_cast<double>(all.size())
+               ? std::string(all[static_cast<size_t>(*number) - 1])
+               : "";
+  }
   if (name == "findstring" && Value{values[0] + values[1]}.known())
     return text::contains(values[1], values[0]) ? values[0] : "";
   return std::nullopt;

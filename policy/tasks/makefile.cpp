@@ -24,6 +24,21 @@ bool take_modifiers(std::string_view& line) {
   return exported;
 }
 
+std::string_view without_comment(std::string_view line) {
+  size_t end = 0;
+  for (size_t mark = 0; (mark = find_outside(line.substr(end), "#")) != std::string_view::npos;
+       ++end) {
+    end += mark;
+    if (end == 0 || line[end - 1] != '\\') return line.substr(0, end);
+  }
+  return line;
+}
+
+// Make takes ./a for a.
+std::string tidy_name(std::string_view name) {
+  return std::string(name.size() > 2 && name.starts_with("./") ? name.substr(2) : name);
+}
+
 // The two sides of (a,b) or of "a" "b".
 std::optional<std::pair<std::string_view, std::string_view>> sides_of(std::string_view condition) {
   if (condition.size() < 3) return std::nullopt;
@@ -49,7 +64,7 @@ void Makefile::read(std::string_view source, bool sure) {
   std::optional<std::string_view> defining;
   std::string body;
   for (const std::string_view line : text::lines(joined)) {
-    const std::string_view bare = text::trim(line.substr(0, find_outside(line, "#")));
+    const std::string_view bare = text::trim(without_comment(line));
     std::string_view unmodified = bare;
     take_modifiers(unmodified);
     if (defining && bare == "endef") {
@@ -158,7 +173,10 @@ void Makefile::read_line(std::string_view line) {
   const bool directive = text::one_of(keyword, "include -include sinclude export undefine");
   const auto lists = variables_.expansions(directive ? rest : line);
   exports_all_ = exports_all_ || line == "export";
-  for (const std::string& list : directive ? lists : std::vector<std::string>()) {
+  for (const std::string& list : lists) {
+    // A line that is only a reference may expand to a rule.
+    if (!directive && text::contains(list, ':')) read(list, lists.size() == 1);
+    if (!directive) continue;
     for (const std::string_view word : text::split(list)) {
       const std::string name(word);
       if (keyword == "export") variables_.definitions[name].exported = true;
@@ -189,7 +207,7 @@ void Makefile::read_assignment(std::string_view head, std::string_view value) {
 
 void Makefile::read_rule(std::string_view line, size_t colon) {
   std::string_view after = text::trim(line.substr(colon), ": \t");
-  const std::string names = variables_.expand(line.substr(0, colon));
+  std::string names = variables_.expand(line.substr(0, colon));
   if (find_outside(after, "=") < find_outside(after, ";")) {
     for (const std::string_view name : text::split(names))
       own_assignments_.push_back({std::string(name), std::string(after), taken() == Taken::yes});
@@ -201,20 +219,27 @@ void Makefile::read_rule(std::string_view line, size_t colon) {
     after.remove_prefix(second + 1);
   }
   const size_t semicolon = find_outside(after, ";");
-  const std::string prerequisites = variables_.expand(after.substr(0, semicolon));
+  std::string prerequisites = variables_.expand(after.substr(0, semicolon));
+  // ".c.o:" is the old way to write "%.o: %.c".
+  if (const auto suffixes = text::split(names, ". \t");
+      names.starts_with('.') && suffixes.size() == 2 && prerequisites.empty() &&
+      matches(".[a-zS]*.[a-z]*", names) && names.size() <= 9) {
+    prerequisites = "%." + std::string(suffixes[0]);
+    names = "%." + std::string(suffixes[1]);
+  }
   for (const std::string_view name : text::split(names)) {
-    Target& target = targets_[open_.emplace_back(name)];
+    Target& target = targets_[open_.emplace_back(tidy_name(name))];
     if (!pattern.empty()) target.stem = stem_of(pattern, name).value_or("");
     for (const std::string_view needed : text::split(prerequisites, " \t|"))
       target.prerequisites.push_back(
-          text::replace_all(needed, "%", pattern.empty() ? "%" : target.stem));
+          text::replace_all(tidy_name(needed), "%", pattern.empty() ? "%" : target.stem));
     workspace_.spend(1 + target.prerequisites.size() / 16);
     if (semicolon != std::string_view::npos)
       target.recipe.emplace_back(after.substr(semicolon + 1));
     if (first_is_sure_ || (name[0] == '.' && !text::contains(name, '/')) ||
         text::contains(name, '%'))
       continue;
-    first_.emplace_back(name);
+    first_.push_back(tidy_name(name));
     first_is_sure_ = taken() == Taken::yes;
   }
 }
@@ -248,6 +273,10 @@ std::optional<Makefile::Target> Makefile::find(const std::string& name) const {
     shortest = *stem;
     best_is_usable = usable;
   }
+  const auto fallback = targets_.find(".DEFAULT");
+  if (best == nullptr && !found && fallback != targets_.end() && !name.starts_with('.') &&
+      variables_.files_matching(name).empty())
+    return fallback->second;
   if (best == nullptr) return found;
   Target target{{}, best->recipe, shortest};
   for (const std::string& needed : best->prerequisites)

@@ -81,6 +81,8 @@ class MiseTasks {
     Environment environment;
     for (const TomlView variables : {config_["env"], task["env"]}) {
       if (!variables.is_table()) continue;
+      for (const std::string& file : toml_strings(variables["_"]["file"]))
+        environment.merge(names_in_dotenv(call_, join_path(root_, file)));
       for (const auto& [name, value] : *variables.as_table()) {
         const std::string text = without_templates(value.value_or(std::string("${unknown}")));
         environment[std::string(name.str())] =
@@ -139,7 +141,7 @@ class MiseTasks {
       if (call_.shell.is_running(label)) break;
       const std::string runner = whole ? std::string(text::lines(text::trim(step))[0])
                                        : definition["shell"].value_or(std::string("sh"));
-      if (!text::contains(runner, "sh")) {
+      if (!names_shell(runner)) {
         task.run_foreign(label, {step}, folder);
       } else {
         task.run(label,

@@ -59,6 +59,17 @@ Scope with_environment(const Scope& scope, const Environment& environment) {
   });
 }
 
+Environment names_in_dotenv(Call& call, const std::string& file) {
+  const Value stored = call.workspace().contents(call.real_path({file})).value_or(Value());
+  Environment environment;
+  for (const std::string_view line : text::lines(text::without_bom(stored.text))) {
+    const auto head = text::split(line.substr(0, line.find('=')), " \t:?+");
+    if (!head.empty() && text::contains(line, '=') && head[0][0] != '#')
+      environment[std::string(head.back())] = unknown_value().text;
+  }
+  return environment;
+}
+
 bool is_conventional(const std::string& name) {
   const std::string spaced = spaced_words(name);
   auto words = text::split(spaced);
@@ -115,6 +126,10 @@ void judge_task_name(Call& call, const Value& name, bool conventional) {
       (conventional && !is_conventional(task) && !is_listed("tool_tasks", task))) {
     call.inspector.unfamiliar("unknown.task", shown(call.invocation.program + ' ' + text));
   }
+}
+
+bool names_shell(std::string_view runner) {
+  return text::contains(runner, "sh") || text::contains_word(runner, "nu");
 }
 
 Task::Task(Call& call, std::string name, const std::string& file, const Values& extras)

@@ -17,6 +17,9 @@ using Environment = std::map<std::string, std::string, std::less<>>;
 // `scope` with the variables that a task's definition exports.
 Scope with_environment(const Scope& scope, const Environment& environment);
 
+// The variables of a .env file, each with an unknown value.
+Environment names_in_dotenv(Call& call, const std::string& file);
+
 bool is_conventional(const std::string& name);
 
 // Whether a command is too much to let pass in such a task: `kamal deploy`, or `node reset-db.js`.
@@ -25,6 +28,9 @@ bool sounds_consequential(const Call& call);
 // For a tool whose definitions we do not read, such as rake or Gradle. Any name that sounds
 // harmless passes, unless it must be `conventional`.
 void judge_task_name(Call& call, const Value& name, bool conventional);
+
+// Whether a shebang or a setting names something whose commands can be read as bash's.
+bool names_shell(std::string_view runner);
 
 // While it lives, commands are judged as part of this task.
 class Task {

@@ -22,6 +22,10 @@ MAKEFILES = [
     "clean: clean-$(shell echo x | tr x y)\nclean-y:\n\trm -rf PLACE\n",
     "clean:\nifndef V\n\t$(MAKE) clean V=1\nelse\n\trm -rf PLACE\nendif\n",
     "clean: src/a.o\nsrc/%.o: src/%.cpp\n\ttrue\n%.o: %.c\n\trm -rf PLACE\n",
+    "D = dist/a\\#b PLACE # OTHER\n" + CLEAN,
+    "RULE = clean: ./$(word 2,x y)\n$(RULE)\ny:\n\trm -rf PLACE\n",
+    "clean: src/a.o\n.c.o:\n\trm -rf PLACE\n",
+    "clean: other\n.DEFAULT:\n\trm -rf PLACE\n",
     "ifndef D\nD = PLACE\nendif\n" + CLEAN,
     "D = dist\nifeq ($(shell uname),Linux)\nD = PLACE\nelse\nD = dist\nendif\n" + CLEAN,
     "ifneq ($(filter clean,$(MAKECMDGOALS)),)\nD := PLACE\nendif\nD ?= OTHER\n" + CLEAN,
@@ -171,6 +175,10 @@ class Tasks(Repository):
         s.write("Makefile", "include .env\nexport\n" + CLEAN + "check:\n\techo $(API_KEY)\ntest:\n\tpytest\n")
         self.expect("ask", "make clean", "make check")
         self.expect("allow", "make test")
+        s.write("justfile", "set dotenv-load\nclean:\n  rm -rf ${D:-dist}\ntest:\n  pytest -p ${NONE:-x}\n")
+        s.write("mise.toml", "[env]\n_.file = '.env'\n[tasks.clean]\nrun = 'rm -rf ${D:-dist}'")
+        self.expect("ask", "just clean", "mise run clean")
+        self.expect("allow", "just test")
 
     def test_a_conventional_name_does_not_cover_what_reaches_further(self):
         scripts = {"allow": ["frob --all", "node scripts/build.js", "npx installed-tool", "frob tests/reset.js"],
