@@ -121,8 +121,7 @@ class JustRun {
                    Values& positional) {
     const bool exports_all = !setting("export").empty();
     for (const auto& [name, expression] : justfile_.variables) {
-      if (exports_all || std::ranges::count(justfile_.exported, name) > 0)
-        environment[name] = evaluate(name, {});
+      if (exports_all || justfile_.exported.contains(name)) environment[name] = evaluate(name, {});
     }
     Environment parameters;
     positional = arguments;

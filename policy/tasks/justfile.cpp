@@ -1,6 +1,7 @@
 #include "policy/tasks/justfile.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "text/strings.hpp"
@@ -116,7 +117,7 @@ std::vector<std::string> Justfile::read(std::string_view source) {
       imports.push_back(name);
     } else if (keyword == "set" || assigns) {
       (keyword == "set" ? settings : keyword == "alias" ? aliases : assigned)[name] = value;
-      if (keyword == "export") exported.push_back(name);
+      if (keyword == "export") exported.insert(name);
     }
   }
   variables.merge(assigned);

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <map>
-#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,7 +28,7 @@ struct Justfile {
   Texts variables;
   Texts settings;
   Texts aliases;
-  std::vector<std::string> exported;
+  std::set<std::string> exported;
 };
 
 // The pieces between `separators` that stand outside quotes and parentheses, up to a comment.

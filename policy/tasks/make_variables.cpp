@@ -7,6 +7,7 @@
 #include "policy/inspector.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
+#include "shell/parse.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -16,6 +17,10 @@ constexpr int kDeepestExpansion = 32;
 constexpr size_t kMostValues = 16;
 constexpr size_t kMostCombinations = 16;
 
+void check_length(size_t bytes) {
+  if (bytes > shell::kMaxSourceBytes) throw TooComplex{"a Makefile's text grows past 4 MiB"};
+}
+
 void add_new(std::vector<std::string>& texts, std::string text) {
   if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
 }
@@ -23,17 +28,19 @@ void add_new(std::vector<std::string>& texts, std::string text) {
 // A word that is changed to nothing is left out.
 template <typename Change>
 std::string map_words(std::string_view words, Change change) {
-  std::vector<std::string> changed;
+  std::string changed;
   for (const std::string_view word : text::split(words)) {
-    if (std::string result(change(word)); !result.empty()) changed.push_back(std::move(result));
+    const std::string result(change(word));
+    changed.append(changed.empty() || result.empty() ? "" : " ").append(result);
+    check_length(changed.size());
   }
-  return text::join(changed, " ");
+  return changed;
 }
 
 std::string substitute_pattern(std::string_view from, std::string_view to, std::string_view words) {
   return map_words(words, [&](std::string_view word) {
     const auto stem = stem_of(from, word);
-    return stem ? text::replace_all(to, "%", *stem) : std::string(word);
+    return stem ? bounded_replace(to, "%", *stem) : std::string(word);
   });
 }
 
@@ -84,7 +91,7 @@ std::optional<std::string> change_text(std::string_view name,
   if (text::one_of(name, "filter filter-out"))
     return filtered(values[0], values[1], name == "filter");
   if (name == "subst" && !values[0].empty())
-    return text::replace_all(values[2], values[0], values[1]);
+    return bounded_replace(values[2], values[0], values[1]);
   if (name == "patsubst") return substitute_pattern(values[0], values[1], values[2]);
   if (name == "addprefix") return substitute_pattern("%", values[0] + '%', values[1]);
   if (name == "addsuffix") return substitute_pattern("%", '%' + values[0], values[1]);
@@ -116,6 +123,12 @@ std::optional<std::string> stem_of(std::string_view pattern, std::string_view wo
       !word.ends_with(pattern.substr(percent + 1)))
     return std::nullopt;
   return std::string(word.substr(percent, word.size() + 1 - pattern.size()));
+}
+
+std::string bounded_replace(std::string_view text, std::string_view from, std::string_view to) {
+  const size_t removed = text.size() - text::replace_all(text, from, "").size();
+  check_length(removed / from.size() * to.size());
+  return text::replace_all(text, from, to);
 }
 
 void MakeVariables::set(const std::string& name, std::string_view plain_text) {
@@ -245,6 +258,7 @@ std::string MakeVariables::substitute(std::string_view text) {
                     : reference(long_name ? after.substr(0, length) : text.substr(dollar + 1, 1)));
     text = after.substr(std::min(after.size(), long_name ? length + 1 : 0));
     workspace_.spend(1 + result.size() / 4096);
+    check_length(result.size());
   }
   return result.append(text);
 }

@@ -15,6 +15,9 @@ size_t find_outside(std::string_view text, std::string_view marks);
 // What the % of `pattern` stands for in `word`; nothing if it does not match.
 std::optional<std::string> stem_of(std::string_view pattern, std::string_view word);
 
+// As text::replace_all, but throws TooComplex rather than let a Makefile multiply its text.
+std::string bounded_replace(std::string_view text, std::string_view from, std::string_view to);
+
 // Make's variables and functions. A function that is not implemented gives unknown text.
 //
 // Under a condition that cannot be decided, a variable gets several values, and text is expanded

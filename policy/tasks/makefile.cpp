@@ -75,9 +75,10 @@ void Makefile::read(std::string_view source, bool sure) {
       body.append(body.empty() ? "" : "\n").append(line);
     } else if (line.starts_with(recipe_prefix()) && !open_.empty()) {
       if (taken() == Taken::no) continue;
+      workspace_.spend(open_.size() * (1 + line.size() / 32) / 8);
       for (const std::string& name : open_)
         targets_[name].recipe.emplace_back(text::trim(line.substr(1)));
-      workspace_.spend(open_.size() / 8);
+
     } else if (unmodified.starts_with("define ")) {
       defining = text::trim(bare, " =");
     } else if (!bare.empty() && !read_conditional(bare) && taken() != Taken::no) {
@@ -232,8 +233,8 @@ void Makefile::read_rule(std::string_view line, size_t colon) {
     if (!pattern.empty()) target.stem = stem_of(pattern, name).value_or("");
     for (const std::string_view needed : text::split(prerequisites, " \t|"))
       target.prerequisites.push_back(
-          text::replace_all(tidy_name(needed), "%", pattern.empty() ? "%" : target.stem));
-    workspace_.spend(1 + target.prerequisites.size() / 16);
+          bounded_replace(tidy_name(needed), "%", pattern.empty() ? "%" : target.stem));
+    workspace_.spend(1 + target.prerequisites.size() / 16 + after.size() / 256);
     if (semicolon != std::string_view::npos)
       target.recipe.emplace_back(after.substr(semicolon + 1));
     if (first_is_sure_ || (name[0] == '.' && !text::contains(name, '/')) ||
@@ -279,8 +280,10 @@ std::optional<Makefile::Target> Makefile::find(const std::string& name) const {
     return fallback->second;
   if (best == nullptr) return found;
   Target target{{}, best->recipe, shortest};
-  for (const std::string& needed : best->prerequisites)
-    target.prerequisites.push_back(text::replace_all(needed, "%", shortest));
+  for (const std::string& needed : best->prerequisites) {
+    workspace_.spend(shortest.size() / 256);
+    target.prerequisites.push_back(bounded_replace(needed, "%", shortest));
+  }
   if (found) std::ranges::move(found->prerequisites, std::back_inserter(target.prerequisites));
   return target;
 }
@@ -288,7 +291,7 @@ std::optional<Makefile::Target> Makefile::find(const std::string& name) const {
 // Rules with the same pattern are kept as one, so any of the prerequisites will do.
 bool Makefile::is_usable(const Target& rule, const std::string& stem) const {
   const auto is_at_hand = [&](const std::string& needed) {
-    const std::string name = text::replace_all(needed, "%", stem);
+    const std::string name = bounded_replace(needed, "%", stem);
     return name != needed && (targets_.contains(name) || !variables_.files_matching(name).empty());
   };
   const auto has_stem = [](const std::string& needed) { return text::contains(needed, '%'); };

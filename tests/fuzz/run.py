@@ -5,6 +5,7 @@ import json
 import os
 import pathlib
 import re
+import runpy
 import subprocess
 import sys
 
@@ -30,6 +31,9 @@ def seeds() -> dict[str, list[str]]:
         for command in commands
         if command.startswith(program)
     ]
+    cases = runpy.run_path(str(SOURCE / "tests/e2e/task_files.py"))
+    for command, name in (("make clean", "MAKEFILES"), ("just clean", "JUSTFILES"), ("mise run clean", "MISE_FILES")):
+        tasks += [f"{command}\0{text}" for text in cases[name]]
     examples = re.findall(r"```yaml\n(.*?)```", "".join(path.read_text() for path in SOURCE.glob("docs/*.md")), re.S)
     packs = [path.read_text()[:3000] for path in SOURCE.glob("policy/rules/*.yaml")]
     return {"shell": commands, "event": commands + tasks + lines[::8], "rules": examples + packs}
@@ -76,6 +80,7 @@ def main() -> int:
                     f"-max_total_time={seconds}",
                     "-max_len=2048",
                     "-seed=1",
+                    "-entropic_scale_per_exec_time=1",
                     "-timeout=60",
                     f"-artifact_prefix={BUILD}/{name}-",
                 ],
