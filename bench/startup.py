@@ -1,22 +1,55 @@
 #!/usr/bin/env python3
-"""A code-only decision, log line included, against an empty C program. Needs cc, hyperfine and GNU time.
+"""A code-only decision, log line included, against an empty C program. Needs cc and GNU time.
 
 Set JEV_AUTOPILOT_NODE_MODULES to a node_modules folder with cc-safety-net to have it measured too.
 """
+import contextlib
 import json
 import os
 import pathlib
-import shlex
 import statistics
 import subprocess
+import time
+from typing import NamedTuple, Sequence
 
 import common  # noqa: F401
 from scratch import Scratch
 
-ROUNDS = 15
-BASELINE = "Empty C program"
+ROUNDS = 5000
+PEER_ROUNDS = 30
 COMMANDS = {"denied": "rm -rf ~", "approved": "git status --short && grep -rn TODO src | head -20",
             "approved, through package.json": "npm test"}
+
+
+class Subject(NamedTuple):
+    command: list[str]
+    event: pathlib.Path
+    rounds: int = ROUNDS
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+
+
+def cost_of(subject: Subject, env: dict[str, str]) -> Cost:
+    with subject.event.open() as event, open(os.devnull, "w") as sink:
+        streams = [(os.POSIX_SPAWN_DUP2, event.fileno(), 0), (os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
+        start = time.perf_counter()
+        _, status, usage = os.wait4(os.posix_spawn(subject.command[0], subject.command, env, file_actions=streams), 0)
+        wall = time.perf_counter() - start
+    assert status == 0, subject
+    return Cost(wall, usage.ru_utime + usage.ru_stime)
+
+
+def median_of(costs: Sequence[Cost]) -> Cost:
+    return Cost(statistics.median(cost.wall for cost in costs), statistics.median(cost.cpu for cost in costs))
+
+
+def in_turns(baseline: Subject, subject: Subject, env: dict[str, str]) -> tuple[Cost, Cost]:
+    """The machine drifts by more than these programs differ, and whichever runs more often has warmer caches."""
+    firsts, seconds = zip(*((cost_of(baseline, env), cost_of(subject, env)) for _ in range(subject.rounds)))
+    return median_of(firsts), median_of(seconds)
 
 
 def main() -> None:
@@ -28,29 +61,22 @@ def main() -> None:
     subprocess.run(["cc", "-O2", "-x", "c", "-", "-o", empty], input=b"int main(void) { return 0; }", check=True)
     events = {name: scratch.write(f"~/event-{number}.json", json.dumps(scratch.call("Bash", {"command": command})))
               for number, (name, command) in enumerate(COMMANDS.items())}
-    subjects = {BASELINE: ([str(empty)], events["denied"], 100)}
-    subjects |= {f"jev-autopilot, {name}": ([str(scratch.program)], event, 100) for name, event in events.items()}
-    peer = pathlib.Path(os.environ.get("JEV_AUTOPILOT_NODE_MODULES", "/nowhere")) / ".bin/cc-safety-net"
+    baseline = Subject([str(empty)], events["denied"])
+    subjects = {"The empty program itself": baseline}
+    subjects |= {f"jev-autopilot, {name}": Subject([str(scratch.program)], event) for name, event in events.items()}
+    peer = pathlib.Path(os.environ.get("JEV_AUTOPILOT_NODE_MODULES", "/nowhere")).resolve() / ".bin/cc-safety-net"
     if peer.exists():
-        subjects["cc-safety-net, denied"] = ([str(peer), "hook", "--claude-code"], events["denied"], 3)
+        subjects["cc-safety-net, denied"] = Subject([str(peer), "hook", "--claude-code"], events["denied"], PEER_ROUNDS)
 
-    report = scratch.root / "report.json"
-    results: dict[str, list[dict[str, float]]] = {name: [] for name in subjects}
-    for _ in range(ROUNDS):
-        for name, (command, event, runs) in subjects.items():
-            subprocess.run(["hyperfine", "--warmup", "2", "--runs", str(runs), "--export-json", report,
-                            f"{shlex.join(command)} < {shlex.quote(str(event))}"],
-                           env=scratch.env, cwd=scratch.project, check=True, capture_output=True)
-            results[name].append(json.loads(report.read_text())["results"][0])
-
-    walls = {name: statistics.median(r["median"] for r in rounds) for name, rounds in results.items()}
-    cpus = {name: statistics.median(r["user"] + r["system"] for r in rounds) for name, rounds in results.items()}
+    with contextlib.chdir(scratch.project):
+        costs = {name: in_turns(baseline, subject, scratch.env) for name, subject in subjects.items()}
     print("| Program | Wall time | Ratio | CPU ratio | Peak memory |\n|---|---|---|---|---|")
     for name, (command, event, _) in subjects.items():
         peak = subprocess.run(["/usr/bin/time", "-f", "%M", *command], input=event.read_text(), env=scratch.env,
                               cwd=scratch.project, text=True, capture_output=True).stderr.split()[-1]
-        print(f"| {name} | {walls[name] * 1000:.2f} ms | {walls[name] / walls[BASELINE]:.2f} | "
-              f"{cpus[name] / cpus[BASELINE]:.2f} | {int(peak) / 1024:.1f} MB |")
+        least, cost = costs[name]
+        print(f"| {name} | {cost.wall * 1000:.2f} ms | {cost.wall / least.wall:.2f} | {cost.cpu / least.cpu:.2f} | "
+              f"{int(peak) / 1024:.1f} MB |")
     assert {record["verdict"] for record in scratch.log()} == {"deny", "allow"}
     scratch.close()
 
