@@ -43,6 +43,24 @@ std::string as_pattern(std::string_view text) {
   return pattern;
 }
 
+// The files of a list that a path with an unknown word in its last name could be, or hold.
+std::vector<std::string> could_stand_for(const Value& path, std::string_view list) {
+  if (!text::contains(base_name(path.text), {&kAnyWord, 1})) return {};
+  const std::string pattern = as_pattern(base_name(path.text));
+  const std::string folder = parent_of(path.text);
+  const auto fits = [&](std::string_view name) {
+    return (name[0] != '.' || pattern[0] == '.') && matches(pattern, name);
+  };
+  std::vector<std::string> found;
+  for (const std::string_view file : text::split(built_in_list(list))) {
+    const std::string_view top = file.substr(0, file.find('/'));
+    if (fits(top)) found.push_back(join_path(folder, file));
+    if (base_name(folder) == top && fits(base_name(file)))
+      found.push_back(join_path(folder, base_name(file)));
+  }
+  return found;
+}
+
 }  // namespace
 
 void Inspector::raise(std::string_view id, std::string detail) {
@@ -219,6 +237,7 @@ Value Inspector::read(const Value& path) {
     if (apply_rules_by_name(Effect::Kind::read, path)) content.taint.secret = shown(path.text);
     return content;
   }
+  for (const std::string& file : could_stand_for(path, "usual_secrets")) mention({file});
   for (const Target& target : *targets) {
     if (target.path == "/dev/null") return {};
     const Workspace::Written* own = workspace_.written(target.path);
@@ -254,6 +273,10 @@ void Inspector::write(const Value& path, WriteMode mode, const Value& content) {
       return raise("loss.unresolved-target", "write " + shown(path.text));
     }
     return unfamiliar("unknown.path", shown(path.text));
+  }
+  for (const std::string& file : could_stand_for(path, "project_settings")) {
+    if (workspace_.zone_of(targets->front().path) != Zone::temporary)
+      mention({file}, Effect::Kind::write);
   }
   for (const Target& target : *targets) {
     if (!is_sink(target.path)) write_target(target, mode, content);
@@ -296,6 +319,7 @@ void Inspector::write_target(const Target& target, WriteMode mode, const Value& 
   // What a replaced file held has been accounted for.
   written.fresh = written.fresh || (replaces && !folder);
   if (!only_creates || !existed) workspace_.note(target.path, std::move(written));
+  if (mode == WriteMode::tree) workspace_.files_unseen = true;
   if (zone == Zone::project)
     workspace_.disturb(folder ? Disturbance::contents : Disturbance::metadata);
 }
@@ -378,6 +402,8 @@ void Inspector::move(const Value& from, const Value& to) {
   if (moved.kind == Entry::Kind::link) return link(to, {moved.target});
   write(to, moved.kind == Entry::Kind::directory ? WriteMode::tree : WriteMode::replace, content);
   for (const Target& place : targets_of(to, true).value_or(std::vector<Target>())) {
+    if (workspace_.may_appear(sources->front().path))
+      apply_path_rules(Effect::Kind::write, place, true);
     const Workspace::Written* own = workspace_.written(place.path);
     if (!holds_work || own == nullptr) continue;
     Workspace::Written written = *own;

@@ -226,6 +226,18 @@ const Workspace::Written* Workspace::written(const std::string& path) const {
   return found == written_.end() ? nullptr : &found->second;
 }
 
+void Workspace::disturb(Disturbance level) {
+  disturbance_ = std::max(disturbance_, level);
+  files_unseen = files_unseen || level >= Disturbance::contents;
+}
+
+bool Workspace::was_filled(std::string folder) const {
+  for (; !written_.empty() && folder.size() > 1 && folder[0] == '/'; folder = parent_of(folder)) {
+    if (written(folder) != nullptr) return true;
+  }
+  return false;
+}
+
 bool Workspace::was_downloaded(std::string path) const {
   for (; !written_.empty() && path.size() > 1 && path[0] == '/'; path = parent_of(path)) {
     const Written* own = written(path);

@@ -44,6 +44,8 @@ class Workspace {
   Entry entry(const std::string& path);
   bool exists(const std::string& path) { return entry(path).kind != Entry::Kind::missing; }
   bool is_directory(const std::string& path) { return entry(path).kind == Entry::Kind::directory; }
+  // It is missing, but an earlier command in the line may make it, as a file or as a folder.
+  bool may_appear(const std::string& path) { return files_unseen && !exists(path); }
   std::optional<Value> contents(const std::string& path);
 
   // What a shell pattern matches, as the shell would write it.
@@ -66,9 +68,10 @@ class Workspace {
   void note(const std::string& path, Written written);
   const Written* written(const std::string& path) const;
   const std::map<std::string, Written>& all_written() const { return written_; }
+  bool was_filled(std::string folder) const;  // The line wrote into it, or into one above it.
   bool was_downloaded(std::string path) const;
 
-  void disturb(Disturbance level) { disturbance_ = std::max(disturbance_, level); }
+  void disturb(Disturbance level);
   Disturbance disturbance() const { return disturbance_; }
 
   bool branch_changed = false;  // An earlier command in the line may have left the current branch.
@@ -76,6 +79,7 @@ class Workspace {
   bool head_named = false;      // One has made a branch at HEAD.
   bool files_restored = false;  // One may have brought back deleted files, such as a .gitignore.
   bool remotes_pruned = false;  // One may have removed a remote's branch that kept some commits.
+  bool files_unseen = false;    // One may have made files that it did not name, as a build does.
 
   // Charges work against the budget of one call. Throws TooComplex.
   void spend(size_t steps = 1);

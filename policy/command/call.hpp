@@ -26,6 +26,7 @@ struct Call {
   // Where a name leads; empty if that is not known.
   std::string real_path(const Value& name) const;
   bool is_directory(const Value& name) const { return workspace().is_directory(real_path(name)); }
+  bool may_appear(const Value& name) const { return workspace().may_appear(real_path(name)); }
   bool in_project(const Value& name) const;
 
   // A file's content, or standard input for "-".

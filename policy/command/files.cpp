@@ -23,7 +23,10 @@ std::vector<Placement> placements_of(Call& call, Values sources,
   if (sources.empty() || (folders.empty() && sources.size() == 1)) return {};
   const Value destination = folders.empty() ? sources.back() : folders.back();
   if (folders.empty()) sources.pop_back();
-  const bool into = !invocation.has("--no-target-directory") &&
+  // Words that stand for what a pattern may match can turn out to be one.
+  const bool onto_file =
+      call.workspace().entry(call.real_path(destination)).kind == Entry::Kind::file;
+  const bool into = !invocation.has("--no-target-directory") && !onto_file &&
                     (!folders.empty() || sources.size() > 1 || destination.text.ends_with('/') ||
                      call.is_directory(destination));
   std::vector<Placement> placements;
@@ -37,6 +40,14 @@ std::vector<Placement> placements_of(Call& call, Values sources,
                                                                   : destination)});
   }
   return placements;
+}
+
+// A copy that lands on a folder is of a folder, or it fails.
+bool copies_tree(Call& call, const Placement& placement) {
+  return call.is_directory(placement.source) || call.is_directory(placement.destination) ||
+         (call.may_appear(placement.source) &&
+          call.invocation.has("-r -R -a --recursive --archive") &&
+          !text::contains(placement.source.text, {&kAnyPath, 1}));
 }
 
 void copy_to(Call& call, const Placement& placement, const Value& content, bool tree) {
@@ -81,7 +92,7 @@ void handle_copy(Call& call) {
     Value content = call.read(placement.source);
     if (call.workspace().written(call.real_path(placement.source)) == nullptr && !content.known())
       content = unknown_value(content.taint);
-    copy_to(call, placement, content, call.is_directory(placement.source));
+    copy_to(call, placement, content, copies_tree(call, placement));
   }
 }
 
@@ -136,7 +147,7 @@ void handle_sync(Call& call) {
   for (const Placement& placement : placements_of(call, operands, true)) {
     const bool fetched = placement.source.taint.download;
     const bool tree =
-        fetched ? call.is_directory(placement.destination) : call.is_directory(placement.source);
+        fetched ? call.is_directory(placement.destination) : copies_tree(call, placement);
     if (deletes)
       call.inspector.remove(
           placement.destination.with_text(join_path(placement.destination.text, {&kAnyPath, 1})),

@@ -24,9 +24,8 @@ void mention_changed(Call& call, const Values& pathspecs, bool committed_too) {
   for (const Value& pathspec : pathspecs) {
     call.inspector.mention(call.path(pathspec), Effect::Kind::write);
     const std::string pattern = pathspec.text.starts_with(':') ? "*" : call.real_path(pathspec);
-    for (const char* name :
-         {"/.jev-autopilot.yaml", "/.claude/settings.json", "/.claude/settings.local.json"}) {
-      const std::string file = workspace.places().project + name;
+    for (const std::string_view name : text::split(built_in_list("project_settings"))) {
+      const std::string file = join_path(workspace.places().project, name);
       if (committed_too && (is_within(file, pattern) || matches(pattern, file)) &&
           workspace.entry(file).kind == Entry::Kind::file)
         call.inspector.mention({file}, Effect::Kind::write);
@@ -184,7 +183,7 @@ void read_push(Call& call) {
       target = moved || branches.current.empty() ? "the current branch" : branches.current;
     call.inspector.raise(
         is_default_branch(target, branches) ? "git.default-branch" : "git.rewrite-remote",
-        shown(target));
+        target == "*" ? "every branch" : shown(target));
   }
 }
 

@@ -71,6 +71,8 @@ std::string paths_of(Call& call, bool bare_names) {
   for (const Value& place : places) {
     const bool folder = !place.known() || call.is_directory(place);
     if (bare_names && folder) lines += std::string("./") + kAnyPath + '\n';
+    if (!folder && call.may_appear(place))
+      lines += (bare_names ? std::string{kAnyWord} : join_path(place.text, {&kAnyPath, 1})) + '\n';
     if (!bare_names || !folder || places.size() > 1)
       lines += (folder ? join_path(place.text, {&kAnyPath, 1}) : place.text) + '\n';
   }
@@ -143,7 +145,8 @@ void handle_path_part(Call& call) {
   }
   std::string part;
   if (invocation.program == "basename" && !path.opaque()) {
-    part = path.known() ? std::string(base_name(path.text)) : std::string(1, kAnyWord);
+    part = text::contains(path.text, {&kAnyPath, 1}) ? std::string(1, kAnyWord)
+                                                     : std::string(base_name(path.text));
   } else if (invocation.program == "dirname" && path.known()) {
     part = parent_of(path.text.substr(0, path.text.find_last_not_of('/') + 1)
                          .append(path.text == "/" ? "/" : ""));

@@ -136,6 +136,7 @@ void report_unknown_program(Call& call) {
   if (call.inspector.waiver == Waiver::none && !call.inspector.guessing && listed.size() < 16)
     listed.push_back(shown(name));
   call.inspector.unfamiliar("unknown.program", shown(name));
+  guess_outputs(call, call.words);
   look_closer(call);
 }
 
@@ -181,6 +182,8 @@ void follow(Call& call) {
   apply_roles(call);
   const auto* handler = std::ranges::find(kHandlerTable, entry.handler, &Handler::name);
   if (handler != kHandlerTable.end()) handler->handle(call);
+  if (invocation.does("builds") || entry.level == Class::unknown)
+    call.workspace().files_unseen = true;
   if (!call.disturbs) return;
   call.workspace().disturb(invocation.does("switches")  ? Disturbance::checkout
                            : invocation.does("edits")   ? Disturbance::contents

@@ -157,6 +157,7 @@ void make_change(Call& call, const Argument& argument) {
   const bool recursive = !invocation.does("shallow") || invocation.has("-r -R --recursive");
   if (role == "delete") return call.inspector.remove(path, recursive);
   if (role == "chmod") return call.inspector.change_mode(path, recursive);
+  if (role == "fill") call.workspace().files_unseen = true;
   if (role == "fill" && call.is_directory(value))
     call.inspector.write(path.with_text(join_path(path.text, std::string{kAnyWord} + ".new")),
                          WriteMode::create);
@@ -223,6 +224,22 @@ void enter_folders(Call& call) {
     const std::string real = call.real_path(folder);
     call.scope = with_cwd(call.scope, {real.empty() ? call.path(folder).text : real});
     call.inspector.list(call.scope->cwd);
+  }
+}
+
+void guess_outputs(Call& call, std::span<const Value> words) {
+  if (call.inspector.waiver != Waiver::none || call.inspector.guessing) return;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string_view option =
+        std::string_view(words[i].text).substr(0, words[i].text.find('='));
+    const bool attached = option.size() < words[i].text.size();
+    if (!option.starts_with('-') || !is_listed("output_options", option) ||
+        (!attached && i + 1 == words.size()))
+      continue;
+    const Value file = attached ? Value{words[i].text.substr(option.size() + 1)} : words[i + 1];
+    if (call.workspace().entry(call.real_path(file)).kind == Entry::Kind::file &&
+        call.in_project(file))
+      call.inspector.write(call.path(file), WriteMode::output);
   }
 }
 

@@ -14,4 +14,7 @@ void apply_roles(Call& call);
 // In output.cpp.
 Value output_of(Call& call);
 
+// A program that no pack lists is taken to write over an existing file that follows -o or the like.
+void guess_outputs(Call& call, std::span<const Value> words);
+
 }  // namespace policy

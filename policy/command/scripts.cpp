@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "policy/command/languages.hpp"
+#include "policy/command/roles.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "policy/tasks/task.hpp"
@@ -23,7 +24,9 @@ std::optional<Value> script_text(Call& call, const Value& file) {
   Value text = stored_text(call, file);
   const std::string real = call.real_path(file);
   if (text.taint.download) {
-    call.inspector.raise("download.run", shown(file.text));
+    call.inspector.raise("download.run", is_input(file)
+                                             ? call.invocation.program + " is fed a download"
+                                             : shown(file.text));
     return std::nullopt;
   }
   if (call.inspector.remote) return std::nullopt;
@@ -115,6 +118,7 @@ void run_interpreted(Call& call, const Value& file) {
   }
   for (const Value& word : std::span(call.invocation.rest).subspan(1))
     call.inspector.mention(call.path(word));
+  guess_outputs(call, call.invocation.rest);
   call.workspace().disturb(Disturbance::contents);
 }
 

@@ -11,7 +11,8 @@ void read_searched_secrets(Call& call, const Value& place, const Values& pattern
 
 bool could_find(const Invocation& search, const Values& patterns, std::string_view line);
 
-// Whether `file` is a .env file of the project, and the call is `cut -d= -f1` or `sed 's/=.*//'`.
+// Whether `file` is a .env file of the project, and the call is `cut -d= -f1`, `sed 's/=.*//'` or
+// `grep -q ^NAME=`.
 bool prints_only_names(Call& call, const Value& file);
 
 }  // namespace policy

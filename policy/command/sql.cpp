@@ -76,6 +76,9 @@ void read_sql(Call& call, const Value& statements) {
     const auto words = text::split(line, " \t;'\"");
     if (words.size() == 2 && text::one_of(words[0], ".read \\i \\include source"))
       read_sql(call, stored_text(call, {std::string(words[1])}));
+    if (words.size() >= 2 && text::one_of(words[0], ".output .once .backup .save \\o \\out") &&
+        words.back() != "stdout")
+      call.inspector.write(call.path({std::string(words.back())}), WriteMode::replace);
   }
   for (const std::string& piece : statements_in(statements.text)) {
     const std::string_view statement = text::trim(piece);

@@ -48,10 +48,11 @@ rules:
     class: risky
     reason: This drops or resets stored data.
     safer: Take a backup, or write a migration that keeps the data.
-    command: [rails|rake]
+    command: [rails|rake, mvn|mvnw|gradle|gradlew|sbt]
     arguments: ["db:drop*", "db:reset*", "db:purge*", "db:truncate*", "db:rollback*", "db:schema:load*", "db:migrate:reset",
-                "db:migrate:down*", "db:migrate:redo*", "db:setup", "db:seed:replant", "db:fixtures:load", VERSION=0]
-    match: ['bundle exec rails db:drop', 'rake db:create db:schema:load']
+                "db:migrate:down*", "db:migrate:redo*", "db:setup", "db:seed:replant", "db:fixtures:load", VERSION=0,
+                "*flywayClean", "flyway:clean", "liquibase:dropAll"]
+    match: ['bundle exec rails db:drop', ./gradlew flywayClean, 'rake db:create db:schema:load']
     not_match: ['rails db:migrate:status']
   - id: database.delete-by-tool
     class: risky

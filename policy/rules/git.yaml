@@ -5,7 +5,7 @@ rules:
     reason: This rewrites history, or removes the means to recover it.
     safer: Work on a fresh clone.
     command:
-      - git filter-branch|filter-repo|prune|replace|checkout-index|read-tree
+      - git filter-branch|filter-repo|prune|replace
       - git-filter-repo|bfg
       - git reflog expire|delete|drop
       - git gc --prune
@@ -60,7 +60,7 @@ rules:
     class: risky
     reason: This undoes changes, and the guard cannot tell which.
     safer: Use `git restore` with the paths, or `git stash`.
-    command: [git apply -R|--reverse, patch -R|--reverse, gh pr checkout -f|--force]
+    command: [git apply -R|--reverse, patch -R|--reverse, gh pr checkout -f|--force, git checkout-index|read-tree]
     without: --check --dry-run --cached
     match: ['git diff | git apply -R']
     not_match: [git apply fix.patch]

@@ -118,7 +118,7 @@ rules:
     reason: This publishes what was built, which cannot be undone.
     safer: Build it, and leave publishing to the user.
     command: [mvn|mvnw|gradle|gradlew|sbt]
-    arguments: [deploy, "deploy:*", "release:*", "publish*", "*:publish*", flywayClean, "flyway:clean"]
+    arguments: [deploy, "deploy:*", "release:*", "publish*", "*:publish*"]
     match: [mvn clean deploy, ./gradlew publish]
     not_match: [mvn clean verify]
 

@@ -17,12 +17,17 @@ lists:
     cache venv vendor tmp temp .tmp *.tmp logs *.log *.out *.test *.exe *.a *.so *.dylib *.d *.map *.prof
     *.pid site _site .output .docusaurus storybook-static test-results playwright-report TestResults
     Pods DerivedData .build .dart_tool generated .terraform tfplan *.tfplan staticfiles compile_commands.json
+    .ipynb_checkpoints
   # Never taken for output, even inside an output folder.
   precious: .env .env.* *.env *.db *.sqlite *.sqlite3 *.tfstate *.pem *.key *.jks *.keystore *.p12 .git
+  # Looked for behind a pattern, even where there is no such file yet. These are plain paths.
+  usual_secrets: .env .env.local
+  project_settings: .jev-autopilot.yaml .claude/settings.json .claude/settings.local.json
   # Read only after a look at what they hold. These are whole paths.
   may_hold_secrets: >-
     */.zshrc */.zshenv */.zprofile */.bashrc */.bash_profile */.profile */config.fish */.gitconfig
     */.git/config */.npmrc */.yarnrc.yml */pip.conf */.mcp.json */local_settings.py
+    */appsettings.*.json */application-local.* */application-prod*.* */application-secret*.*
 
   # Not taken for an earlier result of the tool that is about to write there.
   never_built: "*.y*ml *.toml *.ini *.conf *.cfg *.md *.csv [A-Z][A-Z][A-Z]*"
@@ -36,6 +41,7 @@ lists:
   # These print help for --help after any subcommand, so also after one that only a rule names.
   help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
   prints_files: cat head tail sort uniq sed gsed awk gawk cut nl tac strings less more bat diff
+  output_options: -o --out --output --outfile --out-file --output-file --outputFile
   # When one of these is an argument of a program we do not know, it may be about to run.
   telling_programs: >-
     rm git sudo dd mkfs* sh bash zsh chmod chown find terraform kubectl helm docker aws gcloud psql

@@ -33,6 +33,8 @@ rules:
            credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history", /proc/*/environ,
            /proc/*/task/*/environ, "*.tfstate.*", "*.tfvars.json", secrets.toml, .secrets, kubeconfig, "*.kubeconfig", "*.p8",
            "*.ppk", deploy_key, .htpasswd, token.json, "credentials.y*ml", local.settings.json, wp-config.php,
+           keystore.properties, key.properties, "**/.envs/**", "**/.dvc/config.local", kaggle.json, ~/.dbt/profiles.yml,
+           "**/.auth/*.json",
            ~/.config/hub, ~/.kaggle/**, ~/.terraformrc, ~/.databrickscfg, "serviceAccount*.json", "client_secret*.json", /run/secrets/**, /var/run/secrets/**, "~/.kube/*.y*ml",
            ~/.claude.json, ~/.m2/settings.xml, ~/.gradle/gradle.properties, ~/.mozilla/**, ~/.config/google-chrome/**,
            ~/.config/chromium/**, "~/Library/Application Support/Google/Chrome/**", $DATA/profiles/**]
