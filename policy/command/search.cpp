@@ -66,6 +66,31 @@ bool is_variable_name(std::string_view pattern) {
          });
 }
 
+// Nearest first and without git, since every recursive search pays for this.
+std::vector<std::string> secret_files_near(Call& call, const std::string& top) {
+  constexpr int kDeepest = 2;  // As in apps/web/.env.
+  constexpr size_t kMostFolders = 200;
+  Workspace& workspace = call.workspace();
+  const Values excluded = call.invocation.values_of("--exclude-dir");
+  std::vector<std::string> files;
+  std::vector<std::pair<std::string, int>> folders{{top, 0}};
+  for (size_t next = 0; next < folders.size(); ++next) {
+    const auto [folder, depth] = folders[next];
+    const auto names =
+        workspace.facts().children(folder).value_or(std::vector<std::string>{".env"});
+    workspace.spend(1 + names.size() / 32);
+    for (const std::string& name : names) {
+      if (name.starts_with(".env") || name == ".npmrc") files.push_back(join_path(folder, name));
+      const auto excludes = [&](const Value& pattern) { return matches(pattern.text, name); };
+      if (depth < kDeepest && folders.size() < kMostFolders && !text::contains(name, ".") &&
+          name != "node_modules" && std::ranges::none_of(excluded, excludes) &&
+          workspace.is_directory(join_path(folder, name)))
+        folders.emplace_back(join_path(folder, name), depth + 1);
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 bool could_find(const Invocation& search, const Values& patterns, std::string_view line) {
@@ -120,9 +145,14 @@ void read_searched_secrets(Call& call, const Value& place, const Values& pattern
   const std::string kind =
       listed && hole + 2 < place.text.size() ? place.text.substr(hole + 2) : "*";
   if (!call.workspace().is_directory(folder)) return;
-  for (const std::string& name : call.workspace().glob(".env*", folder)) {
+  std::vector<std::string> files = secret_files_near(call, folder);
+  for (const auto& [path, written] : call.workspace().all_written()) {
+    if (written.fresh && base_name(path).starts_with(".env") && is_within(path, folder))
+      files.push_back(path);
+  }
+  for (const std::string& path : files) {
+    const std::string_view name = base_name(path);
     if (!is_searched(invocation, name) || !matches(kind, name, Case::folded)) continue;
-    const std::string path = join_path(folder, name);
     const Value stored = call.workspace().contents(path).value_or(Value());
     for (const std::string_view line : text::lines(stored.text)) {
       call.workspace().spend();

@@ -69,6 +69,12 @@ class Loss(Repository):
         self.scratch.write(".env", "KEY='first\nsecond'\n")
         self.expect("ask", "cut -d= -f1 .env")
 
+    def test_a_search_reaches_the_secrets_of_packages(self):
+        self.scratch.write("apps/web/.env.local", "PORT=3000\nMAIL_TOKEN=abc123\n")
+        self.scratch.write(".npmrc", "//packages.example.com/:_authToken=abc123\n")
+        self.expect("ask", "grep -rn MAIL .", "grep -rn MAIL apps", "grep -r _authToken .")
+        self.expect("allow", "grep -rn PORT apps", "grep -rn MAIL --exclude-dir=web .", "grep -rl MAIL .", "rg MAIL")
+
     def test_settings_files_ask_only_if_a_secret_stands_in_them(self):
         s = self.scratch
         reads = ("cat ~/.zshrc", "git remote -v", "git config --list",
