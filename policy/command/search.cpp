@@ -78,7 +78,7 @@ std::vector<std::string> secret_files_near(Call& call, const std::string& top) {
     const auto [folder, depth] = folders[next];
     const auto names =
         workspace.facts().children(folder).value_or(std::vector<std::string>{".env"});
-    workspace.spend(1 + names.size() / 32);
+    workspace.spend(1 + names.size() / 4);
     for (const std::string& name : names) {
       if (name.starts_with(".env") || name == ".npmrc") files.push_back(join_path(folder, name));
       const auto excludes = [&](const Value& pattern) { return matches(pattern.text, name); };
