@@ -45,9 +45,10 @@ std::string as_pattern(std::string_view text) {
 
 // The files of a list that a path with an unknown word in its last name could be, or hold.
 std::vector<std::string> could_stand_for(const Value& path, std::string_view list) {
-  if (!text::contains(base_name(path.text), {&kAnyWord, 1})) return {};
-  const std::string pattern = as_pattern(base_name(path.text));
-  const std::string folder = parent_of(path.text);
+  const std::string whole = as_path(path);
+  if (!text::contains(base_name(whole), {&kAnyWord, 1})) return {};
+  const std::string pattern = as_pattern(base_name(whole));
+  const std::string folder = parent_of(whole);
   const auto fits = [&](std::string_view name) {
     return (name[0] != '.' || pattern[0] == '.') && matches(pattern, name);
   };
@@ -120,7 +121,8 @@ bool Inspector::agent_made(const std::string& path) const {
 // An unknown word stands for every name it could be, and for a new one.
 std::optional<std::vector<Target>> Inspector::targets_of(const Value& path, bool follow_last) {
   workspace_.spend(4);
-  const std::string_view whole = path.text;
+  const std::string spelled = as_path(path);
+  const std::string_view whole = spelled;
   if (path.opaque() || !whole.starts_with('/')) return std::nullopt;
   const size_t hole = whole.find(kAnyPath);
   std::optional<std::string> below;

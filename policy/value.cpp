@@ -9,6 +9,7 @@ void Taint::add(const Taint& other) {
   file = file || other.file;
   download = download || other.download;
   hidden = hidden || other.hidden;
+  pattern = pattern || other.pattern;
   if (secret.empty()) secret = other.secret;
 }
 
@@ -25,6 +26,19 @@ void Value::append(const Value& other) {
 
 Value unknown_value(Taint taint) {
   return {std::string(1, kAnyText), std::move(taint)};
+}
+
+std::string as_path(const Value& value) {
+  const std::string& text = value.text;
+  if (!value.taint.pattern) return text;
+  std::string path;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const size_t end = text[i] == '[' ? text.find_first_of("]/", i + 2) : std::string::npos;
+    const bool is_set = end != std::string::npos && text[end] == ']';
+    path += is_set || text[i] == '*' || text[i] == '?' ? kAnyWord : text[i];
+    if (is_set) i = end;
+  }
+  return path;
 }
 
 std::string shown(std::string_view text) {

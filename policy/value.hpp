@@ -19,8 +19,9 @@ inline constexpr std::string_view kHoles = "\x01\x02\x03";
 struct Taint {
   bool file = false;
   bool download = false;
-  std::string secret;   // The variable or file.
-  bool hidden = false;  // A list of files that has the hidden and ignored ones among it.
+  std::string secret;    // The variable or file.
+  bool hidden = false;   // A list of files that has the hidden and ignored ones among it.
+  bool pattern = false;  // Its wildcards may yet match files that the line makes.
 
   void add(const Taint& other);
   bool operator==(const Taint&) const = default;
@@ -43,6 +44,10 @@ struct Value {
 };
 
 Value unknown_value(Taint taint = {});
+
+// As a path: such a pattern has a hole for each wildcard. The word itself must stay as it was
+// typed, since it may as well be a regular expression or a refspec.
+std::string as_path(const Value& value);
 
 // For people: holes become an ellipsis, and long text is cut.
 std::string shown(std::string_view text);

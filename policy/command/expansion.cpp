@@ -38,20 +38,6 @@ std::vector<shell::Word> with_braces_expanded(const shell::Word& word) {
   return words;
 }
 
-// "gen/*.rs" with a hole for each wildcard. The word may yet be run as code, so brackets that hold
-// more than a plain set of characters stay as they are.
-std::string with_holes(std::string_view pattern) {
-  const auto in_set = [](char c) { return text::is_word(c) || text::contains("-.!^", {&c, 1}); };
-  std::string path;
-  for (const auto* next = pattern.begin(); next != pattern.end(); ++next) {
-    const auto* end = *next == '[' ? std::find_if_not(next + 1, pattern.end(), in_set) : next;
-    const bool is_set = end != next && end != pattern.end() && *end == ']';
-    path += is_set || *next == '*' || *next == '?' ? kAnyWord : *next;
-    if (is_set) next = end;
-  }
-  return path;
-}
-
 }  // namespace
 
 // The fields of one word, as they are built.
@@ -123,21 +109,21 @@ class Expander::Fields {
     if (text::one_of(text.substr(folder.size()), "* .* */ ** .[!.]* .[^.]* .??* ?*"))
       field_.glob_folder = folder.empty() ? "." : folder;
     std::vector<std::string> names = workspace_.glob(pattern, scope_->cwd.text);
-    if (may_match_more(folder, !names.empty())) names.push_back(with_holes(text));
-    if (names.empty()) names.push_back(text);
+    const bool open = may_match_more(folder, !names.empty());
+    if (names.empty() || open) names.push_back(text);
     for (std::string& name : names)
       done_.push_back({std::move(name), field_.taint, field_.glob_folder});
+    if (open) done_.back().taint.pattern = true;
   }
 
-  // Whether the pattern may match files that an earlier command in the line will have made. An
-  // address, an option and a name such as app/[id].tsx only look like patterns.
+  // Whether the pattern may match files that an earlier command in the line will have made. A name
+  // such as app/[id].tsx only looks like a pattern.
   bool may_match_more(const std::string& folder, bool matched) {
     const auto real = [&](const std::string& name) {
       return workspace_.resolve(path_from(scope_, {name}).text).value_or("");
     };
-    return workspace_.files_unseen && !text::contains_any(field_.text, ": =") &&
-           (matched ? workspace_.was_filled(real(folder + '.'))
-                    : !workspace_.exists(real(field_.text)));
+    return workspace_.files_unseen && (matched ? workspace_.was_filled(real(folder + '.'))
+                                               : !workspace_.exists(real(field_.text)));
   }
 
   Workspace& workspace_;

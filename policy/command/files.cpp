@@ -31,7 +31,7 @@ std::vector<Placement> placements_of(Call& call, Values sources,
                      call.is_directory(destination));
   std::vector<Placement> placements;
   for (const Value& source : sources) {
-    std::string name(base_name(source.text));
+    std::string name(base_name(as_path(source)));
     if (name == "." || (slash_means_contents && source.text.ends_with('/'))) name.clear();
     if (text::contains(source.text, kAnyPath)) name.insert(0, {kAnyPath, '/'});
     if (name == ".." || invocation.has("--parents --relative")) name = unknown_value().text;

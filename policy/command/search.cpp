@@ -35,25 +35,24 @@ bool is_searched(const Invocation& invocation, std::string_view name) {
 // A line matches only if it has the longest plain word of one of the pattern's alternatives.
 bool could_match(std::string_view pattern, std::string_view line) {
   const std::string plain_bars = text::replace_all(pattern, "\\|", "|");
-  return std::ranges::any_of(
-             text::split(plain_bars, "|\n"),
-             [&](std::string_view alternative) {
-               std::string_view longest;
-               size_t start = 0;
-               for (size_t i = 0; i <= alternative.size(); ++i) {
-                 const char c = i < alternative.size() ? alternative[i] : ' ';
-                 if (text::is_word(c)) continue;
-                 if (i > start && i - start > longest.size())
-                   longest = alternative.substr(start, i - start);
-                 if (c == '[') i = std::min(alternative.find(']', i), alternative.size());
-                 if (c == '\\') ++i;
-                 start = i + 1;
-               }
-               const bool literal =
-                   alternative.find_first_of(".[\\*+?^$({") == std::string_view::npos &&
-                   (longest.empty() || !text::contains(alternative, {&kAnyWord, 1}));
-               return text::contains(line, literal ? alternative : longest);
-             }) ||
+  return std::ranges::any_of(text::split(plain_bars, "|\n"),
+                             [&](std::string_view alternative) {
+                               std::string_view longest;
+                               size_t start = 0;
+                               for (size_t i = 0; i <= alternative.size(); ++i) {
+                                 const char c = i < alternative.size() ? alternative[i] : ' ';
+                                 if (text::is_word(c)) continue;
+                                 if (i > start && i - start > longest.size())
+                                   longest = alternative.substr(start, i - start);
+                                 if (c == '[')
+                                   i = std::min(alternative.find(']', i), alternative.size());
+                                 if (c == '\\') ++i;
+                                 start = i + 1;
+                               }
+                               const bool literal = alternative.find_first_of(".[\\*+?^$({") ==
+                                                    std::string_view::npos;
+                               return text::contains(line, literal ? alternative : longest);
+                             }) ||
          pattern.empty();
 }
 
@@ -116,7 +115,8 @@ bool prints_only_names(Call& call, const Value& file) {
   const bool masks =
       matches("s/=.\\*/*/", script) && script.find_first_of("/&\\\n", 6) == script.size() - 1;
   const bool looks_up = invocation.program == "grep" && prints_no_lines(invocation) &&
-                        !invocation.has("--regexp --file") && !invocation.operands.empty() &&
+                        !invocation.has("--regexp --file -i -y --ignore-case") &&
+                        !invocation.operands.empty() &&
                         is_variable_name(invocation.operands[0].text);
   const std::string path = cuts || masks || looks_up ? call.real_path(file) : "";
   if (!base_name(path).starts_with(".env") || !call.in_project(file)) return false;

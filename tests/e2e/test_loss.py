@@ -63,7 +63,8 @@ class Loss(Repository):
                     "diff -rq . docs", "git diff -- . ':!.env'", "find . -type f -not -path '*/.*' | xargs cat",
                     "find . -type f | grep '\\.c$' | xargs cat", "cut -d= -f1 .env", "sed 's/=.*/=***/' .env")
         self.expect("allow", "grep -q '^API_KEY=' .env && echo set", "grep -c API_KEY .env")
-        self.expect("ask", "go build && grep -r KEY* .")
+        self.expect("ask", "go build && grep -r KEY* .", "go build && grep -r [A-Z] .", "grep -qi SK_LIVE_A .env",
+                    "go build && grep -r --include *nv KEY .", "go build && find . -type f -path *nv | xargs cat")
         self.expect("ask", "grep API_KEY .env", "grep -q '^API_KEY=s' .env", "grep -q --exclude-from=.env")
         self.expect("ask", "find . -type f | xargs sed -n 1,5p", "cut -d= -f2 .env", "sed 's/=.*/&/' .env")
         self.scratch.write(".env", "KEY='first\nsecond'\n")
