@@ -22,6 +22,14 @@ bool starts_name(char c) {
   return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+// Shells need not agree on what quotes do to a substitution in a quoted pattern.
+bool may_hide_command(std::string_view pattern) {
+  const auto has = [&](std::string_view mark) {
+    return pattern.find(mark) != std::string_view::npos;
+  };
+  return has("`") || (has("'") && (has("$(") || has("${") || has("$[")));
+}
+
 }  // namespace
 
 bool Parser::at_word() const {
@@ -192,7 +200,12 @@ Part Parser::read_braced_parameter(bool quoted) {
         std::ranges::find_if(kParameterOperations, [&](auto text) { return take(text); });
     if (operation == kParameterOperations.end()) fail("'}'");
     part.operation += *operation;
-    read_parts(part.words[0], quoted ? Context::quoted_operand : Context::operand);
+    // The quotes around "${a%/*}" do not quote its pattern.
+    const bool trims = is_among(part.operation.back(), "#%");
+    const size_t start = at_;
+    read_parts(part.words[0], quoted && !trims ? Context::quoted_operand : Context::operand);
+    if (quoted && trims && may_hide_command(source_.substr(start, at_ - start)))
+      fail("a plain pattern");
   }
   expect("}");
   return part;

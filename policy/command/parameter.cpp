@@ -18,7 +18,8 @@ Value trimmed(const Value& value, std::string_view operation, const Value& patte
       pattern.text.starts_with('.')) {
     return value.with_text(value.text.substr(0, hole + 1));
   }
-  if (!value.known() || !pattern.known() ||
+  // `matches` lets a class such as [:alpha:] stand for any character, which is too wide here.
+  if (!value.known() || !pattern.known() || text::contains(pattern.text, "[:") ||
       value.text.size() + pattern.text.size() > kLongestTrimmed) {
     return unknown_value(value.taint);
   }
@@ -41,7 +42,7 @@ Value replaced(const Value& value, bool all, const Value& operand) {
   const std::string to = operand.text.substr(std::min(slash + 1, operand.text.size()));
   if (!value.known() || !operand.known() || from.empty() ||
       value.text.size() + to.size() > kLongestTrimmed ||
-      operand.text.find_first_of("*?[\\#%&") != std::string::npos) {
+      operand.text.find_first_of("*?[\\#%&'") != std::string::npos) {
     return unknown_value(value.taint);
   }
   if (all) return value.with_text(text::replace_all(value.text, from, to));

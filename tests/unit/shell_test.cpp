@@ -47,6 +47,11 @@ TEST_CASE("the parser finds every command, and takes quoted text as data") {
   }
 }
 
+TEST_CASE("quotes in a quoted pattern hide no command") {
+  CHECK(programs_in(R"-(a "${x%$(b)}" "${x%$'\r'}")-") == "a b");
+  CHECK(programs_in(R"-(a "${x%'$(b)'}")-") == "error");
+}
+
 TEST_CASE("a comment cannot decide between two readings") {
   CHECK(programs_in("a[ #]\n]=1") == "error");
   CHECK(programs_in("a[a[x]+= #]+`b`") == "error");
