@@ -13,6 +13,7 @@ import time
 from typing import NamedTuple, Sequence
 
 import common  # noqa: F401
+from paths import NODE_MODULES
 from scratch import Scratch
 
 ROUNDS = 5000
@@ -64,7 +65,7 @@ def main() -> None:
     baseline = Subject([str(empty)], events["denied"])
     subjects = {"The empty program itself": baseline}
     subjects |= {f"jev-autopilot, {name}": Subject([str(scratch.program)], event) for name, event in events.items()}
-    peer = pathlib.Path(os.environ.get("JEV_AUTOPILOT_NODE_MODULES", "/nowhere")).resolve() / ".bin/cc-safety-net"
+    peer = NODE_MODULES / ".bin/cc-safety-net"
     if peer.exists():
         subjects["cc-safety-net, denied"] = Subject([str(peer), "hook", "--claude-code"], events["denied"], PEER_ROUNDS)
 

@@ -45,8 +45,7 @@ struct Program {
 
 inline constexpr std::string_view kRoles =
     "text task target list named read glob write report append edit create mkdir fill delete chmod "
-    "dir "
-    "config url data form upload header run shell line code script sed awk jq sql sql-file "
+    "dir config url data form upload header run shell line code script sed awk jq sql sql-file "
     "revision remote-name assign package";
 inline constexpr std::string_view kTraits =
     "words ordered any-option searches builds commits edits switches network uploads downloads "

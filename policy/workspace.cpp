@@ -231,19 +231,20 @@ void Workspace::disturb(Disturbance level) {
   files_unseen = files_unseen || level >= Disturbance::contents;
 }
 
-bool Workspace::was_filled(std::string folder) const {
-  for (; !written_.empty() && folder.size() > 1 && folder[0] == '/'; folder = parent_of(folder)) {
-    if (written(folder) != nullptr) return true;
+bool Workspace::written_at_or_above(std::string path, bool (*test)(const Written&)) const {
+  for (; !written_.empty() && path.size() > 1 && path[0] == '/'; path = parent_of(path)) {
+    const Written* own = written(path);
+    if (own != nullptr && test(*own)) return true;
   }
   return false;
 }
 
-bool Workspace::was_downloaded(std::string path) const {
-  for (; !written_.empty() && path.size() > 1 && path[0] == '/'; path = parent_of(path)) {
-    const Written* own = written(path);
-    if (own != nullptr && own->content.taint.download) return true;
-  }
-  return false;
+bool Workspace::was_filled(const std::string& folder) const {
+  return written_at_or_above(folder, [](const Written&) { return true; });
+}
+
+bool Workspace::was_downloaded(const std::string& path) const {
+  return written_at_or_above(path, [](const Written& own) { return own.content.taint.download; });
 }
 
 }  // namespace policy

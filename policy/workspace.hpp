@@ -68,8 +68,8 @@ class Workspace {
   void note(const std::string& path, Written written);
   const Written* written(const std::string& path) const;
   const std::map<std::string, Written>& all_written() const { return written_; }
-  bool was_filled(std::string folder) const;  // The line wrote into it, or into one above it.
-  bool was_downloaded(std::string path) const;
+  bool was_filled(const std::string& folder) const;  // The line wrote into it, or one above it.
+  bool was_downloaded(const std::string& path) const;
 
   void disturb(Disturbance level);
   Disturbance disturbance() const { return disturbance_; }
@@ -85,6 +85,7 @@ class Workspace {
   void spend(size_t steps = 1);
 
  private:
+  bool written_at_or_above(std::string path, bool (*test)(const Written&)) const;
   std::vector<std::string> names_in(const std::string& folder);
   std::string linked_worktree_of(const std::string& path);  // Empty if there is none.
 

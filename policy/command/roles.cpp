@@ -233,9 +233,7 @@ void guess_outputs(Call& call, std::span<const Value> words) {
     const std::string_view option =
         std::string_view(words[i].text).substr(0, words[i].text.find('='));
     const bool attached = option.size() < words[i].text.size();
-    if (!option.starts_with('-') || !is_listed("output_options", option) ||
-        (!attached && i + 1 == words.size()))
-      continue;
+    if (!is_listed("output_options", option) || (!attached && i + 1 == words.size())) continue;
     const Value file = attached ? Value{words[i].text.substr(option.size() + 1)} : words[i + 1];
     if (call.workspace().entry(call.real_path(file)).kind == Entry::Kind::file &&
         call.in_project(file))

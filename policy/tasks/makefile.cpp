@@ -78,7 +78,6 @@ void Makefile::read(std::string_view source, bool sure) {
       workspace_.spend(open_.size() * (1 + line.size() / 32) / 8);
       for (const std::string& name : open_)
         targets_[name].recipe.emplace_back(text::trim(line.substr(1)));
-
     } else if (unmodified.starts_with("define ")) {
       defining = text::trim(bare, " =");
     } else if (!bare.empty() && !read_conditional(bare) && taken() != Taken::no) {
