@@ -11,29 +11,29 @@
 namespace policy {
 namespace {
 
-using TomlView = toml::node_view<const toml::node>;
+std::string string_or(const Json& value, const std::string& otherwise) {
+  return value.is_string() ? value.get<std::string>() : otherwise;
+}
 
 // One string or a list of them. A table in a list names another task.
-std::vector<std::string> toml_strings(TomlView node) {
-  if (const auto one = node.value<std::string>()) return {*one};
+std::vector<std::string> toml_strings(const Json& value) {
+  if (value.is_string()) return {value.get<std::string>()};
   std::vector<std::string> all;
-  if (const toml::array* items = node.as_array()) {
-    for (const toml::node& item : *items) {
-      all.push_back(item.is_string() ? item.value_or(std::string())
-                                     : "mise run " + TomlView(item)["task"].value_or(
-                                                         std::string("\"$unknown\"")));
-    }
+  if (!value.is_array()) return all;
+  for (const Json& item : value) {
+    all.push_back(item.is_string()
+                      ? item.get<std::string>()
+                      : "mise run " + string_or(text::field(item, "task"), "\"$unknown\""));
   }
   return all;
 }
 
 // The lines of a script that start with "#MISE ", each a key of the task.
-toml::table header_of(std::string_view script) {
-  toml::table header;
+Json header_of(std::string_view script) {
+  Json header = Json::object();
   for (const std::string_view line : text::lines(script)) {
     if (!line.starts_with("#MISE ")) continue;
-    if (const toml::parse_result keys = toml::parse(line.substr(6)))
-      header.insert(keys.table().cbegin(), keys.table().cend());
+    if (const auto keys = parse_toml(line.substr(6))) header.insert(keys->begin(), keys->end());
   }
   return header;
 }
@@ -49,9 +49,8 @@ class MiseTasks {
     root_ = file_.empty() ? call.real_path({"."}) : parent_of(file_);
     if (text::one_of(base_name(root_), ".config mise .mise")) root_ = parent_of(root_);
     if (file_.empty()) return;
-    toml::parse_result parsed = toml::parse(manifest_text(call, file_).value_or(""));
-    if (parsed) {
-      config_ = std::move(parsed).table();
+    if (auto parsed = parse_toml(manifest_text(call, file_).value_or(""))) {
+      config_ = std::move(*parsed);
     } else {
       call.inspector.raise("unknown.task", call.workspace().display(file_) + " is not TOML");
     }
@@ -64,11 +63,11 @@ class MiseTasks {
     const auto nested = call_.shell.deeper();
     if (!started_.insert(pattern + '\n' + joined(extras).text).second) return;
     bool found = false;
-    if (const toml::table* tasks = config_["tasks"].as_table()) {
-      for (const auto& [name, task] : *tasks) {
-        const auto aliases = toml_strings(TomlView(task)["alias"]);
-        if (!matches(pattern, name.str()) && std::ranges::count(aliases, pattern) == 0) continue;
-        run_defined(std::string(name.str()), TomlView(task), extras);
+    if (const Json& tasks = text::field(config_, "tasks"); tasks.is_object()) {
+      for (const auto& [name, task] : tasks.items()) {
+        const auto aliases = toml_strings(text::field(task, "alias"));
+        if (!matches(pattern, name) && std::ranges::count(aliases, pattern) == 0) continue;
+        run_defined(name, task, extras);
         found = true;
       }
     }
@@ -77,25 +76,25 @@ class MiseTasks {
   }
 
  private:
-  Environment environment_of(TomlView task) const {
+  Environment environment_of(const Json& task) const {
     Environment environment;
-    for (const TomlView variables : {config_["env"], task["env"]}) {
-      if (!variables.is_table()) continue;
-      for (const std::string& file : toml_strings(variables["_"]["file"]))
+    for (const Json* owner : {&config_, &task}) {
+      const Json& variables = text::field(*owner, "env");
+      if (!variables.is_object()) continue;
+      for (const std::string& file : toml_strings(text::field(text::field(variables, "_"), "file")))
         environment.merge(names_in_dotenv(call_, join_path(root_, file)));
-      for (const auto& [name, value] : *variables.as_table()) {
-        const std::string text = without_templates(value.value_or(std::string("${unknown}")));
-        environment[std::string(name.str())] =
-            text::contains(text, '$') ? unknown_value().text : text;
+      for (const auto& [name, value] : variables.items()) {
+        const std::string text = without_templates(string_or(value, "${unknown}"));
+        environment[name] = text::contains(text, '$') ? unknown_value().text : text;
       }
     }
     return environment;
   }
 
   // Empty if it is not known.
-  std::string folder_of(TomlView task) const {
-    const std::string name =
-        task["dir"].value_or(config_["task_config"]["dir"].value_or(std::string()));
+  std::string folder_of(const Json& task) const {
+    const std::string name = string_or(
+        text::field(task, "dir"), text::string_field(text::field(config_, "task_config"), "dir"));
     if (text::replace_all(name, " ", "") == "{{cwd}}") return call_.real_path({"."});
     const std::string path = without_templates(name);
     return text::contains(path, '$') || path.starts_with('~')
@@ -103,9 +102,9 @@ class MiseTasks {
                : call_.real_path({join_path(root_, path)});
   }
 
-  void run_dependencies(TomlView task) {
+  void run_dependencies(const Json& task) {
     for (const char* key : {"depends", "depends_post"}) {
-      for (const std::string& needed : toml_strings(task[key])) {
+      for (const std::string& needed : toml_strings(text::field(task, key))) {
         Values words;
         for (const std::string_view word : text::split(needed))
           words.push_back(text::contains_any(word, "$ {{ ' \"") ? unknown_value()
@@ -127,20 +126,20 @@ class MiseTasks {
     return text;
   }
 
-  void run_defined(const std::string& name, TomlView definition, const Values& extras) {
+  void run_defined(const std::string& name, const Json& definition, const Values& extras) {
     Task task(call_, name, file_, extras);
     run_dependencies(definition);
     const std::string label = call_.workspace().display(file_) + ": " + name;
     const std::string folder = folder_of(definition);
     std::vector<std::string> steps =
-        toml_strings(definition.is_table() ? definition["run"] : definition);
-    if (const auto script = definition["file"].value<std::string>())
-      steps.push_back(normal_path(root_, *script));
+        toml_strings(definition.is_object() ? text::field(definition, "run") : definition);
+    if (const Json& script = text::field(definition, "file"); script.is_string())
+      steps.push_back(normal_path(root_, script.get<std::string>()));
     for (const std::string& step : steps) {
       const bool whole = text::trim(step).starts_with("#!");
       if (call_.shell.is_running(label)) break;
       const std::string runner = whole ? std::string(text::lines(text::trim(step))[0])
-                                       : definition["shell"].value_or(std::string("sh"));
+                                       : string_or(text::field(definition, "shell"), "sh");
       if (!names_shell(runner)) {
         task.run_foreign(label, {step}, folder);
       } else {
@@ -163,13 +162,13 @@ class MiseTasks {
           continue;
         Task task(call_, name, file, extras);
         const std::string source = manifest_text(call_, file).value_or("");
-        const toml::table header = header_of(source);
-        run_dependencies(TomlView(header));
-        const std::string cwd = folder_of(TomlView(header));
+        const Json header = header_of(source);
+        run_dependencies(header);
+        const std::string cwd = folder_of(header);
         const Scope scope = with_cwd(call_.scope, cwd.empty() ? unknown_value() : Value{cwd});
         Values words = extras;
         words.insert(words.begin(), {file});
-        run_program(call_.shell, words, with_environment(scope, environment_of(TomlView(header))),
+        run_program(call_.shell, words, with_environment(scope, environment_of(header)),
                     {call_.io.in});
         return true;
       }
@@ -180,7 +179,7 @@ class MiseTasks {
   Call& call_;
   std::string file_;
   std::string root_;
-  toml::table config_;
+  Json config_;
   std::set<std::string> started_;
 };
 
