@@ -56,14 +56,9 @@ include(cmake/browser.cmake)
 include(cmake/report.cmake)
 
 add_executable(jev-autopilot cli/main.cpp)
-# The hook's libraries come first, so that their data lies together too.
-target_link_libraries(jev-autopilot PRIVATE hook policy shell jev text os cli)
+target_link_libraries(jev-autopilot PRIVATE cli)
 if(JEV_AUTOPILOT_STATIC)
   target_link_options(jev-autopilot PRIVATE -static -Wl,--gc-sections)
-  if(CMAKE_BUILD_TYPE STREQUAL "Release")
-    target_link_options(jev-autopilot PRIVATE -T ${PROJECT_SOURCE_DIR}/cmake/hot_code.ld)
-    set_target_properties(jev-autopilot PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/hot_code.ld)
-  endif()
 endif()
 
 add_executable(jev-autopilot-relay jev/relay/main.cpp jev/relay/server.cpp jev/relay/transport.cpp)

@@ -16,12 +16,6 @@ struct IndexEntry {
   uint16_t position;
 };
 
-// One path pattern of a rule, as the `letter_pairs` that any path it matches must have.
-struct PathHint {
-  uint64_t pairs;
-  uint16_t position;
-};
-
 struct NamedList {
   std::string_view name;
   std::string_view patterns;
@@ -30,7 +24,6 @@ struct NamedList {
 extern const std::span<const Rule> kRules;
 extern const std::span<const Program> kPrograms;
 extern const std::span<const NamedList> kLists;
-extern const std::span<const PathHint> kPathHints;  // In the order of the rules.
 
 // Sorted by the program's name. Rules on paths are under "/", and those on tools or hosts under
 // ":".

@@ -67,6 +67,7 @@ struct Places {
   std::string program;
   std::string relay;
   std::string key_file;  // Empty when there is none.
+  std::string plugin;    // The folder of the plugin that started the hook; empty if none did.
 };
 
 }  // namespace policy

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "policy/built_in.hpp"
 #include "policy/path.hpp"
 #include "policy/pattern.hpp"
 #include "text/strings.hpp"
@@ -16,7 +15,7 @@ struct Anchor {
   std::string Places::*place;
 };
 
-constexpr std::array<Anchor, 10> kAnchors{{
+constexpr std::array<Anchor, 11> kAnchors{{
     {"~", &Places::home},
     {"$HOME", &Places::home},
     {"$PROJECT", &Places::project},
@@ -26,6 +25,7 @@ constexpr std::array<Anchor, 10> kAnchors{{
     {"$CLAUDE", &Places::claude},
     {"$PROGRAM", &Places::program},
     {"$RELAY", &Places::relay},
+    {"$PLUGIN", &Places::plugin},
     {"$KEY_FILE", &Places::key_file},
 }};
 
@@ -92,19 +92,15 @@ class PathMatcher {
           add(normal_path(guarded, relative_to(target.path, linked)));
       }
     }
-    for (const std::string& name : names_) pairs_ |= letter_pairs(name, false);
   }
 
   // For a rule that loosens, only the real path counts: a link could lead anywhere.
   bool names(const Rule& rule) {
-    const std::string_view candidates =
-        patterns_where(rule, [&](uint64_t needed) { return (needed & ~pairs_) == 0; });
-    if (candidates.empty()) return false;
     const bool loosens = rule.level == Class::routine;
     const Places& places = loosens ? workspace_.places() : workspace_.named_places();
     return std::ranges::any_of(
         std::span(names_).first(loosens ? 1 : names_.size()), [&](const std::string& name) {
-          return any_pattern(candidates, places, name, loosens ? Case::exact : Case::folded) &&
+          return any_pattern(rule.paths, places, name, loosens ? Case::exact : Case::folded) &&
                  !any_pattern(rule.except, places, name, Case::exact);
         });
   }
@@ -113,9 +109,7 @@ class PathMatcher {
   bool holds(const Rule& rule, const Target& target, bool must_exist) {
     const Places& places = workspace_.named_places();
     const bool some = target.below && *target.below != "*";
-    if (!folder_pairs_) folder_pairs_ = pairs_of_folder(target);
-    std::string_view patterns =
-        patterns_where(rule, [&](uint64_t spelled) { return (*folder_pairs_ & ~spelled) == 0; });
+    std::string_view patterns = rule.paths;
     for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
       const Anchored whole = anchored(pattern, places);
       const auto may_be_above = [&](const std::string& name) { return leads_toward(name, whole); };
@@ -136,40 +130,6 @@ class PathMatcher {
   }
 
  private:
-  // A pattern for something inside a folder spells the folder's name, unless an anchor stands for
-  // it.
-  uint64_t pairs_of_folder(const Target& target) const {
-    const auto pairs_of = [&](const std::string& folder) {
-      const bool holds_anchor = std::ranges::any_of(kAnchors, [&](const Anchor& anchor) {
-        return is_within(workspace_.named_places().*anchor.place, folder);
-      });
-      return holds_anchor ? 0 : letter_pairs(base_name(folder), false);
-    };
-    uint64_t common = pairs_of(target.path);
-    for (const std::string& name : names_) common &= pairs_of(name);
-    return common;
-  }
-
-  // Those of the rule's patterns that their hints do not rule out.
-  template <typename Test>
-  std::string_view patterns_where(const Rule& rule, Test may_match) {
-    if (!is_built_in(rule)) return rule.paths;
-    const auto position = &rule - built_in::kRules.data();
-    const auto first =
-        std::ranges::lower_bound(built_in::kPathHints, position, {}, &built_in::PathHint::position);
-    candidates_.clear();
-    std::string_view rest = rule.paths;
-    auto read_up_to = first;
-    for (auto hint = first; hint != built_in::kPathHints.end() && hint->position == position;
-         ++hint) {
-      if (!may_match(hint->pairs)) continue;
-      std::string_view pattern;
-      for (; read_up_to <= hint; ++read_up_to) pattern = text::take_piece(rest, "\n");
-      candidates_.append(pattern).push_back('\n');
-    }
-    return candidates_;
-  }
-
   static bool any_pattern(std::string_view patterns, const Places& places, const std::string& path,
                           Case letters) {
     for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
@@ -180,9 +140,6 @@ class PathMatcher {
 
   Workspace& workspace_;
   std::vector<std::string> names_;  // The real one first.
-  uint64_t pairs_ = 0;
-  std::optional<uint64_t> folder_pairs_;
-  std::string candidates_;
 };
 
 }  // namespace

@@ -101,19 +101,6 @@ bool matches_path(std::string_view pattern, std::string_view path, Case letters)
   return text::take_piece(path, "/").empty();
 }
 
-uint64_t letter_pairs(std::string_view text, bool is_pattern) {
-  if (is_pattern) text = text.substr(0, text.find_first_of("[\\"));
-  uint64_t pairs = 0;
-  unsigned previous = 0;
-  for (const char c : text) {
-    const bool plain = c != '/' && !(is_pattern && (c == '*' || c == '?'));
-    const unsigned letter = plain ? static_cast<unsigned char>(text::to_lower(c)) : 0U;
-    if (previous != 0 && letter != 0) pairs |= uint64_t{1} << ((previous * 13 + letter * 7) % 64);
-    previous = letter;
-  }
-  return pairs;
-}
-
 void append_escaped(std::string& pattern, std::string_view text) {
   for (const char c : text) {
     if (text::contains("*?[\\", c)) pattern += '\\';

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -18,10 +17,6 @@ bool matches_any(std::string_view patterns, std::string_view text,
 
 // By segment: * stays inside one, and ** stands for any number of them, none included.
 bool matches_path(std::string_view pattern, std::string_view path, Case letters);
-
-// A bit for each pair of adjacent characters, whatever their case. In a pattern only plain text
-// counts.
-uint64_t letter_pairs(std::string_view text, bool is_pattern);
 
 bool has_wildcard(std::string_view pattern);
 

@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "os/file.hpp"
-#include "policy/pattern.hpp"
 #include "policy/rule_file.hpp"
 #include "policy/yaml_reader.hpp"
 #include "text/strings.hpp"
@@ -63,7 +62,6 @@ std::string generate(policy::RuleSet& set, const std::map<std::string, std::stri
   Pool cold("cold");
   Index rule_index;
   Index program_index;
-  std::string hints;
   std::ostringstream out;
   out << "constexpr NamedList lists[] = {\n";
   for (const auto& [name, items] : lists)
@@ -80,12 +78,6 @@ std::string generate(policy::RuleSet& set, const std::map<std::string, std::stri
     out << cold.view_of(rule.match) << cold.view_of(rule.not_match) << "},\n";
     add_to_index(rule_index, rule.commands, i);
     if (!rule.paths.empty()) rule_index.emplace("/", i);
-    for (std::string_view pattern : text::split(rule.paths, "\n")) {
-      if (pattern[0] == '$' || pattern[0] == '~')
-        pattern.remove_prefix(std::min(pattern.find('/'), pattern.size()));
-      hints += '{' + std::to_string(policy::letter_pairs(pattern, true)) + "U," +
-               std::to_string(i) + "},\n";
-    }
     if (!rule.hosts.empty() || !rule.tools.empty()) rule_index.emplace(":", i);
   }
   out << "};\nconstexpr Program programs[] = {\n";
@@ -102,9 +94,7 @@ std::string generate(policy::RuleSet& set, const std::map<std::string, std::stri
   }
   return "#include \"policy/built_in.hpp\"\nnamespace policy::built_in {\n" + hot.definition() +
          cold.definition() + out.str() + "};\n" + table_of("rule_index", rule_index) +
-         table_of("program_index", program_index) + "constexpr PathHint hints[] = {\n" + hints +
-         "};\n"
-         "constinit const std::span<const PathHint> kPathHints = hints;\n"
+         table_of("program_index", program_index) +
          "constinit const std::span<const Rule> kRules = rules;\n"
          "constinit const std::span<const Program> kPrograms = programs;\n"
          "constinit const std::span<const NamedList> kLists = lists;\n"
