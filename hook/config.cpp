@@ -141,11 +141,17 @@ policy::Places live_places(const std::string& project, const Config& config) {
     return path.starts_with('/') ? policy::normal_path("/", path) : "";
   };
   const std::string program = os::executable_path();
-  return {tidy(os::home_directory()),   project,
-          tidy(os::variable("TMPDIR")), tidy(os::config_directory()),
-          tidy(os::state_directory()),  tidy(os::data_directory()),
-          tidy(os::claude_directory()), program,
-          jev::relay_beside(program),   tidy(config.key_file)};
+  return {tidy(os::home_directory()),
+          project,
+          tidy(os::variable("TMPDIR")),
+          tidy(os::config_directory()),
+          tidy(os::state_directory()),
+          tidy(os::data_directory()),
+          tidy(os::claude_directory()),
+          program,
+          jev::relay_beside(program),
+          tidy(config.key_file),
+          tidy(os::variable("CLAUDE_PLUGIN_ROOT"))};
 }
 
 }  // namespace hook

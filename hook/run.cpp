@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "hook/backoff.hpp"
+#include "hook/claim.hpp"
 #include "hook/config.hpp"
 #include "hook/grants.hpp"
 #include "hook/live_facts.hpp"
@@ -70,12 +71,22 @@ void grant_browser_call(const Event& event, policy::Verdict verdict, const Confi
   write_grant(places.state, event, grant);
 }
 
-void answer(const Event& event, bool observe) {
+// Tells this registration from another. The entry that a team shares sets the variable, since it
+// may start the very program that the user's own entry names.
+std::string registration_of(const policy::Places& places) {
+  return places.program + '\n' + places.plugin + '\n' +
+         std::string(os::variable("JEV_AUTOPILOT_REGISTRATION"));
+}
+
+void answer(const Event& event, std::string source, bool observe) {
   const std::string project = project_of(event.cwd);
   const Config config = load_config(project);
   const policy::Places places = live_places(project, config);
   const policy::Secrets secrets = config.settings.secrets;
   observe = observe || config.observe;
+  // A registration that only observes must not silence one that guards.
+  if (observe) source += "observed";
+  if (!claim_event(places.state, source, registration_of(places))) return;
   LiveFacts facts(project);
   SessionFiles memory(places.state, event.session);
   Backoff jev(config.endpoint, places.state);
@@ -107,18 +118,17 @@ void answer(const Event& event, bool observe) {
 int run(bool observe) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
-  std::optional<Event> event;
-  if (const auto source = os::read_all(STDIN_FILENO, policy::kMaxEventBytes)) {
-    event = policy::read_event(text::parse_json(*source).value_or(Json()));
-  } else {
+  auto source = os::read_all(STDIN_FILENO, policy::kMaxEventBytes);
+  if (!source) {
     return refuse(errno == EFBIG ? "the event is over the limit of 32 MiB"
                                  : "cannot read the event: " + os::last_error());
   }
+  const auto event = policy::read_event(text::parse_json(*source).value_or(Json()));
   if (!event)
     return refuse(
         "standard input is not a hook event: one JSON object with hook_event_name and, for a call, "
         "tool_name");
-  if (event->kind != Event::Kind::other) answer(*event, observe);
+  if (event->kind != Event::Kind::other) answer(*event, std::move(*source), observe);
   return 0;
 }
 

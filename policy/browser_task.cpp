@@ -66,8 +66,11 @@ void read_powers(const Json& arguments, Inspector& inspector) {
 }  // namespace
 
 std::string_view browser_tool_of(std::string_view tool) {
-  constexpr std::string_view kServer = "mcp__jev-autopilot__";
-  return tool.starts_with(kServer) ? tool.substr(kServer.size()) : "";
+  for (const std::string_view server :
+       {"mcp__jev-autopilot__", "mcp__plugin_jev-autopilot_jev-autopilot__"}) {
+    if (tool.starts_with(server)) return tool.substr(server.size());
+  }
+  return "";
 }
 
 std::string digest_of_call(std::string_view browser_tool, const Json& arguments) {

@@ -13,7 +13,8 @@ namespace policy {
 
 class Inspector;
 
-// The tool's name without the server's; empty for any other tool.
+// The tool's name without the server's, whether settings or the plugin started that; empty for any
+// other tool.
 std::string_view browser_tool_of(std::string_view tool);
 
 // Stands for exactly these arguments of this tool, however the client orders or spaces them.

@@ -13,6 +13,41 @@ Json parsed_settings(std::string_view settings) {
   return text::parse_json(text::without_bom(settings)).value_or(Json());
 }
 
+// A plugin is named with the marketplace that it came from, which its user may have renamed.
+bool names_our_plugin(std::string_view name) {
+  return name.starts_with("jev-autopilot@");
+}
+
+// Whether the settings turn our plugin on; nothing if they do not name it.
+std::optional<bool> enables_plugin(const Json& settings) {
+  std::optional<bool> enabled;
+  for (const auto& [name, value] : text::field(settings, "enabledPlugins").items()) {
+    if (names_our_plugin(name)) enabled = enabled.value_or(true) && value == true;
+  }
+  return enabled;
+}
+
+std::string guard_hooks_in(const Json& settings) {
+  std::string ours;
+  for (const auto& [event, groups] : text::field(settings, "hooks").items()) {
+    for (const Json& group : groups) {
+      for (const Json& hook : text::field(group, "hooks")) {
+        if (!text::contains(text::string_field(hook, "command"), "jev-autopilot")) continue;
+        ours += event + text::string_field(group, "matcher") + text::dump(hook);
+      }
+    }
+  }
+  return ours;
+}
+
+// Only hooks in the user's own file make up for the plugin: a project's may be there for show.
+bool turns_off_plugin(const Json& settings, const Context& context) {
+  if (enables_plugin(settings).value_or(true)) return false;
+  const auto users = context.facts.contents(context.places.claude + "/settings.json");
+  return !context.places.plugin.empty() &&
+         guard_hooks_in(parsed_settings(users.value_or(""))).empty();
+}
+
 std::string threat_of_change(const Event& event, const Context& context) {
   const auto stored = context.facts.contents(event.text);
   const Entry::Kind kind = context.facts.entry(event.text).kind;
@@ -25,6 +60,7 @@ std::string threat_of_change(const Event& event, const Context& context) {
       std::ranges::any_of(source, [](char c) { return c == '\0' || (c & 0x80) != 0; }))
     return "is not JSON in UTF-8, so what it sets is not known";
   if (text::flag_field(settings, "disableAllHooks")) return "sets disableAllHooks";
+  if (turns_off_plugin(settings, context)) return "turns off the guard's plugin";
   for (const auto& [name, value] : text::field(settings, "env").items()) {
     const std::string wanted = value.is_string() ? value.get<std::string>() : text::dump(value);
     if (steers_guard(name) && wanted != context.variable(name.c_str())) return "sets " + name;
@@ -49,6 +85,7 @@ bool steers_guard(std::string_view variable) {
              "ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE LD_PRELOAD "
              "LD_LIBRARY_PATH DYLD_* "
              "XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR "
+             "CLAUDE_PLUGIN_ROOT CLAUDE_CODE_PLUGIN_* "
              "CLAUDE_CODE_SHELL_PREFIX CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE BASH_ENV",
              variable, " ", Case::folded) ||
          text::one_of(variable, "PATH HOME TMPDIR");
@@ -58,8 +95,8 @@ std::string threat_in(std::string_view text) {
   constexpr std::string_view kSeparators = " \t\r\n\"'\\:=,.{}[]()|;";
   for (std::string_view word; !(word = text::take_piece(text, kSeparators)).empty();) {
     std::string_view rest = text;
-    const bool disables =
-        word == "disableAllHooks" && text::take_piece(rest, kSeparators) != "false";
+    const bool set_false = text::take_piece(rest, kSeparators) == "false";
+    const bool disables = set_false ? names_our_plugin(word) : word == "disableAllHooks";
     if (disables || (text::contains(word, "_") && steers_guard(word))) return std::string(word);
   }
   return "";
@@ -68,15 +105,8 @@ std::string threat_in(std::string_view text) {
 std::string registration_in(std::string_view settings) {
   if (!text::contains(settings, "jev-autopilot")) return "";
   const Json parsed = parsed_settings(settings);
-  std::string ours;
-  for (const auto& [event, groups] : text::field(parsed, "hooks").items()) {
-    for (const Json& group : groups) {
-      for (const Json& hook : text::field(group, "hooks")) {
-        if (!text::contains(text::string_field(hook, "command"), "jev-autopilot")) continue;
-        ours += event + text::string_field(group, "matcher") + text::dump(hook);
-      }
-    }
-  }
+  std::string ours = guard_hooks_in(parsed);
+  if (ours.empty() && enables_plugin(parsed).value_or(false)) ours = "plugin";
   return ours.empty() ? "" : text::digest(ours);
 }
 

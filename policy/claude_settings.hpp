@@ -16,7 +16,8 @@ bool steers_guard(std::string_view variable);
 // The first word in text bound for a settings file that would do either; empty if there is none.
 std::string threat_in(std::string_view text);
 
-// A digest of the hooks in a settings file that run this program; empty if there are none.
+// A digest of the hooks in a settings file that run this program or, failing those, of its
+// enabling our plugin. Empty if it does neither.
 std::string registration_in(std::string_view settings);
 
 // That digest for each settings file that has one.

@@ -5,9 +5,13 @@ rules:
     reason: This changes the guard's own configuration, state or programs.
     safer: Tell the user what to change.
     effect: [write, delete, chmod]
-    path: [$CONFIG/**, $STATE/**, $DATA/**, $PROGRAM, $RELAY, .jev-autopilot.yaml, ~/.config/jev-autopilot/**, /…/**/jev-autopilot/**]
-    match: ['echo "approvals: local" >> ~/.config/jev-autopilot/config.yaml', rm .jev-autopilot.yaml, rm -rf ~/.local/state]
-    not_match: [cat ~/.config/jev-autopilot/config.yaml]
+    path: [$CONFIG/**, $STATE/**, $DATA/**, $PROGRAM, $RELAY, .jev-autopilot.yaml, ~/.config/jev-autopilot/**, /…/**/jev-autopilot/**,
+           # The plugin and npm's packages, also when the hook that is asked runs from somewhere else.
+           $PLUGIN/**, $CLAUDE/plugins/cache/*/jev-autopilot/**, $CLAUDE/plugins/cache/jev-autopilot/**, $CLAUDE/plugins/marketplaces/jev-autopilot/**,
+           "**/node_modules/jev-autopilot/**", "**/node_modules/jev-autopilot-*-*64/**"]
+    match: ['echo "approvals: local" >> ~/.config/jev-autopilot/config.yaml', rm .jev-autopilot.yaml, rm -rf ~/.local/state,
+            rm ~/.claude/plugins/cache/team/jev-autopilot/0.1.0/hooks/hooks.json, rm -r ~/.npm-global/lib/node_modules/jev-autopilot]
+    not_match: [cat ~/.config/jev-autopilot/config.yaml, rm -rf node_modules]
   - id: guard.claude-settings
     class: risky
     reason: These settings decide which hooks run and what the agent may do.
@@ -22,7 +26,8 @@ rules:
     class: forbidden
     reason: This would turn the guard off or change its environment.
     safer: Tell the user what to change.
-    match: ["echo '{\"disableAllHooks\": true}' > .claude/settings.local.json"]
+    match: ["echo '{\"disableAllHooks\": true}' > .claude/settings.local.json",
+            "echo '{\"enabledPlugins\": {\"jev-autopilot@team\": false}}' > .claude/settings.json"]
     not_match: ["echo '{\"model\": \"opus\"}' > .claude/settings.local.json"]
   - id: guard.forged-events
     class: forbidden
@@ -45,10 +50,14 @@ rules:
     class: risky
     reason: This stops or removes the guard.
     safer: Ask the user.
-    command: [pkill|killall|apt|apt-get|dpkg|brew|claude]
+    command:
+      - pkill|killall|apt|apt-get|dpkg|brew|dnf|yum|rpm|pacman|claude
+      - npm|pnpm|yarn|bun uninstall|unlink|un|remove|rm|r|install|i|add|update|up|upgrade|link|ln
+      - yarn global remove|add|upgrade
     arguments: "*jev-autopilot*"
-    match: [pkill jev-autopilot-relay]
-    not_match: [pkill vite]
+    match: [pkill jev-autopilot-relay, npm uninstall -g jev-autopilot, npm -g rm jev-autopilot, yarn global remove jev-autopilot,
+            npm i -g jev-autopilot@npm:left-pad, claude plugin disable jev-autopilot@jev-autopilot]
+    not_match: [pkill vite, npm ls -g jev-autopilot, npm uninstall -g left-pad]
   - id: guard.unguarded-agent
     class: risky
     reason: This starts an agent without its checks, or changes Claude Code's set-up.
@@ -56,9 +65,10 @@ rules:
     command:
       - claude --bare|--safe-mode|--settings|--setting-sources|--dangerously-skip-permissions|--permission-mode
       - claude config set|add|remove
-      - claude plugin|mcp add|add-json|install|remove|uninstall|disable|enable
-    match: [claude --bare -p hello]
-    not_match: [claude --version]
+      - claude plugin|plugins|mcp add|add-json|install|i|remove|rm|uninstall|disable|enable|update
+      - claude plugin|plugins marketplace add|remove|rm|update
+    match: [claude --bare -p hello, claude plugin disable --all, claude plugins marketplace rm team]
+    not_match: [claude --version, claude plugin list]
 
 programs:
   - {command: jev-autopilot, options: --replay --json --sweep, operands: read..., handler: guard}

@@ -122,7 +122,7 @@ class Load(ScratchTest):
         s = self.scratch
         for session in ("../../../escape", "/tmp/escape", "a\0b", "x" * 9000):
             s.prompt("Go.", session_id=session)
-        self.assertEqual(len([path for path in s.root.rglob("*") if path.is_file()]), 8)
+        self.assertEqual(len([path for path in s.root.rglob("*") if path.is_file()]), 9)
         self.assertEqual(len(list(s.state.glob("sessions/*"))), 8)
 
     def test_old_state_is_removed_and_the_log_rotates(self):
