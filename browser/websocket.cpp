@@ -1,74 +1,103 @@
 #include "browser/websocket.hpp"
 
-#include <arpa/inet.h>
 #include <fcntl.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
-#include <array>
-#include <deque>
-#include <websocketpp/client.hpp>
-#include <websocketpp/config/core_client.hpp>
+// Before Boost, whose version 1.74 forgets it.
+#include <utility>
+
+// The rest of Beast is not needed, and slow to compile.
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket/stream.hpp>
 
 #include "browser/failure.hpp"
 
 namespace browser {
 namespace {
 
-// The library does the handshake and the frames; the bytes go through our own socket.
+constexpr size_t kLongestMessage = size_t{256} << 20;
+
+// Beast gives a deadline only to asynchronous calls, so one read stays pending between receives.
 class WebSocket : public Channel {
  public:
-  WebSocket(os::Descriptor socket, const std::string& address) : socket_(std::move(socket)) {
-    client_.clear_access_channels(websocketpp::log::alevel::all);
-    client_.clear_error_channels(websocketpp::log::elevel::all);
-    std::error_code error;
-    connection_ = client_.get_connection(address, error);
-    if (error) throw Failure(address + " is no WebSocket address");
-    connection_->set_write_handler([this](const auto&, const char* bytes, size_t size) {
-      if (!os::write_all(socket_.get(), {bytes, size})) ended_ = true;
-      return std::error_code();
-    });
-    connection_->set_message_handler([this](const auto&, const Client::message_ptr& message) {
-      inbox_.push_back(message->get_payload());
-    });
-    client_.connect(connection_);
+  WebSocket(uint16_t port, const std::string& path, const std::function<void()>& while_waiting) {
+    const std::string place = "127.0.0.1:" + std::to_string(port);
+    boost::asio::ip::tcp::socket& socket = stream_.next_layer();
+    Error error;
+    socket.connect({boost::asio::ip::address_v4::loopback(), port}, error);
+    if (!error) socket.set_option(boost::asio::ip::tcp::no_delay(true), error);
+    if (error) throw Failure("no browser listens at " + place + ": " + error.message());
+    ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+    stream_.read_message_max(kLongestMessage);
+    stream_.auto_fragment(false);  // Chrome does not join fragments.
+
+    bool accepting = true;
+    stream_.async_handshake(place, path, Completion{accepting, ended_});
+    const os::Deadline deadline = os::Clock::now() + std::chrono::minutes(1);
+    while (accepting && os::Clock::now() < deadline) {
+      while_waiting();
+      wait_while(accepting, os::Clock::now() + std::chrono::milliseconds(50));
+    }
+    if (accepting || ended_)
+      throw Failure("the browser at " + place + " did not accept the connection");
   }
 
   void send(std::string_view message) override {
-    if (connection_->send(std::string(message), websocketpp::frame::opcode::text)) ended_ = true;
+    if (ended_) return;
+    bool writing = true;
+    stream_.async_write(boost::asio::buffer(message.data(), message.size()),
+                        Completion{writing, ended_});
+    while (writing && run_one()) {
+    }
   }
 
   std::optional<std::string> receive(os::Deadline deadline) override {
-    while (inbox_.empty()) {
-      if (!read(deadline)) return std::nullopt;
+    if (!std::exchange(expecting_, true) && !ended_) {
+      reading_ = true;
+      stream_.async_read(inbox_, Completion{reading_, ended_});
     }
-    std::string message = std::move(inbox_.front());
-    inbox_.pop_front();
+    wait_while(reading_, deadline);
+    if (reading_ || ended_) return std::nullopt;
+    std::string message(static_cast<const char*>(inbox_.data().data()), inbox_.size());
+    inbox_.clear();
+    expecting_ = false;
     return message;
   }
 
-  bool closed() const override { return ended_ || connection_->get_state() > State::open; }
-  bool is_open() const { return connection_->get_state() == State::open; }
-
-  bool read(os::Deadline deadline) {
-    if (closed() || !has_input(socket_.get(), deadline)) return false;
-    std::array<char, 65536> bytes;
-    const ssize_t count = ::read(socket_.get(), bytes.data(), bytes.size());
-    if (count > 0) connection_->read_all(bytes.data(), static_cast<size_t>(count));
-    if (count == 0 || (count < 0 && errno != EINTR)) ended_ = true;
-    return !ended_;
-  }
+  bool closed() const override { return ended_; }
 
  private:
-  using Client = websocketpp::client<websocketpp::config::core_client>;
-  using State = websocketpp::session::state::value;
+  using Error = boost::system::error_code;
 
-  os::Descriptor socket_;
-  Client client_;
-  Client::connection_ptr connection_;
-  std::deque<std::string> inbox_;
+  struct Completion {
+    bool& pending;
+    bool& failed;
+
+    void operator()(const Error& error, size_t /*bytes*/ = 0) const {
+      pending = false;
+      failed = failed || error;
+    }
+  };
+
+  bool run_one() {
+    events_.restart();
+    return events_.run_one() > 0;
+  }
+
+  // A deadline in the past still takes what has arrived.
+  void wait_while(const bool& pending, os::Deadline deadline) {
+    events_.restart();
+    events_.poll();
+    while (pending && events_.run_one_until(deadline) > 0) {
+    }
+  }
+
+  boost::asio::io_context events_;
+  boost::beast::flat_buffer inbox_;
+  boost::beast::websocket::stream<boost::asio::ip::tcp::socket, false> stream_{events_};
+  bool expecting_ = false;  // A read was started whose message has not been handed out.
+  bool reading_ = false;
   bool ended_ = false;
 };
 
@@ -76,28 +105,7 @@ class WebSocket : public Channel {
 
 std::unique_ptr<Channel> open_websocket(uint16_t port, const std::string& path,
                                         const std::function<void()>& while_waiting) {
-  const std::string place = "127.0.0.1:" + std::to_string(port);
-  sockaddr_in address{};
-  address.sin_family = AF_INET;
-  address.sin_port = htons(port);
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  os::Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
-  const int on = 1;
-  if (!socket || ::fcntl(socket.get(), F_SETFD, FD_CLOEXEC) != 0 ||
-      ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
-      ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
-    throw Failure("no browser listens at " + place + ": " + os::last_error());
-  }
-  auto channel = std::make_unique<WebSocket>(std::move(socket), "ws://" + place + path);
-  const os::Deadline deadline = os::Clock::now() + std::chrono::minutes(1);
-  while (!channel->is_open()) {
-    if (channel->closed() || os::Clock::now() > deadline) {
-      throw Failure("the browser at " + place + " did not accept the connection");
-    }
-    while_waiting();
-    channel->read(os::Clock::now() + std::chrono::milliseconds(50));
-  }
-  return channel;
+  return std::make_unique<WebSocket>(port, path, while_waiting);
 }
 
 }  // namespace browser
