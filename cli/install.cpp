@@ -18,6 +18,7 @@ struct InstallOptions {
   std::string scope = "user";
   bool dry_run = false;
   bool observe = false;
+  bool no_browser = false;
   std::string approvals;
 
   setup::Scope chosen_scope() const {
@@ -95,18 +96,28 @@ void say_what_works(const setup::Installation& installed) {
       "an ask is a refusal, so for unattended runs mark calls routine with rules in config.yaml; "
       "jev-autopilot audit suggests them.");
   if (installed.scope == setup::Scope::project) {
-    say("These files name this machine's path to the program. If you commit them, everyone needs "
-        "it at that path; --scope local keeps the registration to you.");
+    say("You can commit these files: they name no path of this machine. A teammate who lacks the "
+        "program is told how to get it when a session starts, and works unguarded until then.");
+  }
+  if (text::contains_any(installed.program, "/_npx/ /plugins/cache/")) {
+    say("This copy of the program lies in a cache. Once that is cleared, every call is blocked "
+        "until you run install again, so install from a copy that stays.");
   }
   say("Check that it is in force with: jev-autopilot doctor");
 }
 
 int run_install(const InstallOptions& options) {
-  const setup::Installation wanted{options.chosen_scope(),
-                                   hook::project_of(os::working_directory()), os::executable_path(),
-                                   options.observe, options.approvals};
+  const setup::Installation wanted{
+      options.chosen_scope(), hook::project_of(os::working_directory()),
+      os::executable_path(),  options.observe,
+      !options.no_browser,    options.approvals};
   carry_out(setup::plan_install(wanted), options.dry_run);
-  if (!options.dry_run) say_what_works(wanted);
+  if (options.dry_run) return 0;
+  if (const std::error_code error = setup::link_programs(wanted.program)) {
+    say(setup::programs_link() + " cannot be made: " + error.message() +
+        ". A project's shared settings will find the program only on PATH.");
+  }
+  say_what_works(wanted);
   return 0;
 }
 
@@ -120,7 +131,8 @@ int run_uninstall(const InstallOptions& options) {
               : "The guard was not in the " + options.scope + " settings.");
   for (const setup::SettingsFile& file : setup::settings_files(project, project)) {
     if (setup::guard_hooks(file.content).empty()) continue;
-    const std::string remover = file.scope == setup::Scope::managed
+    const std::string remover = !file.plugin.empty() ? "claude plugin uninstall jev-autopilot"
+                                : file.scope == setup::Scope::managed
                                     ? "ask your administrator"
                                     : "--scope " + std::string(name_of(file.scope));
     say("It is still registered in " + file.path + " (" + remover + ").");
@@ -150,6 +162,7 @@ void add_install(CLI::App& app, Action& action) {
   auto* install = app.add_subcommand("install", "Register the guard in Claude Code's settings");
   add_shared_options(*install, *options);
   install->add_flag("--observe", options->observe, "Only log what the guard would do");
+  install->add_flag("--no-browser", options->no_browser, "Leave out the browser tools' MCP server");
   install
       ->add_option("--approvals", options->approvals,
                    "Who approves; with local, code approves routine calls without a key")

@@ -91,9 +91,10 @@ std::optional<std::string> read_file(const std::string& path, size_t limit) {
 }
 
 bool replace_file(const std::string& path, std::string_view bytes, mode_t mode) {
-  make_parent(path);
-  std::string draft = path + ".XXXXXX";
-  const Descriptor file(::mkstemp(draft.data()));
+  std::string draft;
+  const auto create = [&] { return Descriptor(::mkstemp((draft = path + ".XXXXXX").data())); };
+  Descriptor file = create();
+  if (!file && errno == ENOENT && make_parent(path)) file = create();
   if (!file) return false;
   if (::fchmod(file.get(), mode) == 0 && write_all(file.get(), bytes) &&
       ::rename(draft.c_str(), path.c_str()) == 0) {

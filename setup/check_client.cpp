@@ -8,6 +8,7 @@
 #include "os/environment.hpp"
 #include "os/process.hpp"
 #include "setup/doctor.hpp"
+#include "setup/plugin.hpp"
 #include "setup/temporary_folder.hpp"
 #include "text/strings.hpp"
 
@@ -89,7 +90,10 @@ bool keeps_hooks_on(const Examination& exam, const SettingsFile& file) {
 void check_acceptance(Examination& exam, const std::string& client) {
   std::vector<const SettingsFile*> rejected;
   for (const SettingsFile& file : exam.files) {
-    if (guard_hooks(file.content).empty() && !keeps_hooks_on(exam, file)) continue;
+    const bool enables_plugin = enabled_plugin({file}).has_value();
+    const bool matters =
+        enables_plugin || !guard_hooks(file.content).empty() || keeps_hooks_on(exam, file);
+    if (!matters || !file.plugin.empty()) continue;
     if (file.scope != Scope::managed && !runs_hooks_with(client, inert(file.content))) {
       rejected.push_back(&file);
     } else {
@@ -104,7 +108,8 @@ void check_acceptance(Examination& exam, const std::string& client) {
   for (const SettingsFile* file : rejected) {
     const bool all_off = keeps_hooks_on(exam, *file);
     const Check::Level level = exam.lose([&](const ActiveHook& hook) {
-      return hook.file == file || (all_off && hook.file->scope != Scope::managed);
+      return hook.file == file || (!hook.file->plugin.empty() && enabled_plugin({*file})) ||
+             (all_off && hook.file->scope != Scope::managed);
     });
     exam.report({level, "client",
                  "It rejects the value of '" + rejected_key(client, inert(file->content)) +

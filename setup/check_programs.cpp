@@ -13,7 +13,8 @@ constexpr std::string_view kTrustFix = "If the project is yours, start claude he
 
 // Its state and log go to `state`, so the user's own hear nothing of this.
 std::optional<os::Exit> start_registered(const Examination& exam, const Json& handler,
-                                         const std::string& input, const std::string& state) {
+                                         const std::string& plugin, const std::string& input,
+                                         const std::string& state) {
   Environment environment = exam.environment(true);
   environment["XDG_STATE_HOME"] = state;
   // The project may have named the endpoint.
@@ -23,6 +24,7 @@ std::optional<os::Exit> start_registered(const Examination& exam, const Json& ha
   std::vector<std::string> arguments{"/bin/sh", "-c", command};
   if (handler.contains("args")) {
     command = text::replace_all(command, "${CLAUDE_PROJECT_DIR}", exam.folder);
+    command = text::replace_all(command, "${CLAUDE_PLUGIN_ROOT}", plugin);
     arguments = text::strings_field(handler, "args");
     arguments.insert(arguments.begin(),
                      text::contains(command, "/") ? command : os::find_program(command));
@@ -61,8 +63,8 @@ std::optional<Trouble> try_hook(const Examination& exam, const ActiveHook& hook)
   if (!exam.may_run(hook.file->scope, hook.handler))
     return Trouble{named + "was not run: the project is not trusted.", std::string(kTrustFix)};
   const TemporaryFolder state;
-  const auto done =
-      start_registered(exam, hook.handler, sample_for(hook.event, exam.folder), state.path());
+  const auto done = start_registered(exam, hook.handler, hook.file->plugin,
+                                     sample_for(hook.event, exam.folder), state.path());
   if (!done) {
     const std::string cause = os::last_error();
     return Trouble{
@@ -119,8 +121,13 @@ void check_samples(Examination& exam) {
 }
 
 void check_server(const Examination& exam) {
-  for (const Scope scope : {Scope::local, Scope::project, Scope::user}) {
-    ServerList list = server_list(scope, exam.project);
+  std::vector<std::pair<Scope, ServerList>> lists;
+  for (const Scope scope : {Scope::local, Scope::project, Scope::user})
+    lists.emplace_back(scope, server_list(scope, exam.project));
+  const std::string& plugin = exam.files.back().plugin;
+  if (!plugin.empty())
+    lists.emplace_back(Scope::user, ServerList{plugin + "/.mcp.json", {"mcpServers"}});
+  for (auto& [scope, list] : lists) {
     list.path.emplace_back(kProgramName);
     Json server;
     try {
@@ -136,7 +143,7 @@ void check_server(const Examination& exam) {
                        std::string(kTrustFix));
     const TemporaryFolder state;
     const auto done = start_registered(
-        exam, server,
+        exam, server, plugin,
         R"({"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18",)"
         R"("capabilities":{},"clientInfo":{"name":"doctor","version":"1"}}})"
         "\n",
@@ -149,7 +156,7 @@ void check_server(const Examination& exam) {
                      "Run: " + install_command(scope));
   }
   exam.warn("browser", "The MCP server is not registered, so the agent has no browser tools.",
-            "Run: jev-autopilot install");
+            "Unless you chose --no-browser, run: jev-autopilot install");
 }
 
 }  // namespace setup

@@ -4,6 +4,7 @@
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "setup/doctor.hpp"
+#include "setup/plugin.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -22,8 +23,13 @@ void check_call_hooks(const Examination& exam, const std::vector<const ActiveHoo
   if (text::number_field(hook.handler, "timeout").value_or(kHookTimeout) <= 5)
     exam.warn("hooks", named + "times out before Jev's deadline of 5 s.", fix);
   for (const ActiveHook* other : hooks) {
-    if (other->handler == hook.handler) continue;
-    exam.warn("hooks", "A different copy is registered in " + other->file->path + ", so both run.",
+    const auto is_indirect = [](const ActiveHook& one) {
+      return is_shared_entry(one.handler) || !one.file->plugin.empty();
+    };
+    if (other->handler == hook.handler || is_indirect(hook) || is_indirect(*other)) continue;
+    exam.warn("hooks",
+              "A different copy is registered in " + other->file->path +
+                  ", so both run, and the quicker one decides.",
               "Remove one with: jev-autopilot uninstall --scope " +
                   std::string(name_of(other->file->scope == Scope::managed ? hook.file->scope
                                                                            : other->file->scope)));
@@ -32,8 +38,10 @@ void check_call_hooks(const Examination& exam, const std::vector<const ActiveHoo
 
 // Reports a switch that drops the hooks of each scope up to `strongest`.
 void switch_off(Examination& exam, Scope strongest, const std::string& finding,
-                const std::string& fix) {
-  const auto affected = [&](const ActiveHook& hook) { return hook.file->scope <= strongest; };
+                const std::string& fix, bool spares_plugins = false) {
+  const auto affected = [&](const ActiveHook& hook) {
+    return hook.file->scope <= strongest && (!spares_plugins || hook.file->plugin.empty());
+  };
   const Check::Level level = exam.lose(affected);
   if (level == Check::Level::failure || std::ranges::any_of(exam.hooks, affected))
     exam.report({level, "switches", finding, fix});
@@ -74,6 +82,13 @@ void check_registration(const Examination& exam) {
     if (hook.event == "PreToolUse") on_calls.push_back(&hook);
   }
   if (on_calls.empty()) {
+    for (const SettingsFile& file : exam.files) {
+      for (const auto& [id, enabled] : text::field(file.content, "enabledPlugins").items()) {
+        if (is_our_plugin(id) && enabled == false)
+          return exam.fail("hooks", file.path + " turns off the plugin " + id + '.',
+                           "Remove that entry, or run: claude plugin enable " + id);
+      }
+    }
     return exam.fail("hooks",
                      "The guard has no PreToolUse hook for a session started in " + exam.folder +
                          (exam.folder == exam.project
@@ -101,8 +116,9 @@ void check_switches(Examination& exam) {
   }
   for (const char* key : {"allowManagedHooksOnly", "strictPluginOnlyCustomization"}) {
     if (const SettingsFile* file = file_that_restricts(exam.files, key)) {
+      const bool spares_plugins = std::string_view(key) == "strictPluginOnlyCustomization";
       switch_off(exam, Scope::local, file->path + " sets " + key + ", which drops your hooks.",
-                 "Ask your administrator to register the guard in that file.");
+                 "Ask your administrator to register the guard in that file.", spares_plugins);
     }
   }
   check_aliases(exam);

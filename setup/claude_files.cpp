@@ -10,6 +10,7 @@
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "policy/path.hpp"
+#include "setup/plugin.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -146,6 +147,7 @@ std::vector<SettingsFile> settings_files(const std::string& folder, const std::s
     if (name.ends_with(".json") && !name.starts_with('.'))
       add(Scope::managed, policy::join_path(fragments, name));
   }
+  if (auto plugin = enabled_plugin(files)) files.push_back(std::move(*plugin));
   return files;
 }
 

@@ -43,10 +43,12 @@ struct SettingsFile {
   Scope scope;
   std::string path;
   Json content;
-  std::string fault;  // Why it cannot be read; Claude Code then applies none of it.
+  std::string fault;   // Why it cannot be read; Claude Code then applies none of it.
+  std::string plugin;  // For the hooks of our plugin, its folder.
 };
 
-// The files that a session started in `folder` of `project` reads, weakest first.
+// The files that a session started in `folder` of `project` reads, weakest first, and then the
+// hooks of our plugin.
 std::vector<SettingsFile> settings_files(const std::string& folder, const std::string& project);
 
 // The file whose disableAllHooks holds; null if hooks are on.

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <filesystem>
 #include <functional>
 #include <stdexcept>
@@ -26,15 +27,21 @@ struct Entries {
   JsonChange remove;
 };
 
+// A project's files are committed, so they must not name this machine's path.
+std::string program_to_name(const Installation& wanted) {
+  return wanted.scope == Scope::project ? "" : wanted.program;
+}
+
 Entries hook_entries(const Installation& wanted) {
   return {settings_path(wanted.scope, wanted.project), "hooks",
-          [=](JsonText& file) { add_hooks(file, wanted.program, wanted.observe); }, remove_hooks};
+          [=](JsonText& file) { add_hooks(file, program_to_name(wanted), wanted.observe); },
+          remove_hooks};
 }
 
 Entries server_entries(const Installation& wanted) {
   const ServerList list = server_list(wanted.scope, wanted.project);
   return {list.file, "MCP server",
-          [=](JsonText& file) { add_server(file, list.path, wanted.program); },
+          [=](JsonText& file) { add_server(file, list.path, program_to_name(wanted)); },
           [=](JsonText& file) {
             remove_server(file, list.path);
             // Claude Code reads no server filed under a worktree's own path, but one may be there.
@@ -121,9 +128,10 @@ std::vector<FileEdit> plan_install(const Installation& wanted) {
     throw std::runtime_error(as_valid_utf8(wanted.program) +
                              " is not UTF-8, so JSON cannot name it. Move the programs.");
   // An observer leaves the agent's tools as they are, and could approve no browser task anyway.
+  const bool browser = wanted.browser && !wanted.observe;
   std::vector<FileEdit> edits{plan_entries(hook_entries(wanted), true),
-                              plan_entries(server_entries(wanted), !wanted.observe)};
-  if (wanted.observe && !edits.back().changes()) edits.pop_back();
+                              plan_entries(server_entries(wanted), browser)};
+  if (!browser && !edits.back().changes()) edits.pop_back();
   if (!wanted.approvals.empty()) edits.push_back(plan_approvals(wanted.approvals));
   return edits;
 }
@@ -132,6 +140,16 @@ std::vector<FileEdit> plan_uninstall(Scope scope, const std::string& project) {
   const Installation installed{scope, project, os::executable_path()};
   return {plan_entries(hook_entries(installed), false),
           plan_entries(server_entries(installed), false)};
+}
+
+std::error_code link_programs(const std::string& program) {
+  const std::string link = programs_link();
+  if (!os::make_private_directories(os::data_directory())) return {errno, std::generic_category()};
+  std::error_code error;
+  std::filesystem::remove(link, error);
+  std::filesystem::create_directory_symlink(std::filesystem::path(program).parent_path(), link,
+                                            error);
+  return error;
 }
 
 std::string backup_path(const std::string& path) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "setup/claude_files.hpp"
@@ -26,11 +27,15 @@ struct Installation {
   std::string project;
   std::string program;
   bool observe = false;
+  bool browser = true;
   std::string approvals;  // Empty leaves the user's configuration alone.
 };
 
 std::vector<FileEdit> plan_install(const Installation& wanted);
 std::vector<FileEdit> plan_uninstall(Scope scope, const std::string& project);
+
+// Points `programs_link` at the folder of `program`, and returns what went wrong.
+std::error_code link_programs(const std::string& program);
 
 std::string backup_path(const std::string& path);
 

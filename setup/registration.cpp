@@ -14,6 +14,34 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+constexpr std::string_view kSharedStart = R"(JEV_AUTOPILOT_REGISTRATION=project exec "$p")";
+constexpr std::string_view kHowToGetIt =
+    "This project uses the jev-autopilot guard, but its program was not found. Get a package from "
+    "your team or build it with ./run.sh, then run: jev-autopilot install";
+
+// A shell line that becomes the program, or else runs `if_missing`. The link that `install` makes
+// comes before PATH, which a client started from a desktop may lack, and the agent can write to.
+std::string shared_line(std::string_view arguments, const std::string& if_missing) {
+  return R"(p="${XDG_DATA_HOME:-$HOME/.local/share}/jev-autopilot/programs/jev-autopilot"; )"
+         R"([ -x "$p" ] || p=$(command -v jev-autopilot) || { )" +
+         if_missing + "; }; " + std::string(kSharedStart).append(arguments);
+}
+
+// Someone without the program is told once a session, and none of their calls is blocked.
+std::string shared_hook_line(std::string_view event, bool observe) {
+  const std::string notice = "echo '" + text::dump({{"systemMessage", kHowToGetIt}}) + "'; ";
+  return shared_line(observe ? " --observe" : "",
+                     (event == "SessionStart" ? notice : "") + "exit 0");
+}
+
+Json server_for(const std::string& program) {
+  if (!program.empty())
+    return {{"type", "stdio"}, {"command", program}, {"args", Json::array({"mcp"})}};
+  const std::string line =
+      shared_line(" mcp", "echo '" + std::string(kHowToGetIt) + "' >&2; exit 1");
+  return {{"type", "stdio"}, {"command", "/bin/sh"}, {"args", Json::array({"-c", line})}};
+}
+
 bool is_guard_call(const std::string& program, const Words& arguments) {
   return (policy::base_name(program) == kProgramName || program == os::executable_path()) &&
          (arguments.empty() || arguments == Words{"--observe"});
@@ -55,6 +83,7 @@ bool line_runs_guard(std::string_view line) {
 
 bool runs_guard(const Json& handler) {
   const std::string command(text::trim(text::string_field(handler, "command")));
+  if (is_shared_entry(handler)) return true;
   if (handler.contains("args")) return is_guard_call(command, text::strings_field(handler, "args"));
   // A path that lacks the quotes it needs cannot run, but is ours to repair.
   std::error_code absent;
@@ -68,6 +97,10 @@ Json handler_for(std::string_view event, const std::string& program, bool observ
                {"command", program},
                {"args", observe ? Json::array({"--observe"}) : Json::array()},
                {"timeout", kHookTimeout}};
+  if (program.empty()) {
+    handler["command"] = shared_hook_line(event, observe);
+    handler.erase("args");
+  }
   if (!observe && text::one_of(event, "PreToolUse PreSkillShellCommand"))
     handler["onFailure"] = "block";
   return handler;
@@ -85,8 +118,23 @@ bool RegisteredHook::observes() const {
   return text::contains(text::dump(handler), "--observe");
 }
 
+std::string programs_link() {
+  return os::data_directory() + "/programs";
+}
+
+bool is_shared_entry(const Json& entry) {
+  return text::contains(text::string_field(entry, "command"), kSharedStart);
+}
+
 bool is_own_entry(const Json& entry) {
   const Words arguments = text::strings_field(entry, "args");
+  const Json& command = text::field(entry, "command");
+  if (const Json shared = server_for(""); command == shared["command"])
+    return text::field(entry, "args") == shared["args"];
+  for (const std::string_view event : kHookEvents) {
+    if (command == shared_hook_line(event, false) || command == shared_hook_line(event, true))
+      return !entry.contains("args");
+  }
   return text::string_field(entry, "command") == os::executable_path() &&
          (arguments.empty() || arguments == Words{"--observe"} || arguments == Words{"mcp"});
 }
@@ -130,7 +178,7 @@ void remove_hooks(JsonText& settings) {
 void add_server(JsonText& file, JsonPath list, const std::string& program) {
   list.emplace_back(kProgramName);
   // Field by field, which keeps an `env` that the user added.
-  const Json server{{"type", "stdio"}, {"command", program}, {"args", Json::array({"mcp"})}};
+  const Json server = server_for(program);
   for (const auto& [key, value] : server.items()) {
     list.push_back(key);
     file.set(list, value);

@@ -32,7 +32,14 @@ std::vector<RegisteredHook> guard_hooks(const Json& settings);
 // Whether a hook or server is just what `install` would have this program run.
 bool is_own_entry(const Json& entry);
 
-// Leaves alone an event that is already registered in just this way.
+// A link to the folder of the programs, by which a shared entry finds them on this machine.
+std::string programs_link();
+
+// Whether the entry is one that a team shares, which looks for the program instead of naming it.
+bool is_shared_entry(const Json& entry);
+
+// An empty `program` gives shared entries. An event that is already registered in just this way is
+// left alone.
 void add_hooks(JsonText& settings, const std::string& program, bool observe);
 void remove_hooks(JsonText& settings);
 

@@ -1,8 +1,10 @@
 """install and uninstall, on settings as people keep them."""
 import json
+import os
+import subprocess
 import unittest
 
-from scratch import ScratchTest
+from scratch import ScratchTest, verdict_of
 
 THEIRS = {"zeta": "é \\ \"}", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "jev-autopilot report"}]}]},
           "alpha": [1.50, {}]}
@@ -71,6 +73,44 @@ class Install(ScratchTest):
             self.assertEqual(set(self.files()), {self.scratch.home / name for name in names})
             self.ok("uninstall", f"--{scope}")
             self.assertEqual(self.files(), {})
+
+    def test_no_browser_leaves_the_server_out_and_takes_it_out(self):
+        self.ok("install", "--no-browser")
+        self.assertEqual(set(self.files()), {self.settings})
+        self.ok("install")
+        self.ok("install", "--no-browser")
+        self.assertEqual(set(self.files()), {self.settings})
+
+    def test_a_shared_entry_guards_who_has_the_program_and_tells_who_has_not(self):
+        s = self.scratch
+        self.ok("install", "--scope", "project")
+        written = (s.project / ".claude/settings.json").read_text()
+        shared = written + (s.project / ".mcp.json").read_text()
+        self.assertFalse(str(s.program.parent) in shared or str(s.home) in shared)
+        self.assertNotIn("Wrote", self.ok("install", "--scope", "project"))
+
+        def answer(event, **env):
+            line = json.loads(written)["hooks"][event["hook_event_name"]][0]["hooks"][0]["command"]
+            done = subprocess.run(["/bin/sh", "-c", line], input=json.dumps(event), text=True, capture_output=True,
+                                  env={**s.env, "PATH": "/nowhere", **env}, check=True)
+            return json.loads(done.stdout or "{}")
+
+        forbidden = s.call("Bash", {"command": "rm -rf ~"})
+        teammate = str(s.root / "teammate")
+        self.assertEqual(verdict_of(answer(forbidden)), "deny")
+        self.assertEqual(verdict_of(answer(forbidden, HOME=teammate, PATH=str(s.program.parent))), "deny")
+        self.assertEqual(answer(forbidden, HOME=teammate), {})
+        self.assertIn("jev-autopilot install", answer(s.event("SessionStart"), HOME=teammate)["systemMessage"])
+
+    def test_a_home_that_cannot_be_written_is_named_as_the_cause(self):
+        self.scratch.home.chmod(0o555)
+        self.addCleanup(self.scratch.home.chmod, 0o755)
+        # Without this capability, root too is held to a folder's mode.
+        mortal = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+        done = subprocess.run([*mortal, self.scratch.program, "install"], env=self.scratch.env, text=True,
+                              capture_output=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("settings.json cannot be written: Permission denied", done.stderr)
 
     def test_a_link_and_its_mode_survive(self):
         target = self.scratch.write("~/dot files/réglages.json", PRETTY)

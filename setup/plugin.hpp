@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "setup/claude_files.hpp"
+
+namespace setup {
+
+// Whether a key of enabledPlugins names our plugin, from any marketplace.
+bool is_our_plugin(const std::string& id);
+
+// The hooks of our Claude Code plugin, if it is installed and these settings leave it enabled.
+std::optional<SettingsFile> enabled_plugin(const std::vector<SettingsFile>& files);
+
+}  // namespace setup
