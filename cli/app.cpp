@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 
 namespace cli {
 namespace {
@@ -36,10 +37,16 @@ int run_command_line(int argc, char** argv) {
   add_browse(app, action);
   add_site(app, action);
   add_mcp(app, action);
+  add_completion(app, action);
   app.footer(
       "Examples:\n  jev-autopilot install\n  jev-autopilot doctor\n  jev-autopilot audit\n"
       "  jev-autopilot --replay fixtures/events.jsonl\nEach command has its own --help.");
 
+  // Words that are half typed would not parse.
+  if (argc > 1 && argv[1] == std::string_view("--complete")) {
+    std::cout << completions(app, {argv + 2, argv + argc});
+    return 0;
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -21,5 +21,6 @@ void add_policy(CLI::App& app, Action& action);
 void add_browse(CLI::App& app, Action& action);
 void add_site(CLI::App& app, Action& action);
 void add_mcp(CLI::App& app, Action& action);
+void add_completion(CLI::App& app, Action& action);
 
 }  // namespace cli

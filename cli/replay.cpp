@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <iostream>
+#include <map>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
@@ -18,6 +20,7 @@ namespace {
 struct ReplayOptions {
   std::vector<std::string> files;
   bool json = false;
+  bool brief = false;
   bool live = false;
   std::string record;
 };
@@ -50,6 +53,27 @@ std::string replay_row(const replay::Result& result, const jev::Endpoint& endpoi
          replay_cell(name_of(decision.verdict), 7) + replay_cell(expected, 9) +
          replay_cell(source, std::max<size_t>(10, source.size())) + text::printable(decision.rule) +
          '\n';
+}
+
+// Chooses the rows of --brief: for each verdict, short examples of its first two rules.
+class Sampler {
+ public:
+  bool takes(const replay::Result& result) {
+    const policy::Decision& decision = result.outcome.decision;
+    std::set<std::string>& rules = shown_[decision.verdict];
+    return decision.verdict != policy::Verdict::none && result.input.size() <= 44 &&
+           (result.tool == "Bash" || result.tool.empty()) && rules.size() < 2 &&
+           rules.insert(decision.rule).second;
+  }
+
+ private:
+  std::map<policy::Verdict, std::set<std::string>> shown_;
+};
+
+std::string brief_row(const replay::Result& result) {
+  const policy::Decision& decision = result.outcome.decision;
+  return replay_cell(name_of(decision.verdict), 6) + replay_cell(result.input, 45) +
+         text::printable(decision.rule) + '\n';
 }
 
 Json replay_json(const std::string& file, const replay::Result& result,
@@ -104,8 +128,10 @@ int run_replay(const ReplayOptions& options) {
                                 recording ? &*recording : nullptr};
 
   replay::Summary summary;
+  Sampler sampler;
+  const bool tabulated = !options.json && !options.brief;
   for (const std::string& file : options.files) {
-    if (!options.json) {
+    if (tabulated) {
       std::cout << text::printable(file) << '\n'
                 << replay_cell("line", 4) << replay_cell("event", 52)
                 << "verdict expected  answers    why\n";
@@ -116,13 +142,19 @@ int run_replay(const ReplayOptions& options) {
         tell(file + ':' + std::to_string(result.line) + ": " + result.error);
       if (options.json) {
         print_json(replay_json(file, result, config.endpoint), false);
+      } else if (options.brief && !result.as_expected()) {
+        std::cout << text::printable(file) << ':' << replay_row(result, config.endpoint);
+      } else if (options.brief) {
+        if (sampler.takes(result)) std::cout << brief_row(result);
       } else if (result.error.empty() && (result.outcome.decided || result.expected)) {
         std::cout << replay_row(result, config.endpoint);
       }
     });
-    if (!options.json) std::cout << '\n';
+    if (tabulated) std::cout << '\n';
   }
-  std::cout << (options.json ? text::dump({{"summary", summary.json()}}) + '\n' : summary.text());
+  std::cout << (options.json    ? text::dump({{"summary", summary.json()}}) + '\n'
+                : options.brief ? '\n' + summary.totals()
+                                : summary.totals() + summary.sweeps());
   return summary.passed() ? 0 : 1;
 }
 
@@ -144,6 +176,10 @@ void add_replay(CLI::App& app, Action& action) {
       app.add_option_function<std::vector<std::string>>("FILE", choose, "JSON lines to replay"));
   app.add_flag("--json", options->json, "One JSON object per line, then the summary")
       ->needs(replay);
+  app.add_flag("--brief", options->brief,
+               "Only a few verdicts, any that are unexpected, and the totals")
+      ->needs(replay)
+      ->excludes("--json");
   app.add_flag("--live", options->live, "Ask the real Jev instead of using scripted answers")
       ->needs(replay);
   app.add_option("--record", options->record,

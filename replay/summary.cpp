@@ -79,26 +79,13 @@ Json Summary::json() const {
   return summary;
 }
 
-std::string Summary::text() const {
+std::string Summary::totals() const {
   using std::to_string;
   const auto listed = [](const std::map<std::string, size_t>& counts) {
     std::vector<std::string> parts;
     parts.reserve(counts.size());
     for (const auto& [name, count] : counts) parts.push_back(to_string(count) + ' ' + name);
     return text::join(parts, ", ");
-  };
-  const auto cell = [](const std::string& value) {
-    return std::string(7 - std::min<size_t>(6, value.size()), ' ') + value;
-  };
-  const auto sweep = [&](std::string steps_row, std::string given_row, const auto& steps,
-                         const auto& tallies) {
-    std::string wrong_row = "  of them false               ";
-    for (size_t i = 0; i < steps.size(); ++i) {
-      steps_row += cell(text::fixed(steps.at(i), 2));
-      given_row += cell(to_string(tallies.at(i).given));
-      wrong_row += cell(to_string(tallies.at(i).wrong));
-    }
-    return '\n' + steps_row + '\n' + given_row + '\n' + wrong_row + '\n';
   };
   std::string out = "False approvals  " + to_string(approvals_.wrong) + '\n';
   out += "Approvals        " + to_string(approvals_.given) + " of " +
@@ -120,6 +107,25 @@ std::string Summary::text() const {
   out += "As expected      " + to_string(expectations_ - unexpected_) + " of " +
          to_string(expectations_) +
          (bad_lines_ > 0 ? "; " + text::count_of(bad_lines_, "bad line") : "") + '\n';
+  return out;
+}
+
+std::string Summary::sweeps() const {
+  using std::to_string;
+  const auto cell = [](const std::string& value) {
+    return std::string(7 - std::min<size_t>(6, value.size()), ' ') + value;
+  };
+  const auto sweep = [&](std::string steps_row, std::string given_row, const auto& steps,
+                         const auto& tallies) {
+    std::string wrong_row = "  of them false               ";
+    for (size_t i = 0; i < steps.size(); ++i) {
+      steps_row += cell(text::fixed(steps.at(i), 2));
+      given_row += cell(to_string(tallies.at(i).given));
+      wrong_row += cell(to_string(tallies.at(i).wrong));
+    }
+    return '\n' + steps_row + '\n' + given_row + '\n' + wrong_row + '\n';
+  };
+  std::string out;
   if (sources_.empty()) return out;
   if (calls_ > 0)
     out += sweep("JEV_AUTOPILOT_ALLOW           ", "  approvals                   ", kAllowSteps,

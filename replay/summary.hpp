@@ -15,7 +15,8 @@ class Summary {
   bool passed() const { return unexpected_ == 0 && bad_lines_ == 0; }
 
   Json json() const;
-  std::string text() const;
+  std::string totals() const;
+  std::string sweeps() const;  // What other thresholds would have given.
 
  private:
   // How often a verdict was given, and how often the fixture expected another.
