@@ -1,10 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
-project(jev-autopilot VERSION 0.1.0 LANGUAGES CXX
+cmake_minimum_required(VERSION 3.22)
+project(jev-autopilot VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A guard for Claude Code that approves routine calls and stops lost work")
 
 option(JEV_AUTOPILOT_TESTS "Build the Catch2 tests" OFF)
 option(JEV_AUTOPILOT_FUZZ "Build the libFuzzer targets, with Clang and sanitizers" OFF)
-option(JEV_AUTOPILOT_STATIC "Link the hook statically, which halves its start-up" ${LINUX})
+string(COMPARE EQUAL ${CMAKE_SYSTEM_NAME} Linux on_linux)
+option(JEV_AUTOPILOT_STATIC "Link the hook statically if possible, which halves its start-up" ${on_linux})
 # nlohmann/json is most of the compile time, so each directory is one translation unit.
 option(CMAKE_UNITY_BUILD "Compile each directory as one unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
@@ -20,6 +21,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections)
@@ -39,26 +41,30 @@ function(add_component name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_component(text nlohmann_json::nlohmann_json md)
+add_component(text nlohmann_json md)
 target_compile_options(text PRIVATE $<$<CONFIG:Release>:-O3>)  # Vectorises the scans of long text.
 add_component(os)
 add_component(shell)
 add_component(jev text os)
-add_component(policy shell jev yaml-cpp)
+add_component(policy shell jev yaml-cpp tomlplusplus)
 add_component(hook policy)
 add_component(replay hook)
-add_component(browser jev Threads::Threads)
+add_component(browser jev boost Threads::Threads)
 add_component(setup hook)
 add_component(report replay)
-add_component(cli setup report browser CLI11::CLI11)
+add_component(cli setup report browser CLI11)
 include(cmake/rules.cmake)
 include(cmake/browser.cmake)
 include(cmake/report.cmake)
+embed(cli cli/completion_scripts.hpp cli::kBashCompletion packaging/completion/jev-autopilot.bash)
+embed(cli cli/completion_scripts.hpp cli::kZshCompletion packaging/completion/jev-autopilot.zsh)
+embed(cli cli/completion_scripts.hpp cli::kFishCompletion packaging/completion/jev-autopilot.fish)
 
 add_executable(jev-autopilot cli/main.cpp)
-target_link_libraries(jev-autopilot PRIVATE cli)
+# Start-up is paid by the page, so the libraries that a hook call runs come first and lie together.
+target_link_libraries(jev-autopilot PRIVATE hook policy shell jev text os cli)
 if(JEV_AUTOPILOT_STATIC)
-  target_link_options(jev-autopilot PRIVATE -static -Wl,--gc-sections)
+  link_statically(jev-autopilot)
 endif()
 
 add_executable(jev-autopilot-relay jev/relay/main.cpp jev/relay/server.cpp jev/relay/transport.cpp)

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """A code-only decision in the middle of a session, log line included, against an empty C program.
 
-Needs cc and GNU time. Set JEV_AUTOPILOT_NODE_MODULES to a node_modules folder with cc-safety-net to have it measured too.
+Needs cc and GNU time.
+Set JEV_AUTOPILOT_NODE_MODULES to a node_modules folder with cc-safety-net to have it measured too.
 """
 import contextlib
 import json
@@ -90,7 +91,8 @@ def main() -> None:
         least, cost = costs[name]
         print(f"| {name} | {least * 1000:.3f} ms | {cost * 1000:.3f} ms | {ratios[name]:.2f} | "
               f"{int(peak) / 1024:.1f} MB |")
-    print(f"\nMedian of the reading calls: {statistics.median(ratios[name] for name in reading):.2f}. Target: {TARGET}.")
+    median = statistics.median(ratios[name] for name in reading)
+    print(f"\nMedian of the reading calls: {median:.2f}. Target: {TARGET}.")
     assert {"deny", "allow"} <= {record["verdict"] for record in scratch.log()}
     scratch.close()
 

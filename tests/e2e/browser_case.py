@@ -2,7 +2,9 @@
 import json
 import pathlib
 import queue
+import shutil
 import subprocess
+import sys
 import threading
 import time
 import unittest
@@ -124,6 +126,11 @@ class Client:
         self.process.wait(20)
 
 
+needs_browser = unittest.skipUnless(
+    sys.platform == "linux" and any(map(shutil.which, ("chromium", "google-chrome"))), "needs Linux and Chromium")
+
+
+@needs_browser
 class BrowserCase(unittest.TestCase):
     """Tests of one class share a home, and through space 1 a browser."""
 

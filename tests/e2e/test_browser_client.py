@@ -5,6 +5,7 @@ import pathlib
 import subprocess
 import sys
 
+from browser_case import needs_browser
 from browser_sites import Shop
 from client import BYPASS, CLIENT, ClientTest, run_session
 from label_picker import Do, Picker, click
@@ -19,6 +20,7 @@ def task(url):
             "input": {"goal": "Put a trowel in the cart and order it", "url": url, "values": {"name": "Ada"}}}
 
 
+@needs_browser
 class RealClient(ClientTest):
     def session(self, turns, arguments):
         self.scratch.env["PATH"] += os.pathsep + os.environ["PATH"]

@@ -39,7 +39,7 @@ class Protocol(ScratchTest):
         done = s.run(stdin="\ufeff" + json.dumps(s.call("Bash", {"command": "sudo ls"})) + "\r\n")
         self.assertEqual(verdict_of(json.loads(done.stdout)), "ask")
 
-    @unittest.skipUnless(DATA.is_dir(), "needs the reference data")
+    @unittest.skipUnless(DATA.is_dir(), "needs the reference data in ../shared")
     def test_every_captured_event_is_handled(self):
         paths = [path for path in DATA.glob("events/*.jsonl") if not path.name.startswith("transcript")]
         events = [event for path in paths for event in read_lines(path)]

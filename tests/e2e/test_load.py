@@ -8,6 +8,7 @@ import resource
 import shutil
 import subprocess
 import time
+import unittest
 
 from scratch import ScratchTest, verdict_of
 
@@ -73,6 +74,7 @@ class Load(ScratchTest):
         self.still_guards()
         self.assertEqual(self.scratch.stop("Half is done."), "none")
 
+    @unittest.skipUnless(shutil.which("unshare"), "needs user namespaces")
     def test_a_small_volume_that_fills(self):
         s = self.scratch
         s.state.mkdir(parents=True)

@@ -198,7 +198,7 @@ class AskingGit(Repository):
         self.assertEqual(self.scratch.log()[-1]["rule"], "loss.missing-facts")
 
 
-@unittest.skipUnless(DATA.is_dir(), "needs the reference data")
+@unittest.skipUnless(DATA.is_dir(), "needs the reference data in ../shared")
 class Incidents(Repository):
     """The rows about stops are the tests of test_hook.Stops."""
 

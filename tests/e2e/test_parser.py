@@ -2,6 +2,7 @@
 import json
 import random
 import re
+import shutil
 import subprocess
 import unittest
 
@@ -68,6 +69,7 @@ def generate(rng, depth):
     return " ".join([rng.choice(["one", "'two'", "t\\hree", "v=1 four", '"$five"']), *words])
 
 
+@unittest.skipUnless(shutil.which("shfmt"), "needs shfmt")
 class AgreesWithShfmt(unittest.TestCase):
     def test_generated_programs(self):
         rng = random.Random(1)
@@ -80,7 +82,7 @@ class AgreesWithShfmt(unittest.TestCase):
                 self.assertEqual(ours, theirs, source)
         self.assertGreater(compared, 950)
 
-    @unittest.skipUnless(DATA.exists(), "needs the reference data")
+    @unittest.skipUnless(DATA.exists(), "needs the reference data in ../shared")
     def test_real_commands(self):
         sources = [row["command"] for row in read_lines(DATA / "commands/real.jsonl")]
         for source, ours in zip(sources, by_parser(sources)):

@@ -1,5 +1,6 @@
 """log and report, on a log that the hook wrote from scripted answers."""
 import json
+import shutil
 import subprocess
 import unittest
 
@@ -70,6 +71,7 @@ class Report(ScratchTest):
         self.assertIn("&lt;script&gt;", page)
         self.assertNotRegex(page, "<script|src=|href=|\x1b")
 
+    @unittest.skipUnless(shutil.which("timeout"), "needs timeout")
     def test_follow_goes_on_after_a_rotation(self):
         with subprocess.Popen(["timeout", "20", self.scratch.program, "log", "-f", "-n1"], env=self.scratch.env,
                               stdout=subprocess.PIPE, text=True) as follower:
