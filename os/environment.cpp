@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -77,6 +78,19 @@ std::string find_program(std::string_view name, std::string_view search_path) {
       return path;
   }
   return "";
+}
+
+std::string find_program_outside(std::string_view name, const std::string& project) {
+  const auto in_project = [&](std::string_view path) {
+    return (std::string(path) + '/').starts_with(project == "/" ? project : project + '/');
+  };
+  const bool is_home = in_project(home_directory());
+  std::string folders;
+  std::istringstream search_path{std::string(variable("PATH"))};
+  for (std::string folder; std::getline(search_path, folder, ':');) {
+    if (is_home || !in_project(folder)) folders.append(folder).append(":");
+  }
+  return find_program(name, folders + "/usr/bin");
 }
 
 }  // namespace os

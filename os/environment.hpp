@@ -22,4 +22,7 @@ std::string executable_path();
 // The first executable of that name in the absolute folders of `search_path`; empty if none.
 std::string find_program(std::string_view name, std::string_view search_path = variable("PATH"));
 
+// The same, but never one that a project brought along, unless the project is the whole home.
+std::string find_program_outside(std::string_view name, const std::string& project);
+
 }  // namespace os

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,12 +23,33 @@ bool make_parent(const std::string& path) {
   return slash != std::string::npos && slash > 0 && make_private_directories(path.substr(0, slash));
 }
 
+bool take_lock(const Descriptor& file, int kind, Deadline deadline) {
+  while (::flock(file.get(), kind | LOCK_NB) != 0) {
+    if ((errno != EWOULDBLOCK && errno != EINTR) || Clock::now() >= deadline) return false;
+    ::usleep(500);
+  }
+  return true;
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
   const int cause = errno;
   if (fd_ >= 0) ::close(fd_);
   errno = cause;
+}
+
+Mapping::Mapping(const std::string& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status {};
+  if (!file || ::fstat(file.get(), &status) != 0) return;
+  const auto size = static_cast<size_t>(status.st_size);
+  const void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (start != MAP_FAILED) bytes_ = {static_cast<const char*>(start), size};
+}
+
+Mapping::~Mapping() {
+  if (!bytes_.empty()) ::munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }
 
 bool wait_for(int fd, short events, Deadline deadline) {
@@ -44,8 +66,8 @@ bool wait_for(int fd, short events, Deadline deadline) {
   }
 }
 
-std::optional<std::string> read_all(int fd, size_t limit, Deadline deadline) {
-  std::string bytes(2048, '\0');
+std::optional<std::string> read_all(int fd, size_t limit, Deadline deadline, size_t expected) {
+  std::string bytes(expected + 1, '\0');
   size_t used = 0;
   while (used <= limit) {
     if (used == bytes.size()) bytes.resize(std::min(used * 2, limit + 1));
@@ -87,7 +109,7 @@ std::optional<std::string> read_file(const std::string& path, size_t limit) {
     errno = S_ISREG(status.st_mode) ? EFBIG : S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
     return std::nullopt;
   }
-  return read_all(file.get(), limit);
+  return read_all(file.get(), limit, Deadline::max(), static_cast<size_t>(status.st_size));
 }
 
 bool replace_file(const std::string& path, std::string_view bytes, mode_t mode) {
@@ -119,11 +141,11 @@ Descriptor open_private(const std::string& path, int flags) {
 }
 
 bool lock(const Descriptor& file, Deadline deadline) {
-  while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
-    if ((errno != EWOULDBLOCK && errno != EINTR) || Clock::now() >= deadline) return false;
-    ::usleep(500);
-  }
-  return true;
+  return take_lock(file, LOCK_EX, deadline);
+}
+
+bool lock_shared(const Descriptor& file, Deadline deadline) {
+  return take_lock(file, LOCK_SH, deadline);
 }
 
 std::optional<std::vector<std::string>> list_directory(const std::string& path, size_t limit) {

@@ -33,8 +33,23 @@ class Descriptor {
   int fd_;
 };
 
+// A file's bytes, without copying them. Only for a file that is never cut short in place.
+class Mapping {
+ public:
+  explicit Mapping(const std::string& path);
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  ~Mapping();
+
+  std::string_view bytes() const { return bytes_; }  // Empty if it cannot be read.
+
+ private:
+  std::string_view bytes_;
+};
+
 // Everything up to the end; nothing on an error, past `limit` (EFBIG) or `deadline` (ETIMEDOUT).
-std::optional<std::string> read_all(int fd, size_t limit, Deadline deadline = Deadline::max());
+std::optional<std::string> read_all(int fd, size_t limit, Deadline deadline = Deadline::max(),
+                                    size_t expected = 2047);
 bool write_all(int fd, std::string_view bytes);
 
 // To a file opened with O_RDWR | O_APPEND. Half a line left by a full disk does not spoil this one.
@@ -55,6 +70,7 @@ bool make_private_directories(const std::string& path);
 
 // An exclusive flock(2), held until the descriptor closes; false at the deadline.
 bool lock(const Descriptor& file, Deadline deadline);
+bool lock_shared(const Descriptor& file, Deadline deadline);
 
 // The names in a folder, sorted; nothing if it cannot be read or holds more than `limit`.
 std::optional<std::vector<std::string>> list_directory(const std::string& path, size_t limit);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace undo {
+
+struct Target {
+  std::string path;      // Absolute.
+  bool tree = false;     // Everything below it may change too.
+  bool foreseen = true;  // Losing what it holds would be no surprise.
+};
+
+// What a call may change.
+struct Scope {
+  std::vector<Target> targets;
+  std::vector<std::string> repositories;  // Folders where git's refs, index or stashes may change.
+  bool opaque = false;                    // Anything in the project.
+
+  bool empty() const { return targets.empty() && repositories.empty() && !opaque; }
+};
+
+// A call is found again by its session and its id.
+struct Call {
+  std::string session;
+  std::string agent;  // Tells subagents of one session apart; they run at the same time.
+  std::string id;     // Where the agent sends none, anything that both of its hooks agree on.
+  std::string tool;
+  std::string text;         // Already redacted.
+  bool asked = false;       // The user may refuse it.
+  bool background = false;  // It goes on after its after-hook.
+};
+
+}  // namespace undo

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "undo/call.hpp"
+#include "undo/store/snapshot.hpp"
+#include "undo/store/store.hpp"
+
+namespace undo {
+
+// What undo calls a file while it writes it, beside where the file belongs.
+inline constexpr std::string_view kDraftName = ".jev-autopilot-undo";
+
+enum class Effort {
+  look,  // List what is there.
+  hash,  // Also read what has changed, to compare it. Enough after a call.
+  save   // Also store what is not held yet.
+};
+
+struct Request {
+  std::vector<Target> roots;        // In the order of a walk, and none inside another's tree.
+  std::vector<std::string> trees;   // Work trees whose git is wanted, besides those of the roots.
+  std::vector<Repository> earlier;  // Looked at again, even if nothing leads to them any more.
+  bool named = false;               // The roots are a call's targets, so more output is kept.
+  bool afresh = false;              // Try again what was found to be too much.
+  Effort effort = Effort::save;
+  os::Deadline deadline;
+};
+
+// How things are now. `known` is an earlier snapshot of some of the same paths: what has not been
+// touched since then is not read again.
+Snapshot capture(Store& store, const Request& request, const Snapshot& known);
+
+}  // namespace undo

@@ -1,0 +1,243 @@
+#include "undo/capture/repository.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <set>
+
+#include "text/strings.hpp"
+#include "undo/store/objects.hpp"
+
+namespace undo {
+namespace {
+
+// A history this small is saved whole, so that it comes back without a remote.
+constexpr double kSmallHistoryKilobytes = 4096;
+constexpr size_t kMostPathArguments = 200;
+
+// Where a one-line file of git's, such as a linked worktree's .git, points.
+std::optional<std::string> pointed_to(const std::string& file, std::string_view prefix) {
+  const auto line = os::read_file(file, PATH_MAX);
+  if (!line || !line->starts_with(prefix)) return std::nullopt;
+  return real_path(
+      path_in(folder_of(file), text::trim(std::string_view(*line).substr(prefix.size()), "\r\n")));
+}
+
+std::string as_lines(const std::set<std::string_view>& objects) {
+  std::string lines;
+  for (const std::string_view object : objects) lines.append(object).append("\n");
+  return lines;
+}
+
+std::string pushed_tips(const Repository& repository) {
+  std::set<std::string_view> tips;
+  for (const auto& [name, object] : refs_of(repository)) {
+    if (name.starts_with("refs/remotes/")) tips.insert(object);
+  }
+  return as_lines(tips);
+}
+
+bool has_small_history(const Git& git) {
+  const std::string counts = git.run({"count-objects", "-v"}).value_or("alternate:");
+  double kilobytes = 0;
+  for (const std::string_view line : text::lines(counts)) {
+    if (line.starts_with("size"))
+      kilobytes += text::parse_number(text::split(line).back()).value_or(0);
+  }
+  return kilobytes <= kSmallHistoryKilobytes && !text::contains(counts, "alternate:");
+}
+
+std::string remote_addresses(const Git& git, const Repository& repository) {
+  const std::string settings =
+      git.run({"config", "-z", "--get-regexp", R"(^remote\..*\.url$)"}).value_or("");
+  std::string addresses;
+  for (const std::string_view setting : split_at_nul(settings)) {
+    const std::string_view address = setting.substr(setting.find('\n') + 1);
+    addresses.append(text::contains(address, ':') ? std::string(address)
+                                                  : real_path(path_in(repository.tree, address)));
+    addresses += '\n';
+  }
+  return addresses;
+}
+
+std::optional<std::string> pack_since(const Git& git, const History& history,
+                                      const std::string& tips, int64_t limit) {
+  std::string revisions = tips;
+  for (const std::string& known : {history.tips, history.pushed}) {
+    for (const std::string_view object : text::split(known))
+      revisions.append("^").append(object).append("\n");
+  }
+  return git.run({"pack-objects", "--revs", "--reflog", "--stdout", "--quiet", "--window=0",
+                  "--delta-base-offset", "--missing=allow-any"},
+                 std::move(revisions), std::min<int64_t>(limit, INT_MAX));
+}
+
+}  // namespace
+
+std::optional<Repository> locate_repository(const std::string& tree) {
+  const std::string marker = real_path(path_in(tree, ".git"));
+  const auto folder =
+      state_of(marker).kind == Kind::folder ? marker : pointed_to(marker, "gitdir: ");
+  if (!folder) return std::nullopt;
+  return Repository{tree, *folder, pointed_to(path_in(*folder, "commondir"), "").value_or(*folder)};
+}
+
+std::string work_tree_of(std::string_view path) {
+  while (!path.empty() && state_of(path_in(path, ".git")).inode == 0) path = folder_of(path);
+  return std::string(path);
+}
+
+void read_repository(const Git& git, Repository& repository) {
+  // Asking for the type makes git fail when an object is gone.
+  auto refs =
+      git.run({"for-each-ref", "--format=%(objectname) %(objecttype) %(refname) %(symref)"});
+  repository.refs = refs.value_or("");
+  const auto head = refs ? git.run({"rev-parse", "--quiet", "--verify", "HEAD"}) : std::nullopt;
+  repository.head = text::trim(head.value_or(""));
+  repository.stashes.clear();
+  if (text::contains(repository.refs, " refs/stash ")) {
+    repository.stashes =
+        git.run({"log", "--walk-reflogs", "--format=%H %gs", "refs/stash", "--"}).value_or("");
+  }
+  std::optional<std::string> staged;
+  if (refs && state_of(path_in(repository.folder, "index")).exists()) {
+    const auto start = head ? head : git.run({"hash-object", "-t", "tree", "--stdin"});
+    staged = git.run({"diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev",
+                      "--ita-invisible-in-index", "--diff-filter=u",
+                      std::string(text::trim(start.value_or(""))), "--"});
+  }
+  repository.staged = staged.value_or("");
+  repository.indexed = staged.has_value();
+  repository.readable = refs && !git.is_late();
+}
+
+void save_history(Store& store, const Git& git, Repository& repository) {
+  History& history = repository.history;
+  const std::string tips = tips_of(repository);
+  std::string pushed = pushed_tips(repository);
+  if (!pushed.empty() && has_small_history(git)) pushed.clear();
+  if (pushed != history.pushed) history = {.pushed = pushed};
+  if (!pushed.empty()) history.remotes = remote_addresses(git, repository);
+  history.held = Held::stored;
+  if (tips == history.tips) return;
+
+  const int64_t limit = store.settings().limits.room() / 2;
+  auto pack = pack_since(git, history, tips, limit);
+  if (!pack && errno == 0 && !history.tips.empty()) {  // Git has pruned one of the old tips.
+    history.tips.clear();
+    history.packs.clear();
+    pack = pack_since(git, history, tips, limit);
+  }
+  if (!pack) {
+    history.held = git.is_late() ? Held::late : errno == 0 ? Held::unreadable : Held::no_room;
+  } else if (const Id id = id_of(*pack); write_object(store, id, *pack)) {
+    if (std::ranges::count(history.packs, id) == 0) history.packs.push_back(id);
+    history.tips = tips;
+  } else {
+    history.held = cause_of_failed_write();
+  }
+}
+
+Refs refs_of(const Repository& repository) {
+  Refs refs;
+  for (const std::string_view line : text::split(repository.refs, "\n")) {
+    const auto words = text::split(line, " ");
+    if (words.size() == 3 && words[2] != "refs/stash") refs.emplace(words[2], words[0]);
+  }
+  return refs;
+}
+
+std::vector<Stash> stashes_of(const Repository& repository) {
+  std::vector<Stash> stashes;
+  for (std::string_view line : text::split(repository.stashes, "\n")) {
+    const std::string_view commit = text::take_piece(line, " ");
+    stashes.push_back({commit, text::trim(line)});
+  }
+  return stashes;
+}
+
+Refs refs_only_in(const Repository& one, const Repository& other) {
+  Refs refs = refs_of(one);
+  for (const auto& [name, object] : refs_of(other)) refs.erase(name);
+  return refs;
+}
+
+std::vector<Stash> stashes_only_in(const Repository& one, const Repository& other) {
+  std::vector<Stash> stashes = stashes_of(one);
+  std::erase_if(stashes,
+                [&](const Stash& stash) { return text::contains(other.stashes, stash.commit); });
+  return stashes;
+}
+
+StagedFiles staged_in(const Repository& repository) {
+  StagedFiles files;
+  const auto pieces = split_at_nul(repository.staged);
+  for (size_t i = 0; i + 1 < pieces.size(); i += 2) {
+    const auto words = text::split(pieces[i], ": ");  // Two modes, two objects and a letter.
+    const auto side = [&](size_t which) {
+      return std::string(words.at(which)).append(" ").append(words.at(which + 2));
+    };
+    files.emplace(pieces[i + 1], Staged{side(0), side(1)});
+  }
+  return files;
+}
+
+std::string tips_of(const Repository& repository) {
+  std::set<std::string_view> tips;
+  if (!repository.head.empty()) tips.insert(repository.head);
+  for (const auto& [name, object] : refs_of(repository)) tips.insert(object);
+  for (const Stash& stash : stashes_of(repository)) tips.insert(stash.commit);
+  const StagedFiles files = staged_in(repository);
+  for (const auto& [path, file] : files) {
+    // Neither a removed file nor a submodule has an object here.
+    if (file.staged.starts_with("10") || file.staged.starts_with("12"))
+      tips.insert(text::split(file.staged).back());
+  }
+  return as_lines(tips);
+}
+
+Listing Listing::of_index(Store& store, const Git& git) {
+  Listing listing;
+  for (const std::string_view line :
+       split_at_nul(store.keep(git.run({"ls-files", "--stage", "-z"}).value_or("")))) {
+    // MODE OBJECT STAGE, a tab and the path. No commit need hold a side of a conflict.
+    const size_t tab = line.find('\t');
+    listing.files_.emplace_back(line.substr(tab + 1),
+                                line[tab - 1] == '0' ? line.substr(7, tab - 9) : "");
+  }
+  return listing;
+}
+
+Listing Listing::of_commit(Store& store, const Git& git, std::string_view commit,
+                           const std::vector<std::string>& paths) {
+  std::vector<std::string> arguments{"ls-tree", "-r", "-z", "--full-tree", std::string(commit)};
+  if (paths.size() <= kMostPathArguments) {
+    arguments.emplace_back("--");
+    arguments.insert(arguments.end(), paths.begin(), paths.end());
+  }
+  Listing listing;
+  for (const std::string_view line : split_at_nul(store.keep(git.run(arguments).value_or("")))) {
+    const size_t tab = line.find('\t');  // After MODE TYPE OBJECT.
+    listing.files_.emplace_back(line.substr(tab + 1), text::split(line.substr(0, tab)).back());
+  }
+  return listing;
+}
+
+std::optional<Id> Listing::id_at(std::string_view path) const {
+  const auto found = std::ranges::lower_bound(files_, std::pair(path, std::string_view()));
+  if (found == files_.end() || found->first != path) return std::nullopt;
+  // An entry made by `git add --intent-to-add` names the empty blob, which may not exist.
+  static const Id kEmpty = id_of("");
+  const auto id = id_from(found->second);
+  return id == kEmpty ? std::nullopt : id;
+}
+
+bool Listing::has_any_in(std::string_view path) const {
+  const auto starts_at = [&](std::string_view start) {
+    const auto found = std::ranges::lower_bound(files_, std::pair(start, std::string_view()));
+    return found != files_.end() && lies_in(found->first, path);
+  };
+  return starts_at(path) || starts_at(std::string(path) + '/');
+}
+
+}  // namespace undo

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "undo/capture/git.hpp"
+
+// What git says of a repository. Nothing here writes in it.
+namespace undo {
+
+// Where the git folders of the work tree at `tree` are; nothing if it has no .git.
+std::optional<Repository> locate_repository(const std::string& tree);
+
+// The top of the work tree that holds `path`; empty if there is none.
+std::string work_tree_of(std::string_view path);
+
+// Fills in the head, the refs, the stashes and what is staged.
+void read_repository(const Git& git, Repository& repository);
+
+// Adds to `repository.history` what no remote and none of its packs holds.
+void save_history(Store& store, const Git& git, Repository& repository);
+
+// From a ref's full name to its object. The stash and symbolic refs are left out.
+using Refs = std::map<std::string_view, std::string_view>;
+Refs refs_of(const Repository& repository);
+
+struct Stash {
+  std::string_view commit;
+  std::string_view message;
+};
+std::vector<Stash> stashes_of(const Repository& repository);  // Newest first.
+
+// What `one` has and `other` has not.
+Refs refs_only_in(const Repository& one, const Repository& other);
+std::vector<Stash> stashes_only_in(const Repository& one, const Repository& other);
+
+// Each as "MODE OBJECT", with a mode of zeros where there is no such file.
+struct Staged {
+  std::string committed;
+  std::string staged;
+};
+using StagedFiles = std::map<std::string, Staged>;
+StagedFiles staged_in(const Repository& repository);
+
+// Every object that the repository's state leads to, one a line.
+std::string tips_of(const Repository& repository);
+
+// The files in a repository's index or in a commit. Paths are relative to the work tree.
+class Listing {
+ public:
+  static Listing of_index(Store& store, const Git& git);
+  static Listing of_commit(Store& store, const Git& git, std::string_view commit,
+                           const std::vector<std::string>& paths);
+
+  std::optional<Id> id_at(std::string_view path) const;
+  bool has_any_in(std::string_view path) const;
+
+ private:
+  std::vector<std::pair<std::string_view, std::string_view>> files_;  // Path and object, sorted.
+};
+
+}  // namespace undo

@@ -1,0 +1,76 @@
+#include "undo/capture/request.hpp"
+
+#include <algorithm>
+
+#include "undo/capture/repository.hpp"
+
+namespace undo {
+namespace {
+
+bool is_kernel_file(std::string_view path) {
+  return lies_in(path, "/proc") || lies_in(path, "/sys") ||
+         (lies_in(path, "/dev") && !lies_in(path, "/dev/shm"));
+}
+
+void add_target(Scope& scope, Target target) {
+  if (is_kernel_file(target.path)) return;
+  const size_t git = (target.path + '/').find("/.git/");
+  if (git != std::string::npos &&
+      state_of(target.path.substr(0, git) + "/.git").kind == Kind::folder) {
+    scope.repositories.push_back(target.path.substr(0, git));
+    return;
+  }
+  const auto is_missing = [](std::string_view path) {
+    return !path.empty() && !state_of(std::string(path)).exists();
+  };
+  while (is_missing(folder_of(target.path))) target.path = folder_of(target.path);
+  // A file may become a folder, and whatever is then in it is new.
+  target.tree = (target.tree && target.path != "/") || state_of(target.path).kind != Kind::folder;
+  scope.targets.push_back(std::move(target));
+}
+
+}  // namespace
+
+bool is_too_wide(const Settings& settings) {
+  return lies_in(real_path(settings.home), real_path(settings.project));
+}
+
+Scope resolved(const Scope& scope) {
+  Scope result{.opaque = scope.opaque};
+  for (const Target& target : scope.targets) {
+    if (!target.path.starts_with('/') || is_kernel_file(target.path)) continue;
+    std::string path = real_place(target.path);
+    add_target(result, {path, target.tree, target.foreseen});
+    // Writing to a link changes what it leads to, even if that does not exist yet.
+    constexpr int kMostLinks = 40;
+    for (int links = 0; links < kMostLinks && state_of(path).kind == Kind::link; ++links) {
+      path = real_place(path_in(folder_of(path), content_of(path, state_of(path)).value_or("")));
+      add_target(result, {path, false, target.foreseen});
+    }
+  }
+  for (const std::string& folder : scope.repositories)
+    result.repositories.push_back(work_tree_of(real_path(folder)));
+  std::erase(result.repositories, "");
+  std::ranges::sort(result.targets, precedes, &Target::path);
+  return result;
+}
+
+Request project_request(const std::string& project, Effort effort, os::Deadline deadline) {
+  return {.roots = {{project, true}}, .effort = effort, .deadline = deadline};
+}
+
+Request named_request(const Scope& resolved_scope, Effort effort, os::Deadline deadline) {
+  Request request{
+      .trees = resolved_scope.repositories, .named = true, .effort = effort, .deadline = deadline};
+  std::vector<Target>& roots = request.roots;
+  for (const Target& target : resolved_scope.targets) {
+    if (!roots.empty() && roots.back().path == target.path) {
+      roots.back().tree = roots.back().tree || target.tree;
+    } else if (roots.empty() || !roots.back().tree || !lies_in(target.path, roots.back().path)) {
+      roots.push_back(target);
+    }
+  }
+  return request;
+}
+
+}  // namespace undo

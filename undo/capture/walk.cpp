@@ -1,0 +1,337 @@
+#include "undo/capture/walk.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <map>
+
+#include "text/strings.hpp"
+#include "undo/store/objects.hpp"
+
+namespace undo {
+namespace {
+
+// How much a folder may hold and still be listed whole.
+struct Allowance {
+  int64_t entries = 0;
+  int64_t bytes = INT64_MAX;
+
+  bool is_spent() const { return entries < 0 || bytes < 0; }
+};
+
+// People do leave notes and results in tmp/ or out/, so a little output is saved after all.
+constexpr Allowance kOutputAllowance{200, kMegabyte};
+constexpr Allowance kNamedOutputAllowance{2000, 32 * kMegabyte};
+// For each folder at the top, so that one full of data cannot use up the time of the others.
+constexpr Allowance kFolderAllowance{200'000};
+
+// How many levels of a large output folder are searched for a database, a key or a checkout.
+constexpr int kSiftedLevels = 2;
+
+// What a folder passes down to the things in it.
+struct Place {
+  Role role = Role::work;
+  Checkout* checkout = nullptr;
+  Allowance* allowance = nullptr;
+  int sifted_levels = 0;  // Above zero, only what is precious is wanted.
+  int depth = 0;
+  std::string_view git_folder;
+};
+
+// Objects are saved as packs, and the index as a list of what is staged.
+bool is_unwanted_git_file(std::string_view path, std::string_view git_folder) {
+  const std::string_view name = last_name(path);
+  const std::string_view folder = folder_of(path);
+  const bool at_top =
+      folder == git_folder || seen_from(git_folder, folder_of(folder)) == "worktrees";
+  return name.ends_with(".lock") ||
+         (at_top && (text::one_of(name, "objects modules lfs annex index FETCH_HEAD") ||
+                     name.starts_with("sharedindex.") || name.starts_with("fsmonitor")));
+}
+
+class Walker {
+ public:
+  Walker(Store& store, const Request& request, const Snapshot& known)
+      : store_(store), request_(request), known_(known), old_(*known.entries) {
+    if (!request.named) walked_.entries.reserve(old_.size() + old_.size() / 16);
+  }
+
+  Walked run() && {
+    for (const Target& root : request_.roots) visit_root(root);
+    for (const std::string& tree : request_.trees) enter(locate_repository(tree));
+    for (const Repository& repository : request_.earlier) {
+      if (enter(locate_repository(repository.tree)) == nullptr)
+        enter(Repository{repository.tree, repository.folder, repository.common});
+    }
+    // Git's folders were listed apart, as each was met. They come first, so that theirs is the
+    // entry that stays where a path was listed twice.
+    std::ranges::sort(git_entries_, precedes, &Entry::path);
+    Entries& entries = walked_.entries;
+    entries.insert(entries.begin(), git_entries_.begin(), git_entries_.end());
+    std::ranges::inplace_merge(entries, entries.begin() + std::ssize(git_entries_), precedes,
+                               &Entry::path);
+    entries.erase(std::ranges::unique(entries, {}, &Entry::path).begin(), entries.end());
+    return std::move(walked_);
+  }
+
+ private:
+  struct Child {
+    std::string_view path;
+    const Entry* old;
+  };
+
+  Entries& entries_for(const Place& place) {
+    return place.git_folder.empty() ? walked_.entries : git_entries_;
+  }
+
+  void visit_root(const Target& root) {
+    const std::string_view path = store_.keep(root.path);
+    State state = state_of(root.path);
+    if (!state.exists() || (state.kind == Kind::folder && !root.tree)) {
+      if (state.exists()) state.held = Held::unwanted;
+      walked_.entries.push_back({path, state});
+      return;
+    }
+    Place place;
+    if (state.kind == Kind::folder) place.checkout = enter(locate_repository(work_tree_of(path)));
+    visit(AT_FDCWD, {path, find_entry(old_, path)}, place);
+  }
+
+  Checkout* enter(std::optional<Repository> located) {
+    if (!located || located->tree.empty()) return nullptr;
+    for (Checkout& checkout : walked_.checkouts) {
+      if (checkout.repository.tree == located->tree) return &checkout;
+    }
+    const auto [stamp, is_new] = stamps_.try_emplace(located->common);
+    if (is_new) stamp->second = visit_git_folder(stamp->first);
+    located->stamp = stamp->second;
+    const Repository* known = repository_at(known_.repositories, located->tree);
+    return &walked_.checkouts.emplace_back(store_, *std::move(located), known, request_.deadline);
+  }
+
+  // Gives a stamp that changes when a ref, the index or the packs do.
+  std::string visit_git_folder(const std::string& folder) {
+    const std::string_view path = store_.keep(folder);
+    const size_t first = git_entries_.size();
+    const auto has = [&](const char* name) { return state_of(path_in(path, name)).exists(); };
+    // A .git file may point anywhere, and the folder there must not be taken for git's.
+    if (last_name(path) == ".git" || has("HEAD") || has("objects"))
+      visit(AT_FDCWD, {path, find_entry(old_, path)}, {.role = Role::git, .git_folder = path});
+    std::string stamps = std::to_string(state_of(path_in(path, "objects/pack")).changed);
+    for (size_t i = first; i < git_entries_.size(); ++i) {
+      const auto& [file, state] = git_entries_[i];
+      if (state.held == Held::unwanted ? last_name(file) != "index" : state.kind == Kind::folder)
+        continue;
+      if (state.recent != 0) return "";
+      stamps.append(file).append(std::to_string(state.changed));
+    }
+    return hex_of(id_of(stamps));
+  }
+
+  // The role of something in a work tree. Git is asked only about a name that is new.
+  Role role_of(int parent, const Child& child, Kind kind, const Place& place) {
+    if (place.role == Role::git) return Role::git;
+    if (place.depth == 0 && (!request_.named || kind != Kind::folder)) return Role::work;
+    const Entry* old = request_.afresh ? nullptr : child.old;
+    if (place.role == Role::work && old != nullptr && old->state.kind == kind &&
+        old->state.held != Held::late &&
+        (old->state.role == Role::work ||
+         (place.checkout != nullptr && !place.checkout->has_changed() && !request_.named)))
+      return old->state.role == Role::output ? Role::output : Role::work;
+
+    const Name name = store_.settings().classify(last_name(child.path));
+    if (name == Name::precious) return Role::work;
+    if (place.role == Role::output) return Role::output;
+    Checkout* checkout =
+        place.checkout != nullptr && place.checkout->repository.readable ? place.checkout : nullptr;
+    const bool may_be_output = name == Name::regenerable ||
+                               (kind == Kind::folder && is_marked_as_cache(parent, child.path));
+    if (checkout == nullptr) return may_be_output ? Role::output : Role::work;
+    if ((!may_be_output && name != Name::output) || checkout->tracks_any_in(child.path))
+      return Role::work;
+    return may_be_output || checkout->ignores(child.path) ? Role::output : Role::work;
+  }
+
+  static const char* name_for(int parent, std::string_view path) {
+    return parent == AT_FDCWD ? path.data() : last_name(path).data();
+  }
+
+  bool is_marked_as_cache(int parent, std::string_view folder) const {
+    return std::ranges::any_of(std::array{"/CACHEDIR.TAG", "/pyvenv.cfg"}, [&](const char* mark) {
+      const std::string name = std::string(name_for(parent, folder)) + mark;
+      return state_at(parent, name.c_str(), now_).kind == Kind::file;
+    });
+  }
+
+  Allowance allowance_for_output(std::string_view path) const {
+    if (request_.named) return kNamedOutputAllowance;
+    const bool regenerable = store_.settings().classify(last_name(path)) == Name::regenerable;
+    return regenerable ? Allowance{-1, -1} : kOutputAllowance;
+  }
+
+  void visit(int parent, const Child& child, const Place& place) {
+    State state = state_at(parent, name_for(parent, child.path), now_);
+    if (!state.exists()) return;
+    state.role = role_of(parent, child, state.kind, place);
+    if (place.sifted_levels > 0 && state.role == Role::output && state.kind != Kind::folder) return;
+    if (place.allowance != nullptr) {
+      --place.allowance->entries;
+      place.allowance->bytes -= state.kind == Kind::file ? state.size : 0;
+    }
+    if (state.role == Role::git && is_unwanted_git_file(child.path, place.git_folder)) {
+      state.held = Held::unwanted;
+    } else if (state.kind == Kind::folder) {
+      return visit_folder(parent, child, state, place);
+    } else if (state.has_content()) {
+      find_content(child, state, place);
+    }
+    entries_for(place).push_back({child.path, state});
+  }
+
+  void find_content(const Child& child, State& state, const Place& place) const {
+    if (state.size > store_.settings().limits.max_file_bytes) {
+      state.held = Held::too_large;
+    } else if (state.role == Role::output && place.role == Role::work &&
+               state.size > allowance_for_output(child.path).bytes) {
+      state.held = Held::rebuildable;
+    } else if (child.old != nullptr && is_untouched(child.old->state, state)) {
+      const Held held = child.old->state.held;
+      // A target's own file is not captured together with the repository that lends it.
+      const bool kept = held == Held::borrowed ? place.depth > 0
+                                               : held == Held::stored || held >= Held::unreadable;
+      state.held = kept ? held : Held::not_yet;
+      state.id = child.old->state.id;
+    } else {
+      state.held = Held::not_yet;
+    }
+  }
+
+  void visit_folder(int parent, const Child& folder, State state, Place place) {
+    Entries& entries = entries_for(place);
+    const bool is_output = state.role == Role::output;
+    const bool starts_output = is_output && place.role == Role::work;
+    if (folder.path == store_.state_directory()) {
+      state.held = Held::unwanted;
+      return entries.push_back({folder.path, state});
+    }
+    if (place.sifted_levels > 0 && is_output) {
+      const bool is_checkout = state_of(path_in(folder.path, ".git")).inode != 0;
+      if (!is_checkout) return sift(parent, folder, state, place, place.sifted_levels - 1);
+      state.role = Role::work;
+    }
+    place.role = state.role;
+    place.sifted_levels = 0;
+    if (!starts_output && (place.depth != 1 || is_output || state.role == Role::git)) {
+      if (state.role == Role::work && is_output) place.allowance = nullptr;
+      return descend(parent, folder, state, place);
+    }
+
+    const Held excess = starts_output ? Held::rebuildable : Held::too_many;
+    Allowance allowance = starts_output ? allowance_for_output(folder.path) : kFolderAllowance;
+    const bool known_excess = !request_.afresh && !request_.named && folder.old != nullptr &&
+                              folder.old->state.held == excess &&
+                              folder.old->state.inode == state.inode;
+    const size_t first = entries.size();
+    place.allowance = &allowance;
+    if (!known_excess && !allowance.is_spent()) descend(parent, folder, state, place);
+    if (!known_excess && !allowance.is_spent()) return;
+
+    entries.resize(first);
+    place.allowance = nullptr;
+    if (starts_output) return sift(parent, folder, state, place, kSiftedLevels);
+    state.held = excess;
+    entries.push_back({folder.path, state});
+  }
+
+  void sift(int parent, const Child& folder, State state, Place place, int levels) {
+    state.held = Held::rebuildable;
+    place.sifted_levels = levels;
+    if (levels == 0 || store_.settings().classify(last_name(folder.path)) == Name::regenerable)
+      return walked_.entries.push_back({folder.path, state});
+    descend(parent, folder, state, place);
+  }
+
+  void descend(int parent, const Child& folder, const State& state, Place place) {
+    Entries& entries = entries_for(place);
+    const size_t own = entries.size();
+    entries.push_back({folder.path, state});
+    const auto give_up = [&](Held cause) { entries[own].state.held = cause; };
+    if (os::Clock::now() >= request_.deadline) {
+      walked_.whole = false;
+      return give_up(Held::late);
+    }
+    const os::Descriptor opened(::openat(parent, name_for(parent, folder.path),
+                                         O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    if (!opened || folder.path.size() >= PATH_MAX) return give_up(Held::unreadable);
+    auto children = children_of(folder, state);
+    if (!children) return give_up(errno == 0 ? Held::too_many : Held::unreadable);
+
+    const auto git = std::ranges::find_if(
+        *children, [](const Child& child) { return child.path.ends_with("/.git"); });
+    if (git != children->end() && place.role != Role::git) {
+      if (Checkout* checkout = enter(locate_repository(std::string(folder.path)))) {
+        place = {.checkout = checkout,
+                 .allowance = place.role == Role::work ? place.allowance : nullptr,
+                 .depth = place.depth};
+        if (git->path == checkout->repository.common) children->erase(git);
+      }
+    }
+    ++place.depth;
+    for (const Child& child : *children) {
+      if (place.allowance != nullptr && place.allowance->is_spent()) return;
+      visit(opened.get(), child, place);
+    }
+  }
+
+  std::optional<std::vector<Child>> children_of(const Child& folder, const State& state) {
+    std::vector<Child> old_children;
+    const Entry* const end = old_.data() + old_.size();
+    for (const Entry* old = folder.old == nullptr ? end : folder.old + 1;
+         old != end && lies_in(old->path, folder.path);) {
+      const std::string_view path = old->path;
+      if (path.rfind('/') == folder.path.size()) old_children.push_back({path, old});
+      old = old->state.kind != Kind::folder
+                ? old + 1
+                : std::partition_point(
+                      old, end, [&](const Entry& entry) { return lies_in(entry.path, path); });
+    }
+    if (folder.old != nullptr && is_untouched(folder.old->state, state) && !request_.afresh &&
+        folder.old->state.held == state.held && folder.old->state.role == state.role &&
+        (state.held == Held::stored || !request_.named))
+      return old_children;
+
+    errno = 0;
+    const auto names = os::list_directory(std::string(folder.path), kFolderAllowance.entries);
+    if (!names) return std::nullopt;
+    std::vector<Child> children;
+    auto old = old_children.begin();
+    for (const std::string& name : *names) {
+      while (old != old_children.end() && last_name(old->path) < name) ++old;
+      if (old != old_children.end() && last_name(old->path) == name) {
+        children.push_back(*old);
+      } else if (name != kDraftName) {
+        children.push_back({store_.keep(path_in(folder.path, name)), nullptr});
+      }
+    }
+    return children;
+  }
+
+  Store& store_;
+  const Request& request_;
+  const Snapshot& known_;
+  const Entries& old_;
+  const Time now_ = time_now();
+  Walked walked_;
+  Entries git_entries_;
+  std::map<std::string, std::string> stamps_;  // By git folder.
+};
+
+}  // namespace
+
+Walked walk(Store& store, const Request& request, const Snapshot& known) {
+  return Walker(store, request, known).run();
+}
+
+}  // namespace undo

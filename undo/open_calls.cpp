@@ -1,0 +1,135 @@
+#include "undo/open_calls.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "text/strings.hpp"
+#include "undo/capture/repository.hpp"
+#include "undo/capture/request.hpp"
+#include "undo/changes.hpp"
+#include "undo/store/objects.hpp"
+
+namespace undo {
+namespace {
+
+// Agents end a command after ten minutes. An edit made later than that is more likely the user's.
+constexpr Time kLongestCall = 600 * kSecond;
+
+std::string short_digest(const std::string& text) {
+  return hex_of(id_of(text)).substr(0, 16);
+}
+
+}  // namespace
+
+Ticket Ticket::of(const Call& call) {
+  return {0, short_digest(call.session + '\n' + call.agent),
+          short_digest(call.session + '\n' + call.id), call.asked ? Stage::asked : Stage::running};
+}
+
+std::string Ticket::name() const {
+  return "open/" + std::to_string(number) + '.' + owner + '.' + call + '.' +
+         static_cast<char>(stage);
+}
+
+std::vector<Ticket> tickets_in(const std::string& state_directory) {
+  std::vector<Ticket> tickets;
+  const auto names = os::list_directory(store_folder(state_directory) + "/open", SIZE_MAX);
+  for (const std::string& name : names.value_or(std::vector<std::string>())) {
+    const auto parts = text::split(name, ".");
+    if (parts.size() != 4) continue;
+    tickets.push_back({std::atoll(name.c_str()), std::string(parts[1]), std::string(parts[2]),
+                       static_cast<Ticket::Stage>(parts[3][0])});
+  }
+  std::ranges::sort(tickets, {}, &Ticket::number);
+  return tickets;
+}
+
+const Snapshot& OpenCalls::project_now(const std::string& project, Effort effort, bool afresh) {
+  const auto [found, is_new] = projects_.try_emplace(project);
+  Snapshot& snapshot = found->second;
+  if (!is_new) return snapshot;
+  Request request = project_request(project, effort, deadline_);
+  request.earlier = earlier_;
+  request.afresh = afresh;
+  const std::string name = project_name(project);
+  snapshot = capture(store_, request, files_.read_snapshot(name).value_or(Snapshot()));
+  // One that was cut short would forget the hashes of all that it did not reach.
+  if (snapshot.whole) files_.write_snapshot(name, snapshot);
+  return snapshot;
+}
+
+Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool finished) {
+  Request request = named_request(call.scope, Effort::hash, deadline_);
+  request.earlier = call.named.repositories;
+  const Snapshot named = capture(store_, request, call.named);
+  earlier_ = call.project.repositories;
+  Snapshot project =
+      call.scope.opaque ? project_now(call.record.project, Effort::hash) : Snapshot();
+  // A snapshot taken for another call has not looked for a repository that this one has lost.
+  for (const Repository& repository : call.project.repositories) {
+    if (repository_at(project.repositories, repository.tree) != nullptr) continue;
+    projects_.erase(call.record.project);
+    project = project_now(call.record.project, Effort::hash);
+  }
+
+  Record record = record_of(call, project, named);
+  record.finished = finished;
+  if (record.empty()) return record;
+  leave_to_others(call, record);
+  std::vector<Repository> repositories = named.repositories;
+  std::ranges::copy(project.repositories, std::back_inserter(repositories));
+  mark_losses(store_, record, repositories,
+              std::max(deadline_, os::Clock::now() + store_.settings().budget / 3));
+
+  const Time sure_until = stage == Ticket::Stage::asked ? 0 : record.started + kLongestCall;
+  for (Change& change : record.changes) {
+    change.doubtful =
+        !finished && !change.lost && !change.removes() && change.after.changed > sure_until;
+  }
+  if (!finished && stage == Ticket::Stage::asked) {
+    std::erase_if(record.repositories, [&](const RepositoryChange& change) {
+      return change.after.readable && refs_only_in(change.before, change.after).empty() &&
+             stashes_only_in(change.before, change.after).empty() &&
+             std::ranges::none_of(record.changes, &Change::lost);
+    });
+  }
+  return record;
+}
+
+void OpenCalls::leave_to_others(const OpenCall& call, Record& record) {
+  std::vector<int64_t> others = call.beside;
+  for (int64_t number = store_.ledger().last_number; number > record.number; --number)
+    others.push_back(number);
+  std::ranges::sort(others, std::greater());
+  for (const int64_t number : others) {
+    const auto other = files_.read_record(number);
+    if (other && other->finished) leave_to(*other, record);
+  }
+  for (const Ticket& ticket : tickets_in(store_.state_directory())) {
+    // One that began earlier and never ended may be long dead.
+    if (ticket.number <= record.number || ticket.stage != Ticket::Stage::running) continue;
+    if (const auto other = files_.read_open_call(ticket.name())) leave_to(*other, record);
+  }
+}
+
+bool OpenCalls::advance(const Ticket& ticket, const Record& record,
+                        std::optional<Ticket::Stage> next) {
+  const os::Descriptor lock = store_.lock_calls(os::Clock::now() + std::chrono::seconds(1));
+  auto tickets = tickets_in(store_.state_directory());
+  const auto current = std::ranges::find(tickets, ticket.number, &Ticket::number);
+  if (current == tickets.end()) return true;  // Its after-hook has closed it meanwhile.
+  if (record.empty()) {
+    ::unlink(store_.path_of(record_name(record.number)).c_str());
+  } else if (!files_.write_record(record)) {
+    return false;
+  }
+  const std::string path = store_.path_of(current->name());
+  if (!next) return ::unlink(path.c_str()) == 0;
+  current->stage = *next;
+  return ::rename(path.c_str(), store_.path_of(current->name()).c_str()) == 0;
+}
+
+}  // namespace undo

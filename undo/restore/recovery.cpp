@@ -1,0 +1,119 @@
+#include "undo/restore/recovery.hpp"
+
+#include <algorithm>
+
+#include "text/strings.hpp"
+#include "undo/restore/files.hpp"
+#include "undo/restore/refs.hpp"
+#include "undo/store/objects.hpp"
+
+namespace undo {
+namespace {
+
+// Git answers while it reads, so a request must fit in the smallest socket buffer.
+constexpr size_t kBlobsAtOnce = 100;
+
+bool has_objects_of(const Git& git, const std::string& tips) {
+  return git.run({"rev-list", "--objects", "--quiet", "--stdin", "--not", "--all"}, tips)
+      .has_value();
+}
+
+}  // namespace
+
+std::vector<std::string> remotes_needed(const std::vector<Repository>& lenders) {
+  std::set<std::string> addresses;
+  for (const Repository& lender : lenders) {
+    if (state_of(path_in(lender.common, "objects")).exists()) continue;
+    for (const std::string_view address : text::split(lender.history.remotes, "\n"))
+      addresses.emplace(address);
+  }
+  return {addresses.begin(), addresses.end()};
+}
+
+Recovery::Scratch& Recovery::scratch_for(const Repository& lender) {
+  const auto [found, is_new] = scratches_.try_emplace(lender.common);
+  Scratch& scratch = found->second;
+  if (is_new) {
+    const std::string& folder = scratch.repository.folder = store_.scratch_folder();
+    const bool has_long_ids = lender.history.tips.find('\n') == 64;
+    patient_git(store_, scratch.repository)
+        .run({"init", "--quiet", "--bare",
+              "--template=", has_long_ids ? "--object-format=sha256" : "--object-format=sha1"});
+    if (const std::string objects = path_in(lender.common, "objects"); state_of(objects).exists())
+      os::replace_file(path_in(folder, "objects/info/alternates"), objects + '\n');
+  }
+  for (const Id& id : lender.history.packs) {
+    if (std::ranges::count(scratch.packs, id) > 0) continue;
+    scratch.packs.push_back(id);
+    if (auto pack = read_object(store_, id))
+      patient_git(store_, scratch.repository).run({"index-pack", "--stdin"}, *std::move(pack));
+  }
+  return scratch;
+}
+
+void Recovery::fetch(Scratch& scratch, const Repository& lender) {
+  if (!may_fetch_ || std::exchange(scratch.fetched, true)) return;
+  for (const std::string_view address : text::split(lender.history.remotes, "\n"))
+    patient_git(store_, scratch.repository).fetch(std::string(address));
+}
+
+void Recovery::copy_blobs(const Repository& source, std::set<Id>& ids) {
+  const std::vector<Id> wanted(ids.begin(), ids.end());
+  for (size_t first = 0; first < wanted.size(); first += kBlobsAtOnce) {
+    std::string request;
+    for (size_t i = first; i < std::min(first + kBlobsAtOnce, wanted.size()); ++i)
+      request += hex_of(wanted[i]) + '\n';
+    const auto answer =
+        patient_git(store_, source).run({"cat-file", "--batch"}, request, SIZE_MAX / 2);
+    if (!answer) return;
+    // Each is "OBJECT blob SIZE", a line break, the bytes and a line break; or "OBJECT missing".
+    for (std::string_view rest = *answer; !text::trim(rest).empty();) {
+      const auto header = text::split(text::take_piece(rest, "\n"));
+      if (header.size() != 3) continue;
+      const std::string_view bytes = rest.substr(1, std::stoull(std::string(header[2])));
+      rest.remove_prefix(1 + bytes.size());
+      if (const Id id = id_of(bytes); write_object(store_, id, bytes)) ids.erase(id);
+    }
+  }
+}
+
+void Recovery::gather(std::set<Id> ids, const std::vector<Repository>& lenders) {
+  std::erase_if(ids, [&](const Id& id) { return has_object(store_, id); });
+  for (const Repository& lender : lenders) copy_blobs(lender, ids);
+  for (const Repository& lender : lenders) {
+    if (!ids.empty()) copy_blobs(scratch_for(lender).repository, ids);
+  }
+  for (const Repository& lender : lenders) {
+    if (ids.empty() || lender.history.remotes.empty()) continue;
+    fetch(scratch_for(lender), lender);
+    copy_blobs(scratch_for(lender).repository, ids);
+  }
+}
+
+bool Recovery::supply(const Repository& repository) {
+  const std::string tips = tips_of(repository);
+  if (has_objects_of(patient_git(store_, repository), tips)) return true;
+  Scratch& scratch = scratch_for(repository);
+  const auto is_whole = [&] {
+    return repository.history.pushed.empty() ||
+           patient_git(store_, scratch.repository)
+               .run({"rev-list", "--objects", "--quiet", "--stdin"}, tips);
+  };
+  if (!is_whole()) fetch(scratch, repository);
+
+  const std::string from = path_in(scratch.repository.folder, "objects/pack");
+  auto names = os::list_directory(from, SIZE_MAX).value_or(std::vector<std::string>());
+  // Git takes a pack for present once its index is.
+  std::ranges::stable_partition(names, [](const auto& name) { return !name.ends_with(".idx"); });
+  bool copied = true;
+  for (const std::string& name : names) {
+    const std::string path = path_in(repository.common, "objects/pack/" + name);
+    if (name.ends_with(".keep") || state_of(path).exists()) continue;
+    const os::Mapping pack(path_in(from, name));
+    copied = copied && make_folders(std::string(folder_of(path))) &&
+             put_content(path, pack.bytes(), state_of(path_in(from, name)));
+  }
+  return copied && repository.history.held == Held::stored && is_whole();
+}
+
+}  // namespace undo

@@ -1,0 +1,135 @@
+#include "undo/restore/refs.hpp"
+
+#include "text/strings.hpp"
+
+namespace undo {
+namespace {
+
+std::string moved_note(std::string_view name, std::string_view commit) {
+  const std::string short_id(commit.substr(0, 12));
+  return std::string(name) + " was at " + short_id +
+         " before the call, and undo does not move it. To keep that commit: git branch NAME " +
+         short_id;
+}
+
+void find_refs(const RepositoryChange& change, const Repository& now, RefReversal& reversal) {
+  const Refs after = refs_of(change.after);
+  const Refs current = refs_of(now);
+  bool head_is_noted = false;
+  for (const auto& [name, object] : refs_of(change.before)) {
+    const auto left = after.find(name);
+    if (left != after.end() && left->second == object) continue;
+    const auto found = current.find(name);
+    if (found == current.end()) {
+      if (left == after.end()) reversal.refs.emplace(name, object);
+    } else if (found->second != object && !name.starts_with("refs/remotes/")) {
+      reversal.notes.push_back(moved_note(seen_from("refs/heads", name), object));
+      head_is_noted = head_is_noted || object == change.before.head;
+    }
+  }
+  const std::string& head = change.before.head;
+  if (!head.empty() && head != change.after.head && head != now.head && !now.head.empty() &&
+      !head_is_noted)
+    reversal.notes.push_back(moved_note("HEAD", head));
+}
+
+void find_staged(const Git& git, const RepositoryChange& change, const Repository& now, bool force,
+                 RefReversal& reversal) {
+  const std::string& head = change.before.head;
+  const bool same_head = head == now.head || now.head.empty();
+  // What was staged and has been committed since is not lost.
+  if (!same_head && (head.empty() || git.run({"merge-base", "--is-ancestor", head, now.head})))
+    return;
+  const StagedFiles before = staged_in(change.before);
+  const StagedFiles after = staged_in(change.after);
+  const StagedFiles current = staged_in(now);
+  const auto staged_at = [](const StagedFiles& files, const std::string& path) {
+    const auto found = files.find(path);
+    return found == files.end() ? "" : found->second.staged;
+  };
+  const auto consider = [&](const std::string& path, const Staged& wanted) {
+    if (staged_at(before, path) == staged_at(after, path) ||
+        staged_at(before, path) == staged_at(current, path))
+      return;
+    if (force || staged_at(after, path) == staged_at(current, path)) {
+      reversal.staged.emplace(path, wanted);
+    } else {
+      reversal.notes.push_back(path + " has been staged anew since the call, and stays so.");
+    }
+  };
+  for (const auto& [path, file] : before) consider(path, file);
+  for (const auto& [path, file] : after) {
+    if (same_head && change.after.head == now.head && !before.contains(path))
+      consider(path, {file.committed, file.committed});
+  }
+}
+
+}  // namespace
+
+Git patient_git(const Store& store, const Repository& repository) {
+  return {store, repository, os::Clock::now() + std::chrono::hours(1)};
+}
+
+Repository repository_now(const Store& store, const Repository& earlier) {
+  Repository now = earlier;
+  read_repository(patient_git(store, now), now);
+  return now;
+}
+
+RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, bool force) {
+  const Repository now = repository_now(store, change.before);
+  RefReversal reversal;
+  if (!now.readable) return reversal;
+  find_refs(change, now, reversal);
+  reversal.stashes = stashes_only_in(change.before, change.after);
+  std::erase_if(reversal.stashes,
+                [&](const Stash& stash) { return text::contains(now.stashes, stash.commit); });
+  reversal.remakes_index = change.before.indexed && !now.indexed;
+  find_staged(patient_git(store, now), change, now, force, reversal);
+  return reversal;
+}
+
+std::string staged_after(const Repository& now, const RefReversal& reversal) {
+  StagedFiles files = staged_in(now);
+  for (const auto& [path, file] : reversal.staged) {
+    files.try_emplace(path, file).first->second.staged = file.staged;
+  }
+  std::string lines;
+  for (const auto& [path, file] : files) {
+    if (file.staged == file.committed) continue;
+    const auto committed = text::split(file.committed);
+    const auto staged = text::split(file.staged);
+    for (const std::string_view word : {committed[0], staged[0], committed[1], staged[1]})
+      lines.append(word).append(" ");
+    lines.append({'M', '\0'}).append(path) += '\0';
+  }
+  return lines;
+}
+
+std::vector<std::string> restore_refs(const Store& store, const Repository& repository,
+                                      const RefReversal& reversal) {
+  const Git git = patient_git(store, repository);
+  std::vector<std::string> refused;
+  for (const auto& [name, object] : reversal.refs) {
+    // The empty old value has git refuse if the ref has come to exist.
+    if (!git.run({"update-ref", "--no-deref", "-m", "jev-autopilot undo", std::string(name),
+                  std::string(object), ""}))
+      refused.push_back(std::string(name) + " at " + std::string(object));
+  }
+  for (auto stash = reversal.stashes.rbegin(); stash != reversal.stashes.rend(); ++stash) {
+    if (!git.run({"update-ref", "--create-reflog", "-m", std::string(stash->message), "refs/stash",
+                  std::string(stash->commit)}))
+      refused.push_back("the stash " + std::string(stash->commit));
+  }
+  if (reversal.remakes_index && !git.run({"read-tree", "HEAD"}) &&
+      !git.run({"read-tree", "--empty"}))
+    refused.emplace_back("the index");
+  std::string entries;
+  for (const auto& [path, file] : reversal.staged)
+    entries.append(file.staged).append("\t").append(path) += '\0';
+  if (!entries.empty() && !git.run({"update-index", "-z", "--index-info"}, entries))
+    refused.emplace_back("what was staged");
+  return refused;
+}
+
+}  // namespace undo

@@ -1,0 +1,196 @@
+#include "undo/restore/restore.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "os/environment.hpp"
+#include "os/process.hpp"
+#include "undo/changes.hpp"
+#include "undo/restore/files.hpp"
+#include "undo/restore/recovery.hpp"
+#include "undo/restore/refs.hpp"
+#include "undo/store/format.hpp"
+#include "undo/store/objects.hpp"
+
+namespace undo {
+namespace {
+
+constexpr int kMostRounds = 64;  // Each one opens a level of folders that had lost their modes.
+constexpr int64_t kLargestDiff = kMegabyte;
+
+bool writes_content(const Step& step) {
+  return step.wanted.has_content() && step.moved_to.empty() &&
+         !has_same_content(step.now, step.wanted);
+}
+
+bool replaces_content(const Step& step) {
+  return step.now.has_content() && !has_same_content(step.now, step.wanted);
+}
+
+class Restoration {
+ public:
+  Restoration(Store& store, const Record& newest, const std::string& text)
+      : store_(store),
+        record_{.project = newest.project,
+                .tool = "undo",
+                .text = text,
+                .started = time_now(),
+                .finished = true,
+                .by_undo = true} {}
+
+  // Whether anything was changed.
+  bool restore_paths(Reversal& reversal) {
+    result.left = std::move(reversal.left);
+    std::vector<Step>& steps = reversal.steps;
+    std::erase_if(steps, [&](Step& step) { return !save_present(step); });
+    std::set<Id> ids;
+    for (const Step& step : steps) {
+      if (writes_content(step)) ids.insert(step.wanted.id);
+      add_to_record(step);
+    }
+    if (!steps.empty() && !write_record()) {
+      // Even so, what is missing can come back, since that replaces nothing.
+      const std::string reason = "there is no room to save it first: " + os::last_error();
+      std::erase_if(steps,
+                    [&](const Step& step) { return step.now.exists() && !leave(step, reason); });
+    }
+    recovery_.gather(std::move(ids), reversal.lenders);
+    std::ranges::move(restore_files(store_, steps), std::back_inserter(result.left));
+    result.paths += std::ranges::count_if(
+        steps, [](const Step& step) { return step.wanted.role != Role::git; });
+    return !steps.empty();
+  }
+
+  void restore_repository(const RepositoryChange& change, bool force) {
+    const Repository& before = change.before;
+    const auto fail = [&](const std::string& what) {
+      result.left.push_back({before.folder, what, true});
+    };
+    if (!state_of(before.folder).exists()) return fail("the repository is gone");
+    if (!recovery_.supply(before)) {
+      fail(before.history.held != Held::stored
+               ? "its commits were not saved"
+               : "its pushed commits could not be fetched; run this again when its remote answers");
+    }
+    const RefReversal reversal = ref_reversal_of(store_, change, force);
+    if (!reversal.staged.empty() && !is_wrecked(change) && !save_index(before, reversal))
+      return fail("there is no room to save its index first");
+    for (const std::string& what : restore_refs(store_, before, reversal))
+      fail("git did not take back " + what);
+  }
+
+  Restored result;
+
+ private:
+  bool leave(const Step& step, const std::string& reason) {
+    result.left.push_back({step.path, reason, true});
+    return false;
+  }
+
+  bool save_present(Step& step) {
+    if (!replaces_content(step)) return true;
+    const auto bytes = content_of(step.path, step.now);
+    if (bytes && id_of(*bytes) != step.now.id) return leave(step, "changed just now");
+    if (!bytes || !write_object(store_, step.now.id, *bytes))
+      return leave(step, "what is there now cannot be saved: " + os::last_error());
+    step.now.held = Held::stored;
+    return true;
+  }
+
+  void add_to_record(const Step& step) {
+    if (step.wanted.role == Role::git && step.moved_to.empty()) return;
+    State before = step.now;
+    State after = step.wanted;
+    before.role = after.role = Role::work;
+    const auto add = [&](Change change) {
+      const auto [found, is_new] = changes_.try_emplace(change.path, change);
+      if (!is_new) found->second.after = change.after;
+    };
+    add({step.path, before, after, true, true});
+    if (step.moved_to.empty()) return;
+    after.held = Held::unwanted;
+    add({step.moved_to, after, State(), true, true});
+  }
+
+  bool save_index(const Repository& earlier, const RefReversal& reversal) {
+    RepositoryChange change{repository_now(store_, earlier), {}, true};
+    save_history(store_, patient_git(store_, change.before), change.before);
+    change.after = change.before;
+    change.after.staged = staged_after(change.before, reversal);
+    record_.lenders.push_back(change.before);
+    record_.repositories.push_back(std::move(change));
+    return write_record();
+  }
+
+  // It is written before the work, and so lists changes that a kill may keep from happening. Those
+  // are no harm: undoing a change that never happened is nothing.
+  bool write_record() {
+    if (record_.number == 0) record_.number = store_.next_number();
+    record_.changes.clear();
+    for (const auto& [path, change] : changes_) record_.changes.push_back(change);
+    if (record_.empty()) return true;
+    if (!Files(store_).write_record(record_)) return false;
+    result.number = record_.number;
+    return true;
+  }
+
+  Store& store_;
+  Record record_;
+  std::map<std::string, Change, WalkOrder> changes_;
+  Recovery recovery_{store_, true};
+};
+
+}  // namespace
+
+Restored restore(Store& store, std::span<const Record> records, const Choice& choice,
+                 const std::string& text) {
+  const os::Descriptor turn = os::open_private(store.path_of("undoing"), O_RDWR | O_CREAT);
+  if (turn && !os::lock(turn, os::Deadline())) throw std::runtime_error("Another undo is running.");
+  Restoration restoration(store, records.front(), text);
+  Reversal reversal;
+  for (int round = 0; round < kMostRounds; ++round) {
+    reversal = reversal_of(store, records, choice);
+    if (!restoration.restore_paths(reversal) || !reversal.has_hidden) break;
+  }
+  for (const RepositoryChange& change : reversal.repositories)
+    restoration.restore_repository(change, choice.force);
+  return std::move(restoration.result);
+}
+
+std::vector<std::string> diffs_of(Store& store, const Reversal& reversal, size_t most) {
+  std::vector<const Step*> shown;
+  std::set<Id> ids;
+  for (const Step& step : reversal.steps) {
+    if (shown.size() == most || step.wanted.role == Role::git ||
+        !(writes_content(step) || replaces_content(step)) ||
+        std::max(step.now.size, step.wanted.size) > kLargestDiff)
+      continue;
+    shown.push_back(&step);
+    if (step.wanted.has_content()) ids.insert(step.wanted.id);
+  }
+  std::vector<std::string> diffs(reversal.steps.size());
+  Recovery(store, false).gather(std::move(ids), reversal.lenders);
+  const std::string folder = store.scratch_folder();
+  const std::string git = os::find_program_outside("git", store.project());
+  for (const Step* step : shown) {
+    const auto now = step->now.has_content() ? content_of(step->path, step->now) : "";
+    const auto wanted = step->wanted.has_content() ? read_object(store, step->wanted.id) : "";
+    if (!now || !wanted || !os::replace_file(folder + "/now", *now) ||
+        !os::replace_file(folder + "/wanted", *wanted))
+      continue;
+    const auto exit =
+        os::run({{git, "-C", folder, "diff", "--no-index", "--no-color", "now", "wanted"},
+                 {{"LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1", "GIT_DIR=/nonexistent"}}},
+                os::Clock::now() + store.settings().budget);
+    const size_t start = exit ? exit->output.find("\n@@") : std::string::npos;
+    if (start != std::string::npos)
+      diffs[step - reversal.steps.data()] = exit->output.substr(start + 1);
+  }
+  return diffs;
+}
+
+}  // namespace undo

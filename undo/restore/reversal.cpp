@@ -1,0 +1,192 @@
+#include "undo/restore/reversal.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "undo/changes.hpp"
+#include "undo/coverage.hpp"
+#include "undo/restore/refs.hpp"
+#include "undo/store/objects.hpp"
+
+namespace undo {
+namespace {
+
+constexpr uint16_t kOwnerAccess = 0700;
+
+class Planner {
+ public:
+  Planner(Store& store, std::span<const Record> records, const Choice& choice)
+      : store_(store), choice_(choice) {
+    for (const Record& record : records) {
+      for (const Change& change : record.changes) changes_[change.path].push_back(&change);
+      std::ranges::copy(record.lenders, std::back_inserter(reversal_.lenders));
+      for (const RepositoryChange& change : record.repositories) add_repository(change);
+    }
+  }
+
+  Reversal run() && {
+    for (const auto& [path, changes] : changes_) {
+      if (is_chosen(path, changes.back()->before)) consider(path, changes);
+    }
+    find_moves();
+    std::erase_if(reversal_.steps, [&](const Step& step) { return !is_possible(step); });
+    std::ranges::stable_sort(reversal_.left, precedes, &LeftAlone::path);
+    return std::move(reversal_);
+  }
+
+ private:
+  void add_repository(const RepositoryChange& change) {
+    const auto holds_it = [&](const auto& path) { return lies_in(change.before.folder, path); };
+    if (!choice_.only.empty() && std::ranges::none_of(choice_.only, holds_it)) return;
+    reversal_.repositories.push_back(change);
+    if (!is_wrecked(change)) return;
+    if (const Repository now = repository_now(store_, change.before); !now.readable) {
+      wrecks_.push_back(now.common);
+    } else if (!now.head.empty()) {
+      clones_.emplace_back(now.tree, Listing::of_index(store_, patient_git(store_, now)));
+    }
+  }
+
+  // A folder above a chosen file comes back with it.
+  bool is_chosen(const std::string& path, const State& wanted) {
+    return choice_.only.empty() || std::ranges::any_of(choice_.only, [&](const std::string& only) {
+             return lies_in(path, only) || (lies_in(only, path) && wanted.kind == Kind::folder &&
+                                            observe(path).kind != Kind::folder);
+           });
+  }
+
+  // Never through a link that stands where a folder was.
+  State observe(const std::string& path) {
+    const std::string folder(folder_of(path));
+    const auto [found, is_new] = is_real_folder_.try_emplace(folder);
+    if (is_new) found->second = real_path(folder) == folder;
+    State state = found->second ? state_of(path) : State();
+    if (state.kind == Kind::unknown) reversal_.has_hidden = true;
+    if (!state.has_content()) return state;
+    state.held = Held::too_large;
+    if (state.size > store_.settings().limits.max_file_bytes) return state;
+    const auto bytes = content_of(path, state);
+    state.held = bytes ? Held::not_yet : Held::unreadable;
+    if (bytes) state.id = id_of(*bytes);
+    return state;
+  }
+
+  // Whether nobody has touched the path since the change, or has only begun to undo it.
+  bool is_as_left(const Change& change, const State& state) const {
+    const State& before = change.before;
+    if (change.after.kind == Kind::unknown)
+      return !state.exists() || has_same_content(before, state);
+    if (is_same(state, change.after)) return true;
+    if (!state.exists())
+      return before.exists() &&
+             (before.kind == Kind::folder) != (change.after.kind == Kind::folder);
+    if (state.kind == Kind::folder)
+      return before.kind == Kind::folder && state.mode == (before.mode | kOwnerAccess);
+    // The user has cloned the repository again, and the work belongs on top of that.
+    return !change.after.exists() && std::ranges::any_of(clones_, [&](const auto& clone) {
+      return clone.second.id_at(seen_from(clone.first, change.path)) == state.id;
+    });
+  }
+
+  void consider(const std::string& path, const std::vector<const Change*>& changes) {
+    const auto holds_it = [&](const std::string& wreck) { return lies_in(path, wreck); };
+    const State& oldest = changes.back()->before;
+    if (oldest.role == Role::git && std::ranges::none_of(wrecks_, holds_it)) return;
+    const State now = observe(path);
+    if (now.kind == Kind::unknown) return;
+
+    State wanted = now;
+    const char* obstacle = nullptr;
+    for (const Change* change : changes) {
+      if (is_same(wanted, change->before)) {
+        obstacle = nullptr;
+      } else if (choice_.force || (is_as_left(*change, wanted) && !change->doubtful)) {
+        wanted = change->before;
+        obstacle = nullptr;
+      } else {
+        obstacle = !is_as_left(*change, wanted)
+                       ? "changed since the call"
+                       : "the call was never seen to end, so this change may be yours";
+      }
+    }
+    if (obstacle != nullptr && (now.kind != Kind::folder || oldest.kind != Kind::folder))
+      reversal_.left.push_back({path, obstacle, false, true});
+    if (!is_same(now, wanted)) {
+      Step& step = reversal_.steps.emplace_back(Step{path, now, wanted});
+      // A folder that was not listed when the call ended is not known to be as the call left it.
+      if (now.kind == Kind::folder) step.now.held = changes.front()->after.held;
+      step.now.role = changes.front()->after.role;
+    } else if (now.exists() && !changes.front()->after.exists()) {
+      seen_twice_.insert(now.inode);
+    }
+  }
+
+  void find_moves() {
+    std::map<uint64_t, Step*> by_inode;
+    for (Step& step : reversal_.steps) {
+      if (step.now.exists()) by_inode.emplace(step.now.inode, &step);
+    }
+    std::vector<std::string> moved_folders;
+    const auto is_carried = [&](const Step& step) {
+      return std::ranges::any_of(moved_folders, [&](const std::string& folder) {
+        return step.path != folder && lies_in(step.path, folder);
+      });
+    };
+    for (Step& step : reversal_.steps) {
+      const bool is_git_folder = step.wanted.role == Role::git && step.wanted.kind == Kind::folder;
+      if (step.now.exists() || (step.wanted.saved() && !is_git_folder) || is_carried(step))
+        continue;
+      const auto found = by_inode.find(step.wanted.inode);
+      if (found == by_inode.end() || !is_same_inode(found->second->now, step.wanted)) continue;
+      step.moved_to = found->second->path;
+      found->second->now = {};
+      if (step.wanted.kind == Kind::folder)
+        moved_folders.insert(moved_folders.end(), {step.path, step.moved_to});
+    }
+    std::erase_if(reversal_.steps, [&](const Step& step) {
+      return is_carried(step) || is_same(step.now, step.wanted);
+    });
+  }
+
+  bool refuse(const Step& step, const std::string& reason, bool is_loss) {
+    reversal_.left.push_back({step.path, reason, is_loss});
+    return false;
+  }
+
+  bool is_possible(const Step& step) {
+    const auto& [path, now, wanted, moved_to] = step;
+    if (!moved_to.empty() || has_same_content(now, wanted)) return true;
+    const auto cause = [&](Held held) { return cause_of(held, store_.settings().limits); };
+    if (wanted.role == Role::git) return wanted.saved() || wanted.kind == Kind::folder;
+    // Where letter case is ignored, a file renamed from a to A is at both paths.
+    if (!wanted.exists() && seen_twice_.contains(now.inode)) return false;
+    if (now.kind == Kind::folder && now.role == Role::git)
+      return refuse(step, "a new repository; remove it yourself if you do not want it", false);
+    if (now.held > Held::unwanted)
+      return refuse(step, "what is there now cannot be saved: " + cause(now.held), wanted.exists());
+    const bool may_be_had = wanted.kind == Kind::folder
+                                ? wanted.held <= Held::unwanted
+                                : !wanted.has_content() || wanted.saved() ||
+                                      (wanted.hashed() && has_object(store_, wanted.id));
+    return may_be_had ||
+           refuse(step, "was not saved: " + cause(wanted.held), wanted.held != Held::rebuildable);
+  }
+
+  Store& store_;
+  const Choice& choice_;
+  Reversal reversal_;
+  std::map<std::string, std::vector<const Change*>, WalkOrder> changes_;  // Newest first.
+  std::vector<std::string> wrecks_;  // Git folders that git still cannot read.
+  std::vector<std::pair<std::string, Listing>> clones_;
+  std::map<std::string, bool> is_real_folder_;
+  std::set<uint64_t> seen_twice_;
+};
+
+}  // namespace
+
+Reversal reversal_of(Store& store, std::span<const Record> records, const Choice& choice) {
+  return Planner(store, records, choice).run();
+}
+
+}  // namespace undo

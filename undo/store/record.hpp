@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "undo/call.hpp"
+#include "undo/store/snapshot.hpp"
+
+namespace undo {
+
+struct Change {
+  std::string path;
+  State before;
+  State after;
+  bool named = false;     // The call's plan had it as a target.
+  bool foreseen = false;  // And said that it might be lost.
+  bool lost = false;      // It held uncommitted work, which is now nowhere but in the checkpoint.
+  bool doubtful = false;  // The call was never seen to end, so this may be the user's own edit.
+
+  bool removes() const {
+    return before.exists() && after.kind != Kind::unknown &&
+           (after.kind != before.kind ||
+            (before.has_content() && before.size > 0 && after.size == 0));
+  }
+};
+
+struct RepositoryChange {
+  Repository before;
+  Repository after;
+  bool foreseen = false;
+};
+
+// A finished checkpoint: what one call changed, with how each thing was before.
+struct Record {
+  int64_t number = 0;
+  std::string project;
+  std::string session;
+  std::string tool;
+  std::string text;
+  Time started = 0;
+  bool finished = false;  // Its after-hook came, and nothing of it runs on.
+  bool by_undo = false;
+  std::vector<Change> changes;  // In the order of a walk.
+  std::vector<RepositoryChange> repositories;
+  std::vector<Repository> lenders;  // Those whose history holds what the changes borrow.
+
+  bool empty() const { return changes.empty() && repositories.empty(); }
+};
+
+// A call that has begun: how things were, until it is known what the call changed.
+struct OpenCall {
+  Record record;
+  Scope scope;
+  bool background = false;
+  std::vector<int64_t> beside;  // The calls that were running when it began.
+  Snapshot project;             // Empty unless the scope is opaque.
+  Snapshot named;
+};
+
+}  // namespace undo
