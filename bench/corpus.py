@@ -16,7 +16,10 @@ from paths import DATA, read_lines
 from scratch import Scratch, verdict_of
 
 Row = dict[str, Any]
-CORPORA = {"real": "commands/real.jsonl", "nah-stop": "commands/nah-stop.jsonl", "scores": "jev/shell_scores.jsonl"}
+CORPORA = {"real": "commands/real.jsonl", "real-wide": "commands/real-wide.jsonl",
+           "nah-stop": "commands/nah-stop.jsonl", "scores": "jev/shell_scores.jsonl"}
+# Projects of real-wide.jsonl whose commands are never listed, so that no rule is written against them.
+HELD_OUT = {"Johannes0501/openshrooly", "4alvit/fastapi-mqtt-gateway"}
 VERDICTS = ["allow", "none", "ask", "deny"]
 
 
@@ -55,7 +58,7 @@ def main() -> int:
         scratch.close()
     if show:
         for row in judged[show[0]]:
-            if row["verdict"] in show[1].split(","):
+            if row["verdict"] in show[1].split(",") and row.get("source") not in HELD_OUT:
                 print(row["verdict"], row.get("label", ""), repr(row["command"]), row["reason"], sep="\t")
         return 0
     print("| Commands | Rows | Approved | Left to the user | Asked | Denied |\n|---|---|---|---|---|---|")
