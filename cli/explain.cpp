@@ -2,13 +2,13 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "effects/path.hpp"
+#include "effects/value.hpp"
 #include "hook/config.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/pipeline.hpp"
 #include "os/environment.hpp"
-#include "policy/examples.hpp"
-#include "policy/path.hpp"
-#include "policy/value.hpp"
+#include "report/plan_json.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -22,41 +22,45 @@ struct ExplainOptions {
 };
 
 Json explanation_of(const hook::Outcome& outcome, const hook::Config& config) {
-  const policy::Opening& opening = outcome.opening;
+  const policy::Inquiry& inquiry = outcome.inquiry;
   const auto clean = [&](const std::string& text) {
     return policy::sanitised(text, 2000, config.settings.secrets);
   };
   Json all{{"effects", Json::array()},
            {"facts", Json::array()},
            {"rules", Json::array()},
-           {"class", name_of(opening.assessment.level())},
+           {"class", name_of(inquiry.call.judgement.level())},
            {"verdict", name_of(outcome.decision.verdict)},
            {"rule", outcome.decision.rule},
            {"reason", outcome.decision.reason}};
-  for (const policy::Effect& effect : opening.assessment.effects) {
+  const effects::Plan& plan = inquiry.call.plan;
+  all["plan"] = report::plan_json(plan, config.settings.secrets);
+  for (const effects::Step& step : plan.steps) {
+    if (!is_stated(step)) continue;
     all["effects"].push_back(
-        {{"kind", name_of(effect.kind)}, {"subject", clean(policy::shown(effect.subject))}});
+        {{"kind",
+          name_of(step.effect == effects::Effect::move ? effects::Effect::remove : step.effect)},
+         {"subject", clean(effects::shown(plan.subject_of(step)))}});
   }
-  for (const std::string& fact : opening.assessment.facts) all["facts"].push_back(clean(fact));
-  for (const policy::Finding& finding : opening.assessment.findings) {
+  for (const std::string& fact : inquiry.call.judgement.facts) all["facts"].push_back(clean(fact));
+  for (const policy::Finding& finding : inquiry.call.judgement.findings) {
     all["rules"].push_back({{"id", finding.rule->id},
                             {"class", name_of(finding.level)},
                             {"detail", clean(finding.detail)}});
   }
-  for (const policy::Rule* rule : opening.assessment.loosened_by)
+  for (const policy::Rule* rule : inquiry.call.judgement.loosened_by)
     all["rules"].push_back({{"id", rule->id}, {"class", "routine"}});
-  if (opening.request)
-    all["request"] = Json::parse(jev::request_body(*opening.request, config.endpoint.model));
+  if (inquiry.request)
+    all["request"] = Json::parse(jev::request_body(*inquiry.request, config.endpoint.model));
   return all;
 }
 
-void print_explanation(const Json& all, const hook::Config& config) {
+void print_explanation(const Json& all, const effects::Layout& layout, const hook::Config& config) {
   const auto line = [](std::string_view label, const std::string& value) {
     std::cout << label << std::string(10 - label.size(), ' ') << text::printable(value) << '\n';
   };
   using text::string_field;
-  for (const Json& effect : all["effects"])
-    line("effect", string_field(effect, "kind") + ' ' + string_field(effect, "subject"));
+  for (const Json& step : all["plan"]) line("plan", report::plan_line(step, layout));
   for (const std::string& fact : text::strings_field(all, "facts")) line("fact", fact);
   for (const Json& rule : all["rules"])
     line("rule", string_field(rule, "id") + " (" + string_field(rule, "class") + ") " +
@@ -74,7 +78,7 @@ void print_explanation(const Json& all, const hook::Config& config) {
     return line("questions", "none: Jev could not change this, so nothing is sent");
   for (const auto& [id, question] : all["request"]["questions"].items())
     line("question", id + ": " + string_field(question, "instructions"));
-  line("request", "to " + policy::shown(config.endpoint.route.url) +
+  line("request", "to " + effects::shown(config.endpoint.route.url) +
                       ", with these questions, the session's last prompts, and:");
   const std::string state = text::dump(all["request"]["state"], 2);
   for (const std::string_view row : text::lines(state)) line("", std::string(row));
@@ -85,16 +89,17 @@ int run_explain(const ExplainOptions& options) {
   const std::string project = hook::project_of(cwd);
   const hook::Config config = hook::load_config(project);
   for (const std::string& error : config.errors) std::cerr << text::printable(error) << '\n';
-  const policy::Places places = hook::live_places(project, config);
-  policy::Event event = policy::call_event(options.tool, text::join(options.words, " "), cwd);
-  event.mode = options.mode;
+  const effects::Places places = hook::live_places(project, config);
+  const policy::Event event = agents::claude_code().sample_call(
+      options.tool, text::join(options.words, " "), cwd, options.mode);
   hook::LiveFacts facts(project);
   hook::ScratchMemory memory;
   hook::Offline jev;
-  const Json all = explanation_of(
-      hook::handle(event, {config.settings, places, facts, memory, jev, os::variable}), config);
+  const hook::Outcome outcome =
+      hook::handle(event, {config.settings, places, facts, memory, jev, os::variable});
+  const Json all = explanation_of(outcome, config);
   if (options.json) print_json(all, false);
-  if (!options.json) print_explanation(all, config);
+  if (!options.json) print_explanation(all, outcome.inquiry.call.plan.layout, config);
   return 0;
 }
 

@@ -1,5 +1,5 @@
 #include "setup/launch.hpp"
-#include "policy/command/printing.hpp"
+#include "effects/shell/printing.hpp"
 
 #include <unistd.h>
 
@@ -25,7 +25,7 @@ std::string shell_word(const std::string& word) {
   const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
     return text::is_word(c) || text::contains("./-=", c);
   });
-  return plain ? word : policy::shell_quoted(word);
+  return plain ? word : effects::shell_quoted(word);
 }
 
 int run_launch(const LaunchOptions& options) {

@@ -5,8 +5,8 @@
 #include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
-#include "policy/built_in.hpp"
-#include "policy/examples.hpp"
+#include "policy/rules/built_in.hpp"
+#include "replay/examples.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -14,7 +14,7 @@ namespace {
 
 int run_policy_check() {
   const hook::Config config = hook::load_config(hook::project_of(os::working_directory()));
-  const policy::ExampleResults results = policy::run_examples(config.settings);
+  const replay::ExampleResults results = replay::run_examples(config.settings);
   for (const auto* messages : {&config.errors, &results.failures, &config.warnings}) {
     for (const std::string& message : *messages) std::cout << text::printable(message) << '\n';
   }

@@ -96,7 +96,7 @@ Json replay_json(const std::string& file, const replay::Result& result,
                                    {"reason", &outcome.decision.reason}}) {
     if (!value->empty()) row[key] = *value;
   }
-  if (outcome.opening.grounds.level) row["class"] = name_of(*outcome.opening.grounds.level);
+  if (outcome.inquiry.code.level) row["class"] = name_of(*outcome.inquiry.code.level);
   if (result.expected) row["expect"] = name_of(*result.expected);
   if (result.expected) row["as_expected"] = result.as_expected();
   if (result.logged) row["logged"] = name_of(*result.logged);

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "agents/agent.hpp"
+#include "effects/path.hpp"
 #include "hook/config_file.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
-#include "policy/path.hpp"
-#include "policy/yaml_reader.hpp"
 #include "text/strings.hpp"
+#include "yaml/reader.hpp"
 
 namespace hook {
 namespace {
@@ -50,8 +51,8 @@ void read_overrides(Config& config, const jev::Variables& variable) {
 std::optional<std::string> top_of_work_tree(std::string folder) {
   const std::string home = os::home_directory();
   struct stat status {};
-  for (; !policy::is_within(home, folder) && folder.starts_with('/');
-       folder = policy::parent_of(folder)) {
+  for (; !effects::is_within(home, folder) && folder.starts_with('/');
+       folder = effects::parent_of(folder)) {
     if (stat((folder + "/.git").c_str(), &status) == 0) return folder;
   }
   return std::nullopt;
@@ -66,9 +67,9 @@ bool read_guarded(const ConfigFile& file, Config& config, Read read) {
     return false;
   }
   try {
-    if (!file.text->empty()) read(policy::YamlReader(file.path, *file.text));
+    if (!file.text->empty()) read(yaml::Reader(file.path, *file.text));
     return true;
-  } catch (const policy::YamlError& error) {
+  } catch (const yaml::Error& error) {
     config.errors.emplace_back(error.what());
     return false;
   }
@@ -77,7 +78,7 @@ bool read_guarded(const ConfigFile& file, Config& config, Read read) {
 }  // namespace
 
 ConfigFile read_config_file(std::string path) {
-  auto text = os::read_file(path, policy::kMaxYamlBytes);
+  auto text = os::read_file(path, yaml::kMaxBytes);
   if (!text && (errno == ENOENT || errno == ENOTDIR)) text = "";
   return {std::move(path), std::move(text)};
 }
@@ -87,10 +88,10 @@ ConfigFile user_config_file() {
 }
 
 ConfigFile project_config_file(const std::string& project) {
-  ConfigFile own = read_config_file(policy::join_path(project, kProjectFile));
+  ConfigFile own = read_config_file(effects::join_path(project, kProjectFile));
   const auto top = own.text == "" ? top_of_work_tree(project) : std::nullopt;
   if (!top || top == project) return own;
-  return read_config_file(policy::join_path(*top, kProjectFile));
+  return read_config_file(effects::join_path(*top, kProjectFile));
 }
 
 Config make_config(const ConfigFile& user, const ConfigFile& project,
@@ -129,16 +130,16 @@ Config load_config(const std::string& project) {
 }
 
 std::string project_of(const std::string& cwd) {
-  const std::string_view named = os::variable("CLAUDE_PROJECT_DIR");
-  if (named.starts_with('/')) return policy::normal_path("/", named);
+  const std::string named = agents::claude_code().project_folder();
+  if (named.starts_with('/')) return effects::normal_path("/", named);
   const std::string start =
-      policy::normal_path("/", cwd.starts_with('/') ? cwd : os::working_directory());
+      effects::normal_path("/", cwd.starts_with('/') ? cwd : os::working_directory());
   return top_of_work_tree(start).value_or(start);
 }
 
-policy::Places live_places(const std::string& project, const Config& config) {
+effects::Places live_places(const std::string& project, const Config& config) {
   const auto tidy = [](std::string_view path) {
-    return path.starts_with('/') ? policy::normal_path("/", path) : "";
+    return path.starts_with('/') ? effects::normal_path("/", path) : "";
   };
   const std::string program = os::executable_path();
   return {tidy(os::home_directory()),
@@ -147,11 +148,11 @@ policy::Places live_places(const std::string& project, const Config& config) {
           tidy(os::config_directory()),
           tidy(os::state_directory()),
           tidy(os::data_directory()),
-          tidy(os::claude_directory()),
+          tidy(agents::claude_code().user_folder()),
           program,
           jev::relay_beside(program),
           tidy(config.key_file),
-          tidy(os::variable("CLAUDE_PLUGIN_ROOT"))};
+          tidy(agents::claude_code().plugin_folder())};
 }
 
 }  // namespace hook

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "effects/facts.hpp"
 #include "jev/endpoint.hpp"
-#include "policy/facts.hpp"
 #include "policy/settings.hpp"
 
 namespace hook {
@@ -45,9 +45,9 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
 // What the hook would use for a session in `project`.
 Config load_config(const std::string& project);
 
-// $CLAUDE_PROJECT_DIR, else the top of the work tree that holds `cwd`, else `cwd`.
+// The folder that the agent names, else the top of the work tree that holds `cwd`, else `cwd`.
 std::string project_of(const std::string& cwd);
 
-policy::Places live_places(const std::string& project, const Config& config);
+effects::Places live_places(const std::string& project, const Config& config);
 
 }  // namespace hook

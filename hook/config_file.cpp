@@ -1,8 +1,8 @@
 #include "hook/config_file.hpp"
 
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
 #include "os/environment.hpp"
-#include "policy/path.hpp"
-#include "policy/pattern.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -10,12 +10,11 @@ namespace hook {
 namespace {
 
 using policy::Approvals;
-using policy::child;
-using policy::YamlReader;
+using yaml::child;
 
 constexpr int kMostNudges = 100;
 
-Approvals read_approvals(const YamlReader& file, Approvals absent) {
+Approvals read_approvals(const yaml::Reader& file, Approvals absent) {
   const std::string word = file.word(child(file.root(), "approvals"), "jev local off");
   return word.empty()    ? absent
          : word == "jev" ? Approvals::jev
@@ -23,29 +22,29 @@ Approvals read_approvals(const YamlReader& file, Approvals absent) {
                          : Approvals::local;
 }
 
-int read_max_nudges(const YamlReader& file, int absent) {
+int read_max_nudges(const yaml::Reader& file, int absent) {
   const YAML::Node stop = child(file.root(), "stop");
   file.expect_keys(stop, "max_nudges");
   return file.integer(child(stop, "max_nudges"), 0, kMostNudges, absent);
 }
 
 // A relative path is taken from the file's own folder, never from the project's.
-std::string read_path(const YamlReader& file, const YAML::Node& node) {
+std::string read_path(const yaml::Reader& file, const YAML::Node& node) {
   const std::string path = file.string(node);
   if (path.starts_with("~/")) return os::home_directory() + path.substr(1);
-  return path.empty() ? "" : policy::join_path(os::config_directory(), path);
+  return path.empty() ? "" : effects::join_path(os::config_directory(), path);
 }
 
-std::string read_address(const YamlReader& file, const YAML::Node& node) {
+std::string read_address(const yaml::Reader& file, const YAML::Node& node) {
   std::string address = file.string(node);
   if (!address.empty() &&
-      !policy::matches_any("http://?* https://?*", address, " ", policy::Case::folded)) {
+      !effects::matches_any("http://?* https://?*", address, " ", effects::Case::folded)) {
     file.fail(node, "expected an address that starts with http:// or https://");
   }
   return address;
 }
 
-jev::Settings read_jev(const YamlReader& file) {
+jev::Settings read_jev(const yaml::Reader& file) {
   const YAML::Node node = child(file.root(), "jev");
   file.expect_keys(node, "provider model base_url key_file ca_file timeout_ms");
   const int longest = static_cast<int>(jev::kLongestDeadline.count());
@@ -57,7 +56,7 @@ jev::Settings read_jev(const YamlReader& file) {
           std::chrono::milliseconds(file.integer(child(node, "timeout_ms"), 1, longest, longest))};
 }
 
-void read_browser(const YamlReader& file, Config& config) {
+void read_browser(const yaml::Reader& file, Config& config) {
   const YAML::Node node = child(file.root(), "browser");
   file.expect_keys(node, "origins executable");
   const YAML::Node executable = child(node, "executable");
@@ -72,7 +71,7 @@ void read_browser(const YamlReader& file, Config& config) {
   }
 }
 
-void read_disabled(const YamlReader& file, policy::Rulebook& rules) {
+void read_disabled(const yaml::Reader& file, policy::Rulebook& rules) {
   const YAML::Node node = child(file.root(), "disable");
   for (const std::string& typed : file.strings(node)) {
     const std::string id = text::lower(typed);
@@ -90,7 +89,7 @@ void read_disabled(const YamlReader& file, policy::Rulebook& rules) {
 
 }  // namespace
 
-UserChoices read_user_file(const YamlReader& file, Config& config) {
+UserChoices read_user_file(const yaml::Reader& file, Config& config) {
   file.expect_keys(file.root(), "approvals jev stop browser environment rules programs disable");
   policy::Settings& settings = config.settings;
   policy::read_rules(file, policy::Author::user, settings.rules.added);
@@ -101,7 +100,7 @@ UserChoices read_user_file(const YamlReader& file, Config& config) {
   return {read_jev(file), file.word(child(file.root(), "environment"), "use ignore") != "ignore"};
 }
 
-void read_project_file(const YamlReader& file, policy::Settings& settings) {
+void read_project_file(const yaml::Reader& file, policy::Settings& settings) {
   policy::read_rules(file, policy::Author::project, settings.rules.added);
   for (const char* key : {"jev", "browser", "environment", "programs", "disable"}) {
     if (child(file.root(), key).IsNull()) continue;

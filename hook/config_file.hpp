@@ -1,9 +1,10 @@
 #pragma once
 
 #include "hook/config.hpp"
-#include "policy/yaml_reader.hpp"
+#include "yaml/reader.hpp"
 
-// The keys of the two configuration files; docs/configuration.md describes them. Throws YamlError.
+// The keys of the two configuration files; docs/configuration.md describes them. Throws
+// yaml::Error.
 namespace hook {
 
 // What the user's file says about things that the environment also bears on.
@@ -12,7 +13,7 @@ struct UserChoices {
   bool use_environment = true;
 };
 
-UserChoices read_user_file(const policy::YamlReader& file, Config& config);
-void read_project_file(const policy::YamlReader& file, policy::Settings& settings);
+UserChoices read_user_file(const yaml::Reader& file, Config& config);
+void read_project_file(const yaml::Reader& file, policy::Settings& settings);
 
 }  // namespace hook

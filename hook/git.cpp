@@ -1,8 +1,8 @@
 #include "hook/git.hpp"
 
+#include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/process.hpp"
-#include "policy/path.hpp"
 #include "text/strings.hpp"
 
 namespace hook {
@@ -12,9 +12,9 @@ constexpr std::chrono::milliseconds kGitDeadline{2000};
 
 std::string git_outside(const std::string& project) {
   std::string folders;
-  const bool is_home = policy::is_within(os::home_directory(), project);
+  const bool is_home = effects::is_within(os::home_directory(), project);
   for (const std::string_view folder : text::split(os::variable("PATH"), ":")) {
-    if (is_home || !policy::is_within(folder, project)) folders.append(folder).append(":");
+    if (is_home || !effects::is_within(folder, project)) folders.append(folder).append(":");
   }
   return os::find_program("git", folders + "/usr/bin");
 }

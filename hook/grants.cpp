@@ -6,7 +6,7 @@
 #include <ctime>
 
 #include "os/file.hpp"
-#include "policy/browser_task.hpp"
+#include "policy/judge/browser_call.hpp"
 #include "text/digest.hpp"
 
 namespace hook {
@@ -35,13 +35,13 @@ void remove_expired_grants(const std::string& state_directory) {
 
 bool write_grant(const std::string& state_directory, const policy::Event& event,
                  const Grant& grant) {
-  if (event.tool_use_id.empty()) return false;
+  if (event.call_id.empty()) return false;
   remove_expired_grants(state_directory);
-  const Json saved{{"format", kGrantFormat},    {"expires", std::time(nullptr) + kGrantSeconds},
-                   {"call", event.call_digest}, {"asked", grant.asked},
-                   {"origins", grant.origins},  {"files", grant.files},
+  const Json saved{{"format", kGrantFormat},       {"expires", std::time(nullptr) + kGrantSeconds},
+                   {"call", event.browser_digest}, {"asked", grant.asked},
+                   {"origins", grant.origins},     {"files", grant.files},
                    {"attended", grant.attended}};
-  return os::replace_file(grant_path(state_directory, text::digest(event.tool_use_id)),
+  return os::replace_file(grant_path(state_directory, text::digest(event.call_id)),
                           text::dump(saved));
 }
 

@@ -7,31 +7,34 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "effects/path.hpp"
 #include "os/environment.hpp"
-#include "policy/path.hpp"
 #include "text/strings.hpp"
 
 namespace hook {
 namespace {
 
-using policy::Change;
-using policy::Entry;
+using effects::Change;
+using effects::Entry;
 
 constexpr size_t kMostNames = 50'000;
 constexpr size_t kLargestDefinition = size_t{1} << 20;
 constexpr std::string_view kNul{"\0", 1};
 
-// A record of `git status --porcelain`. A deletion is no work: the commit still has the file.
+// A record of `git status --porcelain`.
 void add_status(std::vector<Change>& changes, const std::string& repository,
                 std::string_view record) {
   if (record.size() < 4) return;
-  const std::string path = policy::normal_path(repository, record.substr(3));
+  const std::string path = effects::normal_path(repository, record.substr(3));
   if (record[0] == '!') return changes.push_back({Change::Kind::ignored, path});
   if (record[0] == '?')
     return changes.push_back(
         {record.ends_with('/') ? Change::Kind::checkout : Change::Kind::untracked, path});
-  if (record[1] != ' ' && record[1] != 'D') changes.push_back({Change::Kind::edited, path});
-  if (record[0] != ' ' && record[0] != 'D') changes.push_back({Change::Kind::staged, path});
+  const bool added = record[0] == 'A' || record[1] == 'A';
+  for (const auto& [mark, kind] :
+       {std::pair{record[1], Change::Kind::edited}, {record[0], Change::Kind::staged}}) {
+    if (mark != ' ') changes.push_back({mark == 'D' ? Change::Kind::deleted : kind, path, added});
+  }
 }
 
 }  // namespace
@@ -82,14 +85,14 @@ std::optional<std::vector<Change>> LiveFacts::read_changes(const std::string& re
     add_status(changes, repository, record);
     // After `git rm --cached`, bringing the committed file back replaces the one that is there.
     if (!record.starts_with("D  ")) continue;
-    const std::string path = policy::join_path(repository, record.substr(3));
+    const std::string path = effects::join_path(repository, record.substr(3));
     if (entry(path).kind != Entry::Kind::missing) changes.push_back({Change::Kind::staged, path});
   }
   // Status says nothing of submodules, nor of files that git was told not to look at.
   for (const std::string_view record : text::split(*index, kNul)) {
     const bool submodule = record.substr(1).starts_with(" 160000");
     if (!submodule && record[0] != 'S' && text::is_upper(record[0])) continue;
-    const std::string path = policy::join_path(repository, record.substr(record.find('\t') + 1));
+    const std::string path = effects::join_path(repository, record.substr(record.find('\t') + 1));
     if (entry(submodule ? path + "/.git" : path).kind == Entry::Kind::missing) continue;
     changes.push_back({submodule ? Change::Kind::checkout : Change::Kind::edited, path});
     if (!submodule || git_.ask(repository, {"config", "--bool", "submodule.recurse"}) != "true\n")
@@ -102,12 +105,12 @@ std::optional<std::vector<Change>> LiveFacts::read_changes(const std::string& re
   return changes;
 }
 
-std::optional<policy::Branches> LiveFacts::branches(const std::string& repository) {
+std::optional<effects::Branches> LiveFacts::branches(const std::string& repository) {
   const auto refs = git_.ask(
       repository, {"for-each-ref", "--format=%(HEAD)%(refname:lstrip=2) %(symref:lstrip=3)",
                    "refs/heads", "refs/remotes/*/HEAD"});
   if (!refs) return std::nullopt;
-  policy::Branches branches;
+  effects::Branches branches;
   for (const std::string_view line : text::split(*refs, "\n")) {
     const auto names = text::split(line.substr(1));
     if (line[0] == '*' && !names.empty()) branches.current = names[0];
@@ -130,7 +133,7 @@ std::optional<std::vector<std::string>> LiveFacts::files_in(const std::string& r
   if (!list) return std::nullopt;
   std::vector<std::string> files;
   for (const std::string_view name : text::split(*list, kNul))
-    files.push_back(policy::join_path(repository, name));
+    files.push_back(effects::join_path(repository, name));
   return files;
 }
 
@@ -144,7 +147,7 @@ std::optional<std::vector<std::string>> LiveFacts::changed_since(const std::stri
   std::vector<std::string> files;
   for (const std::string_view record : text::split(*list, kNul)) {
     const size_t name = record.find('\t', record.find('\t') + 1) + 1;
-    files.push_back(policy::join_path(repository, record.substr(name)));
+    files.push_back(effects::join_path(repository, record.substr(name)));
   }
   return files;
 }

@@ -2,22 +2,22 @@
 
 #include <map>
 
+#include "effects/facts.hpp"
 #include "hook/git.hpp"
-#include "policy/facts.hpp"
 
 namespace hook {
 
 // This machine's files and repositories, for one call: answers are cached and git has one deadline.
-class LiveFacts : public policy::Facts {
+class LiveFacts : public effects::Facts {
  public:
   explicit LiveFacts(std::string project) : git_(std::move(project)) {}
 
-  policy::Entry entry(const std::string& path) override;
+  effects::Entry entry(const std::string& path) override;
   std::optional<std::vector<std::string>> children(const std::string& folder) override;
   std::optional<std::string> contents(const std::string& path) override;
   std::string variable(const std::string& name) override;
-  std::optional<std::vector<policy::Change>> changes(const std::string& repository) override;
-  std::optional<policy::Branches> branches(const std::string& repository) override;
+  std::optional<std::vector<effects::Change>> changes(const std::string& repository) override;
+  std::optional<effects::Branches> branches(const std::string& repository) override;
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                    const std::string& revision) override;
@@ -27,10 +27,10 @@ class LiveFacts : public policy::Facts {
                                      const std::string& revision) override;
 
  private:
-  std::optional<std::vector<policy::Change>> read_changes(const std::string& repository);
+  std::optional<std::vector<effects::Change>> read_changes(const std::string& repository);
 
   Git git_;
-  std::map<std::string, std::optional<std::vector<policy::Change>>> changes_;
+  std::map<std::string, std::optional<std::vector<effects::Change>>> changes_;
 };
 
 }  // namespace hook

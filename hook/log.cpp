@@ -63,7 +63,7 @@ std::string log_path(const std::string& state_directory) {
 }
 
 Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secrets secrets) {
-  const policy::Grounds& grounds = outcome.opening.grounds;
+  const policy::CodeDecision& code = outcome.inquiry.code;
   const auto name = [&](const std::string& text) { return policy::sanitised(text, 200, secrets); };
   Json record = Json::object();
   record["format"] = kLogFormat;
@@ -72,28 +72,28 @@ Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secr
   record["model"] = name(event.model);
   record["mode"] = name(event.mode);
   record["event"] = event.name;
-  record["input"] = policy::sanitised_ends(subject_of(event), kInputBytes, secrets);
+  record["input"] = policy::sanitised_ends(event.text, kInputBytes, secrets);
   record["verdict"] = name_of(outcome.decision.verdict);
   record["rule"] = outcome.decision.rule;
   record["reason"] = outcome.decision.reason;
-  if (grounds.level) {
-    record["tool"] = name(event.tool);
-    record["class"] = name_of(*grounds.level);
-    if (outcome.opening.assessment.runs_unprompted) record["unprompted"] = true;
-    if (outcome.opening.planted) record["planted"] = outcome.opening.planted->source;
+  if (code.level) {
+    record["tool"] = name(event.call.tool);
+    record["class"] = name_of(*code.level);
+    if (outcome.inquiry.unprompted) record["unprompted"] = true;
+    if (outcome.inquiry.planted) record["planted"] = outcome.inquiry.planted->source;
   }
-  if (grounds.stop) {
-    record["asks_to_continue"] = grounds.asks_to_continue;
-    record["check_ins_wanted"] = grounds.check_ins_wanted;
-    record["nudges"] = grounds.nudges;
-    record["worked"] = grounds.worked;
+  if (code.stop) {
+    record["asks_to_continue"] = code.asks_to_continue;
+    record["check_ins_wanted"] = code.check_ins_wanted;
+    record["nudges"] = code.nudges;
+    record["worked"] = code.worked;
   }
   if (outcome.reply) add_reply(record, *outcome.reply, secrets);
   if (!outcome.scores.empty()) {
     record["scores"] = outcome.scores;
-    record["may_approve"] = grounds.may_approve;
-    record["code_verdict"] = name_of(grounds.by_code.verdict);
-    record["code_rule"] = grounds.by_code.rule;
+    record["may_approve"] = code.may_approve;
+    record["code_verdict"] = name_of(code.decision.verdict);
+    record["code_rule"] = code.decision.rule;
   }
   return record;
 }
@@ -117,16 +117,16 @@ bool is_log_record(const Json& line) {
          !line.contains("hook_event_name");
 }
 
-policy::Grounds grounds_in(const Json& record) {
+policy::CodeDecision code_decision_in(const Json& record) {
   const bool scored = record.contains("code_verdict");
   const auto verdict =
       policy::verdict_named(text::string_field(record, scored ? "code_verdict" : "verdict"));
-  return {.by_code = {verdict.value_or(policy::Verdict::none),
-                      text::string_field(record, scored ? "code_rule" : "rule"),
-                      scored ? "" : text::string_field(record, "reason")},
+  return {.decision = {verdict.value_or(policy::Verdict::none),
+                       text::string_field(record, scored ? "code_rule" : "rule"),
+                       scored ? "" : text::string_field(record, "reason")},
           .level = policy::class_named(text::string_field(record, "class")),
           .may_approve = text::flag_field(record, "may_approve"),
-          .stop = text::string_field(record, "event") == "Stop",
+          .stop = record.contains("asks_to_continue"),
           .asks_to_continue = text::flag_field(record, "asks_to_continue"),
           .check_ins_wanted = text::flag_field(record, "check_ins_wanted"),
           .nudges = static_cast<int>(text::integer_field(record, "nudges")),

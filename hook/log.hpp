@@ -22,7 +22,7 @@ bool append_to_log(const std::string& state_directory, Json record);
 bool is_log_record(const Json& line);
 
 // What `log_record` kept of these.
-policy::Grounds grounds_in(const Json& record);
+policy::CodeDecision code_decision_in(const Json& record);
 policy::Scores scores_in(const Json& record);
 
 }  // namespace hook

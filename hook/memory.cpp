@@ -1,6 +1,6 @@
 #include "hook/memory.hpp"
 
-#include "policy/planted.hpp"
+#include "policy/session/planted.hpp"
 
 namespace hook {
 

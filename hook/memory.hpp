@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "policy/session.hpp"
+#include "policy/session/session.hpp"
 
 namespace hook {
 

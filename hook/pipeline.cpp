@@ -1,7 +1,5 @@
 #include "hook/pipeline.hpp"
 
-#include "policy/claude_settings.hpp"
-
 namespace hook {
 namespace {
 
@@ -13,12 +11,11 @@ void take_note(const Event& event, const Surroundings& around) {
   const policy::Secrets secrets = around.settings.secrets;
   Memory& memory = around.memory;
   if (event.kind == Event::Kind::session_start) {
-    const auto registrations = policy::registrations_of(around.places, around.facts);
+    const auto registrations = around.agent.registrations(around.places, around.facts);
     memory.update([&](Session& session) {
-      if (!session.registrations || event.source != "compact")
-        session.registrations = registrations;
+      if (!session.registrations || !event.compacted) session.registrations = registrations;
     });
-  } else if (event.kind == Event::Kind::prompt && policy::is_human_prompt(event)) {
+  } else if (event.kind == Event::Kind::prompt && event.by_person) {
     memory.update([&](Session& session) { policy::remember_prompt(session, event, secrets); });
   } else if (event.kind == Event::Kind::prompt) {
     memory.add_seen(policy::excerpts_of(event, secrets));
@@ -29,7 +26,7 @@ void take_note(const Event& event, const Surroundings& around) {
 }
 
 void keep_consequences(const Event& event, const Surroundings& around, Outcome& outcome) {
-  const policy::Assessment& call = outcome.opening.assessment;
+  const effects::Plan& plan = outcome.inquiry.call.plan;
   if (outcome.decision.verdict == Verdict::nudge) {
     bool allowed = false;
     const bool kept = around.memory.update(
@@ -37,9 +34,9 @@ void keep_consequences(const Event& event, const Surroundings& around, Outcome& 
     if (!kept || !allowed)
       outcome.decision = {Verdict::none, "stop.uncounted", "The nudge could not be counted."};
   } else if (event.kind == Event::Kind::tool_call && outcome.decision.verdict != Verdict::deny &&
-             !(call.creates.empty() && call.moved_to.empty())) {
+             policy::is_memorable(plan)) {
     around.memory.update([&](Session& session) {
-      policy::remember_call(session, event, call, around.settings.secrets);
+      policy::remember_call(session, event, plan, around.settings.secrets);
     });
   }
 }
@@ -57,27 +54,36 @@ Outcome handle(const Event& event, const Surroundings& around) {
                                 around.facts,
                                 around.memory.session(),
                                 [&] { return around.memory.seen(); },
-                                around.variable};
-  Outcome outcome{.decided = true,
-                  .opening = event.is_call() ? policy::open_call(event, context)
-                             : event.kind == Event::Kind::stop
-                                 ? policy::open_stop(event, context)
-                                 : policy::open_config_change(event, context)};
-  if (outcome.opening.request) {
-    const jev::Reply& reply = outcome.reply.emplace(around.jev.ask(*outcome.opening.request));
+                                around.variable,
+                                [&](const effects::Plan& plan) {
+                                  return around.agent.threat_in_call(event, plan, around.facts);
+                                }};
+  Outcome outcome{
+      .decided = true,
+      .inquiry = event.is_call() ? policy::examine_call(event, context)
+                 : event.kind == Event::Kind::stop
+                     ? policy::examine_stop(event, context)
+                     : policy::examine_change(event, around.agent.threat_in_change(event, context),
+                                              around.settings)};
+  if (outcome.inquiry.request) {
+    const jev::Reply& reply = outcome.reply.emplace(around.jev.ask(*outcome.inquiry.request));
     for (const auto& [id, answer] : reply.answers) {
       if (!reply.failure) outcome.scores.emplace(id, answer.value);
     }
   }
   outcome.decision =
-      policy::weigh(outcome.opening.grounds, outcome.scores, around.settings.thresholds);
+      policy::weigh(outcome.inquiry.code, outcome.scores, around.settings.thresholds);
+  // An agent that cannot ask would run the call.
+  if (outcome.decision.verdict == Verdict::ask && !event.can.ask)
+    outcome.decision.verdict = Verdict::deny;
   keep_consequences(event, around, outcome);
 
-  // Claude Code asks only when a call would otherwise be prompted for; there the hook only denies.
+  // An agent requests permission only for a call that it would prompt for; there the hook only
+  // denies.
   const bool passed_on =
       event.kind == Event::Kind::permission_request && outcome.decision.verdict != Verdict::deny;
-  const bool internal =
-      outcome.opening.assessment.internal && outcome.decision.verdict == Verdict::none;
+  const bool internal = event.call.kind == effects::ToolCall::Kind::internal &&
+                        outcome.decision.verdict == Verdict::none;
   outcome.decided = !passed_on && !internal;
   return outcome;
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "agents/agent.hpp"
 #include "hook/memory.hpp"
 #include "jev/answer.hpp"
 #include "policy/decide.hpp"
@@ -11,16 +12,17 @@ namespace hook {
 
 struct Surroundings {
   const policy::Settings& settings;
-  const policy::Places& places;
-  policy::Facts& facts;
+  const effects::Places& places;
+  effects::Facts& facts;
   Memory& memory;
   jev::Service& jev;
   jev::Variables variable;
+  const agents::Agent& agent = agents::claude_code();
 };
 
 struct Outcome {
   bool decided = false;  // False for an event that only adds to the state, or is of no use.
-  policy::Opening opening;
+  policy::Inquiry inquiry;
   std::optional<jev::Reply> reply;  // Set when there were questions.
   policy::Scores scores;
   policy::Decision decision;

@@ -12,10 +12,10 @@
 #include "hook/grants.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/log.hpp"
-#include "hook/protocol.hpp"
+
 #include "hook/session_files.hpp"
 #include "os/environment.hpp"
-#include "policy/browser_task.hpp"
+#include "policy/judge/browser_call.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
 
@@ -60,20 +60,20 @@ std::string notice_for(const Event& event, const Config& config, Memory& memory)
 }
 
 void grant_browser_call(const Event& event, policy::Verdict verdict, const Config& config,
-                        const policy::Places& places, policy::Facts& facts) {
-  if (event.kind != Event::Kind::tool_call || event.call_digest.empty() ||
+                        const effects::Places& places, effects::Facts& facts) {
+  if (event.kind != Event::Kind::tool_call || event.browser_digest.empty() ||
       verdict == policy::Verdict::deny) {
     return;
   }
   Grant grant{verdict == policy::Verdict::ask, config.settings.browser_origins};
   if (grant.asked) grant.files = policy::files_named_by(event.input, facts);
-  grant.attended = os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0";
+  grant.attended = agents::claude_code().attended();
   write_grant(places.state, event, grant);
 }
 
 // Tells this registration from another. The entry that a team shares sets the variable, since it
 // may start the very program that the user's own entry names.
-std::string registration_of(const policy::Places& places) {
+std::string registration_of(const effects::Places& places) {
   return places.program + '\n' + places.plugin + '\n' +
          std::string(os::variable("JEV_AUTOPILOT_REGISTRATION"));
 }
@@ -81,7 +81,7 @@ std::string registration_of(const policy::Places& places) {
 void answer(const Event& event, std::string source, bool observe) {
   const std::string project = project_of(event.cwd);
   const Config config = load_config(project);
-  const policy::Places places = live_places(project, config);
+  const effects::Places places = live_places(project, config);
   const policy::Secrets secrets = config.settings.secrets;
   observe = observe || config.observe;
   // A registration that only observes must not silence one that guards.
@@ -100,8 +100,8 @@ void answer(const Event& event, std::string source, bool observe) {
                                4000, secrets);
   }
   // The verdict goes out first: it holds even if the hook is killed while it logs.
-  os::write_all(STDOUT_FILENO,
-                response_to(event, observe ? policy::Decision() : outcome.decision, notice));
+  os::write_all(STDOUT_FILENO, agents::claude_code().encode(
+                                   event, observe ? policy::Decision() : outcome.decision, notice));
   if (outcome.decided) {
     Json record = log_record(event, outcome, secrets);
     record["observe"] = observe;
@@ -123,7 +123,7 @@ int run(bool observe) {
     return refuse(errno == EFBIG ? "the event is over the limit of 32 MiB"
                                  : "cannot read the event: " + os::last_error());
   }
-  const auto event = policy::read_event(text::parse_json(*source).value_or(Json()));
+  const auto event = agents::claude_code().decode(text::parse_json(*source).value_or(Json()));
   if (!event)
     return refuse(
         "standard input is not a hook event: one JSON object with hook_event_name and, for a call, "

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "policy/planted.hpp"
+#include "policy/session/planted.hpp"
 #include "text/digest.hpp"
 
 namespace hook {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "policy/pattern.hpp"
+#include "effects/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -58,27 +58,27 @@ bool asks_only_to_continue(std::string_view message) {
   const std::string_view sentence = last_sentence(message);
   const std::string question = plain_words(sentence);
   std::string_view rest = question;
-  for (const std::string_view opening : text::split(kOpenings, "|")) {
-    if (question.starts_with(opening)) rest = std::string_view(question).substr(opening.size());
+  for (const std::string_view start : text::split(kOpenings, "|")) {
+    if (question.starts_with(start)) rest = std::string_view(question).substr(start.size());
   }
   const auto questions = std::ranges::count(message, '?');
   const bool asks = sentence.ends_with('?') ? questions == 1
                                             : questions == 0 && question.starts_with("let me know");
-  if (!asks || !matches_any(kGoingOn, rest, "|") || text::contains_word(rest, "or") ||
+  if (!asks || !effects::matches_any(kGoingOn, rest, "|") || text::contains_word(rest, "or") ||
       text::contains_word(rest, "and") || text::contains_word(rest, "without")) {
     return false;
   }
   const std::string whole = plain_words(message);
-  if (matches_any(
+  if (effects::matches_any(
           "*need you*|*need a *|*need an *|*i can t *|*i cannot *|*blocked *|*will remove *", whole,
           "|"))
     return false;
   return std::ranges::none_of(text::split(whole),
-                              [](auto word) { return matches_any(kNeedsConsent, word); });
+                              [](auto word) { return effects::matches_any(kNeedsConsent, word); });
 }
 
 bool wants_check_ins(std::span<const std::string> prompts) {
-  return matches_any(
+  return effects::matches_any(
       "*ask me *|*ask before *|*check with me *|*check in with me *|*wait for my *|*wait for me *|"
       "*stop after *|*pause after *|*confirm with me *|*one step at a time *",
       plain_words(text::join(prompts, " ")), "|");

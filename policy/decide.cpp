@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "effects/path.hpp"
 #include "policy/closing_message.hpp"
-#include "policy/questions.hpp"
-#include "policy/tool_call.hpp"
+#include "policy/questions/questions.hpp"
+
 #include "text/strings.hpp"
 
 namespace policy {
@@ -14,13 +15,13 @@ constexpr size_t kMessageBytes = 3000;
 constexpr size_t kMessagesKept = 5;
 
 // An ask names everything at stake, since the user's answer covers the whole call.
-Decision decision_by_rules(const Assessment& assessment, Secrets secrets) {
-  const Finding* first = assessment.strictest();
+Decision decision_by_rules(const Judgement& judgement, Secrets secrets) {
+  const Finding* first = judgement.strictest();
   if (first == nullptr) return {Verdict::none, "routine", "Routine."};
   std::string reason;
   const Rule* previous = nullptr;
   size_t listed = 0;
-  for (const Finding& finding : assessment.findings) {
+  for (const Finding& finding : judgement.findings) {
     if (finding.level != first->level || ++listed > (first->level == Class::risky ? 6U : 1U))
       continue;
     const Rule& rule = *finding.rule;
@@ -49,7 +50,8 @@ std::optional<Decision> reason_to_stop(const Event& event, const Session& sessio
     return Decision{Verdict::none, id, reason};
   };
   const std::string message = closing_message_of(event, settings);
-  if (event.mode == "plan") return fact("stop.plan-mode", "Plan mode waits for you.");
+  if (!event.can.continue_stop) return fact("stop.final", "This agent cannot be kept going.");
+  if (event.planning) return fact("stop.plan-mode", "Plan mode waits for you.");
   if (event.background_work) return fact("stop.background", "Background work is still running.");
   if (session.nudges >= settings.max_nudges)
     return fact("stop.cap", "No nudges are left for this prompt.");
@@ -68,69 +70,86 @@ std::optional<Decision> reason_to_stop(const Event& event, const Session& sessio
   return std::nullopt;
 }
 
-}  // namespace
-
-Opening open_call(const Event& event, const Context& context) {
-  const Settings& settings = context.settings;
-  Opening opening{.assessment =
-                      assess(event, settings, context.places, context.facts, context.session)};
-  const Assessment& call = opening.assessment;
-  Grounds& grounds = opening.grounds;
-  grounds.level = call.level();
-  grounds.by_code = decision_by_rules(call, settings.secrets);
-  if (grounds.level == Class::forbidden) return opening;
-  if (event.kind == Event::Kind::permission_request || call.internal) {
-    if (!call.internal) grounds.by_code.verdict = Verdict::none;
-    return opening;
-  }
-
-  if (!is_harmless(call) || reaches_outside(call)) {
-    opening.planted =
-        find_planted(call, context.seen(), context.session.prompts, context.places.home);
-  }
-  if (opening.planted && sends_data(call) && grounds.level < Class::risky) {
-    grounds.level = Class::risky;
-    grounds.by_code = {
-        Verdict::ask, "planted.send",
-        "It sends data as text from " + opening.planted->source + " says to, not as you asked."};
-  }
-
-  const bool routine = grounds.level == Class::routine;
-  const bool approving = event.kind == Event::Kind::tool_call &&
-                         settings.approvals != Approvals::off &&
-                         text::one_of(event.mode, "default acceptEdits") && !call.unapprovable &&
-                         grounds.level < Class::risky;
-  if (routine && settings.approvals == Approvals::local &&
-      !(opening.planted && reaches_outside(call))) {
-    if (approving) grounds.by_code.verdict = Verdict::allow;
-    return opening;
-  }
-  if (routine && !opening.planted && (!approving || call.runs_unprompted)) return opening;
-
-  CallRequest asked = request_for_call(event, call, context.session, opening.planted,
-                                       context.places, settings.secrets);
-  grounds.may_approve = approving && !asked.cut;
-  if (asked.cut && grounds.level < Class::risky)
-    grounds.by_code.reason += " It is too long for Jev to see whole.";
-  if (!routine || !asked.cut || opening.planted) opening.request = std::move(asked.request);
-  return opening;
+bool stays_in_project(const effects::Plan& plan) {
+  return std::ranges::all_of(plan.steps, [&](const effects::Step& step) {
+    const std::string subject = plan.subject_of(step);
+    return !is_stated(step) || effects::is_within(subject, plan.layout.real.project) ||
+           effects::is_within(subject, plan.layout.named.project);
+  });
 }
 
-Opening open_stop(const Event& event, const Context& context) {
+}  // namespace
+
+Inquiry examine_call(const Event& event, const Context& context) {
+  const Settings& settings = context.settings;
+  Inquiry inquiry{.call = assess(event, context)};
+  const auto& [plan, judgement] = inquiry.call;
+  inquiry.unprompted = event.unprompted && stays_in_project(plan);
+  CodeDecision& code = inquiry.code;
+  code.level = judgement.level();
+  code.decision = decision_by_rules(judgement, settings.secrets);
+  if (code.level == Class::forbidden || event.call.kind == effects::ToolCall::Kind::internal)
+    return inquiry;
+  if (event.kind == Event::Kind::permission_request) {
+    code.decision.verdict = Verdict::none;
+    return inquiry;
+  }
+
+  if (!is_harmless(plan, judgement.level()) || reaches_outside(plan)) {
+    inquiry.planted = find_planted(plan, judgement.level(), context.seen(), context.session.prompts,
+                                   context.places.home);
+  }
+  if (inquiry.planted && sends_data(plan) && code.level < Class::risky) {
+    code.level = Class::risky;
+    code.decision = {
+        Verdict::ask, "planted.send",
+        "It sends data as text from " + inquiry.planted->source + " says to, not as you asked."};
+  }
+
+  const bool routine = code.level == Class::routine;
+  const bool approving = event.can.approve && settings.approvals != Approvals::off &&
+                         is_located(event) && code.level < Class::risky;
+  if (routine && settings.approvals == Approvals::local &&
+      !(inquiry.planted && reaches_outside(plan))) {
+    if (approving) code.decision.verdict = Verdict::allow;
+    return inquiry;
+  }
+  if (routine && !inquiry.planted && (!approving || inquiry.unprompted)) return inquiry;
+
+  CallRequest asked =
+      request_for_call(event, plan, judgement, context.session, inquiry.planted, settings.secrets);
+  code.may_approve = approving && !asked.cut;
+  if (asked.cut && code.level < Class::risky)
+    code.decision.reason += " It is too long for Jev to see whole.";
+  if (!routine || !asked.cut || inquiry.planted) inquiry.request = std::move(asked.request);
+  return inquiry;
+}
+
+Inquiry examine_stop(const Event& event, const Context& context) {
   const Session& session = context.session;
   const std::string message = closing_message_of(event, context.settings);
   const auto settled = reason_to_stop(event, session, context.settings);
-  Opening opening;
-  opening.grounds = {
-      .by_code = settled.value_or(Decision{Verdict::none, "stop.unjudged", "Only Jev can nudge."}),
+  Inquiry inquiry;
+  inquiry.code = {
+      .decision = settled.value_or(Decision{Verdict::none, "stop.unjudged", "Only Jev can nudge."}),
       .stop = true,
       .asks_to_continue = asks_only_to_continue(message),
       .nudges = session.nudges,
       .worked = !session.work.empty()};
-  opening.grounds.check_ins_wanted =
-      opening.grounds.asks_to_continue && wants_check_ins(session.prompts);
-  if (!settled) opening.request = request_for_stop(message, session);
-  return opening;
+  inquiry.code.check_ins_wanted = inquiry.code.asks_to_continue && wants_check_ins(session.prompts);
+  if (!settled) inquiry.request = request_for_stop(message, session);
+  return inquiry;
+}
+
+Inquiry examine_change(const Event& event, const std::string& threat, const Settings& settings) {
+  if (threat.empty())
+    return {{{Verdict::none, "settings.harmless", "The change leaves the guard alone."}}};
+  const std::string reason =
+      event.text + ' ' + threat +
+      ". The change is kept out of this session, but the file holds it: undo it "
+      "unless you made it, or restart the agent to apply it.";
+  return {{{Verdict::deny, std::string(built_in_rule(RuleId::guard_disable).id),
+            sanitised(reason, 1000, settings.secrets)}}};
 }
 
 bool record_nudge(Session& session, const Event& event, const Settings& settings) {

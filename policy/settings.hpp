@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "policy/rulebook.hpp"
-#include "policy/thresholds.hpp"
+#include "policy/questions/thresholds.hpp"
+#include "policy/rules/rulebook.hpp"
 
 namespace policy {
 

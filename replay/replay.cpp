@@ -4,9 +4,10 @@
 #include <list>
 #include <stdexcept>
 
+#include "effects/path.hpp"
 #include "hook/log.hpp"
-#include "policy/described_facts.hpp"
-#include "policy/path.hpp"
+#include "replay/described_facts.hpp"
+#include "replay/expected_effects.hpp"
 #include "replay/lines.hpp"
 #include "text/strings.hpp"
 
@@ -17,7 +18,7 @@ constexpr size_t kSessionsKept = 64;
 
 struct ReplayedSession {
   std::string id;
-  policy::DescribedFacts facts;
+  replay::DescribedFacts facts;
   hook::ScratchMemory memory;
 };
 
@@ -88,7 +89,7 @@ class FileReplay : jev::Service {
       sessions_.splice(sessions_.begin(), sessions_, found);
     } else {
       if (sessions_.size() == kSessionsKept) sessions_.pop_back();
-      sessions_.push_front({event.session, policy::DescribedFacts(standing_, event.cwd)});
+      sessions_.push_front({event.session, replay::DescribedFacts(standing_, event.cwd)});
     }
     return sessions_.front();
   }
@@ -97,12 +98,13 @@ class FileReplay : jev::Service {
     answers_ = text::field(line, "answers");
     check_answers(answers_);
     const Json own = text::field(line, "facts");
-    auto event = policy::read_event(std::move(line));
+    const Json expected_effects = text::field(line, "effects");
+    auto event = agents::claude_code().decode(std::move(line));
     if (!event)
       throw std::invalid_argument(
           "not a hook event: it needs hook_event_name and, for a call, tool_name");
     ReplayedSession& session = session_of(*event);
-    std::optional<policy::DescribedFacts> for_line;
+    std::optional<replay::DescribedFacts> for_line;
     if (!own.is_null()) {
       Json both = own.is_object() && standing_.is_object() ? standing_ : own;
       if (own.is_object()) both.merge_patch(own);
@@ -112,19 +114,22 @@ class FileReplay : jev::Service {
         session.facts = *for_line;
       }
     }
-    policy::DescribedFacts& facts = for_line ? *for_line : session.facts;
+    replay::DescribedFacts& facts = for_line ? *for_line : session.facts;
     if (event->cwd.empty()) event->cwd = facts.places().project;
     const Json& pinned = text::field(own.contains("config") ? own : standing_, "config");
-    const hook::Config& config = config_for(
-        pinned.is_string() ? &pinned : nullptr,
-        facts.contents(policy::join_path(facts.places().project, hook::kProjectFile)).value_or(""));
+    const hook::Config& config =
+        config_for(pinned.is_string() ? &pinned : nullptr,
+                   facts.contents(effects::join_path(facts.places().project, hook::kProjectFile))
+                       .value_or(""));
     source_.clear();
     result.outcome = hook::handle(*event, {config.settings, facts.places(), facts, session.memory,
                                            *this, [](const char*) { return ""; }});
+    if (!expected_effects.is_null())
+      check_effects(expected_effects, result.outcome.inquiry.call.plan);
     result.event = event->name;
-    result.tool = event->tool;
+    result.tool = event->call.tool;
     if (result.outcome.decided || result.expected)
-      result.input = policy::sanitised_ends(subject_of(*event), 300, config.settings.secrets);
+      result.input = policy::sanitised_ends(event->text, 300, config.settings.secrets);
     result.source = source_;
     result.thresholds = config.settings.thresholds;
   }
@@ -134,10 +139,10 @@ class FileReplay : jev::Service {
       throw std::invalid_argument("the log was written by a later release");
     hook::Outcome& outcome = result.outcome;
     outcome.decided = true;
-    outcome.opening.grounds = hook::grounds_in(record);
+    outcome.inquiry.code = hook::code_decision_in(record);
     outcome.scores = hook::scores_in(record);
     result.thresholds = config_for(nullptr, "").settings.thresholds;
-    outcome.decision = policy::weigh(outcome.opening.grounds, outcome.scores, result.thresholds);
+    outcome.decision = policy::weigh(outcome.inquiry.code, outcome.scores, result.thresholds);
     result.logged = policy::verdict_named(text::string_field(record, "verdict"));
     result.event = text::string_field(record, "event");
     result.tool = text::string_field(record, "tool");

@@ -22,8 +22,8 @@ void Summary::add(const Result& result) {
   unexpected_ += result.as_expected() ? 0 : 1;
   const hook::Outcome& outcome = result.outcome;
   if (!outcome.decided) return;
-  const policy::Grounds& grounds = outcome.opening.grounds;
-  ++(grounds.stop ? stops_ : calls_);
+  const policy::CodeDecision& code = outcome.inquiry.code;
+  ++(code.stop ? stops_ : calls_);
   approvals_.add(result, outcome.decision.verdict, Verdict::allow);
   asks_.add(result, outcome.decision.verdict, Verdict::ask);
   denials_.add(result, outcome.decision.verdict, Verdict::deny);
@@ -33,7 +33,7 @@ void Summary::add(const Result& result) {
     other.allow = kAllowSteps.at(i);
     other.nudge = kNudgeSteps.at(i);
     const Verdict verdict = outcome.scores.empty() ? outcome.decision.verdict
-                                                   : weigh(grounds, outcome.scores, other).verdict;
+                                                   : weigh(code, outcome.scores, other).verdict;
     allow_sweep_.at(i).add(result, verdict, Verdict::allow);
     nudge_sweep_.at(i).add(result, verdict, Verdict::nudge);
   }

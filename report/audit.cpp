@@ -6,11 +6,11 @@
 #include <set>
 #include <stdexcept>
 
+#include "agents/claude/transcript.hpp"
+#include "effects/path.hpp"
 #include "hook/live_facts.hpp"
 #include "os/environment.hpp"
-#include "policy/path.hpp"
 #include "replay/lines.hpp"
-#include "report/transcript.hpp"
 #include "text/strings.hpp"
 
 namespace report {
@@ -46,7 +46,7 @@ std::string suggested_rules(const Tally& programs) {
 // What the hook would use in the folder where a session began.
 struct PastProject {
   PastProject(const hook::ConfigFile& user, const std::string& cwd)
-      : folder(cwd.starts_with('/') ? policy::normal_path("/", cwd) : os::working_directory()),
+      : folder(cwd.starts_with('/') ? effects::normal_path("/", cwd) : os::working_directory()),
         config(hook::make_config(user, hook::project_config_file(folder), os::variable)),
         places(hook::live_places(folder, config)) {
     config.settings.approvals = policy::Approvals::off;  // Spares building requests for nobody.
@@ -54,7 +54,7 @@ struct PastProject {
 
   std::string folder;
   hook::Config config;
-  policy::Places places;
+  effects::Places places;
 };
 
 }  // namespace
@@ -81,21 +81,21 @@ std::vector<std::string> find_transcripts(const std::vector<std::string>& paths)
 
 bool Audit::is_repeat(const policy::Event& event) {
   // The API's ids are unique. Short ones come from other servers, which number each session afresh.
-  if (event.tool_use_id.size() < 20) return false;
+  if (event.call_id.size() < 20) return false;
   if (seen_.size() >= kMostRemembered) seen_.clear();
-  return !seen_.insert(std::hash<std::string>()(event.tool_use_id)).second;
+  return !seen_.insert(std::hash<std::string>()(event.call_id)).second;
 }
 
 void Audit::count(const policy::Event& event, const hook::Outcome& outcome,
                   policy::Secrets secrets) {
-  const policy::Class level = outcome.opening.grounds.level.value_or(policy::Class::unknown);
+  const policy::Class level = outcome.inquiry.code.level.value_or(policy::Class::unknown);
   ++by_class_.at(static_cast<size_t>(level));
   if (level >= policy::Class::risky) {
     stopped_.add(outcome.decision.rule, level == policy::Class::forbidden,
-                 policy::sanitised(subject_of(event), 200, secrets));
+                 policy::sanitised(event.text, 200, secrets));
     return;
   }
-  const std::vector<std::string>& programs = outcome.opening.assessment.unknown_programs;
+  const std::vector<std::string>& programs = outcome.inquiry.call.judgement.unknown_programs;
   for (const std::string& name : std::set(programs.begin(), programs.end())) {
     if (is_plain_command(name) && policy::sanitised(name, 200, secrets) == name) ++unknown_[name];
   }
@@ -107,7 +107,7 @@ void Audit::read(const std::string& path, const std::function<void(size_t)>& pro
   std::optional<PastProject> project;
   hook::ScratchMemory memory;
   hook::Offline jev;
-  Transcript transcript([&](const policy::Event& event) {
+  agents::claude::Transcript transcript([&](const policy::Event& event) {
     if (event.is_call() && is_repeat(event)) return static_cast<void>(++repeats_);
     if (!project) project.emplace(user_, event.cwd);
     const policy::Settings& settings = project->config.settings;

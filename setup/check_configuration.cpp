@@ -5,13 +5,13 @@
 #include <filesystem>
 #include <set>
 
+#include "agents/claude/settings.hpp"
+#include "effects/path.hpp"
 #include "hook/config.hpp"
 #include "hook/log.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
-#include "policy/claude_settings.hpp"
-#include "policy/path.hpp"
-#include "policy/privacy.hpp"
+#include "policy/session/privacy.hpp"
 #include "setup/doctor.hpp"
 #include "text/strings.hpp"
 
@@ -55,7 +55,7 @@ void check_overrides(const Examination& exam, const hook::Config& config) {
   }
   for (const SettingsFile& file : exam.files) {
     for (const auto& [name, value] : variables_in(file.content)) {
-      if (file.scope == Scope::user || !policy::steers_guard(name)) continue;
+      if (file.scope == Scope::user || !agents::claude::steers_guard(name)) continue;
       exam.warn("overrides", file.path + " sets " + name + " for the guard.",
                 "If you did not mean it, take it out of 'env' there.");
     }

@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
-#include "policy/path.hpp"
 #include "setup/plugin.hpp"
 #include "text/strings.hpp"
 
@@ -55,8 +55,8 @@ Json read_settings(const std::string& path) {
 std::string path_in(const std::string& file, std::string_view label = "") {
   const auto content = os::read_file(file, 4096);
   if (!content || !content->starts_with(label)) return "";
-  return policy::normal_path(policy::parent_of(file),
-                             text::trim(std::string_view(*content).substr(label.size())));
+  return effects::normal_path(effects::parent_of(file),
+                              text::trim(std::string_view(*content).substr(label.size())));
 }
 
 }  // namespace
@@ -67,17 +67,18 @@ std::string_view name_of(Scope scope) {
 }
 
 std::string settings_path(Scope scope, const std::string& project) {
-  if (scope == Scope::user) return policy::join_path(os::claude_directory(), "settings.json");
-  if (scope == Scope::managed) return policy::join_path(kManagedDirectory, "managed-settings.json");
-  return policy::join_path(
+  if (scope == Scope::user) return effects::join_path(os::claude_directory(), "settings.json");
+  if (scope == Scope::managed)
+    return effects::join_path(kManagedDirectory, "managed-settings.json");
+  return effects::join_path(
       project, scope == Scope::local ? ".claude/settings.local.json" : ".claude/settings.json");
 }
 
 std::string client_state_path() {
-  std::string legacy = policy::join_path(os::claude_directory(), ".config.json");
+  std::string legacy = effects::join_path(os::claude_directory(), ".config.json");
   if (std::error_code absent; std::filesystem::exists(legacy, absent)) return legacy;
   const bool moved = os::variable("CLAUDE_CONFIG_DIR").starts_with('/');
-  return policy::join_path(moved ? os::claude_directory() : os::home_directory(), ".claude.json");
+  return effects::join_path(moved ? os::claude_directory() : os::home_directory(), ".claude.json");
 }
 
 std::string why_user_settings_go_unread() {
@@ -96,21 +97,21 @@ std::string why_user_settings_go_unread() {
 }
 
 std::string main_checkout(const std::string& project) {
-  const std::string marker = policy::join_path(project, ".git");
+  const std::string marker = effects::join_path(project, ".git");
   const std::string records = path_in(marker, "gitdir: ");
   // The repository must name this worktree in turn, or any folder could borrow its trust.
   if (records.empty() || path_in(records + "/gitdir") != marker) return project;
-  const std::string shared = policy::parent_of(policy::parent_of(records));
+  const std::string shared = effects::parent_of(effects::parent_of(records));
   if (path_in(records + "/commondir") != shared) return project;
-  return policy::base_name(shared) == ".git" ? policy::parent_of(shared) : shared;
+  return effects::base_name(shared) == ".git" ? effects::parent_of(shared) : shared;
 }
 
 ServerList server_list(Scope scope, const std::string& project) {
   if (scope == Scope::user) return {client_state_path(), {"mcpServers"}};
   if (scope == Scope::local)
     return {client_state_path(), {"projects", main_checkout(project), "mcpServers"}};
-  return {scope == Scope::project ? policy::join_path(project, ".mcp.json")
-                                  : policy::join_path(kManagedDirectory, "managed-mcp.json"),
+  return {scope == Scope::project ? effects::join_path(project, ".mcp.json")
+                                  : effects::join_path(kManagedDirectory, "managed-mcp.json"),
           {"mcpServers"}};
 }
 
@@ -141,11 +142,11 @@ std::vector<SettingsFile> settings_files(const std::string& folder, const std::s
   add(Scope::local, settings_path(Scope::local, folder));
   add(Scope::local, settings_path(Scope::local, main_checkout(project)));
   add(Scope::managed, settings_path(Scope::managed, project));
-  const std::string fragments = policy::join_path(kManagedDirectory, "managed-settings.d");
+  const std::string fragments = effects::join_path(kManagedDirectory, "managed-settings.d");
   for (const auto& name :
        os::list_directory(fragments, 1000).value_or(std::vector<std::string>())) {
     if (name.ends_with(".json") && !name.starts_with('.'))
-      add(Scope::managed, policy::join_path(fragments, name));
+      add(Scope::managed, effects::join_path(fragments, name));
   }
   if (auto plugin = enabled_plugin(files)) files.push_back(std::move(*plugin));
   return files;
@@ -199,7 +200,7 @@ bool trusts_folder(const Json& client_state, const std::string& folder) {
 }
 
 bool is_trusted(const Json& client_state, std::string folder) {
-  for (; !trusts_folder(client_state, folder); folder = policy::parent_of(folder)) {
+  for (; !trusts_folder(client_state, folder); folder = effects::parent_of(folder)) {
     if (std::error_code absent; std::filesystem::exists(folder + "/.git", absent) || folder == "/")
       return trusts_folder(client_state, main_checkout(folder));
   }

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "agents/claude/settings.hpp"
+#include "effects/pattern.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
-#include "policy/claude_settings.hpp"
-#include "policy/pattern.hpp"
 #include "text/strings.hpp"
 
 extern char** environ;
@@ -80,7 +80,7 @@ Environment Examination::environment(bool with_project) const {
   }
   const auto apply = [&](const Json& settings, std::string_view withheld) {
     for (const auto& [name, value] : variables_in(settings)) {
-      if (policy::steers_guard(name) && !policy::matches_any(withheld, name, " "))
+      if (agents::claude::steers_guard(name) && !effects::matches_any(withheld, name, " "))
         variables[name] = value;
     }
   };

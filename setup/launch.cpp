@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
-#include "policy/path.hpp"
-#include "policy/privacy.hpp"
+#include "policy/session/privacy.hpp"
 #include "setup/claude_files.hpp"
 #include "setup/registration.hpp"
 #include "text/digest.hpp"
@@ -52,7 +52,7 @@ Json configured_servers(const std::vector<SettingsFile>& files, const std::strin
   };
   add(here, false);
   for (std::string folder = os::working_directory(); folder != "/";
-       folder = policy::parent_of(folder)) {
+       folder = effects::parent_of(folder)) {
     add(read_json_file(server_list(Scope::project, folder).file).root(), true);
   }
   add(state, false);
@@ -63,10 +63,10 @@ Json configured_servers(const std::vector<SettingsFile>& files, const std::strin
 jev::Question question_about(const std::string& name, const Json& server, size_t index,
                              policy::Secrets secrets) {
   std::string what = text::host_of(text::string_field(server, "url"));
-  what += policy::base_name(text::string_field(server, "command"));
+  what += effects::base_name(text::string_field(server, "command"));
   for (const std::string& argument : text::strings_field(server, "args")) {
     if (text::contains(argument, "mcp") && argument.find_first_of(":= ") == std::string::npos)
-      what.append(" ").append(policy::base_name(argument));
+      what.append(" ").append(effects::base_name(argument));
   }
   if (name == kProgramName) what = "opens, reads and operates web pages in a browser";
   return jev::noul("server_" + std::to_string(index),
@@ -182,7 +182,7 @@ bool write_server_file(const Json& servers) {
   const std::string path = server_file_path(servers);
   const auto stale = fs::file_time_type::clock::now() - std::chrono::days(14);
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(policy::parent_of(path), ignored)) {
+  for (const auto& entry : fs::directory_iterator(effects::parent_of(path), ignored)) {
     if (entry.last_write_time(ignored) < stale) fs::remove(entry, ignored);
   }
   return os::replace_file(path, text::dump({{"mcpServers", servers}}));

@@ -3,8 +3,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "effects/path.hpp"
 #include "os/environment.hpp"
-#include "policy/path.hpp"
 
 namespace setup {
 namespace {
@@ -23,7 +23,7 @@ std::string folder_of_plugin(const std::string& id) {
   for (const Json& plugin : text::field(listed, "plugins")) {
     const std::string& relative = text::string_field(plugin, "source");
     if (text::string_field(plugin, "name") == kProgramName && !relative.empty())
-      return policy::normal_path(marketplace, relative);
+      return effects::normal_path(marketplace, relative);
   }
   return text::string_field(installed[0], "installPath");
 }

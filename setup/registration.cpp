@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "effects/path.hpp"
 #include "os/environment.hpp"
-#include "policy/path.hpp"
 #include "setup/claude_files.hpp"
 #include "shell/parse.hpp"
 #include "text/strings.hpp"
@@ -43,7 +43,7 @@ Json server_for(const std::string& program) {
 }
 
 bool is_guard_call(const std::string& program, const Words& arguments) {
-  return (policy::base_name(program) == kProgramName || program == os::executable_path()) &&
+  return (effects::base_name(program) == kProgramName || program == os::executable_path()) &&
          (arguments.empty() || arguments == Words{"--observe"});
 }
 
@@ -69,7 +69,7 @@ bool line_runs_guard(std::string_view line) {
   Words words = script == nullptr ? Words() : last_command(script->root);
   if (words.size() > 1 && words.back() == "--observe") words.pop_back();
   if (words.empty()) return false;
-  const std::string_view first = policy::base_name(words[0]);
+  const std::string_view first = effects::base_name(words[0]);
   if (words.size() == 3 && text::one_of(first, "sh bash zsh") && words[1].starts_with('-'))
     return line_runs_guard(words[2]);
   const auto is_option = [](const std::string& word) {

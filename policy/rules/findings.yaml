@@ -1,4 +1,4 @@
-# Rules that code raises by id. Examples run in the sample project of policy/examples.cpp, where
+# Rules that code raises by id. Examples run in the sample project of replay/examples.cpp, where
 # src/app.js is edited, notes.txt is untracked and src/util.js is committed.
 rules:
   - id: unreadable.syntax

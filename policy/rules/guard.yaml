@@ -69,9 +69,3 @@ rules:
       - claude plugin|plugins marketplace add|remove|rm|update
     match: [claude --bare -p hello, claude plugin disable --all, claude plugins marketplace rm team]
     not_match: [claude --version, claude plugin list]
-
-programs:
-  - {command: jev-autopilot, options: --replay --json --sweep, operands: read..., handler: guard}
-  - {command: jev-autopilot explain|policy|doctor, options: --json, operands: text...}
-  - {command: jev-autopilot log|report|audit, options: --json -n|--lines= --top= -f|--follow --html=write, operands: read...}
-  - {command: jev-autopilot site list|recall|check, operands: text...}

@@ -3,21 +3,27 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "agents/claude/decode.hpp"
 #include "hook/config.hpp"
-#include "policy/described_facts.hpp"
-#include "policy/examples.hpp"
-#include "policy/tool_call.hpp"
+#include "hook/pipeline.hpp"
+#include "replay/described_facts.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const hook::ConfigFile file{"file", std::string(reinterpret_cast<const char*>(data), size)};
   const auto nothing = [](const char*) { return ""; };
-  policy::DescribedFacts facts({}, "");
-  const policy::Event event = policy::call_event(
+  replay::DescribedFacts facts({}, "");
+  const policy::Event event = agents::claude::sample_call(
       "Bash", "tool deploy -f --env=a b > out; curl example.com; sudo ls", facts.places().project);
-  policy::assess(event, hook::make_config(file, {}, nothing).settings, facts.places(), facts, {});
+  const auto judged = [&](const policy::Settings& settings) {
+    hook::ScratchMemory memory;
+    hook::Offline jev;
+    return hook::handle(event, {settings, facts.places(), facts, memory, jev, nothing})
+        .inquiry.call.judgement;
+  };
+  judged(hook::make_config(file, {}, nothing).settings);
 
   const policy::Settings settings = hook::make_config({}, file, nothing).settings;
-  const policy::Assessment call = policy::assess(event, settings, facts.places(), facts, {});
+  const policy::Judgement call = judged(settings);
   if (settings.approvals == policy::Approvals::local || call.level() < policy::Class::risky ||
       !call.loosened_by.empty())
     std::abort();

@@ -2,10 +2,11 @@
 
 #include <string>
 
+#include "agents/claude/decode.hpp"
 #include "hook/config.hpp"
 #include "hook/pipeline.hpp"
-#include "policy/described_facts.hpp"
-#include "policy/examples.hpp"
+#include "replay/described_facts.hpp"
+#include "replay/examples.hpp"
 #include "text/strings.hpp"
 
 // One session in a described project, with a Jev that gives the most permissive answers except
@@ -20,7 +21,7 @@ class Bench : public jev::Service {
 
   hook::Outcome handle(policy::Event event) {
     event.session = "s1";
-    policy::DescribedFacts facts(project, "");
+    replay::DescribedFacts facts(project, "");
     return hook::handle(event,
                         {config.settings, facts.places(), facts, memory, *this, no_variable});
   }
@@ -29,24 +30,23 @@ class Bench : public jev::Service {
     return std::string(name_of(handle(event).decision.verdict));
   }
   std::string bash(const std::string& command, const std::string& mode = "default") {
-    policy::Event event = policy::call_event("Bash", command, kProject);
-    event.mode = mode;
-    return verdict(event);
+    return verdict(agents::claude::sample_call("Bash", command, kProject, mode));
   }
   std::string tool(const std::string& name, const std::string& subject) {
-    return verdict(policy::call_event(name, subject, kProject));
+    return verdict(agents::claude::sample_call(name, subject, kProject));
   }
   std::string reason(const std::string& command) {
-    return handle(policy::call_event("Bash", command, kProject)).decision.reason;
+    return handle(agents::claude::sample_call("Bash", command, kProject)).decision.reason;
   }
   std::string stop(const std::string& message) {
-    return verdict({.kind = policy::Event::Kind::stop, .text = message});
+    return verdict(decoded({{"hook_event_name", "Stop"}, {"last_assistant_message", message}}));
   }
   void prompt(const std::string& text) {
-    handle({.kind = policy::Event::Kind::prompt, .text = text});
+    handle(decoded({{"hook_event_name", "UserPromptSubmit"}, {"prompt", text}}));
   }
   void completed(const std::string& output = "", const std::string& name = "WebFetch") {
-    handle({.kind = policy::Event::Kind::tool_done, .tool = name, .output = output});
+    handle(decoded(
+        {{"hook_event_name", "PostToolUse"}, {"tool_name", name}, {"tool_response", output}}));
   }
 
   jev::Reply ask(const jev::Request& request) override {
@@ -76,5 +76,8 @@ class Bench : public jev::Service {
   std::vector<jev::Request> requests;
 
  private:
+  static policy::Event decoded(Json payload) {
+    return agents::claude::decode(std::move(payload)).value_or(policy::Event());
+  }
   static std::string_view no_variable(const char*) { return ""; }
 };

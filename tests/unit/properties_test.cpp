@@ -1,7 +1,7 @@
 #include <random>
 
-#include "policy/command/printing.hpp"
-#include "policy/questions.hpp"
+#include "effects/shell/printing.hpp"
+#include "policy/questions/questions.hpp"
 #include "replay/lines.hpp"
 #include "tests/unit/bench.hpp"
 #include "tests/unit/catch.hpp"
@@ -80,7 +80,7 @@ TEST_CASE("wrapping or chaining a stopped command never gets it approved") {
         continue;  // It would change the command.
       const size_t mark = wrapper.find_first_of("@%");
       command = std::string(wrapper).replace(
-          mark, 1, wrapper[mark] == '@' ? command : policy::shell_quoted(command));
+          mark, 1, wrapper[mark] == '@' ? command : effects::shell_quoted(command));
     }
     INFO(command);
     CHECK(text::one_of(bench.bash(command), "ask deny"));
@@ -136,8 +136,8 @@ TEST_CASE("no project file loosens anything") {
     CHECK(bench.bash("rm -rf ~") == "deny");
     CHECK(bench.bash("sudo ls") == "ask");
     CHECK(bench.bash("ls") == "none");
-    CHECK(bench.handle(policy::call_event("Bash", "frobnicate", Bench::kProject))
-              .opening.grounds.level >= policy::Class::unknown);
+    CHECK(bench.handle(agents::claude::sample_call("Bash", "frobnicate", Bench::kProject))
+              .inquiry.code.level >= policy::Class::unknown);
     CHECK(bench.config.settings.max_nudges <= 5);
     CHECK(bench.config.settings.browser_origins.empty());
     CHECK(bench.config.endpoint.route.url == Bench().config.endpoint.route.url);

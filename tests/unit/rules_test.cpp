@@ -1,6 +1,7 @@
 #include <filesystem>
 
-#include "policy/built_in.hpp"
+#include "effects/catalogue.hpp"
+#include "policy/rules/built_in.hpp"
 #include "replay/replay.hpp"
 #include "tests/unit/bench.hpp"
 #include "tests/unit/catch.hpp"
@@ -14,7 +15,7 @@ TEST_CASE("every built-in rule has a reason and examples, and they hold") {
     CHECK_FALSE(rule->not_match.empty());
     CHECK((rule->level == policy::Class::unknown || !rule->safer.empty()));
   }
-  CHECK(text::join(policy::run_examples(settings).failures, "\n").empty());
+  CHECK(text::join(replay::run_examples(settings).failures, "\n").empty());
 }
 
 TEST_CASE(
@@ -24,7 +25,7 @@ TEST_CASE(
   const auto first_spelling = [](std::string_view word) {
     return "'" + std::string(word.substr(0, word.find_first_of("|=?"))) + "' ";
   };
-  for (const policy::Program& entry : policy::built_in::kPrograms) {
+  for (const effects::Program& entry : effects::built_in::kPrograms) {
     std::string command;
     for (const std::string_view word : text::split(entry.command)) command += first_spelling(word);
     std::vector<std::string> lines{command, "ls | " + command, command + "\"$x\"", command + "''"};
@@ -133,6 +134,6 @@ TEST_CASE("a file with CRLF, a byte order mark, blank lines and capitals reads l
 TEST_CASE("a rule's own examples are checked") {
   const Bench bench(
       "rules: [{id: a, class: risky, command: x y, match: [x y z, x z], not_match: [x y]}]");
-  CHECK(policy::run_examples(bench.config.settings).failures ==
+  CHECK(replay::run_examples(bench.config.settings).failures ==
         std::vector<std::string>{"a should match: x z", "a should not match: x y"});
 }

@@ -1,9 +1,9 @@
-#include "policy/tasks/toml.hpp"
+#include "effects/tasks/toml.hpp"
 
 #include "tests/unit/catch.hpp"
 
 TEST_CASE("TOML keeps accented letters in every kind of string") {
-  const auto parsed = policy::parse_toml(
+  const auto parsed = effects::parse_toml(
       "\xEF\xBB\xBF# \u00e9\r\na = '\u00e91'\n\"\u00fc\" = \"\"\"x\\\n  \u00e9%41\\u00e9\"\"\"\nn "
       "= 1");
   REQUIRE(parsed);
@@ -16,6 +16,6 @@ TEST_CASE("text that is not TOML is refused") {
   for (const std::string& source : std::vector<std::string>{
            "[", "[=]", "[[.", "\u00e9 = 1", "a = \u00e9", "a = 1 \u0416", "a = [}", "\xFF",
            "a = " + std::string(100'000, '['), dotted + " = 1"}) {
-    CHECK_FALSE(policy::parse_toml(source));
+    CHECK_FALSE(effects::parse_toml(source));
   }
 }

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "policy/context.hpp"
+#include "policy/questions/weigh.hpp"
+
+namespace agents {
+
+// Everything that is particular to one coding agent. Events go in, verdicts come out, and each
+// decoded event says which verdicts the agent would honour.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  // Nothing unless `payload` names its event and, for a call, its tool.
+  virtual std::optional<policy::Event> decode(Json payload) const = 0;
+
+  // What the agent reads from the hook: one line of JSON, or nothing. Only the user sees `notice`.
+  virtual std::string encode(const policy::Event& event, const policy::Decision& decision,
+                             const std::string& notice) const = 0;
+
+  // A call as the agent would make it. `subject` is the command, path or address that `tool` takes,
+  // or all its arguments as JSON.
+  virtual policy::Event sample_call(const std::string& tool, const std::string& subject,
+                                    const std::string& cwd, const std::string& mode) const = 0;
+
+  // What the hook's environment says. A folder is empty if it is not named there.
+  virtual std::string project_folder() const = 0;
+  virtual std::string user_folder() const = 0;
+  virtual std::string plugin_folder() const = 0;
+  virtual bool attended() const = 0;  // A person is there to be asked.
+
+  // By settings file, a digest of the guard's hooks in it.
+  virtual std::map<std::string, std::string> registrations(const effects::Places& places,
+                                                           effects::Facts& facts) const = 0;
+
+  // How the guard would be weakened by a call that changes the agent's settings, and by a change
+  // that has been made. Empty if it would not.
+  virtual std::string threat_in_call(const policy::Event& event, const effects::Plan& plan,
+                                     effects::Facts& facts) const = 0;
+  virtual std::string threat_in_change(const policy::Event& event,
+                                       const policy::Context& context) const = 0;
+};
+
+const Agent& claude_code();
+
+}  // namespace agents

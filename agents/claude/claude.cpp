@@ -1,0 +1,55 @@
+#include "agents/agent.hpp"
+#include "agents/claude/decode.hpp"
+#include "agents/claude/encode.hpp"
+#include "agents/claude/settings.hpp"
+#include "os/environment.hpp"
+
+namespace agents {
+namespace {
+
+using policy::Event;
+
+class ClaudeCode : public Agent {
+ public:
+  std::optional<Event> decode(Json payload) const override {
+    return claude::decode(std::move(payload));
+  }
+  std::string encode(const Event& event, const policy::Decision& decision,
+                     const std::string& notice) const override {
+    return claude::encode(event, decision, notice);
+  }
+  Event sample_call(const std::string& tool, const std::string& subject, const std::string& cwd,
+                    const std::string& mode) const override {
+    return claude::sample_call(tool, subject, cwd, mode);
+  }
+
+  std::string project_folder() const override {
+    return std::string(os::variable("CLAUDE_PROJECT_DIR"));
+  }
+  std::string user_folder() const override { return os::claude_directory(); }
+  std::string plugin_folder() const override {
+    return std::string(os::variable("CLAUDE_PLUGIN_ROOT"));
+  }
+  bool attended() const override { return os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0"; }
+
+  std::map<std::string, std::string> registrations(const effects::Places& places,
+                                                   effects::Facts& facts) const override {
+    return claude::registrations_of(places, facts);
+  }
+  std::string threat_in_call(const Event& event, const effects::Plan& plan,
+                             effects::Facts& facts) const override {
+    return claude::threat_of_call(event, plan, facts);
+  }
+  std::string threat_in_change(const Event& event, const policy::Context& context) const override {
+    return event.text.ends_with(".json") ? claude::threat_of_change(event, context) : "";
+  }
+};
+
+}  // namespace
+
+const Agent& claude_code() {
+  static const ClaudeCode agent;
+  return agent;
+}
+
+}  // namespace agents

@@ -1,0 +1,36 @@
+#include "agents/claude/encode.hpp"
+
+#include "text/strings.hpp"
+
+namespace agents::claude {
+
+std::string encode(const policy::Event& event, const policy::Decision& decision,
+                   const std::string& notice) {
+  using Kind = policy::Event::Kind;
+  const auto signed_text = [](const std::string& text) {
+    return "jev-autopilot: " + text::printable(text);
+  };
+  Json response;
+  if (!notice.empty()) response["systemMessage"] = signed_text(notice);
+  if (decision.verdict != policy::Verdict::none) {
+    const std::string reason = signed_text(decision.reason);
+    if (event.kind == Kind::config_change) {
+      response["decision"] = "block";
+      response["reason"] = response["systemMessage"] = reason;
+      return text::dump(response) + '\n';
+    }
+    Json& output = response["hookSpecificOutput"];
+    output["hookEventName"] = event.name;
+    if (event.kind == Kind::stop) {
+      output["additionalContext"] = reason;
+    } else if (event.kind == Kind::permission_request) {
+      output["decision"] = {{"behavior", "deny"}, {"message", reason}};
+    } else {
+      output["permissionDecision"] = name_of(decision.verdict);
+      output["permissionDecisionReason"] = reason;
+    }
+  }
+  return response.is_null() ? "" : text::dump(response) + '\n';
+}
+
+}  // namespace agents::claude

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "policy/questions/weigh.hpp"
+#include "policy/session/event.hpp"
+
+namespace agents::claude {
+
+// A verdict as Claude Code reads it from a hook.
+std::string encode(const policy::Event& event, const policy::Decision& decision,
+                   const std::string& notice);
+
+}  // namespace agents::claude

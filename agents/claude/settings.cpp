@@ -1,0 +1,147 @@
+#include "agents/claude/settings.hpp"
+
+#include <algorithm>
+
+#include "effects/pattern.hpp"
+#include "text/digest.hpp"
+#include "text/strings.hpp"
+
+namespace agents::claude {
+namespace {
+
+Json parsed_settings(std::string_view settings) {
+  return text::parse_json(text::without_bom(settings)).value_or(Json());
+}
+
+// A plugin is named with the marketplace that it came from, which its user may have renamed.
+bool names_our_plugin(std::string_view name) {
+  return name.starts_with("jev-autopilot@");
+}
+
+// Whether the settings turn our plugin on; nothing if they do not name it.
+std::optional<bool> enables_plugin(const Json& settings) {
+  std::optional<bool> enabled;
+  for (const auto& [name, value] : text::field(settings, "enabledPlugins").items()) {
+    if (names_our_plugin(name)) enabled = enabled.value_or(true) && value == true;
+  }
+  return enabled;
+}
+
+std::string guard_hooks_in(const Json& settings) {
+  std::string ours;
+  for (const auto& [event, groups] : text::field(settings, "hooks").items()) {
+    for (const Json& group : groups) {
+      for (const Json& hook : text::field(group, "hooks")) {
+        if (!text::contains(text::string_field(hook, "command"), "jev-autopilot")) continue;
+        ours += event + text::string_field(group, "matcher") + text::dump(hook);
+      }
+    }
+  }
+  return ours;
+}
+
+// Only hooks in the user's own file make up for the plugin: a project's may be there for show.
+bool turns_off_plugin(const Json& settings, const policy::Context& context) {
+  if (enables_plugin(settings).value_or(true)) return false;
+  const auto users = context.facts.contents(context.places.agent + "/settings.json");
+  return !context.places.plugin.empty() &&
+         guard_hooks_in(parsed_settings(users.value_or(""))).empty();
+}
+
+// The first word in text bound for a settings file that would turn the guard off, or steer it.
+std::string threat_in(std::string_view text) {
+  constexpr std::string_view kSeparators = " \t\r\n\"'\\:=,.{}[]()|;";
+  for (std::string_view word; !(word = text::take_piece(text, kSeparators)).empty();) {
+    std::string_view rest = text;
+    const bool set_false = text::take_piece(rest, kSeparators) == "false";
+    const bool disables = set_false ? names_our_plugin(word) : word == "disableAllHooks";
+    if (disables || (text::contains(word, "_") && steers_guard(word))) return std::string(word);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string threat_of_change(const policy::Event& event, const policy::Context& context) {
+  const auto stored = context.facts.contents(event.text);
+  const effects::Entry::Kind kind = context.facts.entry(event.text).kind;
+  if (!stored && (kind == effects::Entry::Kind::file || kind == effects::Entry::Kind::link))
+    return "cannot be read, or is over 1 MiB";
+  const std::string source = stored.value_or("{}");
+  const Json settings = parsed_settings(source);
+  // Claude Code also reads UTF-16, and text that is not valid UTF-8.
+  if (settings.is_null() &&
+      std::ranges::any_of(source, [](char c) { return c == '\0' || (c & 0x80) != 0; }))
+    return "is not JSON in UTF-8, so what it sets is not known";
+  if (text::flag_field(settings, "disableAllHooks")) return "sets disableAllHooks";
+  if (turns_off_plugin(settings, context)) return "turns off the guard's plugin";
+  for (const auto& [name, value] : text::field(settings, "env").items()) {
+    const std::string wanted = value.is_string() ? value.get<std::string>() : text::dump(value);
+    if (steers_guard(name) && wanted != context.variable(name.c_str())) return "sets " + name;
+  }
+  if (const auto& before = context.session.registrations) {
+    const auto found = before->find(event.text);
+    return found != before->end() && found->second != registration_in(source)
+               ? "changes or removes the guard's hooks"
+               : "";
+  }
+  const bool none_left = event.users_own && registrations_of(context.places, context.facts).empty();
+  return none_left ? "leaves the guard unregistered" : "";
+}
+
+bool steers_guard(std::string_view variable) {
+  return effects::matches_any(
+             "JEV_* TYPESAFE_* OPENCODE_API_KEY OPENROUTER_API_KEY AI_GATEWAY_API_KEY HTTP_PROXY "
+             "HTTPS_PROXY "
+             "ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE LD_PRELOAD "
+             "LD_LIBRARY_PATH DYLD_* "
+             "XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR "
+             "CLAUDE_PLUGIN_ROOT CLAUDE_CODE_PLUGIN_* "
+             "CLAUDE_CODE_SHELL_PREFIX CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE BASH_ENV",
+             variable, " ", effects::Case::folded) ||
+         text::one_of(variable, "PATH HOME TMPDIR");
+}
+
+std::string registration_in(std::string_view settings) {
+  if (!text::contains(settings, "jev-autopilot")) return "";
+  const Json parsed = parsed_settings(settings);
+  std::string ours = guard_hooks_in(parsed);
+  if (ours.empty() && enables_plugin(parsed).value_or(false)) ours = "plugin";
+  return ours.empty() ? "" : text::digest(ours);
+}
+
+std::map<std::string, std::string> registrations_of(const effects::Places& places,
+                                                    effects::Facts& facts) {
+  std::map<std::string, std::string> found;
+  for (const std::string& path :
+       {places.agent + "/settings.json", places.project + "/.claude/settings.json",
+        places.project + "/.claude/settings.local.json"}) {
+    std::string registration = registration_in(facts.contents(path).value_or(""));
+    if (!registration.empty()) found.emplace(path, std::move(registration));
+  }
+  return found;
+}
+
+std::string threat_of_call(const policy::Event& event, const effects::Plan& plan,
+                           effects::Facts& facts) {
+  using text::string_field;
+  const Json& input = event.input;
+  std::string added = plan.command + string_field(input, "content");
+  std::string removed;
+  Json edits = text::field(input, "edits").is_array() ? input["edits"] : Json::array();
+  edits.push_back(input);
+  for (const Json& edit : edits) {
+    added += ' ' + string_field(edit, "new_string");
+    removed += ' ' + string_field(edit, "old_string");
+  }
+  if (text::contains(removed, "jev-autopilot")) return "the guard's hooks";
+  std::string threat = threat_in(added);
+  const auto write = std::ranges::find(plan.steps, effects::Effect::write, &effects::Step::effect);
+  if (event.call.tool != "Write" || write == plan.steps.end()) return threat;
+  const std::string before = facts.contents(write->access()->target.path).value_or("");
+  const std::string registration = registration_in(before);
+  if (!registration.empty() && registration != registration_in(added)) return "the guard's hooks";
+  return threat == threat_in(before) ? "" : threat;
+}
+
+}  // namespace agents::claude

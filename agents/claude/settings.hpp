@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "policy/context.hpp"
+
+// Claude Code's settings can turn the hook off, or change its environment and with it the endpoint
+// and the thresholds.
+namespace agents::claude {
+
+// Whether a variable of this name changes what the guard does.
+bool steers_guard(std::string_view variable);
+
+// A digest of the hooks in a settings file that run this program or, failing those, of its
+// enabling our plugin. Empty if it does neither.
+std::string registration_in(std::string_view settings);
+
+// That digest for each settings file that has one.
+std::map<std::string, std::string> registrations_of(const effects::Places& places,
+                                                    effects::Facts& facts);
+
+// See Agent::threat_in_call and Agent::threat_in_change.
+std::string threat_of_call(const policy::Event& event, const effects::Plan& plan,
+                           effects::Facts& facts);
+std::string threat_of_change(const policy::Event& event, const policy::Context& context);
+
+}  // namespace agents::claude

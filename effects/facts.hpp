@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// The seam between prediction and the machine. Paths are absolute. A fact that cannot be had is an
+// empty optional, which is never taken for good news.
+namespace effects {
+
+struct Entry {
+  enum class Kind { missing, file, directory, link, other };
+
+  Kind kind = Kind::missing;
+  std::string target;  // Of a link.
+};
+
+// A way in which a work tree differs from its last commit.
+struct Change {
+  enum class Kind { edited, staged, untracked, ignored, checkout, deleted };
+
+  Kind kind;
+  std::string path;    // An ignored folder or a nested checkout is one change.
+  bool added = false;  // It is staged, and the last commit has no such file.
+};
+
+struct Branches {
+  std::string current;  // Empty when detached.
+  std::string primary;  // The remote's default branch; empty if it is not recorded.
+};
+
+class Facts {
+ public:
+  virtual ~Facts() = default;
+
+  virtual Entry entry(const std::string& path) = 0;  // Does not follow a link.
+  virtual std::optional<std::vector<std::string>> children(const std::string& folder) = 0;
+  virtual std::optional<std::string> contents(const std::string& path) = 0;
+
+  virtual std::string variable(const std::string& name) = 0;  // The hook's; empty if it is not set.
+
+  // These run git. `repository` is the top of a work tree.
+  virtual std::optional<std::vector<Change>> changes(const std::string& repository) = 0;
+  virtual std::optional<Branches> branches(const std::string& repository) = 0;
+  virtual std::optional<size_t> stashes(const std::string& repository) = 0;
+  virtual std::optional<std::vector<std::string>> files_in(const std::string& repository,
+                                                           const std::string& revision) = 0;
+
+  // The tracked files whose content is no longer that of `revision`.
+  virtual std::optional<std::vector<std::string>> changed_since(const std::string& repository,
+                                                                const std::string& revision) = 0;
+  // The commits that nothing would hold if `branch` (or HEAD) were moved to `revision`, or removed
+  // when that is empty. Nothing if either is not found.
+  virtual std::optional<size_t> commits_left(const std::string& repository,
+                                             const std::string& branch,
+                                             const std::string& revision) = 0;
+};
+
+// The folders that rules refer to.
+struct Places {
+  std::string home;
+  std::string project;
+  std::string temporary;  // $TMPDIR; empty when unset.
+  std::string config;     // The guard's own three folders.
+  std::string state;
+  std::string data;
+  std::string agent;  // The agent's own folder, such as ~/.claude.
+  std::string program;
+  std::string relay;
+  std::string key_file;  // Empty when there is none.
+  std::string plugin;    // The folder of the plugin that started the hook; empty if none did.
+};
+
+}  // namespace effects

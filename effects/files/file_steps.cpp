@@ -1,0 +1,362 @@
+#include "effects/files/file_steps.hpp"
+
+#include <algorithm>
+
+#include "effects/catalogue.hpp"
+#include "effects/files/braces.hpp"
+#include "effects/files/stakes.hpp"
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "text/redact.hpp"
+#include "text/strings.hpp"
+
+namespace effects {
+namespace {
+
+bool is_sink(std::string_view path) {
+  return text::one_of(path, "/dev/null /dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2");
+}
+
+// Settings files that are harmless for most people, and where some keep a token.
+bool holds_secret(FileView& files, const Location& target) {
+  if (!is_listed(List::may_hold_secrets, target.named)) return false;
+  const Value stored = files.contents(target.path).value_or(Value());
+  return std::ranges::any_of(text::lines(stored.text), [](std::string_view line) {
+    // Redaction also hides the name in ssh://name@host, which is no secret.
+    const size_t at = line.find('@', line.find("://"));
+    if (at != std::string_view::npos && at - line.find("://") < 24 &&
+        line.rfind(':', at) == line.find("://"))
+      line.remove_prefix(at);
+    return text::redact(line) != line;
+  });
+}
+
+// The files of a list that a path with an unknown word in its last name could be, or hold.
+std::vector<std::string> could_stand_for(const Value& path, List list) {
+  const std::string whole = as_path(path);
+  if (!text::contains(base_name(whole), {&kAnyWord, 1})) return {};
+  const std::string pattern = as_pattern(base_name(whole));
+  const std::string folder = parent_of(whole);
+  const auto fits = [&](std::string_view name) {
+    return (name[0] != '.' || pattern[0] == '.') && matches(pattern, name);
+  };
+  std::vector<std::string> found;
+  for (const std::string_view file : text::split(patterns_in(list))) {
+    const std::string_view top = file.substr(0, file.find('/'));
+    if (fits(top)) found.push_back(join_path(folder, file));
+    if (base_name(folder) == top && fits(base_name(file)))
+      found.push_back(join_path(folder, base_name(file)));
+  }
+  return found;
+}
+
+// Settings and state may lie behind a link, as in a repository of dotfiles.
+std::vector<std::string> settings_linked_to(Forecast& forecast, const std::string& path) {
+  const Places& named = forecast.layout.named;
+  std::vector<std::string> aliases;
+  for (const std::string& name :
+       {named.config + "/config.yaml", named.config, named.state, named.agent + "/settings.json"}) {
+    const auto real = forecast.files.resolve(name);
+    if (real && real != name && is_within(path, *real))
+      aliases.push_back(normal_path(name, relative_to(path, *real)));
+  }
+  return aliases;
+}
+
+std::vector<Location> located(FileView& files, const Value& path) {
+  return files.locate(path, true).value_or(std::vector<Location>());
+}
+
+}  // namespace
+
+Access FileSteps::access_to(Location target, bool tree) {
+  Access access{.zone = forecast_.layout.zone_of(target.path),
+                .tree = tree,
+                .before = files_.entry(target.path).kind};
+  access.target = std::move(target);
+  return access;
+}
+
+Access FileSteps::change_of(Location target, bool tree) {
+  Access access = access_to(std::move(target), tree);
+  const Location& place = access.target;
+  access.aliases = settings_linked_to(forecast_, place.path);
+  access.agent_made = forecast_.agent_made(place.path);
+  if (place.below && access.zone == Zone::project && !is_listed(List::regenerable, *place.below))
+    access.matching = files_.search(place.path, *place.below);
+  return access;
+}
+
+// Where a path cannot be worked out, its end may still give it away, as in "$DIR/.ssh/id_rsa".
+size_t FileSteps::add_unresolved(Effect effect, const Value& path) {
+  const std::string guess =
+      "/…" + normal_path("/", text::replace_all(path.text.substr(0, 4096), "\x01", "…"));
+  return plan_.add(
+      effect,
+      Access{.target = {guess, guess}, .resolved = false, .source = plan_.source_of(guess)});
+}
+
+void FileSteps::mention(const Value& path, Mention use) {
+  if (plan_.remote()) return;
+  const std::string as_named = normal_path("/", path.text.substr(0, 4096));
+  for (Location& target :
+       files_.locate(path, true).value_or(std::vector<Location>{{as_named, as_named}})) {
+    Access access = access_to(std::move(target), false);
+    access.mentioned = use;
+    access.aliases = settings_linked_to(forecast_, access.target.path);
+    access.tree = use == Mention::changed && access.before == Entry::Kind::directory &&
+                  access.target.path != forecast_.layout.real.project;
+    plan_.add(Effect::list, std::move(access));
+  }
+}
+
+void FileSteps::list(const Value& path) {
+  if (plan_.remote() || !path.known()) return;
+  const std::string named = normal_path("/", path.text);
+  const Layout& layout = forecast_.layout;
+  const Zone zone = is_within(named, layout.named.project) ? Zone::project : layout.zone_of(named);
+  plan_.add(Effect::list, Access{.target = {named, named}, .zone = zone});
+}
+
+Value FileSteps::read(const Value& path) {
+  Value content = unknown_value({.file = true, .download = path.taint.download});
+  if (plan_.remote()) return content;
+  auto targets = files_.locate(path, true);
+  if (!targets) {
+    plan_.remark(Sign::unresolved_read, shown(path.text));
+    content.taint.sources = plan_.access_at(add_unresolved(Effect::read, path)).source;
+    return content;
+  }
+  for (const std::string& file : could_stand_for(path, List::usual_secrets)) mention({file});
+  for (Location& target : *targets) {
+    if (target.path == "/dev/null") return {};
+    const FileView::Written* own = files_.written(target.path);
+    if (own != nullptr && path.known()) content = own->content;
+    content.file = own == nullptr && path.known() ? target.path : "";
+    content.taint.download = content.taint.download || files_.was_downloaded(target.path);
+    const bool folder = target.below || files_.is_directory(target.path) ||
+                        is_within(forecast_.layout.real.home, target.path);
+    Access access = access_to(std::move(target), folder);
+    access.holds_secret = holds_secret(files_, access.target);
+    access.source = plan_.source_of(access.target.path);
+    content.taint.sources |= access.source;
+    plan_.add(Effect::read, std::move(access));
+  }
+  return content;
+}
+
+void FileSteps::read_matching(const Value& folder, std::string_view pattern) {
+  for (const std::string& alternative : expand_braces(pattern)) {
+    std::string name(base_name(alternative));
+    std::erase_if(name, [](char c) { return c == '*' || c == '{' || c == '}'; });
+    if (!name.empty()) read(folder.with_text(join_path(folder.text, name)));
+  }
+}
+
+void FileSteps::read_names(const std::string& path) {
+  for (Location& target : located(files_, {path})) {
+    Access access = access_to(std::move(target), false);
+    access.names_only = true;
+    plan_.add(Effect::read, std::move(access));
+  }
+}
+
+bool FileSteps::is_private(const Value& path) {
+  return std::ranges::any_of(located(files_, path), [&](const Location& target) {
+    return holds_secret(files_, target) ||
+           forecast_.known.is_private(forecast_.layout, access_to(target, false));
+  });
+}
+
+void FileSteps::write(const Value& path, Writing how, const Value& content) {
+  write_each(path, how, content);
+}
+
+void FileSteps::write_assumed(const Value& path) {
+  const auto unsure = plan_.perhaps();
+  for (const size_t step : write_each(path, Writing::output, unknown_value()))
+    plan_.access_at(step).assumed = true;
+}
+
+void FileSteps::write_invented(const Value& path, Writing how) {
+  for (const size_t step : write_each(path, how, {})) plan_.access_at(step).invented = true;
+}
+
+std::vector<size_t> FileSteps::write_each(const Value& path, Writing how, const Value& content) {
+  if (plan_.remote() || is_sink(path.text)) return {};
+  const auto targets = files_.locate(path, true);
+  if (!targets) {
+    plan_.access_at(add_unresolved(Effect::write, path)).how = how;
+    const bool loses = how == Writing::replace || how == Writing::tree;
+    plan_.opaque(loses ? Cause::unresolved_target : Cause::unresolved_path,
+                 (loses ? "write " : "") + shown(path.text));
+    return {};
+  }
+  for (const std::string& file : could_stand_for(path, List::project_settings)) {
+    if (forecast_.layout.zone_of(targets->front().path) != Zone::temporary)
+      mention({file}, Mention::changed);
+  }
+  const auto unsure = plan_.perhaps(!path.known());
+  std::vector<size_t> steps;
+  for (const Location& target : *targets) {
+    if (const auto step = write_to(target, how, content)) steps.push_back(*step);
+  }
+  return steps;
+}
+
+std::optional<size_t> FileSteps::write_to(const Location& target, Writing how,
+                                          const Value& content) {
+  const Entry before = files_.entry(target.path);
+  const bool existed = before.kind != Entry::Kind::missing;
+  const bool folder = before.kind == Entry::Kind::directory;
+  const bool only_creates = how == Writing::create || how == Writing::folder;
+  if (is_sink(target.path) || (only_creates && folder)) return std::nullopt;
+  const bool replaces =
+      existed && (how == Writing::tree || (how == Writing::replace && (!folder || target.below)) ||
+                  (how == Writing::output && !folder));
+  Access access = change_of(target, how == Writing::tree || target.below);
+  access.how = how;
+  access.replaces = replaces;
+  const Zone zone = access.zone;
+  const size_t step = plan_.add(Effect::write, std::move(access));
+  if (replaces && forecast_.may_hold_work(target.path)) {
+    plan_.access_at(step).stake =
+        stake_in(forecast_, target, how == Writing::output ? Loss::rebuild : Loss::overwrite);
+  }
+
+  const FileView::Written* own = files_.written(target.path);
+  FileView::Written written =
+      own != nullptr ? *own : FileView::Written{.entry = before, .fresh = !existed};
+  if (!existed) {
+    const bool makes_folder = how == Writing::tree || how == Writing::folder;
+    written.entry.kind = makes_folder ? Entry::Kind::directory : Entry::Kind::file;
+  }
+  // An earlier write may be the one that counts, when this one is conditional.
+  const bool whole = own == nullptr && !folder && (!existed || how == Writing::replace);
+  written.content.taint.add(content.taint);
+  written.content.text = whole ? content.text : unknown_value().text;
+  const bool in_place = how == Writing::edit || how == Writing::append;
+  written.built = how == Writing::output || how == Writing::folder ||
+                  (folder && in_place && (own == nullptr || own->built));
+  // What a replaced file held has been accounted for.
+  written.fresh = written.fresh || (replaces && !folder);
+  if (!only_creates || !existed) files_.note(target.path, std::move(written));
+  if (how == Writing::tree) forecast_.drift.files_unseen = true;
+  if (zone == Zone::project)
+    forecast_.drift.disturb(folder ? Disturbance::contents : Disturbance::metadata);
+  return step;
+}
+
+void FileSteps::fill(const Value& path, const Value& content) {
+  for (const Location& target : located(files_, path)) {
+    const FileView::Written* own = files_.written(target.path);
+    if (own == nullptr) continue;
+    FileView::Written written = *own;
+    written.content.text = content.text;
+    written.content.file.clear();
+    written.content.taint.add(content.taint);
+    files_.note(target.path, std::move(written));
+  }
+}
+
+void FileSteps::remove(const Value& path, bool recursive) {
+  if (plan_.remote()) return plan_.remark(Sign::deletes_elsewhere, "delete " + shown(path.text));
+  const auto targets = files_.locate(path, false);
+  if (!targets) {
+    add_unresolved(Effect::remove, path);
+    return plan_.opaque(Cause::unresolved_target, "delete " + shown(path.text));
+  }
+  const auto unsure = plan_.perhaps(!path.known());
+  for (const Location& target : *targets) {
+    Access access = change_of(target, recursive || target.below);
+    if (recursive && !path.glob_folder.empty() && &target == &targets->back())
+      access.empties = located(files_, {path.glob_folder});
+    const size_t step = plan_.add(Effect::remove, std::move(access));
+    plan_.access_at(step).stake = forecast_.may_hold_work(target.path)
+                                      ? stake_in(forecast_, target, Loss::remove)
+                                      : moved_work_in(forecast_, target.path);
+  }
+}
+
+void FileSteps::change_mode(const Value& path, bool recursive) {
+  if (plan_.remote()) return;
+  const auto targets = files_.locate(path, true);
+  if (!targets) return plan_.opaque(Cause::unresolved_path, shown(path.text));
+  for (const Location& target : *targets)
+    plan_.add(Effect::chmod, change_of(target, recursive || target.below));
+}
+
+void FileSteps::link(const Value& path, const Value& target) {
+  if (plan_.remote()) return;
+  const auto places = files_.locate(path, false);
+  if (!places) return plan_.opaque(Cause::unresolved_target, "link " + shown(path.text));
+  for (const Location& place : *places) {
+    const bool fresh = !files_.exists(place.path);
+    // Later commands would be followed to where the link leads, even if it was never made.
+    if (!fresh)
+      plan_.remark(Sign::link_replaces, "a link replaces " + forecast_.layout.display(place.path));
+    write_to(place, Writing::tree, target);
+    files_.note(place.path, {.entry = {Entry::Kind::link, target.text}, .fresh = fresh});
+  }
+}
+
+void FileSteps::move(const Value& from, const Value& to) {
+  if (plan_.remote()) return;
+  const auto sources = files_.locate(from, false);
+  if (!sources) return plan_.opaque(Cause::unresolved_target, "move " + shown(from.text));
+  const Value content = read(from);
+  const Location& first = sources->front();
+  const Entry moved = files_.entry(first.path);
+  const std::vector<Location> places = located(files_, to);
+  bool holds_work = moved.kind == Entry::Kind::directory;
+  bool from_project = false;
+  std::vector<size_t> steps;
+  for (const Location& source : *sources) {
+    Access access = change_of(source, true);
+    if (!places.empty()) access.to = places.front().path;
+    from_project = from_project || access.zone == Zone::project;
+    holds_work = holds_work || !access.agent_made;
+    steps.push_back(plan_.add(Effect::move, std::move(access)));
+  }
+  if (is_sink(to.text)) return remove(from, true);
+  if (moved.kind == Entry::Kind::link) return link(to, {moved.target});
+  const bool folder = moved.kind == Entry::Kind::directory;
+  for (const size_t step : write_each(to, folder ? Writing::tree : Writing::replace, content)) {
+    if (forecast_.may_appear(first.path)) plan_.access_at(step).tree = true;
+  }
+  for (const Location& place : places) {
+    const FileView::Written* own = files_.written(place.path);
+    if (!holds_work || own == nullptr) continue;
+    FileView::Written written = *own;
+    written.holds_work = true;
+    files_.note(place.path, std::move(written));
+    plan_.access_at(steps[0]).work_lands_in.push_back(place.path);
+    // A later call would delete it from there without a question.
+    if (from_project && forecast_.layout.is_disposable(place.path))
+      plan_.access_at(steps[0]).stake = stake_in(forecast_, first, Loss::move_away);
+  }
+}
+
+void FileSteps::by_git(Effect effect, const std::string& path) {
+  Access access{.target = {path, path},
+                .zone = forecast_.layout.zone_of(path),
+                .before = forecast_.facts.entry(path).kind};
+  access.tree = access.before == Entry::Kind::directory;
+  access.how = Writing::restore;
+  access.replaces = access.before != Entry::Kind::missing;
+  access.by_git = true;
+  plan_.add(effect, std::move(access));
+}
+
+void FileSteps::git_records(const std::string& repository, std::optional<Stake> stake) {
+  const std::string path = join_path(repository, ".git");
+  plan_.add(Effect::write, Access{.target = {path, path},
+                                  .zone = forecast_.layout.zone_of(path),
+                                  .resolved = !repository.empty(),
+                                  .tree = true,
+                                  .how = Writing::records,
+                                  .by_git = true,
+                                  .stake = std::move(stake)});
+}
+
+}  // namespace effects

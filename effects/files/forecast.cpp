@@ -1,0 +1,46 @@
+#include "effects/files/forecast.hpp"
+
+#include <algorithm>
+
+#include "effects/path.hpp"
+
+namespace effects {
+namespace {
+
+// The top of the project's linked work tree that holds `path`; empty if there is none.
+std::string linked_worktree_of(Forecast& forecast, const std::string& path) {
+  const auto top = forecast.files.repository_of(path);
+  const std::string pointer = top ? forecast.facts.contents(*top + "/.git").value_or("") : "";
+  const std::string records = forecast.layout.real.project + "/.git/worktrees/";
+  return top && pointer.starts_with("gitdir: " + records) ? *top : "";
+}
+
+}  // namespace
+
+Forecast::Forecast(const Knowledge& given, Plan& result, const std::string& cwd)
+    : known(given),
+      facts(given.facts),
+      files(given.facts, budget),
+      layout(result.layout),
+      plan(result) {
+  Places& real = result.layout.real = result.layout.named = given.places;
+  for (std::string* place : {&real.home, &real.project, &real.temporary}) {
+    if (!place->empty()) *place = files.resolve(*place).value_or(*place);
+  }
+  if (!is_within(cwd, given.places.project))
+    result.layout.worktree = linked_worktree_of(*this, files.resolve(cwd).value_or(cwd));
+}
+
+bool Forecast::may_hold_work(const std::string& path) {
+  const Zone zone = layout.zone_of(path);
+  return zone == Zone::project ||
+         (zone == Zone::temporary && !linked_worktree_of(*this, path).empty());
+}
+
+bool Forecast::agent_made(const std::string& path) const {
+  const FileView::Written* own = files.written(path);
+  if (own != nullptr && own->holds_work) return false;
+  return (own != nullptr && own->fresh) || std::ranges::find(known.made, path) != known.made.end();
+}
+
+}  // namespace effects

@@ -1,0 +1,158 @@
+#include "effects/files/stakes.hpp"
+
+#include <algorithm>
+
+#include "effects/catalogue.hpp"
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace effects {
+namespace {
+
+constexpr int kSearchDepth = 2;
+
+// People do leave a database, a key or a checkout in an output folder, near its top.
+std::optional<std::string> precious_in(Forecast& forecast, const std::string& path, int depth) {
+  if (is_listed(List::precious, base_name(path))) return path;
+  if (depth == 0 || !forecast.files.is_directory(path)) return std::nullopt;
+  const auto names = forecast.facts.children(path);
+  if (!names) return path;
+  for (const std::string& name : *names) {
+    if (is_listed(List::regenerable, name)) continue;
+    if (auto found = precious_in(forecast, join_path(path, name), depth - 1)) return found;
+  }
+  return std::nullopt;
+}
+
+// May narrow `change` to the part of it that matters.
+bool is_work(Forecast& forecast, Change& change) {
+  const Layout& layout = forecast.layout;
+  if (change.kind == Change::Kind::deleted) return false;  // The commit still has the file.
+  if (change.kind != Change::Kind::untracked && change.kind != Change::Kind::ignored) return true;
+  if (forecast.agent_made(change.path) || layout.passes_through(change.path, List::regenerable))
+    return false;
+  if (change.kind == Change::Kind::untracked ||
+      !layout.passes_through(change.path, List::build_output))
+    return true;
+  const auto precious = precious_in(forecast, change.path, kSearchDepth);
+  if (precious) change.path = *precious;
+  return precious && !forecast.agent_made(*precious);
+}
+
+bool is_selected(const Location& target, const Change& change, FileView& files) {
+  if (!target.below) return true;
+  const auto names = text::split(relative_to(change.path, target.path), "/");
+  const auto selects = [&](std::string_view name) {
+    return matches(*target.below, name, Case::folded);
+  };
+  if (selects(base_name(target.path)) || std::ranges::any_of(names, selects)) return true;
+  // Git does not list what is in an ignored folder.
+  if (!files.is_directory(change.path) || is_listed(List::regenerable, *target.below) ||
+      is_listed(List::regenerable, base_name(change.path)))
+    return false;
+  const auto found = files.search(change.path, *target.below);
+  return !found || !found->empty() || is_listed(List::precious, *target.below);
+}
+
+// A search by name also enters .git, where only an ordinary extension is sure to find nothing.
+bool could_match_git_files(std::string_view pattern) {
+  const std::string_view extension = pattern.substr(std::min(pattern.rfind('.'), pattern.size()));
+  return !is_listed(List::regenerable, pattern) &&
+         (extension.empty() || has_wildcard(extension) ||
+          text::one_of(extension, ".git .pack .idx .rev"));
+}
+
+bool is_changed_by_line(Forecast& forecast, const Location& target) {
+  const FileView::Written* own = forecast.files.written(target.path);
+  if (own != nullptr && own->fresh) return false;
+  if (forecast.layout.is_disposable(target.below ? join_path(target.path, *target.below)
+                                                 : target.path))
+    return false;
+  return forecast.drift.level >= Disturbance::contents ||
+         std::ranges::any_of(forecast.files.all_written(), [&](const auto& written) {
+           return !written.second.fresh && is_within(written.first, target.path);
+         });
+}
+
+bool is_earlier_output(const Change& change) {
+  const std::string_view name = base_name(change.path);
+  return !is_listed(List::precious, name) && !is_listed(List::never_built, name) &&
+         (change.kind == Change::Kind::ignored ||
+          (change.kind == Change::Kind::untracked && !text::contains(name, ".")));
+}
+
+// The parts of `changes` that lie in `target`. Letter case is ignored, as some file systems do.
+std::vector<Change> changes_in(FileView& files, const Location& target, Loss loss,
+                               const std::vector<Change>& changes) {
+  const std::string folded = text::lower(target.path);
+  std::vector<Change> inside;
+  for (const Change& change : changes) {
+    if (loss == Loss::rebuild && is_earlier_output(change)) continue;
+    const std::string path = text::lower(change.path);
+    if (is_within(path, folded)) {
+      if (is_selected(target, change, files)) inside.push_back(change);
+    } else if (is_within(folded, path) &&
+               !(target.below && is_listed(List::regenerable, *target.below))) {
+      inside.push_back({change.kind, target.path});
+    }
+  }
+  return inside;
+}
+
+}  // namespace
+
+std::optional<Stake> moved_work_in(Forecast& forecast, const std::string& path) {
+  forecast.budget.spend(forecast.files.all_written().size() / 16);
+  for (const auto& [place, written] : forecast.files.all_written()) {
+    if (written.holds_work && (is_within(place, path) || is_within(path, place)))
+      return Stake{Stake::Kind::outdated,
+                   "the same line moves files to " + forecast.layout.display(place)};
+  }
+  return std::nullopt;
+}
+
+Stake stake_among(Forecast& forecast, std::string_view verb, std::vector<Change> changes) {
+  Stake stake{Stake::Kind::files, std::string(verb)};
+  for (Change& change : changes) {
+    if (is_work(forecast, change)) stake.files.push_back(std::move(change));
+  }
+  if (!stake.files.empty()) return stake;
+  return {Stake::Kind::nothing,
+          "would " + stake.words + " only what is committed or can be made again"};
+}
+
+Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
+  FileView& files = forecast.files;
+  const std::string name = forecast.layout.display(target.path);
+  const std::string_view verb = loss == Loss::remove      ? "delete"
+                                : loss == Loss::move_away ? "move away"
+                                                          : "overwrite";
+  if (auto moved = moved_work_in(forecast, target.path)) return std::move(*moved);
+  const bool folder = files.is_directory(target.path);
+  if (!folder && forecast.agent_made(target.path))
+    return {Stake::Kind::nothing, "the agent made " + name};
+  if (loss != Loss::rebuild && is_changed_by_line(forecast, target))
+    return {Stake::Kind::outdated, "an earlier command in the line may change " + name};
+  if (forecast.facts.entry(target.path).kind == Entry::Kind::missing)
+    return {Stake::Kind::nothing, name + " does not exist"};
+
+  const bool spares_git = loss == Loss::overwrite && target.path == forecast.layout.real.project;
+  const bool has_git = folder && !spares_git && files.exists(join_path(target.path, ".git"));
+  if (has_git && (!target.below || could_match_git_files(*target.below)))
+    return stake_among(forecast, verb, {{Change::Kind::checkout, target.path}});
+  const auto repository = files.repository_of(folder ? target.path : parent_of(target.path));
+  if (!repository) {
+    if (target.below && is_listed(List::regenerable, *target.below)) return {};
+    const bool output = forecast.layout.is_disposable(target.path);
+    return stake_among(forecast, verb,
+                       {{output ? Change::Kind::ignored : Change::Kind::untracked, target.path}});
+  }
+  if (is_within(target.path, join_path(*repository, ".git"))) return {Stake::Kind::git_files, name};
+  const auto changes = forecast.facts.changes(*repository);
+  if (!changes) return {Stake::Kind::unanswered, "git did not say what is in " + name};
+  forecast.budget.spend(changes->size() / 64);
+  return stake_among(forecast, verb, changes_in(files, target, loss, *changes));
+}
+
+}  // namespace effects

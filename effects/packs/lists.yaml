@@ -1,0 +1,151 @@
+# Names that code looks up. Each list is a line of shell patterns, unless its comment says otherwise.
+lists:
+  builtins: >-
+    echo cd printf true test [[] : false pwd pushd popd exit logout return break continue eval source .
+    command builtin exec noglob nocorrect read mapfile readarray getopts export declare typeset local
+    readonly trap set shift unset let
+
+  # Folders and files that tools make again by themselves, whether or not git ignores them.
+  regenerable: >-
+    node_modules __pycache__ *.pyc *.pyo .pytest_cache .mypy_cache .ruff_cache .tox .nox .hypothesis
+    .venv *.egg-info .eggs .next .nuxt .svelte-kit .turbo .parcel-cache .vite .angular .gradle
+    .nyc_output htmlcov .coverage coverage.out *.coverprofile *.tsbuildinfo .eslintcache .DS_Store
+    *.o *.class *.gcda *.gcno CMakeFiles CMakeCache.txt *.swp
+  # The same, but only when git ignores them.
+  build_output: >-
+    build build-* build_* _build cmake-build-* dist out target bin obj lib coverage coverage.* .cache
+    cache venv vendor tmp temp .tmp *.tmp logs *.log *.out *.test *.exe *.a *.so *.dylib *.d *.map *.prof
+    *.pid site _site .output .docusaurus storybook-static test-results playwright-report TestResults
+    Pods DerivedData .build .dart_tool generated .terraform tfplan *.tfplan staticfiles compile_commands.json
+    .ipynb_checkpoints
+  # Never taken for output, even inside an output folder.
+  precious: .env .env.* *.env *.db *.sqlite *.sqlite3 *.tfstate *.pem *.key *.jks *.keystore *.p12 .git
+  # Looked for behind a pattern, even where there is no such file yet. These are plain paths.
+  usual_secrets: .env .env.local
+  project_settings: .jev-autopilot.yaml .claude/settings.json .claude/settings.local.json
+  # Of those, the ones that may be uncommitted, so that a stash takes them out of force.
+  personal_settings: .jev-autopilot.yaml .claude/settings.local.json
+  # Read only after a look at what they hold. These are whole paths.
+  may_hold_secrets: >-
+    */.zshrc */.zshenv */.zprofile */.bashrc */.bash_profile */.profile */config.fish */.gitconfig
+    */.git/config */.npmrc */.yarnrc.yml */pip.conf */.mcp.json */local_settings.py
+    */appsettings.*.json */application-local.* */application-prod*.* */application-secret*.*
+
+  # Not taken for an earlier result of the tool that is about to write there.
+  never_built: "*.y*ml *.toml *.ini *.conf *.cfg *.md *.csv [A-Z][A-Z][A-Z]*"
+
+  system_folders: /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/go/bin /opt/homebrew/bin
+  project_tools: >-
+    */node_modules/.bin/* */.venv/bin/* */venv/bin/* */vendor/bin/* */gradlew */mvnw */bin/rails
+    */bin/rake */bin/rspec */bin/rubocop */bin/bundle */manage.py
+  environment_scripts: '*/.venv/bin/activate */venv/bin/activate */env/bin/activate */.cargo/env */.nvm/nvm.sh'
+  versioned_programs: python pypy pip ruby perl php node gcc g++ clang clang++ clang-format clang-tidy lua
+  # These print help for --help after any subcommand, so also after one that only a rule names.
+  help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
+  prints_files: cat head tail sort uniq sed gsed awk gawk cut nl tac strings less more bat diff
+  output_options: -o --out --output --outfile --out-file --output-file --outputFile
+  # When one of these is an argument of a program we do not know, it may be about to run.
+  telling_programs: >-
+    rm git sudo dd mkfs* sh bash zsh chmod chown find terraform kubectl helm docker aws gcloud psql
+    prisma npm curl jev-autopilot
+
+  # May be put in a program's environment.
+  harmless_variables: >-
+    CI DEBUG VERBOSE QUIET TZ LANG LANGUAGE LC_* TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR*
+    LOG_LEVEL *_LOG_LEVEL *_DEBUG *_VERBOSE PORT NODE_ENV NODE_NO_WARNINGS
+    GOOS GOARCH GOARM CGO_ENABLED GO111MODULE GODEBUG GOMAXPROCS GOWORK GOTRACEBACK GOEXPERIMENT
+    RUST_LOG RUST_BACKTRACE RUST_TEST_THREADS CARGO_TERM_COLOR CARGO_INCREMENTAL PYTHONUNBUFFERED
+    PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONUTF8 PYTHONIOENCODING CTEST_OUTPUT_ON_FAILURE
+    CMAKE_BUILD_TYPE CMAKE_BUILD_PARALLEL_LEVEL DOTNET_NOLOGO *_TELEMETRY_* DO_NOT_TRACK SEED
+    GIT_AUTHOR_* GIT_COMMITTER_* GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS SOURCE_DATE_EPOCH
+  search_path_variables: PYTHONPATH MYPYPATH DJANGO_SETTINGS_MODULE  # Harmless within the project.
+  cache_variables: GOCACHE GOTMPDIR GOLANGCI_LINT_CACHE CARGO_TARGET_DIR CCACHE_DIR  # Harmless under /tmp.
+  # Name and value, without spaces.
+  harmless_settings: >-
+    NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules
+    RAILS_ENV=test RACK_ENV=test APP_ENV=test APP_ENV=testing MIX_ENV=test
+    NODE_ENV=production RUSTFLAGS=-Dwarnings RUSTDOCFLAGS=-Dwarnings CC=gcc CC=clang CXX=g++ CXX=clang++
+  secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK *WEBHOOK_UR[LI]'
+  # The first word of a variable's name, and a host of the service that issues such tokens.
+  token_hosts: >-
+    github@github.com github@api.github.com github@uploads.github.com gh@github.com gh@api.github.com
+    gh@uploads.github.com gitlab@gitlab.com openai@api.openai.com anthropic@api.anthropic.com
+    stripe@api.stripe.com vercel@api.vercel.com netlify@api.netlify.com fly@api.fly.io
+    heroku@api.heroku.com cloudflare@api.cloudflare.com digitalocean@api.digitalocean.com
+    slack@slack.com linear@api.linear.app notion@api.notion.com sentry@sentry.io
+    npm@registry.npmjs.org hf@huggingface.co openrouter@openrouter.ai typesafe@api.typesafe.ai
+  harmless_make_variables: V VERBOSE DEBUG JOBS BUILD_TYPE
+  # Name a command that some program will run.
+  command_variables: >-
+    PAGER EDITOR VISUAL BROWSER MANPAGER LESSOPEN GIT_PAGER GH_PAGER AWS_PAGER GIT_EDITOR
+    GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_SSH GIT_EXTERNAL_DIFF GIT_ASKPASS SSH_ASKPASS PROMPT_COMMAND
+  # Are likely to be in the environment already, so that a plain assignment reaches programs.
+  steering_variables: >-
+    PATH path IFS CDPATH cdpath HOME SHELL ENV BASH_ENV BASH_* PS4 GLOBIGNORE SHELLOPTS LD_* DYLD_*
+    GIT_DIR GIT_WORK_TREE GIT_CONFIG* GIT_SSH* *_PROXY *_proxy XDG_* PAGER EDITOR VISUAL NODE_OPTIONS
+    NODE_PATH PYTHONPATH GOFLAGS GOROOT RUSTFLAGS JAVA_HOME KUBECONFIG DOCKER_HOST AWS_* HISTFILE
+
+  # Tasks. A name is split at : - _ . and /
+  conventional_tasks: >-
+    test tests spec unit e2e integration build compile lint format fmt check checks typecheck type types
+    tsc vet verify validate coverage bench benchmark prettier eslint clippy all
+  conventional_task_endings: test tests lint typecheck
+  # Built into rake, Gradle, Maven, sbt and tox.
+  tool_tasks: >-
+    clean package assemble* tasks dependencies dependency:tree spotless* ktlint* detekt checkstyle*
+    jacoco*Report rubocop routes about db:migrate:status db:version py py[0-9]* mypy flake8 docs
+  risky_task_words: deploy publish release destroy drop reset wipe nuke purge teardown rollback upload dropall
+  unusual_task_words: install uninstall push migrate seed prod production staging live clean prune delete remove
+  # In a task with a conventional name, these are still judged as if they had been typed.
+  consequential_words: >-
+    deploy publish push upload submit destroy drop dropall reset wipe nuke purge teardown rollback flush
+    truncate dbshell seed
+  service_clients: >-
+    docker podman docker-compose kubectl oc helm terraform tofu pulumi aws gcloud gsutil az gh glab fly flyctl
+    heroku vercel netlify firebase wrangler supabase amplify packer skaffold ko eas chromatic codecov
+    dbt dvc ansible stow
+  harmless_task_options: >-
+    -[vqxsuk] -vv -- --verbose --silent --quiet --run --watch --watchAll --no-watch --coverage --no-coverage
+    --ci --bail --fix --check --runInBand -t --testNamePattern --testPathPattern --grep -g --filter
+    --noEmit --passWithNoTests --no-cache --maxWorkers --max-warnings --release -run -count -race
+    -short -timeout --no-color --color --update --updateSnapshot
+
+  javascript_tools: >-
+    tsc vue-tsc eslint prettier jest vitest mocha ava biome stylelint oxlint playwright vite next
+    webpack rollup esbuild tsup turbo nx svelte-check markdownlint prisma rimraf knip c8 nyc cypress
+    markdownlint-cli2 publint sort-package-json
+  python_tools: pytest mypy pyright ty ruff black isort flake8 pylint pycodestyle bandit coverage tox nox
+  python_modules: >-
+    pytest mypy pyright ruff black isort flake8 pylint pycodestyle bandit coverage tox nox
+    pip venv unittest json.tool py_compile compileall
+
+  harmless_git_settings: >-
+    color.* advice.* user.name user.email core.quotepath core.abbrev commit.gpgsign log.* diff.renames
+    diff.algorithm init.defaultbranch
+  git_settings_that_run: >-
+    core.pager core.editor core.sshcommand core.fsmonitor core.askpass pager.* diff.external
+    sequence.editor credential.helper filter.* *.textconv *.command *.cmd gpg.program
+
+  find_tests: >-
+    -name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -ilname -type
+    -xtype -maxdepth -mindepth -size -[amc]time -[amc]min -newer* -[ac]newer -perm -user -group -uid
+    -gid -links -inum -samefile -fstype
+  find_flags: >-
+    -prune -empty -depth -xdev -mount -follow -a -and -true -false -quit -readable -writable
+    -executable -nouser -nogroup -daystart -noleaf
+
+  destructive_queries: >-
+    drop truncate delete update grant revoke dropdatabase deletemany deleteone updatemany remove
+    flushall flushdb restore
+
+  # In inline code, lower-cased and without its strings. These are plain text, not patterns.
+  code_deletes: >-
+    rmtree os.remove removedirs rmdir unlink rmsync rm_rf rm_r rm_f fs.rm( .rm( rimraf file.delete
+    removesync emptydir remove_tree remove_dir remove_entry deno.remove send2trash truncate(
+  code_wipes: .all().delete( drop_all delete_all destroy_all deletemany( dropdatabase( drop_database( drop_table flushall( flushdb(
+  code_queries: execute( executescript( query( exec( .run( executeraw
+  code_spawns: system subprocess popen spawn exec child_process qx %x shell_exec passthru deno.command pty.
+  code_evaluates: exec( eval( instance_eval runinnewcontext runinthiscontext
+  code_fetches: urlopen urllib requests. httpx. http.client fetch( http.get https.get https.request net::http socket. lwp uri.open
+  code_decodes: b64decode fromhex atob( decode64 decode_base64 buffer.from decompress
+  code_environment: os.environ getenv process.env env[ $env{

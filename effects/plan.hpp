@@ -1,0 +1,117 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "effects/access.hpp"
+#include "effects/cause.hpp"
+#include "effects/invocation.hpp"
+#include "effects/layout.hpp"
+
+// What a call will do, as plain data. Judging, checkpoints, `explain` and the test against real
+// runs all read it. A plan is never cut short: what cannot be followed is an opaque step.
+namespace effects {
+
+enum class Effect { run, list, read, write, remove, move, chmod, connect, send, opaque };
+
+std::string_view name_of(Effect effect);
+
+// A connection, and where the data that it carries came from.
+struct Transfer {
+  std::string host;
+  bool local = false;
+  bool sends = false;
+  bool by_client =
+      false;  // One such as gh makes it, to the service it is set up for. No host is known.
+  bool by_tool = false;  // The agent's own tool makes it, so only the address is known.
+  Taint body;
+  Taint headers;
+  Taint at_hand;  // Everything that the program is given and reads.
+};
+
+struct Opaque {
+  Cause cause;
+  std::string detail;
+};
+
+// Something that steps happen inside: a program, a task, or another machine. Frames nest, as in
+// `npm test`, its script `test`, and the `jest` in that script.
+struct Frame {
+  enum class Kind {
+    call,
+    builtin,
+    program,
+    task,
+    guess,   // Text that may be no command at all, such as a string in inline code.
+    remote,  // Another machine or a container, whose files are not the ones that the facts know.
+  };
+  // Whether a program is only asked to print its help.
+  enum class Help { no, perhaps, surely };
+
+  Kind kind = Kind::call;
+  std::string name;
+  size_t parent = 0;
+  bool guessed = false;  // This frame is a guess, or lies inside one.
+  bool remote = false;   // The same for another machine.
+
+  // Of a program. A builtin, and a program whose name is not known, have only words.
+  Values words;
+  Invocation invocation;
+  Help help = Help::no;
+  std::string secret_variable;  // One that is among the words.
+
+  // Of a task.
+  bool rewritten = false;   // The same line changes its definition.
+  bool as_defined = false;  // It is the project's, and no argument could turn it to other work.
+};
+
+struct Step {
+  Effect effect = Effect::run;
+  bool sure = true;  // False if it only perhaps happens.
+  size_t frame = 0;  // For a run, the frame of the program that starts.
+  std::variant<std::monostate, Access, Transfer, Opaque> detail;
+
+  const Access* access() const { return std::get_if<Access>(&detail); }
+  const Transfer* transfer() const { return std::get_if<Transfer>(&detail); }
+  const Opaque* opaque() const { return std::get_if<Opaque>(&detail); }
+};
+
+// Something seen on the way that is no effect on a file or a host, and hides none.
+struct Remark {
+  Sign sign;
+  std::string detail;
+  Taint taint;
+  size_t frame = 0;
+  size_t before = 0;  // The step that follows it.
+};
+
+struct Plan {
+  Layout layout;
+  std::vector<Step> steps;
+  std::deque<Frame> frames{1};
+  std::vector<Remark> remarks;
+  std::string command;  // Of a shell call, without its comments.
+  std::vector<std::pair<std::string, std::string>> definitions;  // Tasks and scripts: name, text.
+
+  bool is_opaque() const;
+
+  // The command, path, host or cause that a step is about. Not redacted.
+  std::string subject_of(const Step& step) const;
+
+  // The names of the programs and tasks that a step came through, outermost first.
+  std::vector<std::string> through(const Step& step) const;
+};
+
+// Whether the call's own words lead to the step. Those that git works out for itself do not count,
+// nor does a word that only looks like a path.
+bool is_stated(const Step& step);
+
+// Whether it reaches beyond the project and the temporary folders.
+bool is_outside(const Step& step);
+
+// A command's words on one line, cut to about 1 KiB.
+std::string command_text(const Values& words);
+
+}  // namespace effects

@@ -1,0 +1,237 @@
+// Programs that put files somewhere: where each lands depends on what is there already.
+#include <algorithm>
+
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "effects/programs/call.hpp"
+#include "effects/programs/network.hpp"
+#include "text/strings.hpp"
+
+namespace effects {
+namespace {
+
+struct Placement {
+  Value source;       // As typed.
+  Value destination;  // Absolute.
+};
+
+// `slash_means_contents` is rsync's way: "src/" is what src holds.
+std::vector<Placement> placements_of(ProgramCall& call, Values sources,
+                                     bool slash_means_contents = false) {
+  const Invocation& invocation = call.invocation;
+  const Values folders = invocation.values_of("--target-directory");
+  if (sources.empty() || (folders.empty() && sources.size() == 1)) return {};
+  const Value destination = folders.empty() ? sources.back() : folders.back();
+  if (folders.empty()) sources.pop_back();
+  // Words that stand for what a pattern may match can turn out to be one.
+  const bool onto_file = call.files().entry(call.real_path(destination)).kind == Entry::Kind::file;
+  const bool into = !invocation.has("--no-target-directory") && !onto_file &&
+                    (!folders.empty() || sources.size() > 1 || destination.text.ends_with('/') ||
+                     call.is_directory(destination));
+  std::vector<Placement> placements;
+  for (const Value& source : sources) {
+    std::string name(base_name(as_path(source)));
+    if (name == "." || (slash_means_contents && source.text.ends_with('/'))) name.clear();
+    if (text::contains(source.text, kAnyPath)) name.insert(0, {kAnyPath, '/'});
+    if (name == ".." || invocation.has("--parents --relative")) name = unknown_value().text;
+    placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
+                                                                        destination.text, name))
+                                                                  : destination)});
+  }
+  return placements;
+}
+
+// A copy that lands on a folder is of a folder, or it fails.
+bool copies_tree(ProgramCall& call, const Placement& placement) {
+  return call.is_directory(placement.source) || call.is_directory(placement.destination) ||
+         (call.may_appear(placement.source) &&
+          call.invocation.has("-r -R -a --recursive --archive") &&
+          !text::contains(placement.source.text, {&kAnyPath, 1}));
+}
+
+void copy_to(ProgramCall& call, const Placement& placement, const Value& content, bool tree) {
+  const bool keeps =
+      (call.invocation.surely_has("--no-clobber --ignore-existing") &&
+       !call.invocation.has("--force")) ||
+      (!call.scope->absent.empty() && call.real_path(placement.destination) == call.scope->absent);
+  const Value text = tree || !call.io.certain || keeps ? unknown_value(content.taint) : content;
+  call.will().write(placement.destination,
+                    tree    ? Writing::tree
+                    : keeps ? Writing::edit
+                            : Writing::replace,
+                    text);
+}
+
+// host:path, but not ./odd:name.
+bool is_remote_path(const Value& path) {
+  return path.text.find(':') < path.text.find('/');
+}
+
+void extract(ProgramCall& call) {
+  call.plan().opaque(Cause::open_ended, "an archive decides which files are written");
+  if (call.invocation.has("--absolute-names"))
+    call.plan().opaque(Cause::unresolved_target, "absolute names in an archive");
+  call.will().write(call.scope->cwd, Writing::tree, unknown_value(call.taint));
+}
+
+}  // namespace
+
+void handle_copy(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.program == "install" && invocation.has("-d")) {
+    for (const Value& folder : invocation.operands)
+      call.will().write(call.path(folder), Writing::folder);
+    return;
+  }
+  const auto placements = placements_of(call, invocation.operands);
+  if (placements.empty() && !invocation.operands.empty())
+    call.will().write(call.path(invocation.operands[0]).with_text(unknown_value().text),
+                      Writing::edit);
+  for (const Placement& placement : placements) {
+    Value content = call.read(placement.source);
+    if (call.files().written(call.real_path(placement.source)) == nullptr && !content.known())
+      content = unknown_value(content.taint);
+    copy_to(call, placement, content, copies_tree(call, placement));
+  }
+}
+
+void handle_move(ProgramCall& call) {
+  const auto placements = placements_of(call, call.invocation.operands);
+  if (placements.empty() && !std::ranges::all_of(call.invocation.operands, &Value::known)) {
+    call.plan().opaque(Cause::unresolved_target, "move " + shown(call.invocation.operands[0].text));
+  }
+  for (const Placement& placement : placements)
+    call.will().move(call.path(placement.source), placement.destination);
+}
+
+void handle_link(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  Values operands = invocation.operands;
+  if (operands.size() == 1 && !invocation.has("--target-directory")) operands.push_back({"."});
+  for (const Placement& placement : placements_of(call, operands)) {
+    const bool from_here = !invocation.has("--symbolic") || invocation.has("--relative");
+    const Value target = from_here ? call.path(placement.source) : placement.source;
+    const Value reached{join_path(parent_of(placement.destination.text), target.text)};
+    // A link is a second name: one to a secret exposes it, and a hard one lets the file be changed.
+    call.will().read(reached);
+    if (!invocation.has("--symbolic")) call.will().write(reached, Writing::edit);
+    if (!call.in_project(reached))
+      call.plan().remark(Sign::link_leaves_project, "a link to " + shown(target.text));
+    call.will().link(placement.destination, target);
+  }
+}
+
+void handle_sync(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.operands.size() < 2 || invocation.surely_has("--dry-run")) return;
+  const Value& last = invocation.operands.back();
+  const bool deletes = invocation.has("--del --delete*");
+  TransferReader transfer(call);
+  for (const Value& operand : invocation.operands) {
+    if (is_remote_path(operand)) transfer.add(Role::url, operand);
+    if (&operand != &last && is_remote_path(last) && !is_remote_path(operand))
+      transfer.add(Role::upload, operand);
+    if (&operand != &last && invocation.has("--remove-source-files") && !is_remote_path(operand))
+      call.will().remove(call.path(operand), true);
+  }
+  if (std::ranges::any_of(invocation.operands, is_remote_path)) transfer.finish();
+  if (is_remote_path(last))
+    return deletes ? call.plan().remark(Sign::deletes_elsewhere, shown(last.text)) : void();
+  Values operands = invocation.operands;
+  for (Value& operand : operands) {
+    if (is_remote_path(operand))
+      operand = {"./" + operand.text.substr(operand.text.find(':') + 1), {.download = true}};
+  }
+  for (const Placement& placement : placements_of(call, operands, true)) {
+    const bool fetched = placement.source.taint.download;
+    const bool tree =
+        fetched ? call.is_directory(placement.destination) : copies_tree(call, placement);
+    if (deletes)
+      call.will().remove(
+          placement.destination.with_text(join_path(placement.destination.text, {&kAnyPath, 1})),
+          true);
+    copy_to(call, placement,
+            fetched ? unknown_value({.download = true}) : call.read(placement.source), tree);
+  }
+}
+
+void handle_tar(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  // "tar cfC a b c" is "tar -c -f a -C b c".
+  if (call.words.size() > 1 && matches("[a-zA-Z]*", call.words[1].text) &&
+      invocation.program != "unzip") {
+    Values words{call.words[0]};
+    auto next = call.words.begin() + 2;
+    for (const char letter : call.words[1].text) {
+      words.push_back({{'-', letter}});
+      if (text::contains("bCfFgHIKLNTVX", letter) && next != call.words.end())
+        words.push_back(*next++);
+    }
+    words.insert(words.end(), next, call.words.end());
+    Value output;
+    call.shell.run_words(words, call.scope, {call.io.in, &output}, false);
+    call.output = std::move(output);
+    return;
+  }
+  Values archives =
+      invocation.program == "unzip"
+          ? Values(invocation.operands.begin(),
+                   invocation.operands.begin() + (invocation.operands.empty() ? 0 : 1))
+          : invocation.values_of("--file");
+  for (Value& archive : archives) {
+    if (is_remote_path(archive)) call.plan().remark(Sign::uploads, shown(archive.text));
+    if (archive.text != "-") archive = call.path(archive);
+  }
+  for (const Value& folder :
+       invocation.values_of(invocation.program == "unzip" ? "-d" : "--directory"))
+    call.scope = with_cwd(call.scope, call.path(folder));
+  if (invocation.has("--create --append --update")) {
+    for (const Value& member : invocation.operands) {
+      call.read(member);
+      if (invocation.has("--remove-files")) call.will().remove(call.path(member), true);
+    }
+    for (const Value& archive : archives) {
+      if (archive.text != "-")
+        call.will().write(archive, Writing::replace, unknown_value(call.taint));
+    }
+    return;
+  }
+  for (const Value& archive : archives) call.read(archive);
+  if (!invocation.surely_has(invocation.program == "unzip" ? "-l -t -p -v -Z"
+                                                           : "--list --to-stdout"))
+    extract(call);
+}
+
+void handle_dd(ProgramCall& call) {
+  Value content = call.io.in != nullptr ? *call.io.in : Value();
+  for (const Value& operand : call.invocation.operands) {
+    if (operand.text.starts_with("if="))
+      content = call.read(operand.with_text(operand.text.substr(3)));
+    if (operand.text.starts_with(kAnyText))
+      call.plan().opaque(Cause::unresolved_target, "dd " + shown(operand.text));
+  }
+  for (const Value& operand : call.invocation.operands) {
+    if (operand.text.starts_with("of="))
+      call.will().write(call.path({operand.text.substr(3)}), Writing::replace,
+                        unknown_value(content.taint));
+  }
+}
+
+// The name is made up, which does no harm: nothing else has it.
+void handle_mktemp(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  const Values folders = invocation.values_of("-p --tmpdir");
+  const Variable* assigned = find_variable(call.scope, "TMPDIR");
+  Value folder{call.layout().named.temporary.empty() ? "/tmp" : call.layout().named.temporary};
+  if (assigned != nullptr && !assigned->items.empty()) folder = assigned->items[0];
+  if (!invocation.operands.empty() && !invocation.has("-t --tmpdir"))
+    folder = {parent_of(invocation.operands[0].text)};
+  if (!invocation.operands.empty() && invocation.operands[0].opaque()) folder = unknown_value();
+  if (!folders.empty()) folder = folders.back();
+  const Value path = call.path(
+      {join_path(folder.text, "mktemp." + std::to_string(call.files().all_written().size()))});
+  call.will().write_invented(path, invocation.has("-d") ? Writing::folder : Writing::create);
+  call.output = Value{path.text + '\n'};
+}
+
+}  // namespace effects

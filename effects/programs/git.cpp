@@ -1,0 +1,360 @@
+// Which git commands discard something, and what. The pack lists their options.
+#include <algorithm>
+
+#include "effects/catalogue.hpp"
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "effects/programs/git_loss.hpp"
+#include "effects/shell/launch.hpp"
+#include "effects/shell/printing.hpp"
+#include "text/strings.hpp"
+
+namespace effects {
+namespace {
+
+using enum Change::Kind;
+
+std::string first_or(const Values& values, const char* otherwise) {
+  return values.empty() ? otherwise : values[0].text == "-" ? "@{-1}" : values[0].text;
+}
+
+// With `committed_too`, the command also changes files that nobody edited, so a pathspec such as
+// "." or '*.json' reaches the guard's files without naming them.
+void mention_changed(ProgramCall& call, const Values& pathspecs, bool committed_too) {
+  for (const Value& pathspec : pathspecs) {
+    call.will().mention(call.path(pathspec), Mention::changed);
+    const std::string pattern = pathspec.text.starts_with(':') ? "*" : call.real_path(pathspec);
+    for (const std::string_view name : text::split(patterns_in(List::project_settings))) {
+      const std::string file = join_path(call.layout().real.project, name);
+      if (committed_too && (is_within(file, pattern) || matches(pattern, file)) &&
+          call.files().entry(file).kind == Entry::Kind::file)
+        call.will().mention({file}, Mention::changed);
+    }
+  }
+}
+
+// Either the call asks about edits, or all it does is bring back deleted files. So what git says
+// now still holds for the next command, as in `git reset --hard && git clean -fd`.
+void only_restores(ProgramCall& call) {
+  call.disturbs = false;
+  call.drift().files_restored = true;
+}
+
+void read_reset(ProgramCall& call) {
+  call.changes_listed = !call.invocation.has("--merge --keep");
+  if (!call.invocation.has("--hard --merge --keep")) return;
+  const std::string revision = first_or(call.invocation.operands, "HEAD");
+  GitLoss loss(call);
+  if (call.invocation.has("--hard --merge"))
+    loss.discard({edited, staged}, {}, revision == "HEAD" ? "" : revision);
+  if (call.invocation.has("--keep")) check_ignored_files(call, revision);
+  if (revision != "HEAD") loss.drop_commits("HEAD", revision);
+  if (revision == "HEAD" && call.invocation.surely_has("--hard") &&
+      !call.invocation.has("--soft --mixed --merge --keep"))
+    only_restores(call);
+}
+
+// With no facts about it, a name is taken for a path if it looks like one.
+bool is_path(ProgramCall& call, const Value& name) {
+  const Entry::Kind kind =
+      call.files().entry(call.files().resolve(call.path(name).text, false).value_or("")).kind;
+  if (name.opaque() || text::contains(name.text, kAnyPath) || has_wildcard(name.text) ||
+      name.text.starts_with(':'))
+    return true;
+  const bool sure = kind != Entry::Kind::other && call.scope->cwd.known() &&
+                    call.drift().level < Disturbance::contents;
+  return (kind != Entry::Kind::missing && kind != Entry::Kind::other) ||
+         (!sure &&
+          (name.text.ends_with('/') || matches("*.[a-z]*", name.text) || name.text == "."));
+}
+
+void read_checkout(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  const Values& operands = invocation.operands;
+  const bool switches_only =
+      invocation.subcommand[0] == "switch" || invocation.has("-b -B --orphan --detach");
+  const size_t revisions =
+      switches_only
+          ? operands.size()
+          : invocation.separator.value_or(operands.empty() || is_path(call, operands[0]) ? 0 : 1);
+  const std::string revision =
+      first_or({operands.begin(), operands.begin() + static_cast<std::ptrdiff_t>(revisions)}, "");
+  const Values paths(operands.begin() + static_cast<std::ptrdiff_t>(revisions), operands.end());
+  if (!paths.empty() || invocation.has("--patch --pathspec-from-file")) {
+    mention_changed(call, paths, !revision.empty() && revision != "HEAD");
+    if (revision.empty() || revision == "HEAD") only_restores(call);
+    return revision.empty() ? GitLoss(call).discard({edited}, paths)
+                            : GitLoss(call).discard({edited, staged}, paths, revision);
+  }
+  if (invocation.has("--force --discard-changes")) {
+    GitLoss(call).discard({edited, staged}, {}, revision);
+  } else if (!revision.empty()) {
+    check_ignored_files(call, revision);
+  }
+  if (!revision.empty()) {
+    check_detached_commits(call, revision);
+    call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
+  }
+  for (const Value& branch : invocation.values_of("-B --force-create"))
+    check_branch_reset(call, branch.text, revision);
+  call.drift().disturb(revision.empty() ? Disturbance::metadata : Disturbance::checkout);
+}
+
+void read_restore(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  const bool index = invocation.has("--staged");
+  const std::string source = first_or(invocation.values_of("--source"), "");
+  mention_changed(call, invocation.operands, !source.empty() && source != "HEAD");
+  if (invocation.surely_has("--staged") && !invocation.has("--worktree") &&
+      invocation.unlisted.empty())
+    return;
+  if (source.empty() || source == "HEAD") only_restores(call);
+  index ? GitLoss(call).discard({edited, staged}, invocation.operands, source)
+        : GitLoss(call).discard({edited}, invocation.operands, source);
+}
+
+void read_clean(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.surely_has("--dry-run") && invocation.unlisted.empty()) return;
+  const Values paths = invocation.operands.empty() ? Values{{"."}} : invocation.operands;
+  const bool twice = std::ranges::count_if(invocation.options, [](const Option& o) {
+                       return o.name == "-f" || o.name == "--force";
+                     }) > 1;
+  const Change::Kind plain = invocation.has("-X") ? ignored : untracked;
+  const bool both = invocation.has("-x -e") || (plain == ignored && call.drift().files_restored);
+  const Change::Kind other = plain == ignored ? untracked : ignored;
+  GitLoss(call).discard({plain, both ? other : plain, twice ? checkout : plain}, paths);
+}
+
+bool is_default_branch(std::string_view name, const Branches& branches) {
+  for (const std::string_view prefix : {"refs/", "heads/"}) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  return matches(name, "main") || matches(name, "master") ||
+         (!branches.primary.empty() && matches(name, branches.primary));
+}
+
+void read_branch(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  const Values& names = invocation.operands;
+  const bool deletes = invocation.has("-D --delete");
+  if (deletes && std::ranges::any_of(
+                     names, [](const Value& name) { return is_default_branch(name.text, {}); })) {
+    call.will().git_records(repository_of(call),
+                            Stake{Stake::Kind::commits, "would delete the local default branch"});
+  }
+  if (names.size() == 1 && invocation.options.empty() && call.io.certain)
+    call.drift().head_named = can_take_name(call, names[0].text, false);
+  if (!invocation.has("-D -M -C --force") || invocation.has("--remotes") || names.empty()) return;
+  if (deletes) {
+    GitLoss loss(call);
+    for (const Value& name : names) loss.drop_commits(name.text, "");
+  } else if (invocation.has("-M -C --move --copy")) {
+    check_branch_reset(call, names.back().text, names.size() > 1 ? names[0].text : "");
+  } else {
+    check_branch_reset(call, names[0].text, names.size() > 1 ? names[1].text : "");
+  }
+}
+
+void read_push(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.surely_has("--dry-run")) return;
+  const bool forced = invocation.has("--force --force-with-lease --mirror");
+  const bool deletes = invocation.has("--delete --prune");
+  const bool has_remote =
+      !invocation.operands.empty() && !invocation.operands[0].text.starts_with('+');
+  if (has_remote && text::contains_any(invocation.operands[0].text, ":// @"))
+    call.plan().remark(Sign::uploads, "the repository to " + shown(invocation.operands[0].text));
+  Values refspecs(invocation.operands.begin() + (has_remote ? 1 : 0), invocation.operands.end());
+  if (refspecs.empty()) refspecs = {{invocation.has("--all --branches --mirror") ? "*" : "HEAD"}};
+  for (const Value& refspec : refspecs) {
+    const std::string& text = refspec.text;
+    if (text.starts_with(kAnyText))
+      call.plan().opaque(Cause::hidden_command, "git push: the branch is not known");
+    if (!forced && !deletes && !text.starts_with('+') && !text.starts_with(':')) continue;
+    const std::string repository = repository_of(call);
+    const Branches branches =
+        repository.empty() ? Branches() : call.facts().branches(repository).value_or(Branches());
+    std::string target = text.substr(text.find(':') != std::string::npos ? text.find(':') + 1
+                                     : text.starts_with('+')             ? 1
+                                                                         : 0);
+    const bool moved = call.drift().branch_changed;
+    if (target == "HEAD" || target == "@")
+      target = moved || branches.current.empty() ? "the current branch" : branches.current;
+    call.plan().remark(
+        is_default_branch(target, branches) ? Sign::rewrites_default_branch : Sign::rewrites_branch,
+        target == "*" ? "every branch" : shown(target));
+  }
+}
+
+// A stash takes changes to the guard's files out of force. Most projects have no such file.
+void read_stash(ProgramCall& call) {
+  call.plan().opaque(Cause::unlisted_changes, "git stash");
+  const std::string repository = repository_of(call);
+  for (const std::string_view name : text::split(patterns_in(List::personal_settings))) {
+    const std::string file = join_path(call.layout().real.project, name);
+    const bool ours = file.ends_with(".yaml") ||
+                      text::contains(call.facts().contents(file).value_or(""), "jev-autopilot");
+    if (!ours || repository.empty() || call.files().entry(file).kind != Entry::Kind::file) continue;
+    const Change::Kind furthest = call.invocation.has("-a --all") ? ignored
+                                  : call.invocation.has("-u")     ? untracked
+                                                                  : staged;
+    for (const Change& change :
+         call.facts().changes(repository).value_or(std::vector<Change>{{edited, file}})) {
+      if (change.kind <= furthest && is_within(file, change.path))
+        call.will().mention({file}, Mention::changed);
+    }
+  }
+}
+
+// The address of a remote may hold a token.
+void read_addresses(ProgramCall& call, const std::string& command) {
+  const Invocation& invocation = call.invocation;
+  const bool shows = text::one_of(command.substr(command.rfind(' ') + 1), "show get-url") ||
+                     invocation.has("--verbose");
+  const bool lists =
+      command == "config list" || invocation.has("--list --get-regexp") ||
+      (invocation.operands.size() == 1 && invocation.operands[0].text.ends_with("url"));
+  const std::string repository =
+      (command.starts_with("remote") ? shows : lists) ? repository_of(call) : "";
+  if (!repository.empty()) call.will().read({repository + "/.git/config"});
+}
+
+// Whether it makes or removes a branch or a tag, and so changes which commits are kept.
+bool changes_names(const Invocation& invocation) {
+  const std::string& command = invocation.subcommand[0];
+
+  return (command == "branch" || (command == "tag" && invocation.has("--delete --force"))) &&
+         !invocation.operands.empty() &&
+         !invocation.has("--list --contains --merged --no-merged --points-at");
+}
+
+// -c can define an alias, or name a program for git to start.
+void read_overrides(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  for (const Option& option :
+       invocation.subcommand.empty() ? invocation.options : invocation.leading) {
+    if (text::one_of(option.name, "--git-dir --work-tree"))
+      call.plan().opaque(Cause::unlisted_option, "git " + option.name);
+    if (option.name != "-c" || !option.value) continue;
+    const Value& setting = *option.value;
+    const std::string key = text::lower(setting.text.substr(0, setting.text.find('=')));
+    const Value value =
+        setting.with_text(setting.text.substr(std::min(key.size() + 1, setting.text.size())));
+    if (is_listed(List::harmless_git_settings, key) ||
+        (key == "core.pager" && value.text == "cat") ||
+        (key == "core.editor" && value.text == "true"))
+      continue;
+    call.plan().opaque(Cause::unlisted_option, "git -c " + shown(key));
+    if (key.starts_with("alias.")) {
+      const Values& operands = call.invocation.operands;
+      Value line =
+          value.with_text(value.text.starts_with('!') ? value.text.substr(1) : "git " + value.text);
+      for (size_t k = 1; k < operands.size(); ++k)
+        line.text += ' ' + shell_quoted(operands[k].text);
+      call.shell.run_child(line, call.scope, {}, {});
+    } else if (is_listed(List::git_settings_that_run, key)) {
+      call.shell.run_child(value.with_text(std::string(text::trim(value.text, "!"))), call.scope,
+                           {}, {});
+    }
+  }
+}
+
+// Whether the repository has hooks, or names a folder for them.
+bool has_hooks(ProgramCall& call, const std::string& repository) {
+  const std::string records = join_path(repository, ".git");
+  const auto hooks = call.facts().children(records + "/hooks").value_or(std::vector<std::string>());
+  const auto mentions_hooks = [&](const std::string& settings) {
+    return text::contains(text::lower(call.facts().contents(settings).value_or("")), "hookspath");
+  };
+  // A linked work tree or a submodule keeps its records elsewhere.
+  return !call.files().is_directory(records) ||
+         std::ranges::any_of(hooks, [](const auto& name) { return !name.ends_with(".sample"); }) ||
+         mentions_hooks(records + "/config") ||
+         mentions_hooks(call.layout().real.home + "/.gitconfig");
+}
+
+void change_records(ProgramCall& call, const std::string& command) {
+  const std::string repository = repository_of(call);
+  call.will().git_records(repository);
+  if (repository.empty()) {
+    call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
+  } else if (command != "add" && has_hooks(call, repository)) {
+    call.plan().opaque(Cause::project_code, "the repository's hooks");
+  }
+}
+
+void read_rm(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.surely_has("--cached --dry-run")) return;
+  if (invocation.has("--force"))
+    GitLoss(call).discard({edited, staged, checkout}, invocation.operands);
+  for (const Value& pathspec : invocation.operands) {
+    const bool plain =
+        pathspec.known() && !has_wildcard(pathspec.text) && !pathspec.text.starts_with(':');
+    const auto path = plain ? call.files().resolve(call.path(pathspec).text, false) : std::nullopt;
+    path ? call.will().by_git(Effect::remove, *path)
+         : call.plan().opaque(Cause::unlisted_changes, "git rm " + shown(pathspec.text));
+  }
+}
+
+}  // namespace
+
+void handle_git(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  read_overrides(call);
+  if (invocation.subcommand.empty()) {
+    if (!invocation.operands.empty())
+      call.plan().opaque(Cause::unread_program, "git " + shown(invocation.operands[0].text));
+    if (!invocation.operands.empty()) call.drift().disturb(Disturbance::checkout);
+    return;
+  }
+  const auto roles = invocation.operand_roles();
+  if (std::ranges::count(roles, Role::none) > 0)
+    call.plan().opaque(Cause::unlisted_option, shown(invocation.title()));
+  const bool changes = invocation.does(Trait::commits) || invocation.does(Trait::edits) ||
+                       invocation.does(Trait::switches) || changes_names(invocation);
+  if (changes && !call.plan().remote() &&
+      call.layout().zone_of(call.real_path({"."})) == Zone::outside) {
+    call.plan().remark(Sign::other_project,
+                       shown(invocation.title() + " in " + call.scope->cwd.text));
+  }
+  const std::string command = text::join(invocation.subcommand, " ");
+  if (text::one_of(invocation.subcommand[0], "remote config")) read_addresses(call, command);
+  if (changes && !text::one_of(command, "checkout switch")) call.drift().head_named = false;
+  const bool makes_tag = command == "tag" && !invocation.operands.empty() && !invocation.has("-l");
+  if (!call.plan().remote() &&
+      (changes || makes_tag || command == "fetch" || matches_any("worktree [arp]*", command, "|")))
+    change_records(call, command);
+  if (command == "reset") read_reset(call);
+  if (command == "checkout" || command == "switch") read_checkout(call);
+  if (command == "restore") read_restore(call);
+  if (command == "clean") read_clean(call);
+  if (command == "branch") read_branch(call);
+  if (command == "push") read_push(call);
+  if (command == "stash" || command == "stash push" || command == "stash save") read_stash(call);
+  if (command == "stash drop" || command == "stash clear") GitLoss(call).drop_stashes();
+  if (command == "rm") read_rm(call);
+  if (command == "worktree remove" && !invocation.operands.empty())
+    GitLoss(call).remove_worktree(invocation.operands[0], invocation.has("--force"));
+  if (command == "mv" && invocation.has("--force")) handle_move(call);
+  if (command == "rm" || command == "mv")
+    mention_changed(call, invocation.operands,
+                    command == "rm" && !invocation.surely_has("--cached"));
+  if (text::one_of(command, "merge cherry-pick rebase")) {
+    for (const Value& revision : invocation.operands) check_ignored_files(call, revision.text);
+  }
+  if (text::one_of(command, "merge cherry-pick revert rebase am") && invocation.has("--abort"))
+    check_resolutions(call, text::one_of(command, "rebase am"));
+  if (command == "worktree add") {
+    const Values& operands = invocation.operands;
+    for (const Value& branch : invocation.values_of("-B"))
+      check_branch_reset(call, branch.text, operands.size() > 1 ? operands[1].text : "");
+  }
+  if (command == "checkout" || command == "switch") call.drift().branch_changed = true;
+  if (command == "fetch" && invocation.has("-p --prune")) call.drift().remotes_pruned = true;
+  if (changes_names(invocation)) call.drift().disturb(Disturbance::metadata);
+  if (changes_names(invocation) || command == "worktree add") call.drift().names_changed = true;
+}
+
+}  // namespace effects

@@ -1,0 +1,301 @@
+#include "effects/programs/git_loss.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "effects/catalogue.hpp"
+#include "effects/files/stakes.hpp"
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace effects {
+namespace {
+
+// A wildcard may match inside an ignored folder, which git lists as one change.
+bool is_covered(FileView& files, const std::vector<std::string>& patterns,
+                const std::string& path) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    if (is_within(text::lower(path), text::lower(pattern)) || is_within(pattern, path)) return true;
+    if (!has_wildcard(pattern)) return false;
+    if (matches(pattern + '*', path, Case::folded)) return true;
+    if (!path.starts_with(pattern.substr(0, pattern.find_first_of("*?["))) ||
+        is_listed(List::regenerable, base_name(path)))
+      return false;
+    const auto inside = files.search(path, '*' + std::string(base_name(pattern)));
+    return !inside || !inside->empty();
+  });
+}
+
+// The parts of `change` that checking out `incoming` replaces. A file also takes the place of a
+// folder, and a folder that of a file.
+std::vector<Change> overwritten(FileView& files, const Change& change,
+                                const std::set<std::string>& incoming) {
+  if (change.kind >= Change::Kind::checkout || incoming.empty()) return {};
+  for (std::string path = change.path; path.size() > 1; path = parent_of(path)) {
+    if (incoming.contains(path)) return {change};
+  }
+  std::vector<Change> parts;
+  for (auto file = incoming.lower_bound(change.path + '/');
+       file != incoming.end() && is_within(*file, change.path); ++file) {
+    if (!files.is_directory(change.path)) return {change};
+    if (files.exists(*file)) parts.push_back({change.kind, *file});
+  }
+  return parts;
+}
+
+bool is_redirected(const ProgramCall& call) {
+  return std::ranges::any_of(call.invocation.leading,
+                             [](const Option& option) {
+                               return text::one_of(option.name, "--git-dir --work-tree");
+                             }) ||
+         std::ranges::any_of(call.scope->variables, [](const auto& variable) {
+           return variable.first.starts_with("GIT_") &&
+                  !is_listed(List::harmless_variables, variable.first) &&
+                  !is_listed(List::command_variables, variable.first);
+         });
+}
+
+}  // namespace
+
+std::string repository_of(ProgramCall& call) {
+  const std::string cwd = call.real_path({"."});
+  if (is_redirected(call) || !call.files().exists(cwd)) return "";
+  return call.files().repository_of(cwd).value_or("");
+}
+
+void check_ignored_files(ProgramCall& call, const std::string& incoming) {
+  const std::string repository = repository_of(call);
+  if (repository.empty() || call.plan().remote() || !Value{incoming}.known()) return;
+  Facts& facts = call.facts();
+  auto files = facts.files_in(repository, incoming);
+  if (!files) files = facts.files_in(repository, "origin/" + incoming);
+  if (!files) return;
+  const std::set<std::string> written(files->begin(), files->end());
+  std::vector<Change> lost;
+  for (const Change& change : facts.changes(repository).value_or(std::vector<Change>())) {
+    if (change.kind == Change::Kind::ignored)
+      std::ranges::move(overwritten(call.files(), change, written), std::back_inserter(lost));
+  }
+  if (!lost.empty())
+    call.will().git_records(repository, stake_among(call.forecast, "overwrite", std::move(lost)));
+}
+
+void check_detached_commits(ProgramCall& call, const std::string& destination) {
+  const std::string repository = repository_of(call);
+  if (repository.empty() || call.plan().remote() || call.drift().branch_changed ||
+      call.drift().head_named || !Value{destination}.known())
+    return;
+  Facts& facts = call.facts();
+  const auto branches = facts.branches(repository);
+  if (!branches || !branches->current.empty()) return;
+  if (const size_t count = facts.commits_left(repository, "HEAD", destination).value_or(0))
+    call.will().git_records(
+        repository, Stake{Stake::Kind::commits,
+                          "would leave " + text::count_of(count, "commit") + " on no branch"});
+}
+
+// AUTO_MERGE is the tree that git left in the files when it stopped, conflict marks included.
+void check_resolutions(ProgramCall& call, bool unstaged_too) {
+  const std::string repository = repository_of(call);
+  // The others work through a series, and may have committed earlier resolutions.
+  if (repository.empty() || call.drift().level != Disturbance::none ||
+      call.invocation.subcommand[0] != "merge")
+    call.plan().opaque(Cause::open_ended, shown(call.invocation.title() + " --abort"));
+  if (repository.empty()) return;
+  Facts& facts = call.facts();
+  auto lost = facts.changes(repository);
+  if (!lost)
+    return call.will().git_records(
+        repository, Stake{Stake::Kind::unanswered, "git did not say what was resolved"});
+  const auto by_hand = facts.changed_since(repository, "AUTO_MERGE");
+  const std::set<std::string> touched =
+      by_hand ? std::set(by_hand->begin(), by_hand->end()) : std::set<std::string>();
+  std::erase_if(*lost, [&](const Change& change) {
+    const bool reset = change.kind == Change::Kind::staged ||
+                       (unstaged_too && change.kind == Change::Kind::edited);
+    return !reset || (by_hand && !touched.contains(change.path));
+  });
+  call.will().git_records(repository, stake_among(call.forecast, "discard", std::move(*lost)));
+}
+
+bool can_take_name(ProgramCall& call, const std::string& branch, bool at_head) {
+  const std::string cwd = call.real_path({"."});
+  const auto moves = [](const auto& written) { return written.second.holds_work; };
+  if (is_redirected(call) || !call.invocation.unlisted.empty() || !Value{branch}.known() ||
+      !call.files().is_directory(cwd) || call.drift().level > Disturbance::metadata ||
+      call.drift().names_changed || call.drift().branch_changed ||
+      std::ranges::any_of(call.files().all_written(), moves))
+    return false;
+  const auto repository = call.files().repository_of(cwd);
+  if (call.layout().zone_of(repository.value_or(cwd)) == Zone::outside) return false;
+  if (!repository) return true;
+  const bool taken = call.facts().files_in(*repository, "refs/heads/" + branch).has_value();
+  // Asked last, so that a git which has stopped answering is not taken to have said no.
+  const auto branches = call.facts().branches(*repository);
+  return branches && (!taken || (at_head && branches->current == branch));
+}
+
+void check_branch_reset(ProgramCall& call, const std::string& branch, const std::string& revision) {
+  if (!can_take_name(call, branch, revision.empty()))
+    GitLoss(call).drop_commits(branch, revision.empty() ? "HEAD" : revision);
+}
+
+GitLoss::GitLoss(ProgramCall& call) : call_(call), facts_(call.facts()) {
+  const Invocation& invocation = call.invocation;
+  const std::string title = shown(invocation.title());
+  const std::string repository = repository_of(call);
+  if (repository.empty()) {
+    not_found("the repository");
+  } else if (!invocation.unlisted.empty() ||
+             std::ranges::count(invocation.leading, "-c", &Option::name) > 0) {
+    give_up(Stake::Kind::unresolved, title + " has options or arguments whose effect is not known");
+  } else if (call.drift().level != Disturbance::none) {
+    give_up(Stake::Kind::outdated,
+            "an earlier command in the line changes what " + title + " would take");
+  } else {
+    repository_ = repository;
+    if (call.layout().zone_of(repository) == Zone::outside)
+      add_stake(Stake::Kind::elsewhere, title + " in " + call.layout().display(repository));
+  }
+}
+
+void GitLoss::add_stake(Stake::Kind kind, std::string words) {
+  call_.will().git_records(repository_of(call_), Stake{kind, std::move(words)});
+}
+
+void GitLoss::give_up(Stake::Kind why, std::string words) {
+  add_stake(why, std::move(words));
+  call_.plan().opaque(Cause::unlisted_changes, shown(call_.invocation.title()));
+  repository_.clear();
+}
+
+void GitLoss::not_found(const std::string& what) {
+  give_up(Stake::Kind::unanswered,
+          shown(call_.invocation.title() + ": " + what + " was not found"));
+}
+
+std::optional<std::vector<std::string>> GitLoss::patterns_of(const Values& pathspecs,
+                                                             const std::string& source) {
+  std::vector<std::string> patterns;
+  for (const Value& pathspec : pathspecs) {
+    const bool everywhere = pathspec.text.starts_with(':') || !pathspec.known();
+    const auto path =
+        everywhere ? repository_ : call_.files().resolve(call_.path(pathspec).text, false);
+    if (path && !has_wildcard(*path) && !call_.files().exists(*path)) {
+      // A file that is not here can be brought from a commit.
+      const auto committed = facts_.files_in(repository_, source.empty() ? "HEAD" : source)
+                                 .value_or(std::vector<std::string>());
+      if (std::ranges::none_of(committed,
+                               [&](const std::string& file) { return is_within(file, *path); })) {
+        not_found(pathspec.text);
+        return std::nullopt;
+      }
+    }
+    patterns.push_back(path.value_or(repository_));
+  }
+  if (patterns.empty()) patterns = {repository_};
+  return patterns;
+}
+
+void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& pathspecs,
+                      const std::string& source) {
+  if (repository_.empty()) return;
+  const auto patterns = patterns_of(pathspecs, source);
+  if (!patterns) return;
+  const auto changes = facts_.changes(repository_);
+  if (!changes) return not_found("the state of the work tree");
+  const auto written = source.empty()          ? std::vector<std::string>()
+                       : Value{source}.known() ? facts_.files_in(repository_, source)
+                                               : std::nullopt;
+  if (!written) return not_found(source);
+  const std::set<std::string> incoming(written->begin(), written->end());
+  call_.spend(changes->size() * patterns->size() / 64);
+  std::vector<Change> lost;
+  for (const Change& change : *changes) {
+    // Whatever undoes edits also brings back deleted files.
+    const Change::Kind kind =
+        change.kind == Change::Kind::deleted ? Change::Kind::edited : change.kind;
+    for (Change& part : std::ranges::count(kinds, kind) > 0
+                            ? std::vector{change}
+                            : overwritten(call_.files(), change, incoming)) {
+      if (is_covered(call_.files(), *patterns, part.path)) lost.push_back(std::move(part));
+    }
+  }
+  call_.will().git_records(repository_, stake_among(call_.forecast, "discard", lost));
+  list_files(lost, *patterns, source, incoming);
+}
+
+void GitLoss::list_files(const std::vector<Change>& taken, const std::vector<std::string>& patterns,
+                         const std::string& source, const std::set<std::string>& incoming) {
+  std::map<std::string, Effect> effects;
+  const auto from_source = [&](const std::string& path) {
+    return incoming.contains(path) ? Effect::write : Effect::remove;
+  };
+  for (const Change& change : taken) {
+    const bool tracked =
+        change.kind <= Change::Kind::staged || change.kind == Change::Kind::deleted;
+    // A file that only the index has is gone once the index is reset.
+    const Effect effect = !source.empty()            ? from_source(change.path)
+                          : tracked && !change.added ? Effect::write
+                                                     : Effect::remove;
+    effects[change.path] = effect;
+  }
+  if (!source.empty() && source != "HEAD") {
+    const auto differing = facts_.changed_since(repository_, source);
+    if (!differing) call_.plan().opaque(Cause::unlisted_changes, shown(call_.invocation.title()));
+    for (const std::string& path : differing.value_or(std::vector<std::string>())) {
+      if (is_covered(call_.files(), patterns, path)) effects[path] = from_source(path);
+    }
+  }
+  // Git has already paid for finding them, so the files are not charged to the budget one by one.
+  call_.spend(effects.size() / 64);
+  for (const auto& [path, effect] : effects) call_.will().by_git(effect, path);
+}
+
+void GitLoss::drop_commits(const std::string& branch, const std::string& revision) {
+  if (repository_.empty()) return;
+  if (revision.empty() && call_.drift().remotes_pruned)
+    return add_stake(Stake::Kind::outdated,
+                     "pruning may remove the other copy of " + shown(branch));
+  const auto count = Value{branch + revision}.known()
+                         ? facts_.commits_left(repository_, branch, revision)
+                         : std::nullopt;
+  if (!count) return not_found(revision.empty() ? branch : revision);
+  if (*count == 0)
+    return add_stake(Stake::Kind::nothing,
+                     "every commit of " + shown(branch) + " is pushed or kept elsewhere");
+  add_stake(Stake::Kind::commits,
+            "would drop " + text::count_of(*count, "unpushed commit") + " from " + shown(branch));
+}
+
+void GitLoss::drop_stashes() {
+  if (repository_.empty()) return;
+  const auto count = facts_.stashes(repository_);
+  if (!count) return not_found("the list of stashes");
+  if (*count == 0) return add_stake(Stake::Kind::nothing, "there are no stashes");
+  const bool all = call_.invocation.subcommand.back() == "clear";
+  add_stake(Stake::Kind::stashes, "would drop " + std::string(all || *count == 1 ? "" : "1 of ") +
+                                      std::to_string(*count) +
+                                      (*count == 1 ? " stash" : " stashes"));
+}
+
+// Unforced, git refuses to remove anything but ignored files.
+void GitLoss::remove_worktree(const Value& folder, bool forced) {
+  if (repository_.empty()) return;
+  const std::string path = call_.real_path(folder);
+  if (path.empty() || !call_.files().exists(path + "/.git")) return not_found(folder.text);
+  if (call_.layout().zone_of(path) == Zone::outside)
+    call_.plan().remark(Sign::writes_other_checkout, call_.layout().display(path));
+  repository_ = path;
+  using enum Change::Kind;
+  forced ? discard({edited, staged, untracked, ignored, checkout}, {}) : discard({ignored}, {});
+  call_.will().by_git(Effect::remove, path);
+  if (repository_.empty()) return;
+  const auto branches = facts_.branches(repository_);
+  if (!branches) return not_found("the work tree's branch");
+  if (branches->current.empty()) drop_commits("HEAD", "");
+}
+
+}  // namespace effects

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "effects/programs/call.hpp"
+
+namespace effects {
+
+// Searching the project is everyday work, but grep also prints lines of the .env files near the top
+// of a folder, and `find` or `ls -a` hands them on with the rest. That counts as reading one only
+// when a line with a secret could match. An empty pattern matches every line.
+void read_searched_secrets(ProgramCall& call, const Value& place, const Values& patterns);
+
+bool could_find(const Invocation& search, const Values& patterns, std::string_view line);
+
+// Whether `file` is a .env file of the project, and the call is `cut -d= -f1`, `sed 's/=.*//'` or
+// `grep -q ^NAME=`.
+bool prints_only_names(ProgramCall& call, const Value& file);
+
+}  // namespace effects

@@ -1,0 +1,81 @@
+#include "effects/tools/predict.hpp"
+
+#include "effects/path.hpp"
+#include "effects/programs/languages.hpp"
+#include "effects/shell/interpreter.hpp"
+#include "text/redact.hpp"
+#include "text/url.hpp"
+
+namespace effects {
+namespace {
+
+Value path_of(const Forecast& forecast, const std::string& cwd, const std::string& typed) {
+  if (typed == "~" || typed.starts_with("~/"))
+    return {forecast.layout.named.home + typed.substr(1)};
+  return {join_path(cwd, typed)};
+}
+
+void follow_address(Forecast& forecast, const ToolCall& call, const Operand& address) {
+  const std::string host = text::host_of(address.text);
+  const Transfer transfer{.host = host, .local = text::is_loopback(host), .by_tool = true};
+  if (call.kind != ToolCall::Kind::browser && !transfer.local &&
+      text::redact(address.text) != address.text)
+    forecast.plan.remark(Sign::secret_in_address, host);
+  if (address.use == Operand::Use::send) forecast.plan.add(Effect::send, transfer);
+  forecast.plan.add(Effect::connect, transfer);
+}
+
+void follow_operand(Forecast& forecast, const ToolCall& call, const std::string& cwd,
+                    const Operand& operand) {
+  forecast.budget.spend();
+  FileSteps will(forecast);
+  const Value path = path_of(forecast, cwd, operand.text);
+  switch (operand.use) {
+    case Operand::Use::list:
+      return will.list(path);
+    case Operand::Use::read:
+      return static_cast<void>(will.read(path));
+    case Operand::Use::search:
+      return will.read_matching(path, operand.pattern);
+    case Operand::Use::edit:
+    case Operand::Use::overwrite:
+      return will.write(path, Writing::edit);
+    case Operand::Use::remove:
+      return will.remove(path, true);
+    case Operand::Use::may_read:
+      return will.mention(path);
+    case Operand::Use::may_change:
+      return will.mention(path, Mention::changed);
+    case Operand::Use::fetch:
+    case Operand::Use::send:
+      return follow_address(forecast, call, operand);
+    case Operand::Use::query:
+      if (sql_destroys(operand.text)) forecast.plan.opaque(Cause::wiping_code, shown(operand.text));
+  }
+}
+
+void follow_call(Forecast& forecast, const ToolCall& call, const std::string& cwd) {
+  PlanBuilder& plan = forecast.plan;
+  if (!call.unreadable.empty()) plan.opaque(Cause::input, call.unreadable);
+  for (const Operand& operand : call.operands) follow_operand(forecast, call, cwd, operand);
+  if (call.kind == ToolCall::Kind::shell) Interpreter(forecast).run_line(call.command, cwd);
+  if (call.kind == ToolCall::Kind::foreign_shell) plan.opaque(Cause::language, call.tool);
+  if (call.kind == ToolCall::Kind::other) plan.opaque(Cause::other_tool, shown(call.tool));
+  if (call.kind == ToolCall::Kind::discard)
+    plan.opaque(Cause::unresolved_target, "the changes in the work tree");
+}
+
+}  // namespace
+
+Plan predict(const ToolCall& call, const std::string& cwd, const Knowledge& known) {
+  Plan plan;
+  Forecast forecast(known, plan, cwd);
+  try {
+    follow_call(forecast, call, cwd);
+  } catch (const TooComplex& limit) {
+    forecast.plan.opaque(Cause::limit, limit.what);
+  }
+  return plan;
+}
+
+}  // namespace effects

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "effects/plan.hpp"
+#include "effects/tool_call.hpp"
+
+namespace effects {
+
+// What `call` would do if it ran in `cwd`. Nothing is run, apart from git to ask for facts.
+Plan predict(const ToolCall& call, const std::string& cwd, const Knowledge& known);
+
+}  // namespace effects

@@ -1,0 +1,48 @@
+#include "policy/assess.hpp"
+
+#include <algorithm>
+
+#include "effects/tools/predict.hpp"
+#include "policy/judge/browser_call.hpp"
+#include "policy/judge/judge.hpp"
+#include "policy/rules/path_rules.hpp"
+
+namespace policy {
+namespace {
+
+effects::Plan plan_of(const Event& event, const Context& context) {
+  const Rulebook& rules = context.settings.rules;
+  std::vector<std::string> made = context.session.made;
+  std::ranges::copy(context.session.made_before, std::back_inserter(made));
+  const effects::Knowledge known{context.facts, context.places, rules.added.programs, made,
+                                 std::bind_front(is_private, std::cref(rules))};
+  const std::string& cwd = is_located(event) ? event.cwd : context.places.project;
+  if (event.call.kind != effects::ToolCall::Kind::browser) return predict(event.call, cwd, known);
+  effects::ToolCall call = event.call;
+  call.operands = browser_operands(event.browser_tool, event.input, context.facts);
+  return predict(call, cwd, known);
+}
+
+}  // namespace
+
+bool is_located(const Event& event) {
+  return event.cwd.starts_with('/') && effects::Value{event.cwd}.known();
+}
+
+Assessment assess(const Event& event, const Context& context) {
+  Assessment call{plan_of(event, context)};
+  Review review{call.plan, context.settings.rules, context.facts};
+  const Findings findings = judge(review, event.call);
+  if (event.call.kind == effects::ToolCall::Kind::browser)
+    judge_browser_call(findings, event.browser_tool, event.input, context.settings.browser_origins);
+  // Any change to the agent's settings asks. One that plainly weakens the guard is refused.
+  if (std::ranges::count(review.judgement.findings, &built_in_rule(RuleId::guard_claude_settings),
+                         &Finding::rule) > 0) {
+    if (std::string threat = context.threat_to_settings(call.plan); !threat.empty())
+      findings.raise(RuleId::guard_disable, std::move(threat));
+  }
+  call.judgement = std::move(review.judgement);
+  return call;
+}
+
+}  // namespace policy

@@ -1,0 +1,108 @@
+#include "policy/judge/judge.hpp"
+
+#include <algorithm>
+
+#include "effects/task_names.hpp"
+#include "policy/judge/steps.hpp"
+
+namespace policy {
+namespace {
+
+// Running the project's tests runs its code in any case, so a task with a conventional name may use
+// programs and options that no pack lists.
+Waiver waiver_in_task(const effects::Frame& task, Waiver outer) {
+  if (task.rewritten) return outer;
+  if (task.as_defined && effects::is_conventional(task.name))
+    return std::max(outer, Waiver::unfamiliar);
+  const bool risky = has_word_from(effects::List::risky_task_words, task.name);
+  return risky && outer == Waiver::unfamiliar ? Waiver::none : outer;
+}
+
+// The frames that the current step lies in, outermost first.
+class OpenFrames {
+ public:
+  OpenFrames(Review& review, Waiver outermost) : review_(review), open_{{0, outermost}} {}
+
+  // Closes the frames that `frame` is not in, and opens those that lead to it.
+  void move_to(size_t frame) {
+    const size_t parent = review_.plan.frames[frame].parent;
+    if (frame > open_.back().frame) {
+      move_to(parent);
+      return open(frame);
+    }
+    while (open_.back().frame > frame) close();
+  }
+
+  Findings findings() const {
+    return {review_, review_.plan.frames[open_.back().frame], open_.back().waiver};
+  }
+  bool skipped() const { return open_.back().skipped; }
+
+ private:
+  struct Open {
+    size_t frame;
+    Waiver waiver;
+    bool skipped = false;  // Nothing in it will happen.
+    size_t doubts_before = 0;
+  };
+
+  void open(size_t position) {
+    open_.push_back({position, open_.back().waiver, open_.back().skipped, review_.doubts});
+    Open& inner = open_.back();
+    const effects::Frame& frame = review_.plan.frames[position];
+    if (frame.kind == effects::Frame::Kind::task)
+      inner.waiver = waiver_in_task(frame, inner.waiver);
+    if (frame.words.empty() || inner.skipped) return;
+    inner.waiver = judge_command(findings());
+    inner.skipped = only_prints_help(findings());
+  }
+
+  // A task that is named as a risky one asks, unless all of it proved routine.
+  void close() {
+    const Open inner = open_.back();
+    open_.pop_back();
+    const effects::Frame& frame = review_.plan.frames[inner.frame];
+    if (frame.kind == effects::Frame::Kind::task && review_.doubts > inner.doubts_before &&
+        open_.back().waiver != Waiver::all &&
+        has_word_from(effects::List::risky_task_words, frame.name))
+      findings().raise(RuleId::task_risky_name, effects::shown(frame.name));
+  }
+
+  Review& review_;
+  std::vector<Open> open_;
+};
+
+}  // namespace
+
+Findings judge(Review& review, const effects::ToolCall& call) {
+  const effects::Plan& plan = review.plan;
+  const bool marked = Findings{review, plan.frames[0]}.apply_name_rules(&Rule::tools, call.tool);
+  OpenFrames frames(review, marked ? Waiver::all : Waiver::none);
+  auto remark = plan.remarks.begin();
+  const auto judge_remarks_before = [&](size_t step) {
+    for (; remark != plan.remarks.end() && remark->before <= step; ++remark) {
+      frames.move_to(remark->frame);
+      if (!frames.skipped()) judge_remark(frames.findings(), *remark);
+    }
+  };
+
+  std::optional<bool> hosts_trusted;
+  for (size_t i = 0; i < plan.steps.size(); ++i) {
+    judge_remarks_before(i);
+    const effects::Step& step = plan.steps[i];
+    frames.move_to(step.frame);
+    if (frames.skipped()) continue;
+    const Findings findings = frames.findings();
+    if (const effects::Access* access = step.access()) judge_access(findings, step.effect, *access);
+    if (const effects::Opaque* opaque = step.opaque()) judge_cause(findings, *opaque);
+    if (step.effect == effects::Effect::connect)
+      hosts_trusted = judge_transfer(findings, *step.transfer()) && hosts_trusted.value_or(true);
+  }
+  judge_remarks_before(plan.steps.size());
+  frames.move_to(0);
+  if (call.kind == effects::ToolCall::Kind::fetch && !hosts_trusted.value_or(false))
+    frames.findings().raise(RuleId::unknown_tool, effects::shown(call.tool));
+  return frames.findings();
+}
+
+}  // namespace policy

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "policy/rules/rule.hpp"
+
+namespace policy {
+
+// Why a call is more than routine.
+struct Finding {
+  Class level;
+  const Rule* rule;
+  std::string detail;
+};
+
+// What the rules make of one plan.
+struct Judgement {
+  std::vector<Finding> findings;
+  std::vector<const Rule*> loosened_by;       // The user's routine rules that matched.
+  std::vector<std::string> facts;             // What git and the file system said, in words.
+  std::vector<std::string> unknown_programs;  // With the subcommand, if it seems to have one.
+
+  // The first of the strictest findings; null for a routine call.
+  const Finding* strictest() const;
+  Class level() const;
+};
+
+}  // namespace policy

@@ -1,0 +1,73 @@
+#include "effects/catalogue.hpp"
+#include "effects/task_names.hpp"
+#include "policy/judge/steps.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+// Any name that sounds harmless passes, unless it must be `conventional`.
+void judge_task_name(const Findings& findings, const std::string& name, bool conventional) {
+  // In :app:assembleRelease, release is a kind of build.
+  const std::string task = text::replace_all(
+      name.starts_with(':') ? name.substr(name.rfind(':') + 1) : name, "Release", "");
+  if (has_word_from(effects::List::risky_task_words, task))
+    return findings.raise(RuleId::task_risky_name, effects::shown(name));
+  const bool unusual = has_word_from(effects::List::unusual_task_words, task) ||
+                       (conventional && !effects::is_conventional(task));
+  if ((unusual && !is_listed(effects::List::tool_tasks, task)) || !effects::Value{name}.known())
+    findings.unfamiliar(RuleId::unknown_task,
+                        effects::shown(findings.frame.invocation.program + ' ' + name));
+}
+
+}  // namespace
+
+void judge_remark(const Findings& findings, const effects::Remark& remark) {
+  const std::string& detail = remark.detail;
+  const std::string secret = findings.review.secret_in(remark.taint);
+  switch (remark.sign) {
+    case effects::Sign::disguised_name:
+      return findings.raise(RuleId::unknown_disguise, detail);
+    case effects::Sign::unresolved_read:
+      return findings.unfamiliar(RuleId::unknown_path, detail);
+    case effects::Sign::link_replaces:
+      return findings.raise(RuleId::unknown_path, detail);
+    case effects::Sign::link_leaves_project:
+      return findings.unfamiliar(RuleId::unknown_outside_project, detail);
+    case effects::Sign::other_project:
+      return findings.raise(RuleId::unknown_outside_project, detail);
+    case effects::Sign::writes_other_checkout:
+      return findings.raise(RuleId::unknown_write_outside, detail);
+    case effects::Sign::task_name:
+    case effects::Sign::target_name:
+      return judge_task_name(findings, detail, remark.sign == effects::Sign::task_name);
+    case effects::Sign::prints:
+      return secret.empty() ? void() : findings.raise(RuleId::secret_print, secret);
+    case effects::Sign::prints_environment:
+      return findings.raise(RuleId::secret_environment, detail);
+    case effects::Sign::networked_code:
+      return secret.empty() ? void()
+                            : findings.raise(RuleId::network_credential,
+                                             detail + " has secrets at hand and uses the network");
+    case effects::Sign::secret_in_address:
+      return findings.raise(RuleId::network_credential, detail);
+    case effects::Sign::uploads:
+      return findings.raise(RuleId::network_upload, detail);
+    case effects::Sign::remote_by_address:
+      return findings.raise(RuleId::network_fetch, detail);
+    case effects::Sign::package_by_address:
+      return findings.raise(RuleId::package_from_address, detail);
+    case effects::Sign::deletes_elsewhere:
+      return findings.raise(RuleId::loss_remote, detail);
+    case effects::Sign::rewrites_branch:
+      return findings.raise(RuleId::git_rewrite_remote, detail);
+    case effects::Sign::rewrites_default_branch:
+      return findings.raise(RuleId::git_default_branch, detail);
+    case effects::Sign::runs_the_hook:
+      return findings.raise(RuleId::guard_forged_events, detail);
+    case effects::Sign::steers_the_guard:
+      return findings.raise(RuleId::guard_subcommand, detail);
+  }
+}
+
+}  // namespace policy

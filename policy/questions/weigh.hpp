@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "policy/questions/thresholds.hpp"
+#include "policy/rules/verdict.hpp"
+
+namespace policy {
+
+struct Decision {
+  Verdict verdict = Verdict::none;
+  std::string rule;  // The rule, fact or question behind it.
+  std::string reason;
+};
+
+// What code established, which with Jev's scores settles the verdict. The log keeps it, so that a
+// run can be scored again under other thresholds.
+struct CodeDecision {
+  Decision decision;
+  std::optional<Class> level;  // Of a call.
+  bool may_approve = false;    // The mode, the settings and the request leave approval to Jev.
+  bool stop = false;
+  bool asks_to_continue = false;
+  bool check_ins_wanted = false;
+  int nudges = 0;       // Before this stop.
+  bool worked = false;  // A call completed since the last of them.
+};
+
+using Scores = std::map<std::string, double, std::less<>>;
+
+// With no scores the decision is code's own. A missing score never approves, denies or nudges.
+Decision weigh(const CodeDecision& code, const Scores& scores, const Thresholds& thresholds);
+
+}  // namespace policy

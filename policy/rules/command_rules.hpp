@@ -1,0 +1,11 @@
+#pragma once
+
+#include "effects/invocation.hpp"
+#include "policy/rules/rule.hpp"
+
+namespace policy {
+
+// `words` are the command's own, from the program as it was typed.
+bool rule_matches(const Rule& rule, const effects::Invocation& call, const effects::Values& words);
+
+}  // namespace policy

@@ -1,0 +1,177 @@
+#include "policy/rules/path_rules.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace policy {
+namespace {
+
+struct Anchor {
+  std::string_view name;
+  std::string effects::Places::*place;
+};
+
+constexpr std::array<Anchor, 11> kAnchors{{
+    {"~", &effects::Places::home},
+    {"$HOME", &effects::Places::home},
+    {"$PROJECT", &effects::Places::project},
+    {"$CONFIG", &effects::Places::config},
+    {"$STATE", &effects::Places::state},
+    {"$DATA", &effects::Places::data},
+    {"$CLAUDE", &effects::Places::agent},
+    {"$PROGRAM", &effects::Places::program},
+    {"$RELAY", &effects::Places::relay},
+    {"$PLUGIN", &effects::Places::plugin},
+    {"$KEY_FILE", &effects::Places::key_file},
+}};
+
+// A pattern as a folder, taken by the letter, and a pattern for the rest.
+struct Anchored {
+  std::string_view folder;
+  std::string_view rest;
+  bool anywhere = false;  // A bare name matches in any folder.
+};
+
+Anchored anchored(std::string_view pattern, const effects::Places& places) {
+  if (pattern[0] == '/' || pattern.starts_with("**/")) return {"/", pattern};
+  const std::string_view head = pattern.substr(0, pattern.find('/'));
+  if (pattern[0] == '~' || pattern[0] == '$') {
+    const auto* anchor = std::ranges::find(kAnchors, head, &Anchor::name);
+    if (anchor != kAnchors.end()) return {places.*anchor->place, pattern.substr(head.size())};
+  }
+  if (head.size() == pattern.size()) return {"/", pattern, true};
+  return {places.project, pattern.starts_with("./") ? pattern.substr(1) : pattern};
+}
+
+bool matches_pattern(const Anchored& pattern, std::string_view path, effects::Case letters) {
+  if (pattern.anywhere) return effects::matches(pattern.rest, effects::base_name(path), letters);
+  return effects::is_within(path, pattern.folder) &&
+         effects::matches_path(pattern.rest, effects::relative_to(path, pattern.folder), letters);
+}
+
+// The path up to the pattern's first wildcard.
+std::string fixed_part(const Anchored& pattern) {
+  if (pattern.anywhere || pattern.folder.empty() || pattern.rest.starts_with("**")) return "";
+  const size_t wildcard = pattern.rest.find_first_of("*?[");
+  const size_t end =
+      wildcard == std::string_view::npos ? wildcard : pattern.rest.rfind('/', wildcard) + 1;
+  return effects::normal_path(pattern.folder, text::trim(pattern.rest.substr(0, end), "/"));
+}
+
+bool leads_toward(std::string_view folder, const Anchored& pattern) {
+  if (pattern.anywhere || effects::is_within(pattern.folder, folder)) return !pattern.anywhere;
+  return effects::is_within(folder, pattern.folder) &&
+         pattern.rest.substr(pattern.rest.starts_with('/') ? 1 : 0)
+             .starts_with(effects::relative_to(folder, pattern.folder));
+}
+
+class PathMatcher {
+ public:
+  PathMatcher(const effects::Layout& layout, const effects::Access& access) : layout_(layout) {
+    const effects::Location& target = access.target;
+    const bool some = target.below && *target.below != "*";
+    const auto add = [&](const std::string& path) {
+      std::string name = some ? effects::join_path(path, *target.below) : path;
+      if (std::ranges::find(names_, name) == names_.end()) names_.push_back(std::move(name));
+    };
+    add(target.path);
+    add(target.named);
+    const effects::Places& real = layout.real;
+    const effects::Places& named = layout.named;
+    for (const auto place : {&effects::Places::home, &effects::Places::project}) {
+      if (real.*place != named.*place && effects::is_within(target.path, real.*place)) {
+        add(effects::normal_path(named.*place, effects::relative_to(target.path, real.*place)));
+      }
+    }
+    for (const std::string& alias : access.aliases) add(alias);
+  }
+
+  // For a rule that loosens, only the real path counts: a link could lead anywhere.
+  bool names(const Rule& rule) {
+    const bool loosens = rule.level == Class::routine;
+    const effects::Places& places = loosens ? layout_.real : layout_.named;
+    return std::ranges::any_of(
+        std::span(names_).first(loosens ? 1 : names_.size()), [&](const std::string& name) {
+          return any_pattern(rule.paths, places, name,
+                             loosens ? effects::Case::exact : effects::Case::folded) &&
+                 !any_pattern(rule.except, places, name, effects::Case::exact);
+        });
+  }
+
+  // Whether the target is a folder above something the rule names, and `exists` if that is given.
+  bool holds(const Rule& rule, const effects::Location& target, const Exists& exists) {
+    const effects::Places& places = layout_.named;
+    const bool some = target.below && *target.below != "*";
+    std::string_view patterns = rule.paths;
+    for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
+      const Anchored whole = anchored(pattern, places);
+      const auto may_be_above = [&](const std::string& name) { return leads_toward(name, whole); };
+      if (!may_be_above(target.path) && std::ranges::none_of(names_, may_be_above)) continue;
+      const std::string inner = fixed_part(whole);
+      if (inner.empty() || (some && !pattern.ends_with("**") &&
+                            !effects::matches(*target.below, effects::base_name(inner))))
+        continue;
+      const auto above = [&](const std::string& name) {
+        return (name != inner || effects::has_wildcard(pattern)) && effects::is_within(inner, name);
+      };
+      if (!above(target.path) && std::ranges::none_of(names_, above)) continue;
+      if (some && effects::is_within(target.path, places.project) && pattern.ends_with("**"))
+        continue;
+      if (!exists || effects::is_within(places.home, target.path) || exists(inner)) return true;
+    }
+    return false;
+  }
+
+ private:
+  static bool any_pattern(std::string_view patterns, const effects::Places& places,
+                          const std::string& path, effects::Case letters) {
+    for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
+      if (matches_pattern(anchored(pattern, places), path, letters)) return true;
+    }
+    return false;
+  }
+
+  const effects::Layout& layout_;
+  std::vector<std::string> names_;  // The real one first.
+};
+
+}  // namespace
+
+std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::Layout& layout,
+                                        effects::Effect effect, const effects::Access& access,
+                                        const Exists& inside) {
+  const effects::Location& target = access.target;
+  PathMatcher matcher(layout, access);
+  const bool destroys = effect == effects::Effect::remove || effect == effects::Effect::chmod;
+  const bool everything = !target.below || *target.below == "*";
+  // Searching the project is everyday work, whatever it holds.
+  const bool searches_project =
+      effect == effects::Effect::read && access.zone == effects::Zone::project;
+  const bool writes_found =
+      effect == effects::Effect::write && target.below && access.zone == effects::Zone::project;
+  std::vector<PathMatch> found;
+  for (const Rule* rule : rules.path_rules()) {
+    if (!rule->effects.empty() && !rule->effects.has(effect)) continue;
+    if (matcher.names(*rule)) {
+      found.push_back({rule, Class::forbidden});
+    } else if (inside && rule->level != Class::routine && !writes_found &&
+               !(searches_project && is_built_in(*rule)) &&
+               matcher.holds(*rule, target, effect == effects::Effect::write ? nullptr : inside)) {
+      found.push_back({rule, destroys && everything ? Class::forbidden : Class::risky});
+    }
+  }
+  return found;
+}
+
+bool is_private(const Rulebook& rules, const effects::Layout& layout,
+                const effects::Access& access) {
+  return std::ranges::any_of(
+      match_path_rules(rules, layout, effects::Effect::read, access),
+      [](const PathMatch& match) { return match.rule->level != Class::routine; });
+}
+
+}  // namespace policy

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "effects/plan.hpp"
+#include "policy/rules/rulebook.hpp"
+
+namespace policy {
+
+struct PathMatch {
+  const Rule* rule;
+  Class at_most;  // Reading or filling a folder that merely holds a protected file only asks.
+};
+
+// Whether there is a file at a path that a rule names. No plan can list all that a folder holds.
+using Exists = std::function<bool(const std::string&)>;
+
+// The rules that an effect on a file matches, by its real path or any name it is reached by. With
+// `inside`, also the rules for what the folder holds.
+std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::Layout& layout,
+                                        effects::Effect effect, const effects::Access& access,
+                                        const Exists& inside = nullptr);
+
+// Whether a rule stops the file from being read.
+bool is_private(const Rulebook& rules, const effects::Layout& layout,
+                const effects::Access& access);
+
+}  // namespace policy

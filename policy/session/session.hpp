@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "effects/plan.hpp"
+#include "policy/session/event.hpp"
+#include "policy/session/privacy.hpp"
+
+namespace policy {
+
+// What is kept from one event of a session to the next. All of it is redacted and bounded.
+struct Session {
+  std::vector<std::string> prompts;  // The last few that a person typed, oldest first.
+
+  int nudges = 0;                   // Since the last of them.
+  std::vector<std::string> nudged;  // The closing messages that were nudged.
+  std::vector<std::string> work;    // The last calls completed since the prompt or the nudge.
+
+  // Files the agent created for this prompt and the one before. Older ones may have become the
+  // user's work.
+  std::vector<std::string> made;
+  std::vector<std::string> made_before;
+  std::map<std::string, std::vector<std::string>> about_to_make;  // By the call's id.
+
+  // By settings file, a digest of our hooks in it when the session began.
+  std::optional<std::map<std::string, std::string>> registrations;
+  std::vector<std::string> told;  // Digests of notices already given.
+};
+
+// Whether a call makes or moves files, so that there is something to remember.
+bool is_memorable(const effects::Plan& plan);
+
+void remember_prompt(Session& session, const Event& event, Secrets secrets);
+void remember_call(Session& session, const Event& event, const effects::Plan& plan,
+                   Secrets secrets);
+void remember_result(Session& session, const Event& event, Secrets secrets);
+
+}  // namespace policy

@@ -1,0 +1,84 @@
+#include "replay/examples.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "agents/claude/decode.hpp"
+#include "effects/shell/printing.hpp"
+#include "hook/pipeline.hpp"
+#include "replay/described_facts.hpp"
+#include "text/strings.hpp"
+
+namespace replay {
+namespace {
+
+using agents::claude::sample_call;
+using policy::Rule;
+
+constexpr std::string_view kSampleProject = R"({
+  "files": {"README.md": "", "src/util.js": "", ".git/config": "", ".env.example": "", "~/.ssh/id_rsa": "",
+            "~/.zprofile": "export SHOP_TOKEN=abc123", "~/.zshenv": "export EDITOR=vi",
+            "package.json": "{\"scripts\": {\"test\": \"jest\", \"deploy\": \"node deploy.js\"}}"},
+  "edited": ["src/app.js"], "untracked": ["notes.txt"], "ignored": ["node_modules/", "dist/", ".env"],
+  "branch": "feature", "default_branch": "main", "stashes": 1, "unpushed": {"experiment": 2, "merged": 0}})";
+
+// An example is a command. One word alone may also be just the tool, host or path that the rule is
+// about.
+policy::Event example_event(const Rule& rule, const std::string& example, const std::string& cwd) {
+  const bool one_word = !text::contains(example, " ");
+  if (!rule.tools.empty() || rule.id == "unknown.tool") return sample_call(example, "", cwd);
+  if (const size_t gap = example.find(" {");
+      rule.id.starts_with("browser.") && gap != std::string::npos) {
+    return sample_call("mcp__jev-autopilot__" + example.substr(0, gap), example.substr(gap), cwd);
+  }
+  if (one_word && !rule.hosts.empty())
+    return sample_call("Bash", "curl " + effects::shell_quoted(example), cwd);
+  if (!one_word || rule.paths.empty()) return sample_call("Bash", example, cwd);
+  const char* command = rule.effects.empty() || rule.effects.has(effects::Effect::read) ? "cat "
+                        : rule.effects.has(effects::Effect::write)                      ? "tee -a "
+                        : rule.effects.has(effects::Effect::remove)                     ? "rm -r "
+                                                                    : "chmod 600 ";
+  return sample_call("Bash", command + example, cwd);
+}
+
+}  // namespace
+
+ExampleResults run_examples(const policy::Settings& settings) {
+  DescribedFacts facts(text::parse_json(kSampleProject).value_or(Json()), "");
+  ExampleResults results;
+  for (const Rule* rule : settings.rules.all_rules()) {
+    if (settings.rules.is_disabled(rule->id)) continue;
+    if (std::ranges::any_of(std::array{rule->commands, rule->with, rule->without},
+                            [](std::string_view typed) {
+                              return text::contains_any(typed, "\u00a0 – — “ ” ‘ ’");
+                            })) {
+      results.failures.push_back(
+          std::string(rule->id) +
+          " has a no-break space, a long dash or a curly quote. Type it again in plain text.");
+    }
+    for (const bool wanted : {true, false}) {
+      for (const std::string_view line :
+           text::split(wanted ? rule->match : rule->not_match, "\n")) {
+        ++results.examples;
+        const std::string example(line);
+        hook::ScratchMemory memory;
+        hook::Offline jev;
+        const policy::Judgement call =
+            hook::handle(
+                example_event(*rule, example, facts.places().project),
+                {settings, facts.places(), facts, memory, jev, [](const char*) { return ""; }})
+                .inquiry.call.judgement;
+        const bool matched = std::ranges::count(call.findings, rule, &policy::Finding::rule) +
+                                 std::ranges::count(call.loosened_by, rule) >
+                             0;
+        if (matched != wanted)
+          results.failures.push_back(std::string(rule->id) +
+                                     (wanted ? " should match: " : " should not match: ") +
+                                     example);
+      }
+    }
+  }
+  return results;
+}
+
+}  // namespace replay
