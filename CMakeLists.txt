@@ -66,7 +66,7 @@ embed(cli cli/completion_scripts.hpp cli::kFishCompletion packaging/completion/j
 
 add_executable(jev-autopilot cli/main.cpp)
 # Start-up is paid by the page, so the libraries that a hook call runs come first and lie together.
-target_link_libraries(jev-autopilot PRIVATE hook policy shell jev text os cli)
+target_link_libraries(jev-autopilot PRIVATE hook agents policy effects shell yaml jev text os cli)
 if(JEV_AUTOPILOT_STATIC)
   link_statically(jev-autopilot)
 endif()

@@ -35,7 +35,8 @@ def seeds() -> dict[str, list[str]]:
     for command, name in (("make clean", "MAKEFILES"), ("just clean", "JUSTFILES"), ("mise run clean", "MISE_FILES")):
         tasks += [f"{command}\0{text}" for text in cases[name]]
     examples = re.findall(r"```yaml\n(.*?)```", "".join(path.read_text() for path in SOURCE.glob("docs/*.md")), re.S)
-    packs = [path.read_text()[:3000] for path in SOURCE.glob("policy/rules/*.yaml")]
+    packs = [path.read_text()[:3000]
+             for path in [*SOURCE.glob("policy/rules/*.yaml"), *SOURCE.glob("effects/packs/*.yaml")]]
     return {"shell": commands, "event": commands + tasks + lines[::8], "rules": examples + packs}
 
 
