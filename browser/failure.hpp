@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 // A browser task is a long chain of calls, any of which can find the browser gone. They throw, and
-// `Workspace::call` turns every exception into a result with the status `error`.
+// `ToolRunner::call` turns every exception into a result with the status `error`.
 namespace browser {
 
 // The task cannot go on; the message says why.

@@ -56,14 +56,14 @@ std::string file_named(const std::string& value, const Permit& permit) {
   return std::filesystem::is_regular_file(path, ignored) ? path.string() : "";
 }
 
-std::vector<Value> read_values(const Json& given, const Permit& permit) {
-  std::vector<Value> values;
+std::vector<SuppliedValue> read_values(const Json& given, const Permit& permit) {
+  std::vector<SuppliedValue> values;
   for (const auto& [name, item] : given.items()) {
     if (name.empty()) throw Failure("a value has no name");
     check_size("the name of a value", name.size(), kLongestName);
     size_t place = 0;
     for (const Json& one : item.is_array() ? item : Json::array({item})) {
-      Value value{item.is_array() ? name + "_" + std::to_string(++place) : name};
+      SuppliedValue value{item.is_array() ? name + "_" + std::to_string(++place) : name};
       value.text = one.is_string() ? one.get<std::string>() : one.is_null() ? "" : text::dump(one);
       check_size("the value " + name, value.text.size(), kLongestValue);
       value.secret = text::is_secret_value(name, value.text);
@@ -87,13 +87,13 @@ Identity read_identity(const Json& arguments) {
 
 }  // namespace
 
-const Value* Task::value_named(std::string_view name) const {
-  const auto found = std::ranges::find(values, name, &Value::name);
+const SuppliedValue* PageTask::value_named(std::string_view name) const {
+  const auto found = std::ranges::find(values, name, &SuppliedValue::name);
   return found == values.end() ? nullptr : &*found;
 }
 
-Task read_task(const Json& arguments, const Permit& permit) {
-  Task task;
+PageTask read_task(const Json& arguments, const Permit& permit) {
+  PageTask task;
   task.goal =
       text::trim(text::string_field(arguments, arguments.contains("goal") ? "goal" : "question"));
   check_size("the goal or question", task.goal.size(), kLongestGoal);

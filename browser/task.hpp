@@ -15,7 +15,7 @@ using Origins = std::set<std::string>;
 inline constexpr int kUsualMostActions = 25;
 
 // Text that the caller supplied. Jev picks among values by name, and never writes one.
-struct Value {
+struct SuppliedValue {
   std::string name;
   std::string text;
   bool secret = false;
@@ -44,10 +44,10 @@ struct Permit {
   std::string directory;  // Where a typed command's relative paths start.
 };
 
-struct Task {
+struct PageTask {
   std::string goal;  // Or the question of a check or a read.
   std::string url;
-  std::vector<Value> values;
+  std::vector<SuppliedValue> values;
   std::vector<std::string> require;
   size_t most_actions = kUsualMostActions;
   Origins origins;  // That of `url`, and those named.
@@ -59,11 +59,11 @@ struct Task {
   bool hand_off = false;
   bool finish = false;
 
-  const Value* value_named(std::string_view name) const;
+  const SuppliedValue* value_named(std::string_view name) const;
 };
 
 // Reads arguments that `check_arguments` has passed. Throws Failure, naming the argument.
-Task read_task(const Json& arguments, const Permit& permit);
+PageTask read_task(const Json& arguments, const Permit& permit);
 
 // Letters, digits, `-` and `_`: safe as the name of a file.
 bool is_plain_name(std::string_view name);

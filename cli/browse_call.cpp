@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "browser/failure.hpp"
-#include "browser/keeper.hpp"
-#include "browser/signals.hpp"
+#include "browser/server/keeper.hpp"
+#include "browser/server/signals.hpp"
 #include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "hook/log.hpp"
@@ -66,14 +66,14 @@ void log_browser_event(std::string_view event, Json fields) {
 int call_tool(browser::Tool tool, Json arguments) {
   browser::catch_signals();
   const bool in_space = arguments.contains("space");
-  const browser::Call call{
+  const browser::ToolRequest call{
       tool,
       std::move(arguments),
       {.kind = browser::Permit::Kind::typed, .directory = os::working_directory()},
       browser_setup()};
   Terminal terminal;
   const Json result = in_space ? browser::call_keeper(call, terminal, log_browser_event)
-                               : browser::Workspace(log_browser_event).call(call, terminal);
+                               : browser::ToolRunner(log_browser_event).call(call, terminal);
   Json shown = result;
   if (!in_space) shown.erase("space");
   const auto status = browser::status_named(text::string_field(result, "status"));

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "browser/visit.hpp"
+#include "browser/server/visit.hpp"
 
 // Runs a browser tool for a person at a terminal, who has approved it by typing it.
 namespace cli {

@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "browser/failure.hpp"
-#include "browser/mcp_server.hpp"
-#include "browser/signals.hpp"
+#include "browser/server/mcp_server.hpp"
+#include "browser/server/signals.hpp"
 #include "cli/browse_call.hpp"
 #include "cli/commands.hpp"
 #include "hook/grants.hpp"
@@ -11,7 +11,7 @@
 namespace cli {
 namespace {
 
-void admit_by_grant(browser::Call& call, const Json& meta) {
+void admit_by_grant(browser::ToolRequest& call, const Json& meta) {
   const auto grant =
       hook::claim_grant(os::state_directory(), text::string_field(meta, "claudecode/toolUseId"),
                         name_of(call.tool), call.arguments);
@@ -38,8 +38,8 @@ void add_mcp(CLI::App& app, Action& action) {
       ->callback([&action] {
         action = [] {
           browser::catch_signals();
-          browser::Workspace workspace(log_browser_event);
-          browser::serve_mcp(STDIN_FILENO, STDOUT_FILENO, workspace, admit_by_grant);
+          browser::ToolRunner runner(log_browser_event);
+          browser::serve_mcp(STDIN_FILENO, STDOUT_FILENO, runner, admit_by_grant);
           return 0;
         };
       });

@@ -1,7 +1,7 @@
 #include <iostream>
 
-#include "browser/memory.hpp"
-#include "browser/store.hpp"
+#include "browser/memory/memory.hpp"
+#include "browser/memory/store.hpp"
 #include "cli/browse_call.hpp"
 #include "cli/browse_options.hpp"
 #include "cli/terminal.hpp"

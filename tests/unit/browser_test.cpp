@@ -1,11 +1,11 @@
 #include <set>
 
-#include "browser/budget.hpp"
 #include "browser/failure.hpp"
-#include "browser/flow.hpp"
-#include "browser/irreversible.hpp"
-#include "browser/ranking.hpp"
-#include "browser/sections.hpp"
+#include "browser/loop/budget.hpp"
+#include "browser/loop/irreversible.hpp"
+#include "browser/loop/ranking.hpp"
+#include "browser/memory/flow.hpp"
+#include "browser/page/sections.hpp"
 #include "tests/unit/catch.hpp"
 
 namespace {
@@ -97,14 +97,14 @@ TEST_CASE("a ranking offers everything once, within the limits, whatever the siz
 }
 
 TEST_CASE("a flow takes a number for a name only where it named something") {
-  const browser::Task task{.goal = "Buy 2 of Kettle 2",
-                           .url = "http://shop.test/",
-                           .values = {{"count", "2"}, {"item", "kettle"}, {"size", "M"}}};
+  const browser::PageTask task{.goal = "Buy 2 of Kettle 2",
+                               .url = "http://shop.test/",
+                               .values = {{"count", "2"}, {"item", "kettle"}, {"size", "M"}}};
   browser::Progress progress;
   progress.steps = {{browser::Operation::type, {"textbox", "Count"}, {}, "count"},
                     {browser::Operation::click, {"radio", "Medium"}, {}, "size"},
                     {browser::Operation::click, {"button", "Add", "Kettle 2"}}};
-  const browser::Flow flow = browser::flow_from(to_json(make_flow(task, progress, {})));
+  const browser::SavedFlow flow = browser::flow_from(to_json(make_flow(task, progress, {})));
   CHECK(flow.steps[2].target.context == "{item} 2");
   CHECK(flow.arguments == std::vector<std::string>{"count", "item"});
   CHECK(flow.fixed == std::map<std::string, std::string>{{"size", "M"}});
@@ -115,7 +115,7 @@ TEST_CASE("a saved target matches one element or none") {
                                             control("link", "Cart (3)"),
                                             control("button", "Delete", "Invoice 13"),
                                             control("button", "Edit"), control("button", "Edit")}};
-  const auto find = [&](const browser::Target& saved) { return find_target(saved, {}, page); };
+  const auto find = [&](const browser::Locator& saved) { return find_target(saved, {}, page); };
   CHECK(find({"button", "pay $24.00"}) == page.elements.data());
   CHECK(find({"link", "Cart (0)"}) == &page.elements[1]);
   CHECK(find({"link", "Pay $30.50"}) == nullptr);

@@ -1,0 +1,216 @@
+#include "browser/loop/actor.hpp"
+
+#include "browser/failure.hpp"
+#include "browser/loop/decision.hpp"
+#include "browser/loop/irreversible.hpp"
+#include "browser/loop/questions.hpp"
+#include "text/strings.hpp"
+#include "text/url.hpp"
+
+namespace browser {
+namespace {
+
+constexpr std::string_view kNoEffect = "no visible effect";
+
+// How long an action that shows no effect is given to show one.
+constexpr std::chrono::milliseconds kEffectPatience{1000};
+constexpr std::chrono::milliseconds kWaitPatience{2000};
+constexpr std::chrono::milliseconds kScrollPatience{300};
+
+// An address that the browser would hand to another program, unseen by the guard on requests.
+bool leaves_browser(std::string_view address) {
+  const std::string_view scheme = address.substr(0, address.find(':'));
+  return !scheme.empty() && !text::one_of(scheme, "http https javascript");
+}
+
+bool same_words(std::string_view one, std::string_view other) {
+  return text::lower(text::trim(one)) == text::lower(text::trim(other));
+}
+
+}  // namespace
+
+Actor::Actor(const Job& job, Tab& tab)
+    : job_(job), tab_(tab), consent_(job, [&tab] { tab.pump(); }) {
+  tab_.take_stopped();
+  tab_.set_dialog_handler(
+      [this](const Dialog& dialog) { return consent_.answer(dialog, situation()); });
+}
+
+Actor::~Actor() {
+  tab_.set_dialog_handler({});
+}
+
+Situation Actor::situation() const {
+  return {job_.task, job_.progress, job_.secrets, snapshot(), before_ ? &*before_ : nullptr};
+}
+
+std::optional<Ending> Actor::open(const std::string& url) {
+  if (url.empty()) {
+    tab_.settle();
+  } else {
+    tab_.navigate(url);
+  }
+  capture_ = capture(tab_, job_.secrets);
+  return check_origins();
+}
+
+Ending Actor::off_origin(std::string_view what, std::string_view url) const {
+  const std::string origin = text::origin_of(url);
+  const std::string place = text::clip(job_.secrets.redact(origin.empty() ? url : origin), 200);
+  return {Status::blocked,
+          std::string(what) + " " + place + ", which is not among the task's origins"};
+}
+
+std::optional<Ending> Actor::check_origins() {
+  for (const Stopped& stopped : tab_.take_stopped()) {
+    if (!stopped.aside) return off_origin("the page tried to go to", stopped.url);
+    auto& steps = job_.progress.steps;
+    if (steps.empty()) continue;
+    Ending ending = off_origin("the page tried to open", stopped.url);
+    if (steps.back().note == kNoEffect) return ending;
+    steps.back().note = std::move(ending.info);
+  }
+  if (capture_.frames.empty()) return off_origin("the tab shows", snapshot().url);
+  return std::nullopt;
+}
+
+bool Actor::await_difference(std::chrono::milliseconds patience, bool numbers) {
+  const size_t known = fingerprint(snapshot(), numbers);
+  const os::Deadline deadline = os::Clock::now() + patience;
+  while (os::Clock::now() < deadline && tab_.await_change(deadline)) {
+    capture_ = capture(tab_, job_.secrets);
+    if (fingerprint(snapshot(), numbers) != known) return true;
+  }
+  return false;
+}
+
+bool Actor::ticks_by_itself(std::chrono::milliseconds patience) {
+  return tab_.await_change(os::Clock::now() + patience);
+}
+
+const std::string& Actor::address_of(const Move& go) const {
+  return go.value == nullptr ? job_.task.url : go.value->text;
+}
+
+// The guard on requests comes too late for these: a page's script has seen the input by then, and
+// a service worker answers without a request.
+std::optional<Ending> Actor::check_destination(const Move& move) const {
+  if (move.operation == Operation::go && !text::origin_of(address_of(move)).empty() &&
+      !tab_.allows(address_of(move))) {
+    return off_origin("the page tried to go to", address_of(move));
+  }
+  if (move.target == nullptr) return std::nullopt;
+  const Element& target = *move.target;
+  const bool secret = move.value != nullptr && (move.value->secret || target.role == "password");
+  const bool foreign = target.action.starts_with("http") ? !tab_.allows(target.action)
+                                                         : leaves_browser(target.action);
+  if (foreign && (secret || sends_form(move.operation, target, move.key))) {
+    return off_origin("the form is sent to", target.action);
+  }
+  if (can_commit(move.operation) && leaves_browser(target.href)) {
+    return off_origin("the link leads to", target.href);
+  }
+  return std::nullopt;
+}
+
+Attempt Actor::choose_option(Input& input, const Move& move, InputStep& step) {
+  const std::vector<SelectOption> options = input.options(*move.target);
+  if (options.empty()) return {Attempt::Result::stale};
+  const std::string& wanted = move.value == nullptr ? move.option : move.value->text;
+  for (const auto member : {&SelectOption::label, &SelectOption::value}) {
+    for (size_t index = 0; index < options.size() && !wanted.empty(); ++index) {
+      if (same_words(options[index].*member, wanted)) {
+        return input.select(*move.target, index, options[index].label);
+      }
+    }
+  }
+  std::vector<std::string> labels;
+  labels.reserve(options.size());
+  for (const SelectOption& option : options) labels.push_back(job_.secrets.redact(option.label));
+  const std::string what = "option of " + describe(*move.target);
+  const Ranked best = job_.adviser.rank(ranking_for(situation(), "option", what, labels)).front();
+  if (best.score < kLeastChoice) return {Attempt::Result::refused, "none of its options fits"};
+  if (move.value == nullptr) step.option = labels[best.index];
+  return input.select(*move.target, best.index, options[best.index].label);
+}
+
+Attempt Actor::perform(const Move& move, InputStep& step) {
+  Input input(tab_.page(), capture_);
+  switch (move.operation) {
+    case Operation::click:
+      if (move.checked == move.target->is("checked")) return {};
+      return input.click(*move.target);
+    case Operation::type:
+      if (move.target->role == "password") job_.secrets.add(move.value->text);
+      return input.type(*move.target, move.value->text, move.value->secret);
+    case Operation::enter:
+      return input.press(move.target, "Enter");
+    case Operation::key:
+      return input.press(move.target, move.key);
+    case Operation::select:
+      return choose_option(input, move, step);
+    case Operation::hover:
+      return input.hover(*move.target);
+    case Operation::drag:
+      return input.drag(*move.target, *move.destination);
+    case Operation::upload:
+      if (!move.value->file.empty()) return input.upload(*move.target, move.value->file);
+      return {Attempt::Result::refused, "the value names no file that this task may upload"};
+    case Operation::scroll:
+      return input.scroll(move.target);
+    case Operation::go:
+      if (!tab_.allows(address_of(move))) return {Attempt::Result::refused, "no URL was supplied"};
+      tab_.navigate(address_of(move));
+      return {};
+    default:
+      return {};
+  }
+}
+
+std::optional<Ending> Actor::act(std::span<const Move> moves) {
+  Progress& progress = job_.progress;
+  tab_.page().activity().forget();
+  bool acted = false;
+  for (const Move& move : moves) {
+    job_.caller.check_cancelled();
+    InputStep planned = step_of(move);
+    planned.reached = progress.reached;
+    if (auto ending = check_destination(move)) return ending;
+    if (auto ending = consent_.begin(move, snapshot(), planned)) return ending;
+    Attempt attempt = perform(move, planned);
+    if (attempt.result == Attempt::Result::covered) {
+      Input(tab_.page(), capture_).press(nullptr, "Escape");
+      tab_.settle();
+      attempt = perform(move, planned);
+    }
+    InputStep& step = progress.steps.emplace_back(std::move(planned));
+    step.result = attempt.result;
+    if (!attempt) step.note = text::clip(job_.secrets.redact(explain(attempt)), 240);
+    if (attempt && !std::exchange(acted, true)) ++progress.actions;
+    const bool last = &move == &moves.back() || attempt.result == Attempt::Result::stale;
+    if (last) observe(move, step);
+    if (auto ending = consent_.end(step)) return ending;
+    if (last) break;
+  }
+  return check_origins();
+}
+
+void Actor::observe(const Move& move, InputStep& step) {
+  tab_.settle();
+  before_ = std::exchange(capture_, capture(tab_, job_.secrets)).snapshot;
+  const bool waits = move.operation == Operation::wait;
+  const bool fills = (move.value != nullptr || move.checked) && move.operation != Operation::go;
+  if (step.performed() && fingerprint(snapshot(), !waits) == fingerprint(*before_, !waits)) {
+    if (move.operation == Operation::scroll) {
+      await_difference(kScrollPatience, true);
+    } else if (fills || tab_.was_stopped() ||
+               !await_difference(waits ? kWaitPatience : kEffectPatience, !waits)) {
+      step.note = kNoEffect;
+    }
+  }
+  for (const std::string& alert : tab_.page().take_alerts()) {
+    step.note = "the page said \"" + text::clip(job_.secrets.redact(alert), 200) + "\"";
+  }
+}
+
+}  // namespace browser

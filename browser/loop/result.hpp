@@ -1,0 +1,16 @@
+#pragma once
+
+#include "browser/loop/job.hpp"
+#include "os/file.hpp"
+
+// The fields of a result, which docs/browser.md lists. It holds no snapshot: keeping pages out of
+// the agent's context is the point of the loop.
+namespace browser {
+
+// What every call that opens a page gives.
+Json result_for(const Ending& ending, const Snapshot& page, const Usage& usage, os::Deadline start);
+
+// What a task with a goal adds. Steps before `first_step` belong to the call it went on from.
+Json account_of(const Job& job, Status status, const Snapshot& page, size_t first_step);
+
+}  // namespace browser

@@ -1,0 +1,216 @@
+#include "browser/page/tab.hpp"
+
+#include <algorithm>
+
+#include "browser/failure.hpp"
+#include "text/strings.hpp"
+#include "text/url.hpp"
+
+namespace browser {
+namespace {
+
+constexpr size_t kMostStopped = 20;
+
+// Requests that follow one another without end, as in polling, are not waited for past this.
+constexpr std::chrono::seconds kLongestChain{6};
+
+}  // namespace
+
+using namespace std::chrono_literals;
+
+Tab::Tab(Devtools& devtools, const std::string& target, const std::string& session)
+    : devtools_(devtools) {
+  pages_.emplace_back(devtools, origins_, target, session);
+}
+
+void Tab::close() {
+  for (const Page& page : pages_) popups_.push_back(page.target());
+  for (const std::string& target : popups_) {
+    devtools_.post({"Target.closeTarget", {{"targetId", target}}});
+  }
+}
+
+Page& Tab::page() {
+  const auto open = std::find_if_not(pages_.rbegin(), pages_.rend(), std::mem_fn(&Page::closed));
+  if (open == pages_.rend()) throw TaskLost("the tab was closed");
+  return *open;
+}
+
+bool Tab::allows(std::string_view url) const {
+  return origins_.contains(text::origin_of(url));
+}
+
+void Tab::confine_to(Origins origins) {
+  origins_ = std::move(origins);
+  announced_.clear();
+}
+
+void Tab::set_attended(bool attended) {
+  attended_ = attended;
+  for (Page& page : pages_) page.set_attended(attended);
+}
+
+bool Tab::lend(const std::function<bool()>& person) {
+  set_attended(true);
+  try {
+    const bool answer = person();
+    set_attended(false);
+    return answer;
+  } catch (const Failure&) {
+    set_attended(false);
+    throw;
+  }
+}
+
+void Tab::return_to_origins(const std::string& url) {
+  settle();
+  while (!allows(page().url()) && &page() != &pages_.front()) {
+    devtools_.post({"Target.closeTarget", {{"targetId", page().target()}}});
+    page().mark_closed();
+  }
+  if (!allows(page().url())) navigate(url);
+}
+
+void Tab::set_dialog_handler(const DialogHandler& handler) {
+  dialog_handler_ = handler;
+  for (Page& page : pages_) page.set_dialog_handler(handler);
+}
+
+bool Tab::owns_frame(const std::string& frame) const {
+  return std::ranges::count(popups_, frame) > 0 ||
+         std::ranges::any_of(pages_, [&](const Page& page) {
+           return page.target() == frame || page.frame(frame) != nullptr;
+         });
+}
+
+bool Tab::judge(const std::string& frame, const std::string& url, const std::string& method) {
+  announced_.erase(url);
+  if (attended_ || allows(url)) return true;
+  const bool popup = std::erase(popups_, frame) > 0;
+  const auto window = std::ranges::find(pages_, frame, &Page::target);
+  if (!popup && window == pages_.end()) {
+    // A frame's first load is a resource of its page. Our frames leaving, and forms, are not.
+    const bool leaves = std::ranges::any_of(pages_, [&](const Page& page) {
+      return page.frame(frame) != nullptr && page.frame(frame)->loaded &&
+             origins_.contains(page.frame(frame)->origin);
+    });
+    if (method == "GET" && !leaves && !steered_.contains(frame)) return true;
+  }
+  const bool empty = window != pages_.end() && window != pages_.begin() && !allows(window->url());
+  if (popup || empty) devtools_.post({"Target.closeTarget", {{"targetId", frame}}});
+  if (empty) window->mark_closed();
+  const bool aside = popup || empty || (window == pages_.end() && !steered_.contains(frame));
+  if (stopped_.size() < kMostStopped) stopped_.push_back({url, aside});
+  return false;
+}
+
+void Tab::expect_window(std::string target) {
+  popups_.push_back(std::move(target));
+  popup_due_ = {};
+}
+
+void Tab::claim_if_announced(const std::string& frame, const std::string& url) {
+  if (announced_.contains(url) && !owns_frame(frame)) expect_window(frame);
+}
+
+void Tab::handle_target(const DevtoolsEvent& event) {
+  if (event.method == "Target.targetCreated") {
+    const Json& info = text::field(event.params, "targetInfo");
+    if (text::string_field(info, "type") == "page" &&
+        owns_frame(text::string_field(info, "openerId"))) {
+      expect_window(text::string_field(info, "targetId"));
+    }
+  } else if (event.method == "Target.targetDestroyed") {
+    const std::string& target = text::string_field(event.params, "targetId");
+    std::erase(popups_, target);
+    for (Page& page : pages_) {
+      if (page.target() == target) page.mark_closed();
+    }
+  }
+}
+
+void Tab::handle(const DevtoolsEvent& event) {
+  if (event.session.empty()) return handle_target(event);
+  const auto page =
+      std::ranges::find_if(pages_, [&](const Page& one) { return one.has_session(event.session); });
+  if (page == pages_.end()) return;
+  page->handle(event);
+  if (event.method == "Page.windowOpen") {
+    popup_due_ = os::Clock::now() + 1s;
+  } else if (event.method == "Page.frameRequestedNavigation") {
+    const std::string& reason = text::string_field(event.params, "reason");
+    const std::string& frame = text::string_field(event.params, "frameId");
+    if (text::string_field(event.params, "disposition").starts_with("new")) {
+      const std::string& url = text::string_field(event.params, "url");
+      announced_.insert(url.substr(0, url.find('#')));
+      popup_due_ = os::Clock::now() + 1s;
+    }
+    steered_.erase(frame);
+    if (reason == "anchorClick" || reason.starts_with("formSubmission")) steered_.insert(frame);
+  }
+}
+
+void Tab::adopt_popups() {
+  while (!popups_.empty()) {
+    const std::string target = popups_.front();
+    const auto ticket =
+        devtools_.send({"Target.attachToTarget", {{"targetId", target}, {"flatten", true}}});
+    const auto reply = devtools_.await(ticket);
+    if (std::erase(popups_, target) == 0 || !reply.error.empty()) continue;
+    Page& page = pages_.emplace_back(devtools_, origins_, target,
+                                     text::string_field(reply.result, "sessionId"));
+    page.set_dialog_handler(dialog_handler_);
+    page.await_document();
+    page.feign_focus();
+  }
+}
+
+void Tab::navigate(const std::string& url) {
+  Page& current = page();
+  current.activity().forget();
+  const auto reply = current.call({"Page.navigate", {{"url", url}}});
+  const std::string error = reply ? text::string_field(*reply, "errorText") : "not a valid address";
+  if (!error.empty() && stopped_.empty()) throw Failure("cannot open " + url + ": " + error);
+  settle();
+}
+
+void Tab::settle() {
+  const os::Deadline last_look = os::Clock::now() + kLongestChain;
+  for (;;) {
+    adopt_popups();
+    Page& current = page();
+    Activity& activity = current.activity();
+    const auto is_busy = [&] {
+      const os::Deadline now = os::Clock::now();
+      if (current.closed() || !popups_.empty()) return false;
+      return activity.is_navigating() ||
+             (now < last_look && now < std::max(activity.busy_until(), popup_due_));
+    };
+    while (is_busy()) current.pump(std::max(activity.busy_until(), popup_due_));
+    const size_t starts = activity.starts();
+    const auto frames = current.frames();
+    const bool drawn = !frames.empty() && current.run(frames.front(), "drawn");
+    if (frames.empty()) current.pump(os::Deadline::max());
+    const bool quiet = drawn && starts == activity.starts() && !is_busy() && popups_.empty();
+    if (quiet || (os::Clock::now() > last_look && popups_.empty())) return;
+  }
+}
+
+bool Tab::await_change(os::Deadline deadline) {
+  Page& current = page();
+  const size_t starts = current.activity().starts();
+  const auto has_changed = [&](const Frame& frame) {
+    if (frame.is_foreign_to(origins_)) return false;
+    const auto answer = current.run(frame, "hasChanged");
+    return !answer || text::flag_field(*answer, "changed");
+  };
+  while (popups_.empty() && !current.closed() && starts == current.activity().starts() &&
+         !std::ranges::any_of(current.frames(), has_changed)) {
+    if (os::Clock::now() >= deadline) return false;
+    current.pump(deadline);
+  }
+  settle();
+  return true;
+}
+
+}  // namespace browser

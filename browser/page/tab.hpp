@@ -1,0 +1,79 @@
+#pragma once
+
+#include <list>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "browser/page/page.hpp"
+
+namespace browser {
+
+// A navigation that the origin guard stopped.
+struct Stopped {
+  std::string url;
+  bool aside = false;  // In a pop-up or by a frame's own doing: the task may not have needed it.
+};
+
+// The page of one space, the windows it opened, and the origins they may go to.
+class Tab {
+ public:
+  Tab(Devtools& devtools, const std::string& target, const std::string& session);
+  Tab(const Tab&) = delete;
+  Tab& operator=(const Tab&) = delete;
+  void close();  // Every window of it.
+
+  // The newest window that is still open. Throws TaskLost when there is none.
+  Page& page();
+
+  const Origins& origins() const { return origins_; }
+  bool allows(std::string_view url) const;
+  void confine_to(Origins origins);
+
+  // While `person` has the window they go where they like: signing in often leaves the site.
+  bool lend(const std::function<bool()>& person);
+
+  // Afterwards: closes windows left on other origins, and if the last is there too, opens `url`.
+  void return_to_origins(const std::string& url);
+
+  void set_dialog_handler(const DialogHandler& handler);
+
+  // Throws Failure when the address cannot be loaded; one that was stopped is no failure.
+  void navigate(const std::string& url);
+
+  // Waits for what the last input started: navigations, new windows, requests and drawing.
+  void settle();
+
+  // Whether the page changed since its last snapshot, or does so by the deadline.
+  bool await_change(os::Deadline deadline);
+
+  void pump() { devtools_.pump({}); }
+
+  bool was_stopped() const { return !stopped_.empty(); }
+  std::vector<Stopped> take_stopped() { return std::exchange(stopped_, {}); }
+
+  // Events, from the driver. `judge` says whether a request for a document may go ahead.
+  void handle(const DevtoolsEvent& event);
+  void expect_window(std::string target);
+  void claim_if_announced(const std::string& frame, const std::string& url);
+  bool owns_frame(const std::string& frame) const;
+  bool judge(const std::string& frame, const std::string& url, const std::string& method);
+
+ private:
+  void set_attended(bool attended);
+  void adopt_popups();
+  void handle_target(const DevtoolsEvent& event);
+
+  Devtools& devtools_;
+  Origins origins_;
+  std::list<Page> pages_;            // Closed ones stay, so references to them do.
+  std::vector<std::string> popups_;  // Opened, and not yet attached to.
+  std::set<std::string> steered_;    // Frames that a link or a form is navigating.
+  std::set<std::string> announced_;  // Addresses that the page is opening in new windows.
+  os::Deadline popup_due_;
+  DialogHandler dialog_handler_;
+  std::vector<Stopped> stopped_;
+  bool attended_ = false;
+};
+
+}  // namespace browser

@@ -1,9 +1,0 @@
-#pragma once
-
-// The files in browser/scripts, embedded by cmake/browser.cmake.
-namespace browser {
-
-extern const char* const kIsolatedScript;
-extern const char* const kListenersScript;
-
-}  // namespace browser
