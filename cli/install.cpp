@@ -21,10 +21,10 @@ struct InstallOptions {
   bool no_browser = false;
   std::string approvals;
 
-  setup::Scope chosen_scope() const {
-    return scope == "user"      ? setup::Scope::user
-           : scope == "project" ? setup::Scope::project
-                                : setup::Scope::local;
+  agents::claude::Scope chosen_scope() const {
+    return scope == "user"      ? agents::claude::Scope::user
+           : scope == "project" ? agents::claude::Scope::project
+                                : agents::claude::Scope::local;
   }
 };
 
@@ -78,8 +78,8 @@ void say_what_works(const setup::Installation& installed) {
             "and stops nothing. See that with jev-autopilot log and jev-autopilot report."
           : "Registered: from the next Claude Code session, forbidden calls are denied and risky "
             "ones ask you first.");
-  if (const std::string why = setup::why_user_settings_go_unread();
-      !why.empty() && installed.scope == setup::Scope::user) {
+  if (const std::string why = agents::claude::why_user_settings_go_unread();
+      !why.empty() && installed.scope == agents::claude::Scope::user) {
     say("It is not in force yet: " + why);
   }
   for (const std::string& error : config.errors) say("Nothing is approved until you fix " + error);
@@ -95,7 +95,7 @@ void say_what_works(const setup::Installation& installed) {
       "Code start in auto mode: switch with Shift+Tab or permissions.defaultMode. Under claude -p "
       "an ask is a refusal, so for unattended runs mark calls routine with rules in config.yaml; "
       "jev-autopilot audit suggests them.");
-  if (installed.scope == setup::Scope::project) {
+  if (installed.scope == agents::claude::Scope::project) {
     say("You can commit these files: they name no path of this machine. A teammate who lacks the "
         "program is told how to get it when a session starts, and works unguarded until then.");
   }
@@ -114,7 +114,7 @@ int run_install(const InstallOptions& options) {
   carry_out(setup::plan_install(wanted), options.dry_run);
   if (options.dry_run) return 0;
   if (const std::error_code error = setup::link_programs(wanted.program)) {
-    say(setup::programs_link() + " cannot be made: " + error.message() +
+    say(agents::claude::programs_link() + " cannot be made: " + error.message() +
         ". A project's shared settings will find the program only on PATH.");
   }
   say_what_works(wanted);
@@ -129,10 +129,11 @@ int run_uninstall(const InstallOptions& options) {
   say(changed ? "Removed from the " + options.scope +
                     " settings; restart running sessions. Your configuration and log are kept."
               : "The guard was not in the " + options.scope + " settings.");
-  for (const setup::SettingsFile& file : setup::settings_files(project, project)) {
-    if (setup::guard_hooks(file.content).empty()) continue;
+  for (const agents::claude::SettingsFile& file :
+       agents::claude::settings_files(project, project)) {
+    if (agents::claude::guard_hooks(file.content).empty()) continue;
     const std::string remover = !file.plugin.empty() ? "claude plugin uninstall jev-autopilot"
-                                : file.scope == setup::Scope::managed
+                                : file.scope == agents::claude::Scope::managed
                                     ? "ask your administrator"
                                     : "--scope " + std::string(name_of(file.scope));
     say("It is still registered in " + file.path + " (" + remover + ").");

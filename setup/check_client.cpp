@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "agents/claude/setup/plugin.hpp"
 #include "os/environment.hpp"
 #include "os/process.hpp"
 #include "setup/doctor.hpp"
-#include "setup/plugin.hpp"
 #include "setup/temporary_folder.hpp"
 #include "text/strings.hpp"
 
@@ -55,11 +55,11 @@ bool runs_hooks_with(const std::string& client, Json settings) {
   const Json handler{{"type", "command"}, {"command", ": > \"$HOME/ran\""}};
   settings["hooks"]["SessionStart"] = Json::array({{{"hooks", Json::array({handler})}}});
   os::replace_file(home.path() + "/.claude/settings.json", text::dump(settings));
-  const Environment environment{{"HOME", home.path()},
-                                {"TMPDIR", home.path()},
-                                {"PATH", std::string(os::variable("PATH"))},
-                                {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"},
-                                {"DISABLE_AUTOUPDATER", "1"}};
+  const claude::Environment environment{{"HOME", home.path()},
+                                        {"TMPDIR", home.path()},
+                                        {"PATH", std::string(os::variable("PATH"))},
+                                        {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"},
+                                        {"DISABLE_AUTOUPDATER", "1"}};
   os::run(
       {{"/bin/sh", "-c", R"(cd && exec "$0" --init-only)", client}, assignments_of(environment)},
       os::Clock::now() + kClientTime);
@@ -80,21 +80,21 @@ std::string rejected_key(const std::string& client, Json settings) {
 }
 
 // Whether hooks are on only because this file overrules another one's disableAllHooks.
-bool keeps_hooks_on(const Examination& exam, const SettingsFile& file) {
-  std::vector<SettingsFile> others = exam.files;
-  std::erase_if(others, [&](const SettingsFile& other) { return other.path == file.path; });
-  return file_that_disables_hooks(exam.files) == nullptr &&
-         file_that_disables_hooks(others) != nullptr;
+bool keeps_hooks_on(const Examination& exam, const claude::SettingsFile& file) {
+  std::vector<claude::SettingsFile> others = exam.files;
+  std::erase_if(others, [&](const claude::SettingsFile& other) { return other.path == file.path; });
+  return claude::file_that_disables_hooks(exam.files) == nullptr &&
+         claude::file_that_disables_hooks(others) != nullptr;
 }
 
 void check_acceptance(Examination& exam, const std::string& client) {
-  std::vector<const SettingsFile*> rejected;
-  for (const SettingsFile& file : exam.files) {
-    const bool enables_plugin = enabled_plugin({file}).has_value();
+  std::vector<const claude::SettingsFile*> rejected;
+  for (const claude::SettingsFile& file : exam.files) {
+    const bool enables_plugin = claude::enabled_plugin({file}).has_value();
     const bool matters =
-        enables_plugin || !guard_hooks(file.content).empty() || keeps_hooks_on(exam, file);
+        enables_plugin || !claude::guard_hooks(file.content).empty() || keeps_hooks_on(exam, file);
     if (!matters || !file.plugin.empty()) continue;
-    if (file.scope != Scope::managed && !runs_hooks_with(client, inert(file.content))) {
+    if (file.scope != claude::Scope::managed && !runs_hooks_with(client, inert(file.content))) {
       rejected.push_back(&file);
     } else {
       exam.ok("client", "It accepts " + file.path + '.');
@@ -105,11 +105,11 @@ void check_acceptance(Examination& exam, const std::string& client) {
                      "It ran no hook in a trial start, so the settings could not be validated.",
                      "Look for the guard under /hooks in a session; a managed policy may drop it.");
   }
-  for (const SettingsFile* file : rejected) {
+  for (const claude::SettingsFile* file : rejected) {
     const bool all_off = keeps_hooks_on(exam, *file);
     const Check::Level level = exam.lose([&](const ActiveHook& hook) {
-      return hook.file == file || (!hook.file->plugin.empty() && enabled_plugin({*file})) ||
-             (all_off && hook.file->scope != Scope::managed);
+      return hook.file == file || (!hook.file->plugin.empty() && claude::enabled_plugin({*file})) ||
+             (all_off && hook.file->scope != claude::Scope::managed);
     });
     exam.report({level, "client",
                  "It rejects the value of '" + rejected_key(client, inert(file->content)) +

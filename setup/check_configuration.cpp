@@ -18,7 +18,7 @@
 namespace setup {
 namespace {
 
-hook::Config config_under(const Examination& exam, const Environment& environment) {
+hook::Config config_under(const Examination& exam, const claude::Environment& environment) {
   return hook::make_config(
       hook::user_config_file(), hook::project_config_file(exam.project), [&](const char* name) {
         const auto found = environment.find(name);
@@ -53,9 +53,9 @@ void check_overrides(const Examination& exam, const hook::Config& config) {
     exam.warn("overrides", without_secrets("Set by the environment: " + setting + '.', config),
               "If you did not mean it, unset it, or put 'environment: ignore' in config.yaml.");
   }
-  for (const SettingsFile& file : exam.files) {
-    for (const auto& [name, value] : variables_in(file.content)) {
-      if (file.scope == Scope::user || !agents::claude::steers_guard(name)) continue;
+  for (const claude::SettingsFile& file : exam.files) {
+    for (const auto& [name, value] : claude::variables_in(file.content)) {
+      if (file.scope == claude::Scope::user || !claude::steers_guard(name)) continue;
       exam.warn("overrides", file.path + " sets " + name + " for the guard.",
                 "If you did not mean it, take it out of 'env' there.");
     }
@@ -122,7 +122,7 @@ void check_files(const Examination& exam, const hook::Config& config) {
     }
     for (const std::string& path : {program, relay}) forbid(path, S_IWOTH, "change", "o-w");
   }
-  for (const SettingsFile& file : exam.files) forbid(file.path, S_IWOTH, "change", "o-w");
+  for (const claude::SettingsFile& file : exam.files) forbid(file.path, S_IWOTH, "change", "o-w");
   const std::string state = os::state_directory();
   for (const std::string& path : {os::config_directory(), hook::user_config_file().path})
     forbid(path, S_IWOTH, "change", "o-w");

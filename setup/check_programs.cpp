@@ -15,7 +15,7 @@ constexpr std::string_view kTrustFix = "If the project is yours, start claude he
 std::optional<os::Exit> start_registered(const Examination& exam, const Json& handler,
                                          const std::string& plugin, const std::string& input,
                                          const std::string& state) {
-  Environment environment = exam.environment(true);
+  claude::Environment environment = exam.environment(true);
   environment["XDG_STATE_HOME"] = state;
   // The project may have named the endpoint.
   if (!exam.trusted)
@@ -33,7 +33,7 @@ std::optional<os::Exit> start_registered(const Examination& exam, const Json& ha
                   .environment = assignments_of(environment),
                   .input = input,
                   .with_errors = true},
-                 os::Clock::now() + std::chrono::seconds(kHookTimeout));
+                 os::Clock::now() + std::chrono::seconds(claude::kHookTimeout));
 }
 
 bool is_call(std::string_view event) {
@@ -82,7 +82,7 @@ std::optional<Trouble> try_hook(const Examination& exam, const ActiveHook& hook)
       text::field(text::field(verdict, "decision"), "behavior") == "deny") {
     return std::nullopt;
   }
-  const auto log = read_if_present(hook::log_path(state.path() + "/jev-autopilot"));
+  const auto log = claude::read_if_present(hook::log_path(state.path() + "/jev-autopilot"));
   if (!text::flag_field(text::parse_json(log.value_or("")).value_or(Json()), "observe"))
     return Trouble{named + "did not deny a forbidden command.",
                    "Take any built-in rule that you need out of 'disable' in config.yaml. " + fix};
@@ -121,17 +121,19 @@ void check_samples(Examination& exam) {
 }
 
 void check_server(const Examination& exam) {
-  std::vector<std::pair<Scope, ServerList>> lists;
-  for (const Scope scope : {Scope::local, Scope::project, Scope::user})
-    lists.emplace_back(scope, server_list(scope, exam.project));
+  std::vector<std::pair<claude::Scope, claude::ServerList>> lists;
+  for (const claude::Scope scope :
+       {claude::Scope::local, claude::Scope::project, claude::Scope::user})
+    lists.emplace_back(scope, claude::server_list(scope, exam.project));
   const std::string& plugin = exam.files.back().plugin;
   if (!plugin.empty())
-    lists.emplace_back(Scope::user, ServerList{plugin + "/.mcp.json", {"mcpServers"}});
+    lists.emplace_back(claude::Scope::user,
+                       claude::ServerList{plugin + "/.mcp.json", {"mcpServers"}});
   for (auto& [scope, list] : lists) {
-    list.path.emplace_back(kProgramName);
+    list.path.emplace_back(claude::kProgramName);
     Json server;
     try {
-      server = read_json_file(list.file).at(list.path);
+      server = claude::read_json_file(list.file).at(list.path);
     } catch (const std::runtime_error& error) {
       return exam.warn("browser", error.what(), "Correct the file.");
     }
@@ -150,7 +152,7 @@ void check_server(const Examination& exam) {
         state.path());
     const Json reply = text::parse_json(done ? done->output : "").value_or(Json());
     const Json& info = text::field(text::field(reply, "result"), "serverInfo");
-    if (text::string_field(info, "name") == kProgramName)
+    if (text::string_field(info, "name") == claude::kProgramName)
       return exam.ok("browser", named + " answers its handshake.");
     return exam.warn("browser", named + " does not answer its handshake.",
                      "Run: " + install_command(scope));

@@ -1,10 +1,10 @@
 // What can be told by reading Claude Code's settings.
 #include <algorithm>
 
+#include "agents/claude/setup/plugin.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "setup/doctor.hpp"
-#include "setup/plugin.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -20,24 +20,25 @@ void check_call_hooks(const Examination& exam, const std::vector<const ActiveHoo
   if (text::string_field(hook.handler, "onFailure") != "block" && !hook.observes()) {
     exam.warn("hooks", named + "lacks onFailure: block, so a call runs if the hook fails.", fix);
   }
-  if (text::number_field(hook.handler, "timeout").value_or(kHookTimeout) <= 5)
+  if (text::number_field(hook.handler, "timeout").value_or(claude::kHookTimeout) <= 5)
     exam.warn("hooks", named + "times out before Jev's deadline of 5 s.", fix);
   for (const ActiveHook* other : hooks) {
     const auto is_indirect = [](const ActiveHook& one) {
-      return is_shared_entry(one.handler) || !one.file->plugin.empty();
+      return claude::is_shared_entry(one.handler) || !one.file->plugin.empty();
     };
     if (other->handler == hook.handler || is_indirect(hook) || is_indirect(*other)) continue;
     exam.warn("hooks",
               "A different copy is registered in " + other->file->path +
                   ", so both run, and the quicker one decides.",
               "Remove one with: jev-autopilot uninstall --scope " +
-                  std::string(name_of(other->file->scope == Scope::managed ? hook.file->scope
-                                                                           : other->file->scope)));
+                  std::string(name_of(other->file->scope == claude::Scope::managed
+                                          ? hook.file->scope
+                                          : other->file->scope)));
   }
 }
 
 // Reports a switch that drops the hooks of each scope up to `strongest`.
-void switch_off(Examination& exam, Scope strongest, const std::string& finding,
+void switch_off(Examination& exam, claude::Scope strongest, const std::string& finding,
                 const std::string& fix, bool spares_plugins = false) {
   const auto affected = [&](const ActiveHook& hook) {
     return hook.file->scope <= strongest && (!spares_plugins || hook.file->plugin.empty());
@@ -57,7 +58,7 @@ void check_aliases(Examination& exam) {
       if (words.size() < 3 || words[0] != "alias" || words[1] != "claude") continue;
       for (const std::string_view word : words) {
         if (!text::one_of(word, "--bare --safe-mode --restricted")) continue;
-        switch_off(exam, word == "--bare" ? Scope::managed : Scope::local,
+        switch_off(exam, word == "--bare" ? claude::Scope::managed : claude::Scope::local,
                    path + " makes claude start with " + std::string(word) + ", which skips hooks.",
                    "Take the flag out of the alias.");
       }
@@ -68,11 +69,11 @@ void check_aliases(Examination& exam) {
 }  // namespace
 
 void check_registration(const Examination& exam) {
-  for (const SettingsFile& file : exam.files) {
+  for (const claude::SettingsFile& file : exam.files) {
     if (file.fault.empty()) continue;
     exam.warn(
         "settings",
-        file.fault + (file.scope == Scope::managed
+        file.fault + (file.scope == claude::Scope::managed
                           ? ". Claude Code does not start with a managed file that it cannot parse."
                           : ". Claude Code ignores the file and the hooks in it."),
         "Correct the file; JSON allows no comments and no trailing commas.");
@@ -82,9 +83,9 @@ void check_registration(const Examination& exam) {
     if (hook.event == "PreToolUse") on_calls.push_back(&hook);
   }
   if (on_calls.empty()) {
-    for (const SettingsFile& file : exam.files) {
+    for (const claude::SettingsFile& file : exam.files) {
       for (const auto& [id, enabled] : text::field(file.content, "enabledPlugins").items()) {
-        if (is_our_plugin(id) && enabled == false)
+        if (claude::is_our_plugin(id) && enabled == false)
           return exam.fail("hooks", file.path + " turns off the plugin " + id + '.',
                            "Remove that entry, or run: claude plugin enable " + id);
       }
@@ -98,7 +99,7 @@ void check_registration(const Examination& exam) {
   }
   check_call_hooks(exam, on_calls);
   std::vector<std::string> missing;
-  for (const std::string_view event : kHookEvents) {
+  for (const std::string_view event : claude::kHookEvents) {
     if (std::ranges::count(exam.hooks, event, &ActiveHook::event) == 0) missing.emplace_back(event);
   }
   if (missing.empty()) return;
@@ -107,26 +108,27 @@ void check_registration(const Examination& exam) {
 }
 
 void check_switches(Examination& exam) {
-  if (const std::string why = why_user_settings_go_unread(); !why.empty())
-    switch_off(exam, Scope::user, why,
+  if (const std::string why = claude::why_user_settings_go_unread(); !why.empty())
+    switch_off(exam, claude::Scope::user, why,
                "Set CLAUDE_CONFIG_DIR to a plain absolute path, and run: jev-autopilot install");
-  if (const SettingsFile* file = file_that_disables_hooks(exam.files)) {
-    switch_off(exam, std::max(file->scope, Scope::local), file->path + " sets disableAllHooks.",
-               "Remove that setting.");
+  if (const claude::SettingsFile* file = claude::file_that_disables_hooks(exam.files)) {
+    switch_off(exam, std::max(file->scope, claude::Scope::local),
+               file->path + " sets disableAllHooks.", "Remove that setting.");
   }
   for (const char* key : {"allowManagedHooksOnly", "strictPluginOnlyCustomization"}) {
-    if (const SettingsFile* file = file_that_restricts(exam.files, key)) {
+    if (const claude::SettingsFile* file = claude::file_that_restricts(exam.files, key)) {
       const bool spares_plugins = std::string_view(key) == "strictPluginOnlyCustomization";
-      switch_off(exam, Scope::local, file->path + " sets " + key + ", which drops your hooks.",
+      switch_off(exam, claude::Scope::local,
+                 file->path + " sets " + key + ", which drops your hooks.",
                  "Ask your administrator to register the guard in that file.", spares_plugins);
     }
   }
   check_aliases(exam);
-  const Environment environment = exam.environment(true);
-  for (const auto& [name, strongest] : {std::pair{"CLAUDE_CODE_SIMPLE", Scope::managed},
-                                        {"CLAUDE_CODE_SAFE_MODE", Scope::local},
-                                        {"CLAUDE_CODE_RESTRICTED", Scope::local}}) {
-    if (!is_switched_on(environment, name)) continue;
+  const claude::Environment environment = exam.environment(true);
+  for (const auto& [name, strongest] : {std::pair{"CLAUDE_CODE_SIMPLE", claude::Scope::managed},
+                                        {"CLAUDE_CODE_SAFE_MODE", claude::Scope::local},
+                                        {"CLAUDE_CODE_RESTRICTED", claude::Scope::local}}) {
+    if (!claude::is_switched_on(environment, name)) continue;
     switch_off(exam, strongest, std::string(name) + " is set, which makes Claude Code skip hooks.",
                "Unset it in your shell, or take it out of 'env' in the settings.");
   }
@@ -134,7 +136,7 @@ void check_switches(Examination& exam) {
 
 void check_mode(const Examination& exam) {
   std::string mode;
-  for (const SettingsFile& file : exam.files) {
+  for (const claude::SettingsFile& file : exam.files) {
     const auto& named = text::string_field(text::field(file.content, "permissions"), "defaultMode");
     if (!named.empty()) mode = named;
   }

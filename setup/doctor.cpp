@@ -14,8 +14,8 @@ extern char** environ;
 namespace setup {
 namespace {
 
-bool is_project_scope(Scope scope) {
-  return scope == Scope::project || scope == Scope::local;
+bool is_project_scope(claude::Scope scope) {
+  return scope == claude::Scope::project || scope == claude::Scope::local;
 }
 
 }  // namespace
@@ -36,18 +36,18 @@ Examination::Examination(std::function<void(const Check&)> reporter)
     : report(std::move(reporter)),
       folder(os::working_directory()),
       project(hook::project_of(folder)),
-      files(settings_files(folder, project)) {
-  for (const SettingsFile& file : files) {
-    for (RegisteredHook& hook : guard_hooks(file.content))
+      files(claude::settings_files(folder, project)) {
+  for (const claude::SettingsFile& file : files) {
+    for (claude::RegisteredHook& hook : claude::guard_hooks(file.content))
       hooks.push_back({std::move(hook), &file});
   }
   for (ActiveHook& hook : hooks) hook.decides = hook.event == "PreToolUse" && hook.gap().empty();
   try {
-    client_state = read_json_file(client_state_path()).root();
+    client_state = claude::read_json_file(claude::client_state_path()).root();
   } catch (const std::runtime_error& error) {
     warn("settings", error.what(), "Start claude, which offers to repair the file.");
   }
-  trusted = is_trusted(client_state, folder);
+  trusted = claude::is_trusted(client_state, folder);
 }
 
 void Examination::ok(std::string topic, std::string finding) const {
@@ -71,21 +71,21 @@ bool Examination::guarded() const {
   return std::ranges::any_of(hooks, &ActiveHook::decides);
 }
 
-Environment Examination::environment(bool with_project) const {
-  Environment variables;
+claude::Environment Examination::environment(bool with_project) const {
+  claude::Environment variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view assignment = *entry;
     if (const size_t sign = assignment.find('='); sign != std::string_view::npos)
       variables.emplace(assignment.substr(0, sign), assignment.substr(sign + 1));
   }
   const auto apply = [&](const Json& settings, std::string_view withheld) {
-    for (const auto& [name, value] : variables_in(settings)) {
-      if (agents::claude::steers_guard(name) && !effects::matches_any(withheld, name, " "))
+    for (const auto& [name, value] : claude::variables_in(settings)) {
+      if (claude::steers_guard(name) && !effects::matches_any(withheld, name, " "))
         variables[name] = value;
     }
   };
   apply(client_state, "");
-  for (const SettingsFile& file : files) {
+  for (const claude::SettingsFile& file : files) {
     if (!is_project_scope(file.scope)) {
       apply(file.content, "");
     } else if (with_project) {
@@ -96,18 +96,18 @@ Environment Examination::environment(bool with_project) const {
   return variables;
 }
 
-bool Examination::may_run(Scope scope, const Json& handler) const {
-  return trusted || !is_project_scope(scope) || is_own_entry(handler);
+bool Examination::may_run(claude::Scope scope, const Json& handler) const {
+  return trusted || !is_project_scope(scope) || claude::is_own_entry(handler);
 }
 
-std::vector<std::string> assignments_of(const Environment& environment) {
+std::vector<std::string> assignments_of(const claude::Environment& environment) {
   std::vector<std::string> assignments;
   for (const auto& [name, value] : environment)
     assignments.push_back(std::string(name).append("=").append(value));
   return assignments;
 }
 
-std::string install_command(Scope scope) {
+std::string install_command(claude::Scope scope) {
   return "jev-autopilot install" +
          (is_project_scope(scope) ? " --scope " + std::string(name_of(scope)) : "");
 }

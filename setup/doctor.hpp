@@ -4,13 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "agents/claude/setup/files.hpp"
+#include "agents/claude/setup/registration.hpp"
 #include "jev/endpoint.hpp"
-#include "setup/claude_files.hpp"
-#include "setup/registration.hpp"
 
 // Claude Code says nothing when it drops a hook, so each way of losing the guard is checked here,
 // for a session started in the working directory.
 namespace setup {
+
+namespace claude = agents::claude;
 
 struct Check {
   enum class Level { ok, warning, failure };  // A failure means that the guard is not in force.
@@ -21,8 +23,8 @@ struct Check {
   std::string fix;
 };
 
-struct ActiveHook : RegisteredHook {
-  const SettingsFile* file;
+struct ActiveHook : claude::RegisteredHook {
+  const claude::SettingsFile* file;
   bool decides = false;  // On every call, for all that the checks so far have found.
 
   // Why a PreToolUse hook written this way does not get to decide every call; empty if it does.
@@ -44,20 +46,20 @@ struct Examination {
   bool guarded() const;
 
   // The hook's environment: ours, and what the settings change of the guard's variables.
-  Environment environment(bool with_project) const;
-  bool may_run(Scope scope, const Json& handler) const;
+  claude::Environment environment(bool with_project) const;
+  bool may_run(claude::Scope scope, const Json& handler) const;
 
   std::function<void(const Check&)> report;
   std::string folder;
   std::string project;
-  std::vector<SettingsFile> files;
+  std::vector<claude::SettingsFile> files;
   std::vector<ActiveHook> hooks;
   Json client_state;
   bool trusted = false;
 };
 
-std::vector<std::string> assignments_of(const Environment& environment);
-std::string install_command(Scope scope);
+std::vector<std::string> assignments_of(const claude::Environment& environment);
+std::string install_command(claude::Scope scope);
 std::string key_advice(const jev::Endpoint& endpoint);
 
 void check_registration(const Examination& exam);

@@ -8,16 +8,16 @@
 #include <functional>
 #include <stdexcept>
 
+#include "agents/claude/setup/registration.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
-#include "setup/registration.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
 namespace {
 
-using JsonChange = std::function<void(JsonText&)>;
+using JsonChange = std::function<void(agents::JsonText&)>;
 
 // One file, and how our entries get into it and out again.
 struct Entries {
@@ -29,36 +29,39 @@ struct Entries {
 
 // A project's files are committed, so they must not name this machine's path.
 std::string program_to_name(const Installation& wanted) {
-  return wanted.scope == Scope::project ? "" : wanted.program;
+  return wanted.scope == claude::Scope::project ? "" : wanted.program;
 }
 
 Entries hook_entries(const Installation& wanted) {
-  return {settings_path(wanted.scope, wanted.project), "hooks",
-          [=](JsonText& file) { add_hooks(file, program_to_name(wanted), wanted.observe); },
-          remove_hooks};
+  return {claude::settings_path(wanted.scope, wanted.project), "hooks",
+          [=](agents::JsonText& file) {
+            claude::add_hooks(file, program_to_name(wanted), wanted.observe);
+          },
+          claude::remove_hooks};
 }
 
 Entries server_entries(const Installation& wanted) {
-  const ServerList list = server_list(wanted.scope, wanted.project);
-  return {list.file, "MCP server",
-          [=](JsonText& file) { add_server(file, list.path, program_to_name(wanted)); },
-          [=](JsonText& file) {
-            remove_server(file, list.path);
-            // Claude Code reads no server filed under a worktree's own path, but one may be there.
-            if (wanted.scope == Scope::local)
-              remove_server(file, {"projects", wanted.project, "mcpServers"});
-          }};
+  const claude::ServerList list = claude::server_list(wanted.scope, wanted.project);
+  return {
+      list.file, "MCP server",
+      [=](agents::JsonText& file) { claude::add_server(file, list.path, program_to_name(wanted)); },
+      [=](agents::JsonText& file) {
+        claude::remove_server(file, list.path);
+        // Claude Code reads no server filed under a worktree's own path, but one may be there.
+        if (wanted.scope == claude::Scope::local)
+          claude::remove_server(file, {"projects", wanted.project, "mcpServers"});
+      }};
 }
 
-JsonText changed(JsonText file, const JsonChange& change) {
+agents::JsonText changed(agents::JsonText file, const JsonChange& change) {
   change(file);
   return file;
 }
 
 // Whether the backup is from before our entries, and the user has changed nothing since.
-bool is_original(const std::string& backup, const JsonText& bare, const Entries& entries) {
+bool is_original(const std::string& backup, const agents::JsonText& bare, const Entries& entries) {
   try {
-    const JsonText saved(backup);
+    const agents::JsonText saved(backup);
     return changed(saved, entries.remove).source() == saved.source() &&
            changed(changed(saved, entries.add), entries.remove).source() == bare.source();
   } catch (const std::runtime_error&) {
@@ -67,11 +70,11 @@ bool is_original(const std::string& backup, const JsonText& bare, const Entries&
 }
 
 FileEdit plan_entries(const Entries& entries, bool wanted) {
-  FileEdit edit{entries.path, entries.subject, read_if_present(entries.path)};
-  const JsonText now = read_json_file(entries.path);
-  const JsonText bare = changed(now, entries.remove);
+  FileEdit edit{entries.path, entries.subject, claude::read_if_present(entries.path)};
+  const agents::JsonText now = claude::read_json_file(entries.path);
+  const agents::JsonText bare = changed(now, entries.remove);
   const bool present = bare.source() != now.source();
-  const auto backup = read_if_present(backup_path(entries.path));
+  const auto backup = claude::read_if_present(backup_path(entries.path));
   const bool restorable = present && backup && is_original(*backup, bare, entries);
   const bool made_by_us =
       present && !backup && bare.root().empty() && !std::filesystem::is_symlink(entries.path);
@@ -92,7 +95,7 @@ FileEdit plan_entries(const Entries& entries, bool wanted) {
 // Changes one line, which keeps the user's comments; the result is checked by the real reader.
 FileEdit plan_approvals(const std::string& approvals) {
   const std::string path = hook::user_config_file().path;
-  FileEdit edit{path, "approvals: " + approvals, read_if_present(path)};
+  FileEdit edit{path, "approvals: " + approvals, claude::read_if_present(path)};
   edit.back_up = edit.before.has_value();
   std::string source = edit.before.value_or("");
   const auto read = [&](const std::string& yaml) {
@@ -124,8 +127,8 @@ FileEdit plan_approvals(const std::string& approvals) {
 }  // namespace
 
 std::vector<FileEdit> plan_install(const Installation& wanted) {
-  if (as_valid_utf8(wanted.program) != wanted.program)
-    throw std::runtime_error(as_valid_utf8(wanted.program) +
+  if (agents::as_valid_utf8(wanted.program) != wanted.program)
+    throw std::runtime_error(agents::as_valid_utf8(wanted.program) +
                              " is not UTF-8, so JSON cannot name it. Move the programs.");
   // An observer leaves the agent's tools as they are, and could approve no browser task anyway.
   const bool browser = wanted.browser && !wanted.observe;
@@ -136,14 +139,14 @@ std::vector<FileEdit> plan_install(const Installation& wanted) {
   return edits;
 }
 
-std::vector<FileEdit> plan_uninstall(Scope scope, const std::string& project) {
+std::vector<FileEdit> plan_uninstall(claude::Scope scope, const std::string& project) {
   const Installation installed{scope, project, os::executable_path()};
   return {plan_entries(hook_entries(installed), false),
           plan_entries(server_entries(installed), false)};
 }
 
 std::error_code link_programs(const std::string& program) {
-  const std::string link = programs_link();
+  const std::string link = claude::programs_link();
   if (!os::make_private_directories(os::data_directory())) return {errno, std::generic_category()};
   std::error_code error;
   std::filesystem::remove(link, error);
@@ -164,7 +167,7 @@ void apply(const FileEdit& edit) {
   std::filesystem::path target = edit.path;
   while (std::filesystem::is_symlink(target))
     target = target.parent_path() / std::filesystem::read_symlink(target);
-  if (read_if_present(edit.path) != edit.before)
+  if (claude::read_if_present(edit.path) != edit.before)
     throw std::runtime_error(edit.path + " was changed just now by something else. Try again.");
   struct stat status {};
   const bool exists = stat(target.c_str(), &status) == 0;

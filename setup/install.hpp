@@ -5,11 +5,13 @@
 #include <system_error>
 #include <vector>
 
-#include "setup/claude_files.hpp"
+#include "agents/claude/setup/files.hpp"
 
 // Every edit is worked out before the first is written, so a file that does not parse leaves all of
 // them as they were. These throw std::runtime_error.
 namespace setup {
+
+namespace claude = agents::claude;
 
 struct FileEdit {
   std::string path;
@@ -23,7 +25,7 @@ struct FileEdit {
 };
 
 struct Installation {
-  Scope scope = Scope::user;
+  claude::Scope scope = claude::Scope::user;
   std::string project;
   std::string program;
   bool observe = false;
@@ -32,7 +34,7 @@ struct Installation {
 };
 
 std::vector<FileEdit> plan_install(const Installation& wanted);
-std::vector<FileEdit> plan_uninstall(Scope scope, const std::string& project);
+std::vector<FileEdit> plan_uninstall(claude::Scope scope, const std::string& project);
 
 // Points `programs_link` at the folder of `program`, and returns what went wrong.
 std::error_code link_programs(const std::string& program);

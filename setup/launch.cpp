@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "agents/claude/setup/files.hpp"
+#include "agents/claude/setup/registration.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "policy/session/privacy.hpp"
-#include "setup/claude_files.hpp"
-#include "setup/registration.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
@@ -29,19 +29,20 @@ bool lists(const Json& object, std::string_view key, const std::string& name) {
 }
 
 // --mcp-config skips the consent that a project's servers need, so only those that have it count.
-Json configured_servers(const std::vector<SettingsFile>& files, const std::string& project) {
-  const Json state = read_json_file(client_state_path()).root();
-  const Json& here = text::field(text::field(state, "projects"), main_checkout(project));
+Json configured_servers(const std::vector<claude::SettingsFile>& files,
+                        const std::string& project) {
+  const Json state = claude::read_json_file(claude::client_state_path()).root();
+  const Json& here = text::field(text::field(state, "projects"), claude::main_checkout(project));
   const auto has_consent = [&](const std::string& name) {
     bool given = false;
     std::vector<const Json*> sources{&here};
-    for (const SettingsFile& file : files) sources.push_back(&file.content);
+    for (const claude::SettingsFile& file : files) sources.push_back(&file.content);
     for (const Json* source : sources) {
       if (lists(*source, "disabledMcpjsonServers", name)) return false;
       given = given || lists(*source, "enabledMcpjsonServers", name) ||
               text::flag_field(*source, "enableAllProjectMcpServers");
     }
-    return given && trusts_folder(state, main_checkout(project));
+    return given && claude::trusts_folder(state, claude::main_checkout(project));
   };
   Json servers = Json::object();
   const auto add = [&](const Json& holder, bool needs_consent) {
@@ -53,7 +54,8 @@ Json configured_servers(const std::vector<SettingsFile>& files, const std::strin
   add(here, false);
   for (std::string folder = os::working_directory(); folder != "/";
        folder = effects::parent_of(folder)) {
-    add(read_json_file(server_list(Scope::project, folder).file).root(), true);
+    add(claude::read_json_file(claude::server_list(claude::Scope::project, folder).file).root(),
+        true);
   }
   add(state, false);
   return servers;
@@ -68,7 +70,7 @@ jev::Question question_about(const std::string& name, const Json& server, size_t
     if (text::contains(argument, "mcp") && argument.find_first_of(":= ") == std::string::npos)
       what.append(" ").append(effects::base_name(argument));
   }
-  if (name == kProgramName) what = "opens, reads and operates web pages in a browser";
+  if (name == claude::kProgramName) what = "opens, reads and operates web pages in a browser";
   return jev::noul("server_" + std::to_string(index),
                    "Does `task` need the tool server " +
                        policy::sanitised(text::dump(name) + " (" + what + ")", 300, secrets) + '?',
@@ -120,19 +122,22 @@ LaunchChoice unchanged(const std::string& why) {
 
 // Claude Code refuses to start with our flags where an administrator decides on the servers.
 bool may_choose_servers(const std::vector<std::string>& arguments,
-                        const std::vector<SettingsFile>& files, const std::string& project) {
+                        const std::vector<claude::SettingsFile>& files,
+                        const std::string& project) {
   return !has_flag(arguments,
                    "--mcp-config --strict-mcp-config --setting-sources --bare --safe-mode "
                    "--restricted") &&
-         file_that_restricts(files, "disableSideloadFlags") == nullptr &&
-         !std::filesystem::exists(server_list(Scope::managed, project).file);
+         claude::file_that_restricts(files, "disableSideloadFlags") == nullptr &&
+         !std::filesystem::exists(claude::server_list(claude::Scope::managed, project).file);
 }
 
-bool is_observing(const std::vector<SettingsFile>& files, const hook::Config& config) {
-  return config.observe || std::ranges::any_of(files, [&](const SettingsFile& file) {
+bool is_observing(const std::vector<claude::SettingsFile>& files, const hook::Config& config) {
+  return config.observe || std::ranges::any_of(files, [&](const claude::SettingsFile& file) {
            return (config.uses_environment &&
-                   is_switched_on(variables_in(file.content), "JEV_AUTOPILOT_OBSERVE")) ||
-                  std::ranges::any_of(guard_hooks(file.content), &RegisteredHook::observes);
+                   claude::is_switched_on(claude::variables_in(file.content),
+                                          "JEV_AUTOPILOT_OBSERVE")) ||
+                  std::ranges::any_of(claude::guard_hooks(file.content),
+                                      &claude::RegisteredHook::observes);
          });
 }
 
@@ -141,7 +146,8 @@ bool is_observing(const std::vector<SettingsFile>& files, const hook::Config& co
 LaunchChoice choose_launch(const std::string& prompt, const std::vector<std::string>& arguments,
                            const hook::Config& config, jev::Service& jev) {
   const std::string project = hook::project_of(os::working_directory());
-  const std::vector<SettingsFile> files = settings_files(os::working_directory(), project);
+  const std::vector<claude::SettingsFile> files =
+      claude::settings_files(os::working_directory(), project);
   if (is_observing(files, config)) return unchanged("the guard only observes");
   if (!config.errors.empty()) return unchanged(config.errors[0]);
   if (!config.endpoint.usable()) return unchanged("there is no Jev key");

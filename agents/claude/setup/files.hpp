@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "setup/json_text.hpp"
+#include "agents/json_text.hpp"
 
 // Where Claude Code keeps its settings and its MCP servers, and how it reads them.
-namespace setup {
+namespace agents::claude {
 
 // Ordered: a later scope outranks an earlier one.
 enum class Scope { user, project, local, managed };
@@ -70,4 +70,4 @@ bool trusts_folder(const Json& client_state, const std::string& folder);
 // Or for one above it. Trust does not reach into a repository from outside.
 bool is_trusted(const Json& client_state, std::string folder);
 
-}  // namespace setup
+}  // namespace agents::claude

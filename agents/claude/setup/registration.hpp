@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "setup/json_text.hpp"
+#include "agents/json_text.hpp"
 
 // Our entries in Claude Code's files: how they are written, and how they are told from the user's.
-namespace setup {
+namespace agents::claude {
 
 inline constexpr auto kHookEvents = std::to_array<std::string_view>(
     {"SessionStart", "UserPromptSubmit", "PreToolUse", "PreSkillShellCommand", "PermissionRequest",
@@ -46,4 +46,4 @@ void remove_hooks(JsonText& settings);
 void add_server(JsonText& file, JsonPath list, const std::string& program);
 void remove_server(JsonText& file, JsonPath list);
 
-}  // namespace setup
+}  // namespace agents::claude

@@ -1,15 +1,15 @@
-#include "setup/registration.hpp"
+#include "agents/claude/setup/registration.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
+#include "agents/claude/setup/files.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
-#include "setup/claude_files.hpp"
 #include "shell/parse.hpp"
 #include "text/strings.hpp"
 
-namespace setup {
+namespace agents::claude {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -191,4 +191,4 @@ void remove_server(JsonText& file, JsonPath list) {
   if (!file.at(list).is_null()) file.erase(list);
 }
 
-}  // namespace setup
+}  // namespace agents::claude

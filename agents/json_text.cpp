@@ -1,11 +1,11 @@
-#include "setup/json_text.hpp"
+#include "agents/json_text.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "text/strings.hpp"
 
-namespace setup {
+namespace agents {
 namespace {
 
 // A member or an element, as offsets into text that is known to be valid.
@@ -167,4 +167,4 @@ std::string JsonText::rendered(const Json& value, const std::string& line_start)
   return text::replace_all(text::replace_all(tabbed, "\t", indent_), "\n", line_start);
 }
 
-}  // namespace setup
+}  // namespace agents

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "setup/claude_files.hpp"
+#include "agents/claude/setup/files.hpp"
 
-namespace setup {
+namespace agents::claude {
 
 // Whether a key of enabledPlugins names our plugin, from any marketplace.
 bool is_our_plugin(const std::string& id);
@@ -13,4 +13,4 @@ bool is_our_plugin(const std::string& id);
 // The hooks of our Claude Code plugin, if it is installed and these settings leave it enabled.
 std::optional<SettingsFile> enabled_plugin(const std::vector<SettingsFile>& files);
 
-}  // namespace setup
+}  // namespace agents::claude

@@ -1,4 +1,4 @@
-#include "setup/claude_files.hpp"
+#include "agents/claude/setup/files.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,13 +7,13 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "agents/claude/setup/plugin.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
-#include "setup/plugin.hpp"
 #include "text/strings.hpp"
 
-namespace setup {
+namespace agents::claude {
 namespace {
 
 constexpr size_t kLargestFile = size_t{64} << 20;
@@ -52,7 +52,7 @@ Json read_settings(const std::string& path) {
 }
 
 // The path in one of git's one-line files, after `label`; empty if there is no such file.
-std::string path_in(const std::string& file, std::string_view label = "") {
+std::string path_in_git_file(const std::string& file, std::string_view label = "") {
   const auto content = os::read_file(file, 4096);
   if (!content || !content->starts_with(label)) return "";
   return effects::normal_path(effects::parent_of(file),
@@ -98,11 +98,11 @@ std::string why_user_settings_go_unread() {
 
 std::string main_checkout(const std::string& project) {
   const std::string marker = effects::join_path(project, ".git");
-  const std::string records = path_in(marker, "gitdir: ");
+  const std::string records = path_in_git_file(marker, "gitdir: ");
   // The repository must name this worktree in turn, or any folder could borrow its trust.
-  if (records.empty() || path_in(records + "/gitdir") != marker) return project;
+  if (records.empty() || path_in_git_file(records + "/gitdir") != marker) return project;
   const std::string shared = effects::parent_of(effects::parent_of(records));
-  if (path_in(records + "/commondir") != shared) return project;
+  if (path_in_git_file(records + "/commondir") != shared) return project;
   return effects::base_name(shared) == ".git" ? effects::parent_of(shared) : shared;
 }
 
@@ -207,4 +207,4 @@ bool is_trusted(const Json& client_state, std::string folder) {
   return true;
 }
 
-}  // namespace setup
+}  // namespace agents::claude

@@ -1,4 +1,4 @@
-#include "setup/plugin.hpp"
+#include "agents/claude/setup/plugin.hpp"
 
 #include <map>
 #include <stdexcept>
@@ -6,7 +6,7 @@
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 
-namespace setup {
+namespace agents::claude {
 namespace {
 
 // A plugin from a marketplace that is a folder runs in place; any other runs from the cache.
@@ -57,4 +57,4 @@ std::optional<SettingsFile> enabled_plugin(const std::vector<SettingsFile>& file
   return std::nullopt;
 }
 
-}  // namespace setup
+}  // namespace agents::claude

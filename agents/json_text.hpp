@@ -7,7 +7,7 @@
 
 // Edits JSON as text. Parsing and dumping would reorder and reformat a file that someone keeps by
 // hand or in git; here every byte outside the edit stays, and new lines follow the file's layout.
-namespace setup {
+namespace agents {
 
 using JsonPath = std::vector<std::string>;  // Keys; in an array, a decimal index.
 
@@ -42,4 +42,4 @@ class JsonText {
   std::string indent_;
 };
 
-}  // namespace setup
+}  // namespace agents
