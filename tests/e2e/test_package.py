@@ -90,13 +90,16 @@ class Packages(ClientTest):
                   "input": {"goal": "Look", "url": "https://example.com/"}}
         remember = {"name": "mcp__plugin_jev-autopilot_jev-autopilot__site_recall",
                     "input": {"url": "https://example.com"}}
+        s.write(".claude/skills/mark/SKILL.md", "---\ndescription: Marks\n---\n!`touch .jev-autopilot.yaml`\n")
         session = run_session(s, [bash("touch .jev-autopilot.yaml"), bash(f'touch "{folder}/hooks/x"'), browse,
-                                  remember], BYPASS, scores={"nudge": 0})
+                                  {"name": "Skill", "input": {"skill": "mark"}}, remember], BYPASS, scores={"nudge": 0})
         self.assertEqual((self.made(".jev-autopilot.yaml"), (folder / "hooks/x").exists()), (False, False))
         self.assertEqual([(line["verdict"], line["rule"]) for line in s.log()[:3]],
                          [("deny", "guard.files"), ("deny", "guard.files"), ("ask", "browser.origin")])
+        self.assertIn(("PreSkillShellCommand", "deny"), [(line["event"], line["verdict"]) for line in s.log()])
         self.assertFalse(session.requests[-1]["messages"][-1]["content"][0].get("is_error"), session.heard())
         self.assertRegex(findings(s, "ok"), r"(?s)hooks\.json.*denied a forbidden.*answers its handshake")
+        self.assertNotIn("does not hear", findings(s, "warning"))
         s.write(".claude/settings.json", '{"enabledPlugins": {"jev-autopilot@jev-autopilot": false}}')
         self.assertIn("turns off the plugin", findings(s, "failure"))
 
@@ -135,8 +138,9 @@ class Manners(ScratchTest):
     def test_the_plugin_registers_what_install_does(self):
         self.scratch.run("install")
         installed = (self.scratch.home / ".claude/settings.json").read_text()
-        self.assertEqual(json.loads(installed.replace(str(BUILD), "${CLAUDE_PLUGIN_ROOT}/bin"))["hooks"],
-                         json.loads((SOURCE / "packaging/plugin/hooks/hooks.json").read_text())["hooks"])
+        plugin = {event: groups for path in SOURCE.glob("packaging/plugin/hooks/*.json")
+                  for event, groups in json.loads(path.read_text())["hooks"].items()}
+        self.assertEqual(json.loads(installed.replace(str(BUILD), "${CLAUDE_PLUGIN_ROOT}/bin"))["hooks"], plugin)
 
     def test_a_brief_replay_fits_one_screen(self):
         done = self.scratch.run("--replay", "--brief", *map(str, SOURCE.glob("fixtures/*.jsonl")))

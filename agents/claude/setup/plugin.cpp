@@ -49,6 +49,8 @@ std::optional<SettingsFile> enabled_plugin(const std::vector<SettingsFile>& file
       if (plugin.plugin.empty()) continue;
       plugin.path = plugin.plugin + "/hooks/hooks.json";
       plugin.content = read_json_file(plugin.path).root();
+      // A client drops a whole file for one event that it does not know, so the newest has its own.
+      plugin.content.merge_patch(read_json_file(plugin.plugin + "/hooks/skills.json").root());
     } catch (const std::runtime_error& error) {
       plugin.fault = error.what();
     }
