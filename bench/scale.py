@@ -69,7 +69,7 @@ def growth(scratch: Scratch) -> None:
     for name, size, measure in subjects:
         (small, small_peak), (large, large_peak) = measure(size), measure(size * 10)
         print(
-            f"| {name} | {size:,} | {small:.3f} | {large:.3f} | {large / small:.1f} | {size * 10 / large:,.0f} | "
+            f"| {name} | {size:,} | {small:.4f} | {large:.4f} | {large / small:.1f} | {size * 10 / large:,.0f} | "
             f"{small_peak:.0f} MB | {large_peak:.0f} MB |"
         )
 
