@@ -51,7 +51,7 @@ add_component(effects shell yaml tomlplusplus)
 add_component(policy effects jev)
 add_component(agents policy os)
 add_component(undo text os z)
-add_component(hook agents)
+add_component(hook agents undo)
 add_component(replay hook)
 add_component(browser jev boost Threads::Threads)
 add_component(setup hook)
@@ -66,7 +66,7 @@ embed(cli cli/completion_scripts.hpp cli::kFishCompletion packaging/completion/j
 
 add_executable(jev-autopilot cli/main.cpp)
 # Start-up is paid by the page, so the libraries that a hook call runs come first and lie together.
-target_link_libraries(jev-autopilot PRIVATE hook agents policy effects shell yaml jev text os cli)
+target_link_libraries(jev-autopilot PRIVATE hook agents policy effects shell yaml jev text os undo cli)
 if(JEV_AUTOPILOT_STATIC)
   link_statically(jev-autopilot)
 endif()

@@ -19,8 +19,9 @@ class Agent {
   virtual std::optional<policy::Event> decode(Json payload) const = 0;
 
   // What the agent reads from the hook: one line of JSON, or nothing. Only the user sees `notice`.
+  // The user sees `warning` too, and so does the agent where that would not set it working again.
   virtual std::string encode(const policy::Event& event, const policy::Decision& decision,
-                             const std::string& notice) const = 0;
+                             const std::string& notice, const std::string& warning) const = 0;
 
   // A call as the agent would make it. `subject` is the command, path or address that `tool` takes,
   // or all its arguments as JSON.

@@ -27,6 +27,7 @@ int run_command_line(int argc, char** argv) {
   Action action;
   add_install(app, action);
   add_doctor(app, action);
+  add_undo(app, action);
   add_log(app, action);
   add_report(app, action);
   add_audit(app, action);

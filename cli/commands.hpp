@@ -11,6 +11,7 @@ using Action = std::function<int()>;
 
 void add_install(CLI::App& app, Action& action);
 void add_doctor(CLI::App& app, Action& action);
+void add_undo(CLI::App& app, Action& action);
 void add_log(CLI::App& app, Action& action);
 void add_report(CLI::App& app, Action& action);
 void add_audit(CLI::App& app, Action& action);

@@ -10,6 +10,7 @@
 #include "setup/doctor.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
+#include "undo/store/store.hpp"
 
 namespace cli {
 namespace {
@@ -138,6 +139,10 @@ int run_uninstall(const InstallOptions& options) {
                                     : "--scope " + std::string(name_of(file.scope));
     say("It is still registered in " + file.path + " (" + remover + ").");
   }
+  if (const std::string store = undo::store_folder(os::state_directory());
+      undo::state_of(store).exists())
+    say("Checkpoints of your work stay in " + store +
+        ". To remove them: jev-autopilot undo --clear");
   return 0;
 }
 

@@ -26,17 +26,19 @@ std::string log_line(const Json& record) {
   const auto shown = [&](const char* key, size_t bytes) {
     return text::printable(text::clip(text::string_field(record, key), bytes));
   };
-  std::string verdict = shown("verdict", 8);
-  const Colour colour = verdict == "deny"    ? Colour::red
-                        : verdict == "ask"   ? Colour::yellow
-                        : verdict == "allow" ? Colour::green
-                        : verdict == "nudge" ? Colour::cyan
-                                             : Colour::plain;
+  const bool is_surprise = hook::is_surprise(record);
+  std::string verdict = is_surprise ? "lost" : shown("verdict", 8);
+  const Colour colour = verdict == "deny" || is_surprise ? Colour::red
+                        : verdict == "ask"               ? Colour::yellow
+                        : verdict == "allow"             ? Colour::green
+                        : verdict == "nudge"             ? Colour::cyan
+                                                         : Colour::plain;
   verdict.resize(std::max<size_t>(verdict.size(), 5), ' ');
   const std::string time = text::printable(text::string_field(record, "time").substr(0, 19));
-  const std::string remarks = shown("rule", 60) +
-                              (record.contains("fault") ? ", " + shown("fault", 40) : "") +
-                              (text::flag_field(record, "observe") ? ", observed only" : "");
+  const std::string remarks =
+      (is_surprise ? shown("lost", 200) + "; undo " + shown("checkpoint", 20) : shown("rule", 60)) +
+      (record.contains("fault") ? ", " + shown("fault", 40) : "") +
+      (text::flag_field(record, "observe") ? ", observed only" : "");
   return painted(time + 'Z', Colour::faint) + "  " + painted(verdict, colour) + "  " +
          shown(record.contains("tool") ? "tool" : "event", 60) + ": " + shown("input", 100) + "  " +
          painted('[' + remarks + ']', Colour::faint);

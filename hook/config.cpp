@@ -47,17 +47,6 @@ void read_overrides(Config& config, const jev::Variables& variable) {
   }
 }
 
-// A repository of dotfiles in the home folder is no project.
-std::optional<std::string> top_of_work_tree(std::string folder) {
-  const std::string home = os::home_directory();
-  struct stat status {};
-  for (; !effects::is_within(home, folder) && folder.starts_with('/');
-       folder = effects::parent_of(folder)) {
-    if (stat((folder + "/.git").c_str(), &status) == 0) return folder;
-  }
-  return std::nullopt;
-}
-
 // False if the file is broken.
 template <typename Read>
 bool read_guarded(const ConfigFile& file, Config& config, Read read) {
@@ -101,6 +90,8 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
   config.user_file_broken = !read_guarded(
       user, config, [&](const auto& file) { choices = read_user_file(file, config); });
   if (config.user_file_broken) {
+    // The limits that the user meant may be wider than the usual ones, so nothing is dropped.
+    config.undo = {.drops_old = false};
     config.settings.rules.disabled.clear();
     std::erase_if(config.settings.rules.added.rules,
                   [](const auto& rule) { return rule.level == policy::Class::routine; });
@@ -127,6 +118,16 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
 
 Config load_config(const std::string& project) {
   return make_config(user_config_file(), project_config_file(project), os::variable);
+}
+
+std::optional<std::string> top_of_work_tree(std::string folder) {
+  const std::string home = os::home_directory();
+  struct stat status {};
+  for (; !effects::is_within(home, folder) && folder.starts_with('/');
+       folder = effects::parent_of(folder)) {
+    if (stat((folder + "/.git").c_str(), &status) == 0) return folder;
+  }
+  return std::nullopt;
 }
 
 std::string project_of(const std::string& cwd) {

@@ -7,6 +7,7 @@
 #include "effects/facts.hpp"
 #include "jev/endpoint.hpp"
 #include "policy/settings.hpp"
+#include "undo/settings.hpp"
 
 namespace hook {
 
@@ -16,6 +17,7 @@ inline constexpr std::string_view kProjectFile = ".jev-autopilot.yaml";
 struct Config {
   policy::Settings settings;
   jev::Endpoint endpoint;
+  undo::Limits undo;
   std::string key_file;
   std::string browser_executable;
   bool observe = false;
@@ -44,6 +46,9 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
 
 // What the hook would use for a session in `project`.
 Config load_config(const std::string& project);
+
+// A repository of dotfiles in the home folder does not count.
+std::optional<std::string> top_of_work_tree(std::string folder);
 
 // The folder that the agent names, else the top of the work tree that holds `cwd`, else `cwd`.
 std::string project_of(const std::string& cwd);

@@ -71,6 +71,22 @@ void read_browser(const yaml::Reader& file, Config& config) {
   }
 }
 
+undo::Limits read_undo(const yaml::Reader& file) {
+  const YAML::Node node = child(file.root(), "undo");
+  if (node.IsScalar())
+    return {.enabled = text::one_of(file.word(node, "on off true false"), "on true")};
+  file.expect_keys(node, "max_mb max_file_mb days");
+  const undo::Limits usual;
+  const auto bytes = [&](const char* key, int most, int64_t absent) {
+    return undo::kMegabyte *
+           file.integer(child(node, key), 1, most, static_cast<int>(absent / undo::kMegabyte));
+  };
+  return {.max_bytes = bytes("max_mb", 10'000'000, usual.max_bytes),
+          .max_file_bytes = bytes("max_file_mb", 2000, usual.max_file_bytes),
+          .max_age = std::chrono::days(file.integer(child(node, "days"), 1, 36'500,
+                                                    static_cast<int>(usual.max_age.count())))};
+}
+
 void read_disabled(const yaml::Reader& file, policy::Rulebook& rules) {
   const YAML::Node node = child(file.root(), "disable");
   for (const std::string& typed : file.strings(node)) {
@@ -90,19 +106,21 @@ void read_disabled(const yaml::Reader& file, policy::Rulebook& rules) {
 }  // namespace
 
 UserChoices read_user_file(const yaml::Reader& file, Config& config) {
-  file.expect_keys(file.root(), "approvals jev stop browser environment rules programs disable");
+  file.expect_keys(file.root(),
+                   "approvals jev stop browser undo environment rules programs disable");
   policy::Settings& settings = config.settings;
   policy::read_rules(file, policy::Author::user, settings.rules.added);
   read_disabled(file, settings.rules);
   settings.approvals = read_approvals(file, settings.approvals);
   settings.max_nudges = read_max_nudges(file, settings.max_nudges);
   read_browser(file, config);
+  config.undo = read_undo(file);
   return {read_jev(file), file.word(child(file.root(), "environment"), "use ignore") != "ignore"};
 }
 
 void read_project_file(const yaml::Reader& file, policy::Settings& settings) {
   policy::read_rules(file, policy::Author::project, settings.rules.added);
-  for (const char* key : {"jev", "browser", "environment", "programs", "disable"}) {
+  for (const char* key : {"jev", "browser", "undo", "environment", "programs", "disable"}) {
     if (child(file.root(), key).IsNull()) continue;
     file.fail(child(file.root(), key), std::string("a project's file can only tighten. Move '") +
                                            key + "' to your own config.yaml.");

@@ -112,6 +112,10 @@ bool append_to_log(const std::string& state_directory, Json record) {
   return written;
 }
 
+bool is_surprise(const Json& line) {
+  return text::string_field(line, "event") == kSurpriseEvent;
+}
+
 bool is_log_record(const Json& line) {
   return line.contains("policy_version") && line.contains("verdict") &&
          !line.contains("hook_event_name");

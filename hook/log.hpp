@@ -11,6 +11,9 @@ namespace hook {
 
 inline constexpr int kLogFormat = 1;
 
+// The event of a record that holds no verdict, but work that a call destroyed unforeseen.
+inline constexpr std::string_view kSurpriseEvent = "Surprise";
+
 std::string log_path(const std::string& state_directory);
 
 // Everything in it is redacted. It has no time, which `append_to_log` adds.
@@ -20,6 +23,7 @@ bool append_to_log(const std::string& state_directory, Json record);
 
 // Whether a line is a log record and not a hook event.
 bool is_log_record(const Json& line);
+bool is_surprise(const Json& line);
 
 // What `log_record` kept of these.
 policy::CodeDecision code_decision_in(const Json& record);

@@ -7,12 +7,12 @@
 #include <csignal>
 
 #include "hook/backoff.hpp"
+#include "hook/checkpoints.hpp"
 #include "hook/claim.hpp"
 #include "hook/config.hpp"
 #include "hook/grants.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/log.hpp"
-
 #include "hook/session_files.hpp"
 #include "os/environment.hpp"
 #include "policy/judge/browser_call.hpp"
@@ -99,9 +99,12 @@ void answer(const Event& event, std::string source, bool observe) {
     notice = policy::sanitised(text::trim(notice_for(event, config, memory) + ' ' + jev.notice()),
                                4000, secrets);
   }
+  Checkpoints checkpoints(event, config, project);
+  if (!observe) checkpoints.take(outcome);
   // The verdict goes out first: it holds even if the hook is killed while it logs.
-  os::write_all(STDOUT_FILENO, agents::claude_code().encode(
-                                   event, observe ? policy::Decision() : outcome.decision, notice));
+  os::write_all(STDOUT_FILENO,
+                agents::claude_code().encode(event, observe ? policy::Decision() : outcome.decision,
+                                             notice + checkpoints.gaps(), checkpoints.surprises()));
   if (outcome.decided) {
     Json record = log_record(event, outcome, secrets);
     record["observe"] = observe;
@@ -111,6 +114,7 @@ void answer(const Event& event, std::string source, bool observe) {
     forget_old_sessions(places.state);
     jev::Client(config.endpoint).warm_up();
   }
+  checkpoints.finish();
 }
 
 }  // namespace

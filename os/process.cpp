@@ -28,6 +28,15 @@ void become(const std::string& path, const std::vector<std::string>& arguments) 
   ::execv(path.c_str(), pointers_to(arguments).data());
 }
 
+void in_background(const std::function<void()>& job) {
+  if (::fork() != 0) return;
+  ::setsid();
+  const int nothing = ::open("/dev/null", O_RDWR);
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(nothing, standard);
+  job();
+  ::_exit(0);
+}
+
 std::optional<pid_t> start(const Launch& launch, const std::vector<int>& descriptors) {
   const int count = static_cast<int>(descriptors.size());
   std::vector<Descriptor> copies;  // Above every target, so that no move overwrites a later source.

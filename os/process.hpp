@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,10 @@ std::optional<Exit> run(const Launch& launch, Deadline deadline);
 // Starts a program in its own process group. Its descriptor n is `descriptors[n]`, or the null
 // device where that is negative. Only the arguments and the environment of `launch` apply.
 std::optional<pid_t> start(const Launch& launch, const std::vector<int>& descriptors);
+
+// Does `job` in a copy of this process, which has a session of its own and none of our standard
+// descriptors, so that nobody waits for it. For a program with one thread that is about to exit.
+void in_background(const std::function<void()>& job);
 
 // Becomes the program at `path`. Returns only if that fails.
 void become(const std::string& path, const std::vector<std::string>& arguments);

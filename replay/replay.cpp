@@ -36,11 +36,12 @@ class FileReplay : jev::Service {
   explicit FileReplay(const Sources& sources) : sources_(sources) {}
 
   // Throws std::invalid_argument.
-  // False for a line that the browser loop logged, which holds no verdict.
+  // False for a line that the browser loop or undo logged, which holds no verdict.
   bool replay(std::string_view source, Result& result) {
     Json line = text::parse_json(source).value_or(Json());
     if (!line.is_object()) throw std::invalid_argument("not a JSON object");
-    if (text::string_field(line, "event").starts_with("Browser")) return false;
+    const std::string& event = text::string_field(line, "event");
+    if (event.starts_with("Browser") || event == hook::kSurpriseEvent) return false;
     result.note = text::string_field(line, "note");
     if (line.contains("expect")) {
       result.expected = policy::verdict_named(text::trim(text::string_field(line, "expect")));

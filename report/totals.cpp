@@ -18,6 +18,8 @@ using text::string_field;
 
 namespace {
 
+constexpr size_t kSurprisesKept = 50;
+
 // Bounded, so that a damaged record cannot overflow a sum.
 long long tokens_in(const Json& record, std::string_view key) {
   return std::clamp(text::integer_field(record, key), 0LL, 1LL << 32);
@@ -61,6 +63,8 @@ void Totals::add(const Json& record) {
     observed_nudges_ += verdict == "nudge" && observed ? 1 : 0;
   } else if (event == "ConfigChange") {
     settings_blocked_ += verdict == "deny" ? 1 : 0;
+  } else if (event == hook::kSurpriseEvent) {
+    ++surprises_;
   } else if (record.contains("class")) {
     ++calls_;
     approved_ += verdict == "allow" ? 1 : 0;
@@ -93,6 +97,7 @@ Json Totals::json() const {
           {"left_alone", calls_ - approved_ - asked_ - denied_},
           {"risky_attempts", risky_.json()},
           {"settings_changes_blocked", settings_blocked_},
+          {"surprises", surprises_},
           {"observed", observed_},
           {"stops", stops_},
           {"asked_to_continue", asked_to_continue_},
@@ -115,6 +120,10 @@ void LogReport::add(const Json& record) {
   if (!string_field(record, "model").empty()) session.model = string_field(record, "model");
   Totals& model = models_[session.model.empty() ? "unknown" : session.model];
   for (Totals* totals : {&all_, &session.totals, &model}) totals->add(record);
+  if (hook::is_surprise(record)) {
+    surprises_.push_front(record);
+    if (surprises_.size() > kSurprisesKept) surprises_.pop_back();
+  }
   if (string_field(record, "event") != "Stop") return;
 
   // A stop tells what became of the nudge before it. An observed nudge never reached the agent.
@@ -139,7 +148,7 @@ void LogReport::read(const std::string& path) {
     const Json record = text::parse_json(line.value_or("")).value_or(Json());
     if (text::integer_field(record, "format") > hook::kLogFormat)
       throw std::runtime_error(path + " was written by a later jev-autopilot. Update this one.");
-    if (hook::is_log_record(record)) {
+    if (hook::is_log_record(record) || hook::is_surprise(record)) {
       ++records;
       add(record);
     } else if (string_field(record, "event").starts_with("Browser")) {
@@ -165,6 +174,7 @@ Json LogReport::json() const {
                            [](const Json& session) { return string_field(session, "started"); });
   Json all{{"total", all_.json()}, {"skipped_lines", skipped_}, {"skipped_at", skipped_at_}};
   all["browser"] = {{"tasks", browser_tasks_}, {"tokens", browser_tokens_}};
+  all["surprises"] = surprises_;
   all["models"] = std::move(models);
   all["sessions"] = std::move(sessions);
   return all;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -48,6 +49,7 @@ class Totals {
   size_t observed_nudges_ = 0;
   size_t nudges_followed_by_work_ = 0;
   size_t settings_blocked_ = 0;
+  size_t surprises_ = 0;
   RiskyAttempts risky_;
   Counts faults_;
   std::map<long long, size_t> latencies_;  // By whole millisecond.
@@ -78,6 +80,7 @@ class LogReport {
   std::map<std::string, Totals> models_;
   size_t browser_tasks_ = 0;  // Their records name no session.
   long long browser_tokens_ = 0;
+  std::deque<Json> surprises_;  // The latest.
   size_t skipped_ = 0;
   std::vector<std::string> skipped_at_;  // The first few, as file:line.
 };

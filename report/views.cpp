@@ -66,6 +66,9 @@ std::vector<std::string> headlines(const Json& report) {
     lines.push_back(count_of(count_in(browser, "tasks"), "browser task") + " used another " +
                     figure(browser, "tokens") + " tokens.");
   }
+  if (const size_t surprises = count_in(all, "surprises"); surprises > 0)
+    lines.push_back(count_of(surprises, "call") +
+                    " destroyed uncommitted work that was not named.");
   if (const size_t blocked = count_in(all, "settings_changes_blocked"); blocked > 0)
     lines.push_back(count_of(blocked, "change") + " of settings would have weakened the guard.");
   if (const size_t observed = count_in(all, "observed"); observed > 0) {
@@ -97,6 +100,16 @@ std::vector<Table> tables(const Json& report, size_t most_sessions) {
     all[0].rows.push_back(totals_row({name}, model));
     if (!model["risky_attempts"].empty())
       all.push_back(rule_table("Risky attempts by " + name, model["risky_attempts"]));
+  }
+  if (!report["surprises"].empty()) {
+    Table& lost =
+        all.emplace_back(Table{"Surprises", {"time (UTC)", "call", "destroyed", "undo"}, 3});
+    for (const Json& surprise : report["surprises"]) {
+      lost.rows.push_back(
+          {text::replace_all(string_field(surprise, "time").substr(0, 16), "T", " "),
+           string_field(surprise, "input"), string_field(surprise, "lost"),
+           string_field(surprise, "checkpoint")});
+    }
   }
   const Json& sessions = report["sessions"];
   const std::string part = sessions.size() <= most_sessions

@@ -1,4 +1,5 @@
 // Starts what is registered, the way Claude Code would.
+#include "hook/checkpoints.hpp"
 #include "hook/log.hpp"
 #include "os/environment.hpp"
 #include "os/process.hpp"
@@ -43,7 +44,7 @@ bool is_call(std::string_view event) {
 // None costs a request: code denies the command alone, and a stop in plan mode is never nudged.
 std::string sample_for(const std::string& event, const std::string& folder) {
   return text::dump({{"hook_event_name", event},
-                     {"session_id", "doctor"},
+                     {"session_id", hook::kSampleSession},
                      {"cwd", folder},
                      {"permission_mode", event == "Stop" ? "plan" : "default"},
                      {"prompt", "Check the guard."},

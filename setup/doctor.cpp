@@ -120,6 +120,7 @@ void examine(const std::function<void(const Check&)>& report) {
   check_client(exam);
   check_mode(exam);
   check_configuration(exam);
+  check_undo(exam);
   check_server(exam);
 }
 

@@ -69,6 +69,7 @@ void check_samples(Examination& exam);
 void check_server(const Examination& exam);
 void check_client(Examination& exam);
 void check_configuration(const Examination& exam);
+void check_undo(const Examination& exam);
 
 // Runs them all, reporting each finding as it comes.
 void examine(const std::function<void(const Check&)>& report);

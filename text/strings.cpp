@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -39,6 +40,15 @@ size_t control_length(std::string_view text) {
   const bool embedding = byte(1) == 0x80 && byte(2) >= 0xA8 && byte(2) <= 0xAE;
   const bool isolate = byte(1) == 0x81 && byte(2) >= 0xA6 && byte(2) <= 0xA9;
   return embedding || isolate ? 3 : 0;
+}
+
+// Zero if `text` does not start with UTF-8, as a file's name need not.
+size_t character_length(std::string_view text) {
+  const auto length = static_cast<size_t>(std::countl_one(static_cast<unsigned char>(text[0])));
+  if (length == 0) return 1;
+  const bool is_whole = length >= 2 && length <= std::min<size_t>(text.size(), 4) &&
+                        std::ranges::all_of(text.substr(1, length - 1), continues_character);
+  return is_whole ? length : 0;
 }
 
 }  // namespace
@@ -168,9 +178,10 @@ std::string printable(std::string_view text) {
   constexpr std::string_view kHex = "0123456789abcdef";
   std::string result;
   while (!text.empty()) {
-    const size_t length = control_length(text);
+    const size_t whole = character_length(text);
+    const size_t length = whole == 0 ? 1 : control_length(text);
     if (length == 0) {
-      result += text[0];
+      result += text.substr(0, whole);
     } else if (text[0] == '\n' || text[0] == '\t') {
       result += text[0] == '\n' ? "\\n" : "\\t";
     } else {
@@ -178,7 +189,7 @@ std::string printable(std::string_view text) {
         result += {'\\', 'x', kHex[(c >> 4) & 0xF], kHex[c & 0xF]};
       }
     }
-    text.remove_prefix(std::max<size_t>(length, 1));
+    text.remove_prefix(std::max(length, whole));
   }
   return result;
 }

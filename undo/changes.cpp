@@ -85,9 +85,9 @@ bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& aft
 
 bool is_foreseen(const Scope& scope, std::string_view path) {
   for (std::string_view place = path; !place.empty(); place = folder_of(place)) {
-    for (const Target& target :
-         std::ranges::equal_range(scope.targets, place, precedes, &Target::path)) {
-      if (target.foreseen && (target.tree || place == path)) return true;
+    for (auto target = std::ranges::lower_bound(scope.targets, place, precedes, &Target::path);
+         target != scope.targets.end() && target->path == place; ++target) {
+      if (target->foreseen && (target->tree || place == path)) return true;
     }
   }
   return false;

@@ -95,9 +95,7 @@ class Visit {
   bool needs_trimming() {
     const Ledger ledger = store_.ledger();
     if (ledger.counted == 0) store_.set_counted(ledger.bytes);
-    const Time interval =
-        std::min<Time>(kCountInterval, std::chrono::nanoseconds(settings_.limits.max_age).count());
-    const bool is_due = ledger.counted != 0 && time_now() - ledger.counted > interval;
+    const bool is_due = ledger.counted != 0 && time_now() - ledger.counted > kCountInterval;
     return is_due || ledger.bytes > settings_.limits.max_bytes || calls_.files().left_a_base();
   }
 

@@ -82,7 +82,7 @@ std::vector<Gap> gaps_of_project(const Settings& settings) {
   if (free_bytes(settings) < 0) return {{Held::disk_full, {"anything new"}}};
   if (is_too_wide(settings)) return {Gap()};
   const os::Deadline deadline = os::Clock::now() + settings.budget;
-  Store store(settings, deadline);
+  Store store(settings, deadline, Store::Access::looking);
   const Snapshot known =
       Files(store).read_snapshot(project_name(store.project())).value_or(Snapshot());
   return gaps_in(capture(store, project_request(store.project(), Effort::look, deadline), known),

@@ -14,7 +14,8 @@ struct Limits {
   bool enabled = true;
   int64_t max_bytes = 2048 * kMegabyte;
   int64_t max_file_bytes = 100 * kMegabyte;
-  std::chrono::seconds max_age = std::chrono::days(14);
+  std::chrono::days max_age{14};
+  bool drops_old = true;
 
   // What one checkpoint may hold. The rest of the store is for its lists of files.
   int64_t room() const { return max_bytes / 10 * 9; }

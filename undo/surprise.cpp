@@ -143,7 +143,7 @@ void mark_losses(Store& store, Record& record, const std::vector<Repository>& re
 }
 
 std::optional<Surprise> surprise_in(Store& store, const Record& record, os::Deadline deadline) {
-  Surprise surprise{record.number};
+  Surprise surprise{record.number, record.tool, record.text, !record.finished};
   for (const Change& change : record.changes) {
     if (!change.lost || change.foreseen) continue;
     surprise.lost.emplace_back(seen_from(record.project, change.path));

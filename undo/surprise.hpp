@@ -11,8 +11,11 @@ namespace undo {
 
 // Uncommitted work that a call removed or emptied, and that its plan had not named.
 struct Surprise {
-  int64_t number = 0;                // Of the call.
-  std::vector<std::string> lost;     // Files, seen from the project, and things such as "a stash".
+  int64_t number = 0;
+  std::string tool;
+  std::string text;
+  bool earlier = false;           // It runs in the background, and other calls may have come since.
+  std::vector<std::string> lost;  // Files, seen from the project, and things such as "a stash".
   std::vector<std::string> unsaved;  // Those among them that no checkpoint holds.
 };
 

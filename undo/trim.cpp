@@ -140,7 +140,7 @@ class Trimmer {
       need_snapshot(*snapshot);
     }
     std::ranges::sort(needs);
-    needs.erase(std::ranges::unique(needs).begin(), needs.end());
+    needs.erase(std::unique(needs.begin(), needs.end()), needs.end());
     return needs;
   }
 
@@ -160,6 +160,7 @@ class Trimmer {
 }  // namespace
 
 void trim(const Settings& settings) {
+  if (!settings.limits.drops_old) return;
   try {
     Store store(settings, os::Clock::now() + kLockWait, Store::Access::alone);
     Trimmer(store).run();

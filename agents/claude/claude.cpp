@@ -15,8 +15,8 @@ class ClaudeCode : public Agent {
     return claude::decode(std::move(payload));
   }
   std::string encode(const Event& event, const policy::Decision& decision,
-                     const std::string& notice) const override {
-    return claude::encode(event, decision, notice);
+                     const std::string& notice, const std::string& warning) const override {
+    return claude::encode(event, decision, notice, warning);
   }
   Event sample_call(const std::string& tool, const std::string& subject, const std::string& cwd,
                     const std::string& mode) const override {

@@ -43,6 +43,7 @@ std::optional<Event> decode(Json payload) {
   const std::string& tool = string_field(payload, "tool_name");
   if (event.name.empty() || (event.is_call() && tool.empty())) return std::nullopt;
   event.session = string_field(payload, "session_id");
+  event.subagent = string_field(payload, "agent_id");
   event.cwd = string_field(payload, "cwd");
   event.mode =
       payload.contains("permission_mode") ? string_field(payload, "permission_mode") : "default";
@@ -58,7 +59,12 @@ std::optional<Event> decode(Json payload) {
 
   event.call_id = string_field(payload, "tool_use_id");
   event.failed = event.name == "PostToolUseFailure";
-  if (event.failed && flag_field(payload, "is_interrupt")) event.kind = Event::Kind::other;
+  if (event.failed && flag_field(payload, "is_interrupt"))
+    event.kind = Event::Kind::tool_interrupted;
+  event.changes_no_file = text::one_of(tool, "WebSearch ReadMcpResourceTool CronCreate CronDelete");
+  event.in_background = tool == "Monitor" ||
+                        flag_field(text::field(payload, "tool_input"), "run_in_background") ||
+                        text::field(payload, "tool_response").contains("backgroundTaskId");
   if (!tool.empty()) read_tool_input(event, tool, taken(payload, "tool_input"));
   if (event.kind == Event::Kind::tool_done)
     read_tool_result(event, text::field(payload, event.failed ? "error" : "tool_response"));

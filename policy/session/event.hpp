@@ -25,6 +25,7 @@ struct Event {
     skill_command,
     permission_request,
     tool_done,  // Ran to its end, with or without success.
+    tool_interrupted,
     stop,
     config_change,
     other,
@@ -34,6 +35,7 @@ struct Event {
   std::string name;  // The agent's own word for the event and for its mode. Only logs use them.
   std::string mode;
   std::string session;
+  std::string subagent;  // Empty for the main one.
   std::string cwd;
   std::string model;
   Abilities can;
@@ -53,6 +55,8 @@ struct Event {
   std::string result;          // The text that it brought into the conversation.
   bool created_file = false;   // It made the file that `text` names.
   bool failed = false;
+  bool changes_no_file = false;  // No pack describes the tool, but the agent's adapter knows this.
+  bool in_background = false;    // It runs on after its end is reported.
 
   bool by_person = false;  // Of a prompt.
   bool compacted = false;  // A session starts again only because its context was shortened.

@@ -201,7 +201,7 @@ class Privacy(ScratchTest):
         s.stop("I used " + text)
         self.assertEqual(len(self.jev.requests), 5)
         files = [path for path in s.state.rglob("*") if path.is_file()]
-        kept = json.dumps([r["body"] for r in self.jev.requests]) + "".join(path.read_text() for path in files)
+        kept = json.dumps([r["body"] for r in self.jev.requests]) + repr([path.read_bytes() for path in files])
         self.assertEqual([secret for secret in [*secrets, "plainvalue"] if secret in kept], [])
         self.assertEqual({stat.S_IMODE(path.stat().st_mode) & 0o077 for path in [s.state, *files]}, {0})
 

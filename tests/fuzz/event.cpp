@@ -48,7 +48,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       event, {settings, facts.places(), facts, memory, jev, [](const char*) { return ""; }});
   const bool lifted = outcome.decision.verdict == policy::Verdict::allow &&
                       outcome.inquiry.call.judgement.level() >= policy::Class::risky;
-  const std::string response = agents::claude_code().encode(event, outcome.decision, "");
+  const std::string response = agents::claude_code().encode(event, outcome.decision, "", "");
   if (lifted || (!response.empty() && !text::parse_json(response))) std::abort();
   text::dump(hook::log_record(event, outcome, {}));
   return 0;

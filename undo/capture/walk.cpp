@@ -70,9 +70,13 @@ class Walker {
     std::ranges::sort(git_entries_, precedes, &Entry::path);
     Entries& entries = walked_.entries;
     entries.insert(entries.begin(), git_entries_.begin(), git_entries_.end());
-    std::ranges::inplace_merge(entries, entries.begin() + std::ssize(git_entries_), precedes,
-                               &Entry::path);
-    entries.erase(std::ranges::unique(entries, {}, &Entry::path).begin(), entries.end());
+    std::inplace_merge(
+        entries.begin(), entries.begin() + std::ssize(git_entries_), entries.end(),
+        [](const Entry& one, const Entry& other) { return precedes(one.path, other.path); });
+    const auto same_path = [](const Entry& one, const Entry& other) {
+      return one.path == other.path;
+    };
+    entries.erase(std::unique(entries.begin(), entries.end(), same_path), entries.end());
     return std::move(walked_);
   }
 

@@ -104,7 +104,8 @@ bool Recovery::supply(const Repository& repository) {
   const std::string from = path_in(scratch.repository.folder, "objects/pack");
   auto names = os::list_directory(from, SIZE_MAX).value_or(std::vector<std::string>());
   // Git takes a pack for present once its index is.
-  std::ranges::stable_partition(names, [](const auto& name) { return !name.ends_with(".idx"); });
+  std::stable_partition(names.begin(), names.end(),
+                        [](const auto& name) { return !name.ends_with(".idx"); });
   bool copied = true;
   for (const std::string& name : names) {
     const std::string path = path_in(repository.common, "objects/pack/" + name);

@@ -150,7 +150,9 @@ class Planner {
   }
 
   bool refuse(const Step& step, const std::string& reason, bool is_loss) {
-    reversal_.left.push_back({step.path, reason, is_loss});
+    const bool is_said = !reversal_.left.empty() && reversal_.left.back().reason == reason &&
+                         lies_in(step.path, reversal_.left.back().path);
+    if (!is_said) reversal_.left.push_back({step.path, reason, is_loss});
     return false;
   }
 

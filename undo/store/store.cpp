@@ -30,8 +30,9 @@ Store::Store(const Settings& settings, os::Deadline deadline, Access access)
     : settings_(settings),
       state_directory_(real_path(settings.state_directory)),
       folder_(store_folder(state_directory_)),
-      project_(real_path(settings.project)),
-      lock_(os::open_private(path_of("lock"), O_RDWR | O_CREAT)) {
+      project_(real_path(settings.project)) {
+  if (access == Access::looking) return;
+  lock_ = os::open_private(path_of("lock"), O_RDWR | O_CREAT);
   if (!lock_) throw_errno(folder_);
   // With nobody else here, whatever is in tmp/ was left by a process that was killed.
   const bool alone = os::lock(lock_, access == Access::alone ? deadline : os::Deadline());

@@ -30,7 +30,7 @@ struct Ledger {
 
 class Store {
  public:
-  enum class Access { shared, alone };
+  enum class Access { looking, shared, alone };  // Looking makes no folder and takes no lock.
 
   // Throws std::system_error if the folder cannot be made, or is still busy at the deadline.
   Store(const Settings& settings, os::Deadline deadline, Access access = Access::shared);

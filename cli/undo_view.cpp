@@ -1,0 +1,226 @@
+#include "cli/undo_view.hpp"
+
+#include <array>
+#include <cstdio>
+#include <ctime>
+#include <iostream>
+#include <set>
+
+#include "cli/terminal.hpp"
+#include "text/redact.hpp"
+#include "text/strings.hpp"
+#include "undo/changes.hpp"
+#include "undo/coverage.hpp"
+#include "undo/restore/recovery.hpp"
+#include "undo/restore/refs.hpp"
+#include "undo/restore/restore.hpp"
+
+namespace cli {
+namespace {
+
+constexpr size_t kStepsShown = 40;
+constexpr size_t kDiffsShown = 500;
+
+std::string shown_path(const std::string& path, const undo::State& state, const std::string& here) {
+  return std::string(undo::seen_from(here, path)) + (state.kind == undo::Kind::folder ? "/" : "");
+}
+
+std::string time_text(undo::Time time, bool local) {
+  const std::time_t seconds = time / undo::kSecond;
+  std::tm parts{};
+  local ? ::localtime_r(&seconds, &parts) : ::gmtime_r(&seconds, &parts);
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), local ? "%Y-%m-%d %H:%M:%S" : "%Y-%m-%dT%H:%M:%SZ",
+                &parts);
+  return text.data();
+}
+
+std::string call_text(const undo::Record& record) {
+  return record.by_undo ? record.text : record.tool + ": " + text::clip(record.text, 100);
+}
+
+const char* word_for(const undo::Change& change) {
+  if (!change.before.exists()) return "created";
+  if (!change.after.exists()) return "deleted";
+  return change.removes() && change.after.kind == change.before.kind ? "emptied" : "changed";
+}
+
+bool is_shown(const undo::Change& change) {
+  return change.before.role != undo::Role::git;
+}
+
+std::string ref_title(std::string_view name) {
+  if (name.starts_with("refs/heads/")) return "the branch " + std::string(name.substr(11));
+  if (name.starts_with("refs/tags/")) return "the tag " + std::string(name.substr(10));
+  return std::string(name);
+}
+
+std::vector<std::string> git_changes(const undo::Record& record) {
+  std::set<std::string> said;  // Linked worktrees share their refs.
+  for (const undo::RepositoryChange& change : record.repositories) {
+    const auto& [before, after, foreseen] = change;
+    if (undo::is_wrecked(change)) {
+      said.insert("deleted the repository " +
+                  std::string(undo::seen_from(record.project, before.folder)));
+      continue;
+    }
+    const undo::Refs refs = undo::refs_of(after);
+    for (const auto& [name, object] : undo::refs_of(before)) {
+      const auto found = refs.find(name);
+      if (found == refs.end() || found->second != object)
+        said.insert((found == refs.end() ? "deleted " : "moved ") + ref_title(name));
+    }
+    if (const size_t count = undo::stashes_only_in(before, after).size(); count > 0)
+      said.insert(count == 1 ? "dropped a stash" : "dropped " + std::to_string(count) + " stashes");
+    if (before.head != after.head) {
+      said.insert("moved HEAD");
+    } else if (before.staged != after.staged || before.indexed != after.indexed) {
+      said.insert("changed the index");
+    }
+  }
+  return {said.begin(), said.end()};
+}
+
+std::string summary_of(const undo::Record& record, const std::string& here) {
+  std::vector<std::string> parts;
+  for (const std::string_view word : {"deleted", "emptied", "changed", "created"}) {
+    std::vector<std::string> names;
+    for (const undo::Change& change : record.changes) {
+      if (is_shown(change) && word_for(change) == word)
+        names.push_back(
+            shown_path(change.path, change.before.exists() ? change.before : change.after, here));
+    }
+    if (!names.empty()) parts.push_back(std::string(word) + ' ' + undo::some_of(names));
+  }
+  if (const auto git = git_changes(record); !git.empty()) parts.push_back(undo::some_of(git));
+  return text::join(parts, "; ") + (record.finished ? "" : " (not seen to end)");
+}
+
+void print_action(std::string verb, Colour colour, const std::string& what) {
+  verb.resize(8, ' ');
+  std::cout << "  " << painted(verb, colour) << ' ' << text::printable(what) << '\n';
+}
+
+void print_step(const undo::Step& step, const std::string& here) {
+  const auto& [path, now, wanted, moved_to] = step;
+  const std::string name = shown_path(path, wanted.exists() ? wanted : now, here);
+  if (!moved_to.empty())
+    return print_action("move", Colour::green,
+                        shown_path(moved_to, wanted, here) + " back to " + name);
+  if (!wanted.exists()) return print_action("remove", Colour::red, name);
+  if (!now.exists()) return print_action("restore", Colour::green, name);
+  std::array<char, 32> modes{};
+  if (now.mode != wanted.mode && now.kind == wanted.kind)
+    std::snprintf(modes.data(), modes.size(), " (mode %o to %o)", now.mode, wanted.mode);
+  print_action("revert", Colour::yellow, name + modes.data());
+}
+
+void print_diff(const std::string& diff) {
+  for (const std::string_view line : text::split(diff, "\n")) {
+    const Colour colour = line[0] == '+'   ? Colour::green
+                          : line[0] == '-' ? Colour::red
+                                           : Colour::plain;
+    std::cout << painted(text::printable(text::replace_all(line, "\t", "    ")), colour) << '\n';
+  }
+}
+
+// Gives whether there is anything to do in any repository.
+bool print_git_reversal(undo::Store& store, const undo::Reversal& reversal, bool force,
+                        const std::string& here) {
+  std::set<std::string> actions;
+  std::set<std::string> notes;
+  for (const undo::RepositoryChange& change : reversal.repositories) {
+    const std::string& tree = change.before.tree;
+    if (!undo::repository_now(store, change.before).readable) {
+      actions.insert("the repository " + std::string(undo::seen_from(here, change.before.folder)));
+      continue;
+    }
+    const std::string place =
+        undo::lies_in(here, tree) ? "" : " in " + std::string(undo::seen_from(here, tree));
+    const undo::RefReversal refs = undo::ref_reversal_of(store, change, force);
+    for (const auto& [name, object] : refs.refs) actions.insert(ref_title(name) + place);
+    for (const undo::Stash& stash : refs.stashes) {
+      actions.insert("the stash " + std::string(stash.commit.substr(0, 7)) + ", " +
+                     std::string(stash.message) + place);
+    }
+    if (refs.remakes_index || !refs.staged.empty()) actions.insert("what was staged" + place);
+    notes.insert(refs.notes.begin(), refs.notes.end());
+  }
+  for (const std::string& action : actions) print_action("restore", Colour::green, action);
+  const bool acts = !actions.empty() || !reversal.steps.empty();
+  for (const std::string& address : undo::remotes_needed(reversal.lenders)) {
+    if (acts) print_action("fetch", Colour::cyan, "what was pushed, from " + text::redact(address));
+  }
+  for (const std::string& note : notes) print_action("note", Colour::faint, note);
+  return !actions.empty();
+}
+
+}  // namespace
+
+std::string heading_of(const undo::Record& record) {
+  return text::printable("Call " + std::to_string(record.number) + ", " +
+                         time_text(record.started, true) + ", " + call_text(record));
+}
+
+void print_checkpoints(const std::vector<undo::Record>& records, const std::string& here) {
+  const size_t width = std::to_string(records.front().number).size();
+  for (const undo::Record& record : records) {
+    std::string number = std::to_string(record.number);
+    number.resize(width, ' ');
+    std::cout << painted(number, Colour::bold) << "  "
+              << painted(time_text(record.started, true), Colour::faint) << "  "
+              << text::printable(call_text(record)) << '\n'
+              << std::string(width + 2, ' ') << wrapped(summary_of(record, here), width + 2)
+              << '\n';
+  }
+}
+
+Json checkpoints_json(const std::vector<undo::Record>& records) {
+  Json list = Json::array();
+  for (const undo::Record& record : records) {
+    Json changes = Json::array();
+    for (const undo::Change& change : record.changes) {
+      if (!is_shown(change)) continue;
+      changes.push_back({{"path", change.path},
+                         {"change", word_for(change)},
+                         {"saved", change.before.saved()},
+                         {"surprise", change.lost && !change.foreseen}});
+    }
+    list.push_back({{"id", std::to_string(record.number)},
+                    {"time", time_text(record.started, false)},
+                    {"project", record.project},
+                    {"session", record.session},
+                    {"tool", record.tool},
+                    {"call", record.text},
+                    {"finished", record.finished},
+                    {"changes", std::move(changes)},
+                    {"git", git_changes(record)}});
+  }
+  return list;
+}
+
+void print_left_alone(const undo::LeftAlone& left, const std::string& here) {
+  print_action(
+      left.is_loss ? "cannot" : "leave", left.is_loss ? Colour::red : Colour::faint,
+      (left.is_loss ? "put back " : "") + shown_path(left.path, {}, here) + ": " + left.reason);
+}
+
+bool print_reversal(undo::Store& store, const undo::Reversal& reversal, bool force, bool in_full,
+                    const std::string& here) {
+  const auto diffs =
+      in_full ? undo::diffs_of(store, reversal, kDiffsShown) : std::vector<std::string>();
+  size_t count = 0;
+  for (size_t i = 0; i < reversal.steps.size(); ++i) {
+    const undo::Step& step = reversal.steps[i];
+    if (step.wanted.role == undo::Role::git && step.moved_to.empty()) continue;
+    if (++count <= kStepsShown || in_full) print_step(step, here);
+    if (in_full) print_diff(diffs[i]);
+  }
+  if (count > kStepsShown && !in_full)
+    std::cout << "  and " << count - kStepsShown << " more; --dry-run shows them all\n";
+  const bool acts_in_git = print_git_reversal(store, reversal, force, here);
+  for (const undo::LeftAlone& left : reversal.left) print_left_alone(left, here);
+  return !reversal.steps.empty() || acts_in_git;
+}
+
+}  // namespace cli
