@@ -41,7 +41,7 @@ function(add_component name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_component(text nlohmann_json md)
+add_component(text nlohmann_json md utf8proc)
 target_compile_options(text PRIVATE $<$<CONFIG:Release>:-O3>)  # Vectorises the scans of long text.
 add_component(os)
 add_component(shell)

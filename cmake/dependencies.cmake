@@ -33,6 +33,11 @@ dependency(z HEADER zlib.h LIBRARY TARGET zlibstatic INCLUDE .
            URL https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
            SHA256 9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23)
 
+set(UTF8PROC_INSTALL OFF CACHE INTERNAL "")
+dependency(utf8proc HEADER utf8proc.h LIBRARY TARGET utf8proc INCLUDE .
+           URL https://github.com/JuliaStrings/utf8proc/archive/refs/tags/v2.9.0.tar.gz
+           SHA256 18c1626e9fc5a2e192311e36b3010bfc698078f692888940f1fa150547abb0c1)
+
 # That header came with version 0.7, the first to limit nesting.
 set(YAML_CPP_BUILD_TOOLS OFF CACHE INTERNAL "")
 dependency(yaml-cpp HEADER yaml-cpp/depthguard.h LIBRARY TARGET yaml-cpp INCLUDE include

@@ -36,7 +36,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       # Fetched libraries are linked in, so the programs need nothing from Homebrew.
-      - run: ./run.sh release '-DJEV_AUTOPILOT_FETCH=md;yaml-cpp'
+      - run: ./run.sh release '-DJEV_AUTOPILOT_FETCH=md;yaml-cpp;utf8proc'
       - name: Check that the tag names this version
         run: test "$(build/jev-autopilot --version)" = "jev-autopilot ${GITHUB_REF_NAME#v}"
       - uses: actions/upload-artifact@v4
