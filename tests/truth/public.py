@@ -1,0 +1,25 @@
+"""How many of the public commands have a plan with no opaque step. They are only explained: none is ever run."""
+import collections
+import json
+import pathlib
+import sys
+
+sys.path += [str(pathlib.Path(__file__).resolve().parents[2] / folder) for folder in ("bench", "tests/e2e")]
+
+from corpus_project import lay_out  # noqa: E402
+from paths import DATA, read_lines  # noqa: E402
+from scratch import Scratch  # noqa: E402
+
+
+def first_causes() -> "collections.Counter[str]":
+    """Counts the commands by the cause of their first opaque step, which is empty where there is none."""
+    causes: collections.Counter[str] = collections.Counter()
+    scratch = Scratch()
+    try:
+        lay_out(scratch)
+        for row in read_lines(DATA / "commands/real.jsonl"):
+            done = scratch.run("explain", "--json", "--", row["command"].replace("/home/dev", str(scratch.home)))
+            causes[next((step["cause"] for step in json.loads(done.stdout)["plan"] if "cause" in step), "")] += 1
+    finally:
+        scratch.close()
+    return causes
