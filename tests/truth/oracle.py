@@ -27,29 +27,33 @@ def covers(step: Step, path: str) -> bool:
     if "path" not in step or not is_within(path, step["path"]):
         return False
     if "below" in step:
-        return any(fnmatch.fnmatchcase(name, step["below"]) for name in path[len(step["path"]):].split("/") if name)
+        # As in the guard, the folder's own name counts, and letter case does not.
+        names = path[step["path"].rindex("/") + 1:].lower().split("/")
+        return any(fnmatch.fnmatchcase(name, step["below"].lower()) for name in names)
     return path == step["path"] or is_wide(step) or step["effect"] == "move"
+
+
+def is_blanket(plan: Plan, project: str) -> bool:
+    """Such a plan says little more than an opaque one, so the two are counted side by side."""
+    return any(step["effect"] in ("write", "delete") and not step.get("new") and covers(step, project + "/any/file")
+               for step in plan)
 
 
 def accounts_for(plan: Plan, change: Change) -> bool:
     path, before, after = change
-    steps = [step for step in plan if covers(step, path)]
+    steps = [step for step in plan if covers(step, path) and not (before and step.get("new"))]
     writes = {step["how"] for step in steps if step["effect"] == "write"}
-    moved_here = any(step["effect"] == "move" and is_within(path, step["to"]) for step in plan)
     removed = any(step["effect"] in ("delete", "move") or is_wide(step) and step.get("how") in REPLACING
                   for step in steps)
-    replaced = moved_here or bool(writes & REPLACING)
 
     def lies_above(*effects: str) -> bool:
-        return any(step["effect"] in effects and is_within(step.get(end, ""), path)
-                   for step in plan for end in ("path", "to"))
+        return any(step["effect"] in effects and is_within(step.get("path", ""), path) for step in plan)
 
     if not after:
         emptied_by_git = any(step.get("how") == "records" for step in plan) and lies_above("delete", "move")
         return removed or bool(before and before.kind == "folder" and emptied_by_git)
-    made = moved_here or (lies_above("write", "move") or bool(writes) if after.kind == "folder" else
-                          bool(writes - {"folder"}))
-    if not before or removed and made or replaced:
+    made = bool(writes) or lies_above("write") if after.kind == "folder" else bool(writes - {"folder"})
+    if not before or removed and made or writes & REPLACING:
         return made
     if before.kind != after.kind:
         return False

@@ -33,10 +33,11 @@ class OracleTest(unittest.TestCase):
             (("/p/a", OLD, LONGER), [write("append")], [write("create"), write("folder"), write("edit", "/p")]),
             (("/p/a", OLD, Node("file", 0o600, b"old")), [chmod, write("replace")], [write("edit"), write("append")]),
             (("/p/a", Node("link", 0o777, b"b"), OLD), [write("replace")], [write("edit"), write("replace", "/p/b")]),
-            (("/p/b", None, OLD), [move, write("create", "/p/b")], [write("folder", "/p/b"), write("create", "/p/bb")]),
+            (("/p/b", None, OLD), [write("create", "/p/b")], [write("folder", "/p/b"), write("create", "/p/bb")]),
             (("/p", None, FOLDER), [write("create")], [delete, write("create", "/pp/a")]),
             (("/p/a/x/y", OLD, None), [{**delete, "tree": True}, {**delete, "below": "[wx]"}],
-             [delete, {**delete, "below": "a", "tree": True}, write("records", "/p/.git")]),
+             [delete, {**delete, "below": "p", "tree": True}, {**delete, "below": "*", "new": True},
+              write("records", "/p/.git")]),
         ]:
             changes = [Change(*change)]
             for step in enough:

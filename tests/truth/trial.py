@@ -11,7 +11,7 @@ import oracle
 import packs
 import shrink
 import trees
-from home import PATH, PROJECTS, Home
+from home import PATH, PROJECT, PROJECTS, Home
 
 KIT = pathlib.Path(bubblewrap.KIT)
 BLOCK = 20  # So many lines in a row share a project, since changing it takes time.
@@ -36,7 +36,8 @@ class Record:
     commands: list[str] = dataclasses.field(default_factory=list)
     changed: bool = False
     in_time: bool = True
-    causes: list[str] = dataclasses.field(default_factory=list)  # Of the plan's opaque steps.
+    causes: list[str] = dataclasses.field(default_factory=list)  # Of the plan's opaque steps, each with its detail.
+    blanket: bool = False  # A step lets anything in the project be written or deleted.
     faults: list[str] = dataclasses.field(default_factory=list)
     shrunk: str = ""
 
@@ -47,7 +48,8 @@ def try_plan(home: Home, line: str) -> Record:
     in_time = home.run(line).in_time
     changes = trees.compare(home.layout, home.present)
     return Record(line, changed=bool(changes), in_time=in_time,
-                  causes=[step["cause"] for step in plan if step["effect"] == "opaque"],
+                  causes=[f"{step['cause']}: {step['detail']}" for step in plan if step["effect"] == "opaque"],
+                  blanket=oracle.is_blanket(plan, PROJECT),
                   faults=[str(change) for change in oracle.unpredicted(plan, changes)])
 
 

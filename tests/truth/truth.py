@@ -59,17 +59,18 @@ def commonest(causes: "collections.Counter[str]") -> str:
 
 
 def summarise(records: list[Record], least_complete: float) -> bool:
-    print("| Lines | Number | With no opaque step | With an unpredicted change |\n|---|---|---|---|")
+    print("| Lines | Number | No opaque step | Nor one for the whole project | Unpredicted change |\n" + "|---" * 5 + "|")
     for name, rows in [("Generated", records), ("Those that changed files", [row for row in records if row.changed])]:
-        complete = sum(not row.causes for row in rows)
-        print(f"| {name} | {len(rows)} | {share(complete, len(rows))} | {sum(bool(row.faults) for row in rows)} |")
+        complete = [row for row in rows if not row.causes]
+        print(f"| {name} | {len(rows)} | {share(len(complete), len(rows))} | "
+              f"{share(sum(not row.blanket for row in complete), len(rows))} | {sum(bool(row.faults) for row in rows)} |")
     commands = {command for row in records for command in row.commands}
-    causes = collections.Counter(row.causes[0] for row in records if row.causes)
+    causes = collections.Counter(row.causes[0].split(":")[0] for row in records if row.causes)
     print(f"\n{len({row.line for row in records})} different lines, with {len(commands)} programs and subcommands "
           f"from the packs. {sum(not row.in_time for row in records)} were stopped for taking too long.\n"
           + commonest(causes))
-    complete = sum(not row.causes for row in records)
-    return not any(row.faults for row in records) and 100 * complete >= least_complete * len(records)
+    percent = 100 * sum(not row.causes for row in records) / len(records)
+    return not any(row.faults for row in records) and percent >= least_complete
 
 
 def main() -> int:
@@ -90,7 +91,7 @@ def main() -> int:
     if options.public:
         causes = public.first_causes()
         total, complete = causes.total(), causes.pop("", 0)
-        print(f"| `real.jsonl` | {total} | {share(complete, total)} | |\n\n{commonest(causes)}")
+        print(f"| `real.jsonl` | {total} | {share(complete, total)} | | |\n\n{commonest(causes)}")
         return 0
     jobs = [Job(options.seed, [number for number in range(options.lines) if number // BLOCK % options.jobs == job],
                 options.shell, options.configuration, options.template, options.project, not options.no_shrink)
