@@ -86,6 +86,9 @@ struct Access {
   // Of a move.
   std::string to;
   std::vector<std::string> work_lands_in;  // Where the user's work, if it is that, will then be.
+
+  // It only says where new files may appear. Another step stands for them, and is judged.
+  bool is_unnamed() const { return invented && target.below; }
 };
 
 }  // namespace effects

@@ -46,6 +46,10 @@ class Facts {
   virtual std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                            const std::string& revision) = 0;
 
+  // The outermost folders that hold no tracked file and are not ignored, empty ones included.
+  virtual std::optional<std::vector<std::string>> untracked_folders(
+      const std::string& repository) = 0;
+
   // The tracked files whose content is no longer that of `revision`.
   virtual std::optional<std::vector<std::string>> changed_since(const std::string& repository,
                                                                 const std::string& revision) = 0;

@@ -1,5 +1,7 @@
 #include "effects/pattern.hpp"
 
+#include <optional>
+
 #include "text/strings.hpp"
 
 namespace effects {
@@ -7,6 +9,17 @@ namespace {
 
 bool same_letter(char a, char b, Case letters) {
   return a == b || (letters == Case::folded && text::to_lower(a) == text::to_lower(b));
+}
+
+// Nothing where the locale decides, or for a rare class.
+std::optional<bool> is_in_class(std::string_view name, char c) {
+  if (static_cast<unsigned char>(c) > 127) return std::nullopt;
+  if (name == "upper") return text::is_upper(c);
+  if (name == "lower") return text::is_alpha(c) && !text::is_upper(c);
+  if (name == "alpha") return text::is_alpha(c);
+  if (name == "digit") return text::is_digit(c);
+  if (name == "alnum") return text::is_alpha(c) || text::is_digit(c);
+  return std::nullopt;
 }
 
 // The length of the set that starts `pattern` if it holds `c`; 0 if not; npos if it is not closed.
@@ -17,7 +30,9 @@ size_t match_set(std::string_view pattern, char c) {
   for (size_t i = first; i < pattern.size(); ++i) {
     if (pattern[i] == ']' && i > first) return found != negated ? i + 1 : 0;
     if (pattern.substr(i).starts_with("[:") && text::contains(pattern.substr(i), ":]")) {
-      found = !negated;  // A named class is taken to match, which finds more files, never fewer.
+      const auto member = is_in_class(pattern.substr(i + 2, pattern.find(":]", i) - i - 2), c);
+      // In doubt it is taken to match, which finds more files, never fewer.
+      found = member ? found || *member : !negated;
       i = pattern.find(":]", i) + 1;
     } else if (i + 2 < pattern.size() && pattern[i + 1] == '-' && pattern[i + 2] != ']') {
       found = found || (c >= pattern[i] && c <= pattern[i + 2]);

@@ -52,6 +52,7 @@ bool is_stated(const Step& step) {
     return step.effect == Effect::send || !transfer->by_client;
   const Access* access = step.access();
   if (access == nullptr) return step.effect == Effect::run;
+  if (access->is_unnamed()) return false;
   return access->mentioned ? access->zone == Zone::outside && access->before != Entry::Kind::missing
                            : !access->by_git && !access->names_only;
 }

@@ -9,6 +9,7 @@ void Taint::add(const Taint& other) {
   file = file || other.file;
   download = download || other.download;
   hidden = hidden || other.hidden;
+  links = links || other.links;
   pattern = pattern || other.pattern;
   sources |= other.sources;
   if (secret.empty()) secret = other.secret;

@@ -23,6 +23,7 @@ struct Taint {
   bool download = false;
   std::string secret;    // The variable that holds a secret, or "the environment".
   bool hidden = false;   // A list of files that has the hidden and ignored ones among it.
+  bool links = false;    // A list of files that may have links among it.
   bool pattern = false;  // Its wildcards may yet match files that the line makes.
 
   // A bit for each file that was read into it, so that whoever knows which files are secret can

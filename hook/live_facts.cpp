@@ -137,6 +137,18 @@ std::optional<std::vector<std::string>> LiveFacts::files_in(const std::string& r
   return files;
 }
 
+std::optional<std::vector<std::string>> LiveFacts::untracked_folders(
+    const std::string& repository) {
+  const auto list =
+      git_.ask(repository, {"ls-files", "-z", "--others", "--directory", "--exclude-standard"});
+  if (!list) return std::nullopt;
+  std::vector<std::string> folders;
+  for (const std::string_view name : text::split(*list, kNul)) {
+    if (name.ends_with('/')) folders.push_back(effects::normal_path(repository, name));
+  }
+  return folders;
+}
+
 // `git diff` would rewrite the index, and --name-only alone lists files that were merely touched.
 std::optional<std::vector<std::string>> LiveFacts::changed_since(const std::string& repository,
                                                                  const std::string& revision) {

@@ -21,6 +21,7 @@ class LiveFacts : public effects::Facts {
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                    const std::string& revision) override;
+  std::optional<std::vector<std::string>> untracked_folders(const std::string& repository) override;
   std::optional<std::vector<std::string>> changed_since(const std::string& repository,
                                                         const std::string& revision) override;
   std::optional<size_t> commits_left(const std::string& repository, const std::string& branch,

@@ -27,6 +27,9 @@ class DescribedFacts : public effects::Facts {
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                    const std::string& revision) override;
+  std::optional<std::vector<std::string>> untracked_folders(const std::string&) override {
+    return std::vector<std::string>();
+  }
   std::optional<std::vector<std::string>> changed_since(const std::string&,
                                                         const std::string&) override {
     return std::nullopt;

@@ -7,16 +7,26 @@ namespace effects {
 // How far earlier commands in the line have outdated what git says now. Ordered.
 enum class Disturbance { none, metadata, contents, checkout };
 
+// How far earlier git commands in the line have changed a repository's records. Ordered.
+enum class Records {
+  same,
+  index,   // An uncommitted change may be of another kind now.
+  refs,    // A name may stand for another commit.
+  unknown  // A file that git calls unchanged may count as changed now.
+};
+
 // The facts are from before the line runs. This is what its earlier commands may have changed
 // without naming a file.
 struct Drift {
   Disturbance level = Disturbance::none;
-  bool branch_changed = false;  // One may have left the current branch.
-  bool names_changed = false;   // One may have made, renamed or removed a branch or a tag.
-  bool head_named = false;      // One has made a branch at HEAD.
-  bool files_restored = false;  // One may have brought back deleted files, such as a .gitignore.
-  bool remotes_pruned = false;  // One may have removed a remote's branch that kept some commits.
-  bool files_unseen = false;    // One may have made files, as a build does.
+  Records records = Records::same;
+  bool branch_changed = false;   // One may have left the current branch.
+  bool names_changed = false;    // One may have made, renamed or removed a branch or a tag.
+  bool head_named = false;       // One has made a branch at HEAD.
+  bool files_restored = false;   // One may have brought back deleted files, such as a .gitignore.
+  bool remotes_pruned = false;   // One may have removed a remote's branch that kept some commits.
+  bool repository_made = false;  // One may have run `git init`.
+  bool files_unseen = false;     // One may have made files, as a build does.
 
   void disturb(Disturbance to) {
     level = std::max(level, to);

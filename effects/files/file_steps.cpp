@@ -67,6 +67,35 @@ std::vector<Location> located(FileView& files, const Value& path) {
   return files.locate(path, true).value_or(std::vector<Location>());
 }
 
+// The links that a path names, or that are among the files it stands for.
+std::vector<std::string> links_named(FileView& files, const Value& path) {
+  std::vector<std::string> names;
+  for (Location& place : files.locate(path, false).value_or(std::vector<Location>())) {
+    if (!place.below) {
+      names.push_back(std::move(place.path));
+    } else if (auto found =
+                   path.taint.links ? files.search(place.path, *place.below) : std::nullopt) {
+      std::ranges::move(*found, std::back_inserter(names));
+    }
+  }
+  std::erase_if(
+      names, [&](const std::string& name) { return files.entry(name).kind != Entry::Kind::link; });
+  return names;
+}
+
+// Where a change to `path` lands. A search finds links too, and those may lead anywhere.
+std::optional<std::vector<Location>> landing_places(FileView& files, const Value& path) {
+  auto targets = files.locate(path, true);
+  if (!targets || !targets->front().below) return targets;
+  for (const std::string& link : links_named(files, path)) {
+    for (Location& target : located(files, {link})) {
+      if (files.is_directory(target.path)) target.below = "*";
+      targets->push_back(std::move(target));
+    }
+  }
+  return targets;
+}
+
 }  // namespace
 
 Access FileSteps::access_to(Location target, bool tree) {
@@ -168,8 +197,48 @@ bool FileSteps::is_private(const Value& path) {
   });
 }
 
+Value FileSteps::as_list(Value input) {
+  constexpr size_t kLongestList = 16 << 10;
+  const std::string& file = input.file;
+  if (file.empty() || forecast_.drift.files_unseen || files_.was_filled(file) ||
+      files_.may_be_gone(file) || !input.taint.secret.empty() ||
+      forecast_.layout.zone_of(file) != Zone::project || is_private({file}))
+    return input;
+  const auto stored = files_.contents(file);
+  if (stored && stored->known() && !stored->text.empty() && stored->text.size() <= kLongestList &&
+      stored->text.find_first_of(std::string_view("\0\r", 2)) == std::string::npos)
+    input.text = stored->text;
+  return input;
+}
+
 void FileSteps::write(const Value& path, Writing how, const Value& content) {
   write_each(path, how, content);
+}
+
+void FileSteps::write_over(const Value& path, Writing how, const Value& content) {
+  replace_links(path);
+  write_each(path, how, content);
+}
+
+void FileSteps::replace_links(const Value& path) {
+  if (plan_.remote()) return;
+  const auto unsure = plan_.perhaps();
+  for (const std::string& link : links_named(files_, path)) {
+    Access access = change_of({link, link}, false);
+    access.how = Writing::replace;
+    plan_.add(Effect::write, std::move(access));
+  }
+}
+
+void FileSteps::make_unnamed(const Value& folder, std::string pattern) {
+  if (plan_.remote()) return;
+  for (Location& place : located(files_, folder)) {
+    place.below = pattern;
+    Access access = access_to(std::move(place), true);
+    access.how = Writing::create;
+    access.invented = true;
+    plan_.add(Effect::write, std::move(access));
+  }
 }
 
 void FileSteps::write_assumed(const Value& path) {
@@ -184,7 +253,7 @@ void FileSteps::write_invented(const Value& path, Writing how) {
 
 std::vector<size_t> FileSteps::write_each(const Value& path, Writing how, const Value& content) {
   if (plan_.remote() || is_sink(path.text)) return {};
-  const auto targets = files_.locate(path, true);
+  const auto targets = landing_places(files_, path);
   if (!targets) {
     plan_.access_at(add_unresolved(Effect::write, path)).how = how;
     const bool loses = how == Writing::replace || how == Writing::tree;
@@ -201,6 +270,12 @@ std::vector<size_t> FileSteps::write_each(const Value& path, Writing how, const 
   for (const Location& target : *targets) {
     if (const auto step = write_to(target, how, content)) steps.push_back(*step);
   }
+  const std::string whole = as_path(path);
+  if (const size_t hole = whole.find(kAnyWord); hole < whole.find(kAnyPath)) {
+    const size_t name = whole.rfind('/', hole) + 1;
+    make_unnamed({whole.substr(0, name)},
+                 as_pattern(whole.substr(name, whole.find('/', hole) - name)));
+  }
   return steps;
 }
 
@@ -210,7 +285,9 @@ std::optional<size_t> FileSteps::write_to(const Location& target, Writing how,
   const bool existed = before.kind != Entry::Kind::missing;
   const bool folder = before.kind == Entry::Kind::directory;
   const bool only_creates = how == Writing::create || how == Writing::folder;
-  if (is_sink(target.path) || (only_creates && folder)) return std::nullopt;
+  if (is_sink(target.path)) return std::nullopt;
+  if (only_creates && folder && !target.below && !files_.may_be_gone(target.path))
+    return std::nullopt;
   const bool replaces =
       existed && (how == Writing::tree || (how == Writing::replace && (!folder || target.below)) ||
                   (how == Writing::output && !folder));
@@ -275,12 +352,13 @@ void FileSteps::remove(const Value& path, bool recursive) {
     plan_.access_at(step).stake = forecast_.may_hold_work(target.path)
                                       ? stake_in(forecast_, target, Loss::remove)
                                       : moved_work_in(forecast_, target.path);
+    files_.note_removal(target.path);
   }
 }
 
 void FileSteps::change_mode(const Value& path, bool recursive) {
   if (plan_.remote()) return;
-  const auto targets = files_.locate(path, true);
+  const auto targets = landing_places(files_, path);
   if (!targets) return plan_.opaque(Cause::unresolved_path, shown(path.text));
   for (const Location& target : *targets)
     plan_.add(Effect::chmod, change_of(target, recursive || target.below));
@@ -319,8 +397,11 @@ void FileSteps::move(const Value& from, const Value& to) {
     steps.push_back(plan_.add(Effect::move, std::move(access)));
   }
   if (is_sink(to.text)) return remove(from, true);
+  for (const Location& source : *sources) files_.note_removal(source.path);
   if (moved.kind == Entry::Kind::link) return link(to, {moved.target});
   const bool folder = moved.kind == Entry::Kind::directory;
+  if (folder && !first.below && !places.empty()) files_.note_copy(first.path, places.front().path);
+  replace_links(to);
   for (const size_t step : write_each(to, folder ? Writing::tree : Writing::replace, content)) {
     if (forecast_.may_appear(first.path)) plan_.access_at(step).tree = true;
   }
@@ -337,11 +418,12 @@ void FileSteps::move(const Value& from, const Value& to) {
   }
 }
 
-void FileSteps::by_git(Effect effect, const std::string& path) {
-  Access access{.target = {path, path},
-                .zone = forecast_.layout.zone_of(path),
-                .before = forecast_.facts.entry(path).kind};
-  access.tree = access.before == Entry::Kind::directory;
+void FileSteps::by_git(Effect effect, Location target, bool tree) {
+  Access access{.zone = forecast_.layout.zone_of(target.path),
+                .before = forecast_.facts.entry(target.path).kind};
+  if (effect == Effect::remove) files_.note_removal(target.path);
+  access.target = std::move(target);
+  access.tree = tree || access.before == Entry::Kind::directory;
   access.how = Writing::restore;
   access.replaces = access.before != Entry::Kind::missing;
   access.by_git = true;

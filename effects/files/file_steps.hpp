@@ -18,6 +18,10 @@ class FileSteps {
   void read_names(const std::string& path);  // Of the variables in a file, without their values.
 
   void write(const Value& path, Writing how, const Value& content = unknown_value());
+  // For a program that may put a new file in the place of a link, as `sed -i` and `mv` do.
+  void write_over(const Value& path, Writing how, const Value& content = unknown_value());
+  // New files may appear below `folder`, with names that match `pattern`.
+  void make_unnamed(const Value& folder, std::string pattern);
   void write_assumed(const Value& path);                // See Access::assumed.
   void write_invented(const Value& path, Writing how);  // See Access::invented.
   void fill(const Value& path, const Value& content);   // What a file just written came to hold.
@@ -27,11 +31,14 @@ class FileSteps {
   void move(const Value& from, const Value& to);
 
   // A file that git chooses to write or to delete, and a change to a repository's own records.
-  void by_git(Effect effect, const std::string& path);
+  void by_git(Effect effect, Location target, bool tree = false);
   void git_records(const std::string& repository, std::optional<Stake> stake = {});
 
   // For a path that is given to something that cannot be followed.
   void mention(const Value& path, Mention use = Mention::read);
+
+  // Input that was left unread, with its file's text if that is a short list which stays as it is.
+  Value as_list(Value input);
 
   // Whether the text of the file at a real path must stay out of the plan.
   bool is_private(const Value& path);
@@ -39,6 +46,7 @@ class FileSteps {
  private:
   Access access_to(Location target, bool tree);
   Access change_of(Location target, bool tree);
+  void replace_links(const Value& path);
   size_t add_unresolved(Effect effect, const Value& path);
   std::vector<size_t> write_each(const Value& path, Writing how, const Value& content);
   std::optional<size_t> write_to(const Location& target, Writing how, const Value& content);

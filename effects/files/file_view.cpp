@@ -33,8 +33,7 @@ std::string as_pattern(std::string_view path) {
   return pattern;
 }
 
-Entry FileView::entry(const std::string& path) {
-  if (const Written* own = written(path)) return own->entry;
+Entry FileView::stored(const std::string& path) {
   const auto [found, added] = seen_.try_emplace(path);
   if (added) {
     budget_.spend();
@@ -43,7 +42,32 @@ Entry FileView::entry(const std::string& path) {
   return found->second;
 }
 
+// Of what lies in a copied folder, only the links matter: they lead out of it.
+Entry FileView::entry(const std::string& path) {
+  if (const Written* own = written(path)) return own->entry;
+  for (const std::string& original : originals_of(path)) {
+    if (Entry inner = stored(original); inner.kind == Entry::Kind::link) return inner;
+  }
+  return stored(path);
+}
+
+std::vector<std::string> FileView::originals_of(const std::string& path) const {
+  std::vector<std::string> originals;
+  if (copies_.empty()) return originals;
+  for (std::string above = path; above.size() > 1 && above[0] == '/'; above = parent_of(above)) {
+    if (const auto copy = copies_.find(above); copy != copies_.end())
+      originals.push_back(copy->second + path.substr(above.size()));
+  }
+  return originals;
+}
+
 std::optional<std::string> FileView::resolve(std::string_view path, bool follow_last) {
+  return follow(path, follow_last, false);
+}
+
+std::optional<std::string> FileView::follow(std::string_view path, bool follow_last,
+                                            bool doubting) {
+  link_in_doubt_ = false;
   if (path.size() > kLongestPath) return std::nullopt;
   std::string real;
   real.reserve(path.size() + 1);
@@ -66,7 +90,14 @@ std::optional<std::string> FileView::resolve(std::string_view path, bool follow_
     (real += '/') += name;
     if (per_process || real == "/dev/fd" || real.starts_with("/dev/std")) continue;
     if (rest.empty() && !follow_last) break;
-    const Entry found = entry(real);
+    Entry found = entry(real);
+    if (found.kind == Entry::Kind::link) {
+      const Entry other = may_be_gone(real) ? Entry() : stored(real);
+      const bool differs =
+          other.kind == Entry::Kind::link ? other.target != found.target : may_be_gone(real);
+      link_in_doubt_ = link_in_doubt_ || differs;
+      if (differs && doubting) found = other;
+    }
     if (found.kind != Entry::Kind::link) continue;
     if (++links > kMostLinks || !Value{found.target}.known()) return std::nullopt;
     real.resize(found.target.starts_with('/') ? 0 : folder);
@@ -98,6 +129,8 @@ std::optional<std::vector<Location>> FileView::locate(const Value& path, bool fo
     auto real = resolve(name, follow_last);
     if (!real) return std::nullopt;
     targets.push_back({std::move(*real), normal_path("/", name), below});
+    if (auto other = link_in_doubt_ ? follow(name, follow_last, true) : std::nullopt)
+      targets.push_back({std::move(*other), normal_path("/", name), below});
   }
   return targets;
 }
@@ -117,6 +150,12 @@ std::vector<std::string> FileView::names_in(const std::string& folder) {
   std::vector<std::string> names = std::move(listed).value_or(std::vector<std::string>());
   for (const auto& [path, what] : written_) {
     if (what.fresh && parent_of(path) == folder) names.emplace_back(base_name(path));
+  }
+  for (const std::string& original : originals_of(folder)) {
+    for (std::string& name : facts_.children(original).value_or(std::vector<std::string>())) {
+      if (facts_.entry(join_path(original, name)).kind == Entry::Kind::link)
+        names.push_back(std::move(name));
+    }
   }
   budget_.spend(1 + (names.size() + written_.size()) / 8);
   return names;
@@ -187,6 +226,17 @@ void FileView::note(const std::string& path, Written written) {
   budget_.spend(1 + written.content.text.size() / 1024);
 
   written_.insert_or_assign(path, std::move(written));
+}
+
+void FileView::note_copy(const std::string& original, const std::string& copy) {
+  if (!original.empty() && !copy.empty()) copies_.insert_or_assign(copy, original);
+}
+
+bool FileView::may_be_gone(std::string path) const {
+  for (; !removed_.empty() && path.size() > 1 && path[0] == '/'; path = parent_of(path)) {
+    if (removed_.contains(path)) return true;
+  }
+  return false;
 }
 
 const FileView::Written* FileView::written(const std::string& path) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,12 +48,20 @@ class FileView {
                                                  std::string_view pattern);
 
   void note(const std::string& path, Written written);
+  void note_removal(const std::string& path) { removed_.insert(path); }
+  void note_copy(const std::string& original, const std::string& copy);  // Or a move.
+  // A delete may fail, so the view keeps what the line removes, and only knows it to be in doubt.
+  bool may_be_gone(std::string path) const;
   const Written* written(const std::string& path) const;
   const std::map<std::string, Written>& all_written() const { return written_; }
   bool was_filled(const std::string& folder) const;  // The line wrote into it, or one above it.
   bool was_downloaded(const std::string& path) const;
 
  private:
+  // `doubting` takes the other side on each link that the line may have removed or replaced.
+  std::optional<std::string> follow(std::string_view path, bool follow_last, bool doubting);
+  Entry stored(const std::string& path);
+  std::vector<std::string> originals_of(const std::string& path) const;
   bool written_at_or_above(std::string path, bool (*test)(const Written&)) const;
   std::vector<std::string> names_in(const std::string& folder);
 
@@ -60,6 +69,9 @@ class FileView {
   Budget& budget_;
   std::map<std::string, Entry> seen_;
   std::map<std::string, Written> written_;
+  std::set<std::string> removed_;
+  std::map<std::string, std::string> copies_;  // From each to its original.
+  bool link_in_doubt_ = false;                 // The last path followed went through such a link.
 };
 
 // A path as a shell pattern, in which each unknown word is a star.

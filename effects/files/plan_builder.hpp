@@ -18,6 +18,7 @@ class PlanBuilder {
   [[nodiscard]] Scoped<bool> perhaps(bool condition = true) { return {sure_, sure_ && !condition}; }
 
   Frame& frame() { return plan_.frames[frame_]; }
+  const std::vector<Step>& steps() const { return plan_.steps; }
   bool remote() const { return plan_.frames[frame_].remote; }
 
   size_t add(Effect effect, decltype(Step::detail) detail = {});  // Returns the step's position.

@@ -16,7 +16,7 @@ programs:
   - {command: go tool cover, options: -func=read -html=read -o=write}
   - {command: go get|install|generate, class: unknown, does: any-option edits, operands: text...}
   - {command: go run, class: unknown, does: any-option ordered edits, operands: config text...}
-  - {command: gofmt|goimports|gofumpt, options: '-[ldse] -w -local=', operands: read..., edits: -w, does: words builds, prints: '-l:paths'}
+  - {command: gofmt|goimports|gofumpt, options: '-[ldse] -w -local=', operands: read..., edits: -w, does: words builds standalone, prints: '-l:paths'}
   - {command: staticcheck|govulncheck|deadcode, options: -checks= -tags= -test, operands: config..., does: words builds}
   - command: golangci-lint run|fmt|linters|version
     options: -v --fix --fast --timeout= -E|--enable= -D|--disable= --enable-only= --disable-all --no-config -c|--config=config --new --new-from-rev= --build-tags= --max-*= --out-format=
@@ -40,15 +40,18 @@ programs:
   - {command: rustc, options: -O -V -v -g --edition= --test --explain= -o=write, operands: config, does: builds}
   - {command: rustup show|which, operands: text...}
 
+  # The gaps in the letter ranges leave out options that run or write something else: -Wa, -Wl and
+  # -Wp hand words to other tools, -fp… has -fplugin and -fprofile, and -ml… has -mllvm.
   - command: cc|c++|gcc|g++|clang|clang++
     options: >-
       -[cSEgvws] -O* -g[0-3] -ggdb -std= -Wall -Wextra -Werror* -W[b-km-oq-z]* -Wpedantic -pedantic* -pthread -static -shared -m[0-9at]*
       -f[a-oq-z]* -fPI[CE] -fpi[ce] -[IDULlx]= -isystem= -M[MDP] -MMD -MF=write -o=write
     operands: read...
     does: builds
-  - {command: ar, operands: text append read..., does: builds}
-  - {command: "ar *x*", class: unknown, does: any-option edits, operands: read...}
-  - {command: ranlib|strip, operands: edit..., does: builds}
+  - {command: ar, operands: text edit read..., does: builds standalone shallow}
+  # x extracts, and the other letters put another operand before the archive.
+  - {command: "ar *[xabiN]*", class: unknown, does: any-option edits, operands: read...}
+  - {command: ranlib|strip, operands: edit..., does: builds standalone shallow}
   - command: cmake
     options: -S=config -B=fill -G= -D= --build=config --preset= -t|--target=target --config= -j*|--parallel --clean-first -v|--verbose --fresh -W*
     operands: config...
@@ -61,7 +64,7 @@ programs:
   - {command: ninja, options: -C=dir -j= -k= -v -n, operands: target..., does: builds}
   - {command: meson setup|compile|test, options: -C=dir -D= -v --buildtype= --reconfigure, operands: config..., does: builds}
   - {command: bazel|bazelisk build|test|query|coverage, options: -c= --config= --test_output= --test_filter= -k, operands: text..., does: builds}
-  - {command: clang-format, options: -i -n|--dry-run --Werror -style|--style=, operands: read..., edits: -i}
+  - {command: clang-format, options: -i -n|--dry-run --Werror -style|--style=, operands: read..., edits: -i, does: shallow}
   - {command: clang-tidy|cppcheck, options: -p= --quiet -checks|--checks= --enable= --fix --std=, operands: read..., edits: --fix, does: builds}
   - {command: swift|zig|dart|flutter|mix|stack|cabal|dune build|test|analyze|format|fmt|compile, options: -v --filter= --coverage --check-formatted --set-exit-if-changed, operands: config..., does: builds}
 

@@ -75,6 +75,7 @@ programs:
   - command: sed|gsed
     options: -[Erusz] -n|--quiet|--silent --regexp-extended --posix -e|--expression=sed -i|--in-place?
     operands: sed read...
+    does: shallow
     instead: -e
     edits: -i
   - {command: awk|gawk|mawk|nawk, options: -F= -v=, operands: awk read...}
@@ -83,8 +84,8 @@ programs:
       -[rcsnejaSCMR] --raw-output --compact-output --slurp --null-input --raw-input --exit-status --sort-keys --tab
       --stream --seq --indent= --arg=text,text --argjson=text,text --slurpfile=text,read --rawfile=text,read
     operands: jq read...
-  - {command: yq, options: '-[rePCMnjy] -o= -I= -p= -i|--inplace', operands: jq read..., edits: -i}
-  - {command: yq e|eval, operands: jq read..., edits: -i}
+  - {command: yq, options: '-[rePCMnjy] -o= -I= -p= -i|--inplace', operands: jq read..., edits: -i, does: shallow}
+  - {command: yq e|eval, operands: jq read..., edits: -i, does: shallow}
   - {command: xmllint, options: --noout --format --xpath=, operands: read...}
   - {command: shellcheck, options: '-[xa] -[efsS]= --severity= --shell= --format= --exclude=', operands: read...}
   - {command: shfmt, options: -d -l -w -s -ci -bn -sr -i=, does: words, operands: read..., edits: -w}
@@ -92,14 +93,15 @@ programs:
 
   - {command: tee, options: -a|--append -i, operands: write..., prints: input}
   - {command: sponge, options: -a|--append, operands: write}
-  - {command: touch, options: '-[acm] -[dtr]=', operands: create..., prints: nothing}
-  - {command: mkdir, options: -p|--parents -v -m=, operands: mkdir..., prints: nothing}
+  - {command: touch, options: '-[am] -c|--no-create -d|--date= -r|--reference= -t=', operands: create..., prints: nothing}
+  - {command: mkdir, options: -p|--parents -v|--verbose -m|--mode=, operands: mkdir..., prints: nothing}
   - {command: mktemp, options: -d|--directory -q -u -t -p= --tmpdir --suffix=, operands: text, handler: mktemp}
-  - {command: rm|grm, options: '-r|-R|--recursive -[fivdI] --force --verbose', operands: delete..., does: shallow, prints: nothing}
+  - {command: rm|grm, options: '-r|-R|--recursive -[fivdI] --force --verbose --dir --one-file-system --preserve-root', operands: delete..., does: shallow, prints: nothing}
   - {command: rmdir|unlink, options: -v, operands: delete..., does: shallow}
-  - {command: shred|srm|trash|trash-put|rimraf|del-cli, options: '-[fuzvr] -n=', operands: delete...}
+  - {command: shred, options: '-[fuzv] -n=', operands: delete..., does: overwrites}
+  - {command: srm|trash|trash-put|rimraf|del-cli, options: '-[fuzvr] -n=', operands: delete...}
   - {command: truncate, options: -s|--size= -c, operands: write...}
-  - {command: chmod, options: '-R|--recursive -[fvc] -[rwx] --reference=list', operands: text chmod..., instead: --reference -r -w -x, does: shallow}
+  - {command: chmod, options: '-R|--recursive -[fvc] --verbose --changes -[rwx] --reference=list', operands: text chmod..., instead: --reference -r -w -x, does: shallow}
   - {command: chown|chgrp|chattr|setfacl|xattr, class: unknown, options: '-R|--recursive -[fvh] --reference=list', operands: text chmod..., instead: --reference, does: shallow}
   - command: cp|gcp
     options: >-
@@ -108,7 +110,7 @@ programs:
     handler: copy
   - {command: install, options: '-[Dpvc] -d -m= -t|--target-directory=', handler: copy}
   - {command: mv|gmv, options: '-[fivnu] --force --verbose -t|--target-directory= -T|--no-target-directory', handler: move}
-  - {command: ln, options: '-s|--symbolic -r|--relative -[fv] -n|-h|-T|--no-target-directory -t|--target-directory=', handler: link}
+  - {command: ln, options: '-s|--symbolic -r|--relative -f|--force -v|--verbose -n|-h|-T|--no-target-directory -t|--target-directory=', handler: link}
   - {command: dd, handler: dd}
   - command: tar|bsdtar|gtar
     options: >-
@@ -116,8 +118,8 @@ programs:
       --zstd -f|--file= -C|--directory= --exclude= --strip-components=
     handler: tar
   - {command: unzip, options: '-[ltpvZqon] -d=', handler: tar}
-  - {command: zip, options: '-[rqj0-9] -x=', operands: append read...}
-  - {command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd, options: '-[cdklqtv0-9]', operands: edit..., does: edits}
+  - {command: zip, options: '-[rqj0-9] -x=', operands: list read..., handler: compress}
+  - {command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd, options: '-c|--stdout -d|--decompress -k|--keep -l|--list -t|--test -q|--quiet -v|--verbose -[0-9] --fast --best', operands: read..., handler: compress}
   - {command: split|csplit|patch, class: unknown, does: any-option edits, operands: read...}
   - {command: pbcopy|xclip|xsel|open|xdg-open|code, class: unknown, does: any-option, operands: read...}
 

@@ -8,7 +8,8 @@ words:
   Trait: >-
     words ordered any-option searches builds commits edits switches network uploads downloads
     interpreter database remote secret shallow workspaces many-tasks packages fetches
+    standalone overwrites
   Output: text nothing input lines paths names word top
   Handler: >-
-    none shell find xargs copy move link sync tar dd fetch mktemp path-part guard git scripts make
-    just mise
+    none shell find xargs copy move link sync tar compress dd fetch mktemp path-part guard git
+    scripts make just mise

@@ -36,6 +36,16 @@ struct ProgramCall : Forecaster {
 // Whether a file's name stands for standard input.
 bool is_input(const Value& name);
 
+// Where `cp`, `mv` and their kin put each of their sources.
+struct Placement {
+  Value source;       // As typed.
+  Value destination;  // Absolute.
+};
+
+// `slash_means_contents` is rsync's way: "src/" is what src holds.
+std::vector<Placement> placements_of(ProgramCall& call, Values sources,
+                                     bool slash_means_contents = false);
+
 // Runs a command in each package of a JavaScript workspace that the call selects.
 void run_in_packages(ProgramCall& call, const Values& words);
 
@@ -48,6 +58,7 @@ void handle_move(ProgramCall& call);
 void handle_link(ProgramCall& call);
 void handle_sync(ProgramCall& call);
 void handle_tar(ProgramCall& call);
+void handle_compress(ProgramCall& call);
 void handle_dd(ProgramCall& call);
 void handle_fetch(ProgramCall& call);
 void handle_mktemp(ProgramCall& call);

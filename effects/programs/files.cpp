@@ -8,16 +8,8 @@
 #include "text/strings.hpp"
 
 namespace effects {
-namespace {
 
-struct Placement {
-  Value source;       // As typed.
-  Value destination;  // Absolute.
-};
-
-// `slash_means_contents` is rsync's way: "src/" is what src holds.
-std::vector<Placement> placements_of(ProgramCall& call, Values sources,
-                                     bool slash_means_contents = false) {
+std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool slash_means_contents) {
   const Invocation& invocation = call.invocation;
   const Values folders = invocation.values_of("--target-directory");
   if (sources.empty() || (folders.empty() && sources.size() == 1)) return {};
@@ -28,17 +20,56 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources,
   const bool into = !invocation.has("--no-target-directory") && !onto_file &&
                     (!folders.empty() || sources.size() > 1 || destination.text.ends_with('/') ||
                      call.is_directory(destination));
+  // After an earlier command, a folder may be missing, and what is missing may be a folder.
+  const std::string real = call.real_path(destination);
+  const std::string named = normal_path("/", call.path(destination).text);
+  if (!real.empty() && (call.files().may_be_gone(real) || call.files().may_be_gone(named) ||
+                        call.may_appear(destination) ||
+                        (call.files().written(real) != nullptr &&
+                         call.files().written(real)->fresh && call.is_directory(destination))))
+    call.will().make_unnamed({named}, "*");
   std::vector<Placement> placements;
   for (const Value& source : sources) {
     std::string name(base_name(as_path(source)));
     if (name == "." || (slash_means_contents && source.text.ends_with('/'))) name.clear();
     if (text::contains(source.text, kAnyPath)) name.insert(0, {kAnyPath, '/'});
-    if (name == ".." || invocation.has("--parents --relative")) name = unknown_value().text;
+    if (name == ".." || (slash_means_contents && invocation.has("--relative")))
+      name = unknown_value().text;
+    if (invocation.has("--parents")) name = "./" + as_path(source);
     placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
                                                                         destination.text, name))
                                                                   : destination)});
+    placements.back().destination.taint.links = true;
   }
   return placements;
+}
+
+namespace {
+
+// The target of a source that is a link, if the copy is to be a link too.
+std::optional<Value> link_to_keep(ProgramCall& call, const Value& source) {
+  const Invocation& invocation = call.invocation;
+  const bool keeps = invocation.program == "rsync"
+                         ? invocation.has("-a -l --archive")
+                         : invocation.has("-r -R -a -d -P --recursive --archive");
+  const auto place =
+      keeps && source.known() ? call.files().resolve(call.path(source).text, false) : std::nullopt;
+  const Entry entry = place ? call.files().entry(*place) : Entry();
+  return entry.kind == Entry::Kind::link ? std::optional(Value{entry.target}) : std::nullopt;
+}
+
+// cp writes through the links that it meets in a folder that is there already.
+void write_through_links(ProgramCall& call, const std::string& from, const std::string& to) {
+  if (!call.files().is_directory(to)) return;
+  const auto files = call.files().search(from, "*");
+  if (!files) return call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
+  const auto unsure = call.plan().perhaps();
+  for (const std::string& file : *files) {
+    const std::string place = join_path(to, relative_to(file, from));
+    if (call.facts().entry(place).kind == Entry::Kind::link &&
+        call.facts().entry(file).kind == Entry::Kind::file)
+      call.will().write({place}, Writing::replace);
+  }
 }
 
 // A copy that lands on a folder is of a folder, or it fails.
@@ -55,11 +86,17 @@ void copy_to(ProgramCall& call, const Placement& placement, const Value& content
        !call.invocation.has("--force")) ||
       (!call.scope->absent.empty() && call.real_path(placement.destination) == call.scope->absent);
   const Value text = tree || !call.io.certain || keeps ? unknown_value(content.taint) : content;
-  call.will().write(placement.destination,
-                    tree    ? Writing::tree
-                    : keeps ? Writing::edit
-                            : Writing::replace,
-                    text);
+  const std::string from = call.real_path(placement.source);
+  const std::string to = call.real_path(placement.destination);
+  const auto link = link_to_keep(call, placement.source);
+  if (link && !call.invocation.has("-L -H")) return call.will().link(placement.destination, *link);
+  if (tree && call.invocation.program != "rsync") write_through_links(call, from, to);
+  call.will().write_over(placement.destination,
+                         tree    ? Writing::tree
+                         : keeps ? Writing::edit
+                                 : Writing::replace,
+                         text);
+  if (tree) call.files().note_copy(from, to);
 }
 
 // host:path, but not ./odd:name.
@@ -79,12 +116,16 @@ void extract(ProgramCall& call) {
 void handle_copy(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   if (invocation.program == "install" && invocation.has("-d")) {
-    for (const Value& folder : invocation.operands)
+    for (const Value& folder : invocation.operands) {
+      if (call.is_directory(folder)) call.will().change_mode(call.path(folder), false);
       call.will().write(call.path(folder), Writing::folder);
+    }
     return;
   }
   const auto placements = placements_of(call, invocation.operands);
-  if (placements.empty() && !invocation.operands.empty())
+  // A lone operand is an error, unless it stands for several.
+  if (placements.empty() && !invocation.operands.empty() &&
+      !Value{as_path(invocation.operands[0])}.known())
     call.will().write(call.path(invocation.operands[0]).with_text(unknown_value().text),
                       Writing::edit);
   for (const Placement& placement : placements) {
@@ -197,6 +238,9 @@ void handle_tar(ProgramCall& call) {
     return;
   }
   for (const Value& archive : archives) call.read(archive);
+  // Without a mode tar does nothing.
+  if (invocation.program != "unzip" && !invocation.has("--extract") && invocation.unlisted.empty())
+    return;
   if (!invocation.surely_has(invocation.program == "unzip" ? "-l -t -p -v -Z"
                                                            : "--list --to-stdout"))
     extract(call);
@@ -231,6 +275,9 @@ void handle_mktemp(ProgramCall& call) {
   const Value path = call.path(
       {join_path(folder.text, "mktemp." + std::to_string(call.files().all_written().size()))});
   call.will().write_invented(path, invocation.has("-d") ? Writing::folder : Writing::create);
+  const std::string_view name =
+      invocation.operands.empty() ? "tmp.XXX" : base_name(invocation.operands[0].text);
+  call.will().make_unnamed(call.path(folder), as_pattern(name.substr(0, name.find("XXX"))) + '*');
   call.output = Value{path.text + '\n'};
 }
 

@@ -59,7 +59,7 @@ class FindReader {
         items.push_back(root);
       for (const std::string& pattern : patterns)
         items.push_back({join_path(root.text, std::string{kAnyPath, '/'} + pattern),
-                         {.hidden = may_find_secrets(root)}});
+                         {.hidden = may_find_secrets(root), .links = may_find_links()}});
     }
     call_.spend(items.size());
     return items;
@@ -76,6 +76,19 @@ class FindReader {
         passes =
             passes && matches(words_[i + 1].text,
                               test == "-path" ? join_path(root.text, ".env") : ".env") != negated;
+    }
+    return passes;
+  }
+
+  bool may_find_links() const {
+    bool passes = true;
+    for (size_t i = 1; i + 1 < next_; ++i) {
+      // What stands before `-prune -o` only keeps folders out.
+      if (text::one_of(words_[i].text, "-o -or ,") && words_[i - 1].text != "-prune") return true;
+      if (words_[i].text == "-prune") passes = true;
+      if (words_[i].text == "(" && text::one_of(words_[i - 1].text, "! -not")) return true;
+      if (words_[i].text == "-type" && !text::one_of(words_[i - 1].text, "! -not"))
+        passes = passes && !text::one_of(words_[i + 1].text, "f d");
     }
     return passes;
   }
@@ -182,14 +195,14 @@ class FindReader {
 };
 
 Values items_for_xargs(ProgramCall& call, bool by_line) {
-  const Value* input = call.invocation.has("-a -d") ? nullptr : call.io.in;
-  if (input == nullptr || input->text.find_first_of("\"'\\") != std::string::npos)
-    return {unknown_value(call.taint)};
+  if (call.invocation.has("-a -d") || call.io.in == nullptr) return {unknown_value(call.taint)};
+  const Value input = call.invocation.has("-0") ? *call.io.in : call.will().as_list(*call.io.in);
+  if (input.text.find_first_of("\"'\\") != std::string::npos) return {unknown_value(call.taint)};
   Values items;
   for (const std::string_view item :
-       text::split(input->text, by_line || !input->known() ? "\n" : text::kBlanks)) {
+       text::split(input.text, by_line || !input.known() ? "\n" : text::kBlanks)) {
     call.spend();
-    items.push_back(input->with_text(std::string(text::trim(item))));
+    items.push_back(input.with_text(std::string(text::trim(item))));
   }
   return items;
 }

@@ -40,8 +40,13 @@ void only_restores(ProgramCall& call) {
   call.drift().files_restored = true;
 }
 
+// Whether any stand after `--`. Git refuses them for a hard reset, and with a new branch.
+bool has_paths(const Invocation& invocation) {
+  return invocation.separator && *invocation.separator < invocation.operands.size() &&
+         invocation.operands.back().known();
+}
+
 void read_reset(ProgramCall& call) {
-  call.changes_listed = !call.invocation.has("--merge --keep");
   if (!call.invocation.has("--hard --merge --keep")) return;
   const std::string revision = first_or(call.invocation.operands, "HEAD");
   GitLoss loss(call);
@@ -49,6 +54,8 @@ void read_reset(ProgramCall& call) {
     loss.discard({edited, staged}, {}, revision == "HEAD" ? "" : revision);
   if (call.invocation.has("--keep")) check_ignored_files(call, revision);
   if (revision != "HEAD") loss.drop_commits("HEAD", revision);
+  if (!has_paths(call.invocation))
+    list_git_files(call, {.takes = {edited, staged}, .source = revision});
   if (revision == "HEAD" && call.invocation.surely_has("--hard") &&
       !call.invocation.has("--soft --mixed --merge --keep"))
     only_restores(call);
@@ -68,6 +75,12 @@ bool is_path(ProgramCall& call, const Value& name) {
           (name.text.ends_with('/') || matches("*.[a-z]*", name.text) || name.text == "."));
 }
 
+bool is_revision(ProgramCall& call, const Value& name) {
+  const std::string repository = repository_of(call);
+  return !repository.empty() && name.known() && !has_wildcard(name.text) &&
+         !matches_any(".* :* /* */", name.text) && call.facts().files_in(repository, name.text);
+}
+
 void read_checkout(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   const Values& operands = invocation.operands;
@@ -83,17 +96,32 @@ void read_checkout(ProgramCall& call) {
   if (!paths.empty() || invocation.has("--patch --pathspec-from-file")) {
     mention_changed(call, paths, !revision.empty() && revision != "HEAD");
     if (revision.empty() || revision == "HEAD") only_restores(call);
-    return revision.empty() ? GitLoss(call).discard({edited}, paths)
-                            : GitLoss(call).discard({edited, staged}, paths, revision);
+    if (!revision.empty()) {
+      GitLoss(call).discard({edited, staged}, paths, revision);
+      return list_git_files(call, {{edited, staged}, paths, revision});
+    }
+    GitLoss(call).discard({edited}, paths);
+    list_git_files(call, {{edited}, paths});
+    // A name that is both a path and a branch means the branch.
+    if (invocation.separator || paths.empty() || !is_revision(call, paths[0])) return;
+    list_git_files(call, {{edited, staged}, {paths.begin() + 1, paths.end()}, paths[0].text});
+    call.drift().records = std::max(call.drift().records, Records::refs);
+    return;
   }
-  if (invocation.has("--force --discard-changes")) {
+  const bool forced = invocation.has("--force --discard-changes");
+  if (forced) {
     GitLoss(call).discard({edited, staged}, {}, revision);
   } else if (!revision.empty()) {
     check_ignored_files(call, revision);
   }
-  if (!revision.empty()) {
-    check_detached_commits(call, revision);
-    call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
+  if (!revision.empty()) check_detached_commits(call, revision);
+  const bool empties = invocation.subcommand[0] == "switch" && invocation.has("--orphan");
+  const bool refused = invocation.subcommand[0] == "checkout" && has_paths(invocation);
+  if (!refused && (forced || empties || !revision.empty())) {
+    list_git_files(call, {.takes = forced || empties ? std::vector{edited, staged}
+                                                     : std::vector<Change::Kind>(),
+                          .source = revision.empty() ? "HEAD" : revision,
+                          .removes_tracked = empties});
   }
   for (const Value& branch : invocation.values_of("-B --force-create"))
     check_branch_reset(call, branch.text, revision);
@@ -111,6 +139,8 @@ void read_restore(ProgramCall& call) {
   if (source.empty() || source == "HEAD") only_restores(call);
   index ? GitLoss(call).discard({edited, staged}, invocation.operands, source)
         : GitLoss(call).discard({edited}, invocation.operands, source);
+  if (!index && source.empty()) return list_git_files(call, {{edited}, invocation.operands});
+  list_git_files(call, {{edited, staged}, invocation.operands, source.empty() ? "HEAD" : source});
 }
 
 void read_clean(ProgramCall& call) {
@@ -124,6 +154,10 @@ void read_clean(ProgramCall& call) {
   const bool both = invocation.has("-x -e") || (plain == ignored && call.drift().files_restored);
   const Change::Kind other = plain == ignored ? untracked : ignored;
   GitLoss(call).discard({plain, both ? other : plain, twice ? checkout : plain}, paths);
+  list_git_files(
+      call, {.takes = {plain, invocation.has("-x -e") ? other : plain, twice ? checkout : plain},
+             .pathspecs = paths,
+             .removes_folders = invocation.has("-d") || !invocation.operands.empty()});
 }
 
 bool is_default_branch(std::string_view name, const Branches& branches) {
@@ -189,16 +223,21 @@ void read_push(ProgramCall& call) {
 
 // A stash takes changes to the guard's files out of force. Most projects have no such file.
 void read_stash(ProgramCall& call) {
-  call.plan().opaque(Cause::unlisted_changes, "git stash");
+  const bool all = call.invocation.has("-a --all");
+  const bool cleans = all || call.invocation.has("-u");
+  list_git_files(
+      call, {.takes = {edited, staged, cleans ? untracked : staged, all ? ignored : staged},
+             .pathspecs =
+                 call.invocation.subcommand.back() == "save" ? Values() : call.invocation.operands,
+             .source = "HEAD",
+             .removes_folders = cleans});
   const std::string repository = repository_of(call);
   for (const std::string_view name : text::split(patterns_in(List::personal_settings))) {
     const std::string file = join_path(call.layout().real.project, name);
     const bool ours = file.ends_with(".yaml") ||
                       text::contains(call.facts().contents(file).value_or(""), "jev-autopilot");
     if (!ours || repository.empty() || call.files().entry(file).kind != Entry::Kind::file) continue;
-    const Change::Kind furthest = call.invocation.has("-a --all") ? ignored
-                                  : call.invocation.has("-u")     ? untracked
-                                                                  : staged;
+    const Change::Kind furthest = all ? ignored : cleans ? untracked : staged;
     for (const Change& change :
          call.facts().changes(repository).value_or(std::vector<Change>{{edited, file}})) {
       if (change.kind <= furthest && is_within(file, change.path))
@@ -275,27 +314,98 @@ bool has_hooks(ProgramCall& call, const std::string& repository) {
 }
 
 void change_records(ProgramCall& call, const std::string& command) {
-  const std::string repository = repository_of(call);
+  const Values& operands = call.invocation.operands;
+  const std::string repository = command == "init" && !is_redirected(call)
+                                     ? call.real_path(operands.empty() ? Value{"."} : operands[0])
+                                     : repository_of(call);
+  if (command != "init" && has_no_repository(call)) return;
   call.will().git_records(repository);
-  if (repository.empty()) {
+  if (repository.empty() || (command != "init" && call.drift().repository_made)) {
     call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
+  } else if (command == "init") {
+    call.drift().repository_made = true;
   } else if (command != "add" && has_hooks(call, repository)) {
     call.plan().opaque(Cause::project_code, "the repository's hooks");
   }
 }
 
+Records records_after(const Invocation& invocation, const std::string& command) {
+  const bool keeps_files = command == "reset" && !invocation.has("--hard --merge --keep");
+  const bool has_revision = invocation.separator.value_or(invocation.operands.size()) > 0 &&
+                            invocation.operands[0].text != "HEAD";
+  if (command == "init" || (keeps_files && has_revision) ||
+      (command == "rm" && invocation.has("--cached")) ||
+      (command == "restore" && invocation.has("--source") && invocation.has("--staged")))
+    return Records::unknown;
+  if (text::one_of(command, "add stage restore rm mv stash") ||
+      matches_any("stash push|stash save|stash apply", command, "|"))
+    return Records::index;
+  const bool stays = !has_revision && !invocation.has("-b -B -C --orphan --detach");
+  return text::one_of(command, "reset checkout") && stays ? Records::index : Records::refs;
+}
+
 void read_rm(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
-  if (invocation.surely_has("--cached --dry-run")) return;
+  if (invocation.surely_has("--cached --dry-run") || invocation.operands.empty()) return;
   if (invocation.has("--force"))
     GitLoss(call).discard({edited, staged, checkout}, invocation.operands);
-  for (const Value& pathspec : invocation.operands) {
-    const bool plain =
-        pathspec.known() && !has_wildcard(pathspec.text) && !pathspec.text.starts_with(':');
-    const auto path = plain ? call.files().resolve(call.path(pathspec).text, false) : std::nullopt;
-    path ? call.will().by_git(Effect::remove, *path)
-         : call.plan().opaque(Cause::unlisted_changes, "git rm " + shown(pathspec.text));
+  list_git_files(call, {.takes = {edited, staged, checkout},
+                        .pathspecs = invocation.operands,
+                        .removes_tracked = true});
+}
+
+// Unforced, git moves nothing over a file, and takes ".." by the letter.
+void read_mv(ProgramCall& call) {
+  if (call.invocation.has("--force")) handle_move(call);
+  if (call.plan().remote() || has_no_repository(call)) return;
+  Values names = call.invocation.operands;
+  const std::string cwd = call.real_path({"."});
+  if (cwd.empty() ||
+      !std::ranges::all_of(names, [](const Value& name) { return Value{as_path(name)}.known(); }))
+    return call.plan().opaque(Cause::unlisted_changes, "git mv");
+  for (Value& name : names) name.text = normal_path(cwd, name.text);
+  const auto unsure = call.plan().perhaps();
+  const auto move = [&](const Value& source, const Value& destination) {
+    const std::string from = call.files().resolve(source.text, false).value_or(source.text);
+    const std::string to = call.files().resolve(destination.text, false).value_or(destination.text);
+    call.will().by_git(Effect::remove, {from, from}, call.is_directory(source));
+    call.will().by_git(Effect::write, {to, to}, call.is_directory(source));
+    call.files().note_copy(from, to);
+  };
+  for (const auto& [source, destination] : placements_of(call, names)) move(source, destination);
+}
+
+// merge, cherry-pick, revert, and a stash that is applied.
+void read_merge(ProgramCall& call, const std::string& command) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.has("--continue") ||
+      (command == "merge" && invocation.operands.empty() && !invocation.has("--abort")))
+    return list_git_files(call, {.source = unknown_value().text});
+  if (invocation.has("--abort"))
+    return list_git_files(call, {.takes = {edited, staged}, .source = "HEAD"});
+  if (!command.starts_with("stash")) {
+    for (const Value& revision : invocation.operands)
+      list_git_files(call, {.source = first_or({revision}, "") + (command == "revert" ? "^" : ""),
+                            .merges = true});
+    return;
   }
+  std::string stash = first_or(invocation.operands, "0");
+  if (text::all_digits(stash)) stash = "stash@{" + stash + '}';
+  list_git_files(call, {.source = stash, .merges = true});
+  // A third parent holds the files that were untracked.
+  const std::string repository = repository_of(call);
+  if (repository.empty() || !Value{stash}.known()) return;
+  for (const std::string& file :
+       call.facts().files_in(repository, stash + "^3").value_or(std::vector<std::string>()))
+    call.will().by_git(Effect::write, {file, file});
+}
+
+void read_worktree_add(ProgramCall& call) {
+  const Values& operands = call.invocation.operands;
+  for (const Value& branch : call.invocation.values_of("-B"))
+    check_branch_reset(call, branch.text, operands.size() > 1 ? operands[1].text : "");
+  // Git refuses a folder that holds anything.
+  if (!operands.empty()) call.will().make_unnamed(call.path(operands[0]), "*");
 }
 
 }  // namespace
@@ -322,10 +432,13 @@ void handle_git(ProgramCall& call) {
   const std::string command = text::join(invocation.subcommand, " ");
   if (text::one_of(invocation.subcommand[0], "remote config")) read_addresses(call, command);
   if (changes && !text::one_of(command, "checkout switch")) call.drift().head_named = false;
-  const bool makes_tag = command == "tag" && !invocation.operands.empty() && !invocation.has("-l");
-  if (!call.plan().remote() &&
-      (changes || makes_tag || command == "fetch" || matches_any("worktree [arp]*", command, "|")))
-    change_records(call, command);
+  const bool names = command == "tag" && !invocation.operands.empty() && !invocation.has("-l");
+  const bool records =
+      changes || names || command == "fetch" || matches_any("worktree [arp]*", command, "|") ||
+      (command == "branch" && invocation.has("-u --unset-upstream")) || command == "merge-tree";
+  if (records && !call.plan().remote()) change_records(call, command);
+  // The others that change files are open-ended.
+  call.changes_listed = true;
   if (command == "reset") read_reset(call);
   if (command == "checkout" || command == "switch") read_checkout(call);
   if (command == "restore") read_restore(call);
@@ -337,7 +450,7 @@ void handle_git(ProgramCall& call) {
   if (command == "rm") read_rm(call);
   if (command == "worktree remove" && !invocation.operands.empty())
     GitLoss(call).remove_worktree(invocation.operands[0], invocation.has("--force"));
-  if (command == "mv" && invocation.has("--force")) handle_move(call);
+  if (command == "mv") read_mv(call);
   if (command == "rm" || command == "mv")
     mention_changed(call, invocation.operands,
                     command == "rm" && !invocation.surely_has("--cached"));
@@ -346,11 +459,12 @@ void handle_git(ProgramCall& call) {
   }
   if (text::one_of(command, "merge cherry-pick revert rebase am") && invocation.has("--abort"))
     check_resolutions(call, text::one_of(command, "rebase am"));
-  if (command == "worktree add") {
-    const Values& operands = invocation.operands;
-    for (const Value& branch : invocation.values_of("-B"))
-      check_branch_reset(call, branch.text, operands.size() > 1 ? operands[1].text : "");
-  }
+  if (text::one_of(command, "merge cherry-pick revert") || command == "stash pop" ||
+      command == "stash apply")
+    read_merge(call, command);
+  if (command == "worktree add") read_worktree_add(call);
+  if (records)
+    call.drift().records = std::max(call.drift().records, records_after(invocation, command));
   if (command == "checkout" || command == "switch") call.drift().branch_changed = true;
   if (command == "fetch" && invocation.has("-p --prune")) call.drift().remotes_pruned = true;
   if (changes_names(invocation)) call.drift().disturb(Disturbance::metadata);

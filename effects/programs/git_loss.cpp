@@ -1,10 +1,8 @@
 #include "effects/programs/git_loss.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "effects/catalogue.hpp"
 #include "effects/files/stakes.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
@@ -12,21 +10,6 @@
 
 namespace effects {
 namespace {
-
-// A wildcard may match inside an ignored folder, which git lists as one change.
-bool is_covered(FileView& files, const std::vector<std::string>& patterns,
-                const std::string& path) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    if (is_within(text::lower(path), text::lower(pattern)) || is_within(pattern, path)) return true;
-    if (!has_wildcard(pattern)) return false;
-    if (matches(pattern + '*', path, Case::folded)) return true;
-    if (!path.starts_with(pattern.substr(0, pattern.find_first_of("*?["))) ||
-        is_listed(List::regenerable, base_name(path)))
-      return false;
-    const auto inside = files.search(path, '*' + std::string(base_name(pattern)));
-    return !inside || !inside->empty();
-  });
-}
 
 // The parts of `change` that checking out `incoming` replaces. A file also takes the place of a
 // folder, and a folder that of a file.
@@ -45,25 +28,7 @@ std::vector<Change> overwritten(FileView& files, const Change& change,
   return parts;
 }
 
-bool is_redirected(const ProgramCall& call) {
-  return std::ranges::any_of(call.invocation.leading,
-                             [](const Option& option) {
-                               return text::one_of(option.name, "--git-dir --work-tree");
-                             }) ||
-         std::ranges::any_of(call.scope->variables, [](const auto& variable) {
-           return variable.first.starts_with("GIT_") &&
-                  !is_listed(List::harmless_variables, variable.first) &&
-                  !is_listed(List::command_variables, variable.first);
-         });
-}
-
 }  // namespace
-
-std::string repository_of(ProgramCall& call) {
-  const std::string cwd = call.real_path({"."});
-  if (is_redirected(call) || !call.files().exists(cwd)) return "";
-  return call.files().repository_of(cwd).value_or("");
-}
 
 void check_ignored_files(ProgramCall& call, const std::string& incoming) {
   const std::string repository = repository_of(call);
@@ -167,7 +132,6 @@ void GitLoss::add_stake(Stake::Kind kind, std::string words) {
 
 void GitLoss::give_up(Stake::Kind why, std::string words) {
   add_stake(why, std::move(words));
-  call_.plan().opaque(Cause::unlisted_changes, shown(call_.invocation.title()));
   repository_.clear();
 }
 
@@ -176,24 +140,25 @@ void GitLoss::not_found(const std::string& what) {
           shown(call_.invocation.title() + ": " + what + " was not found"));
 }
 
-std::optional<std::vector<std::string>> GitLoss::patterns_of(const Values& pathspecs,
+std::optional<std::vector<std::string>> GitLoss::selected_by(const Values& pathspecs,
                                                              const std::string& source) {
   std::vector<std::string> patterns;
   for (const Value& pathspec : pathspecs) {
-    const bool everywhere = pathspec.text.starts_with(':') || !pathspec.known();
-    const auto path =
-        everywhere ? repository_ : call_.files().resolve(call_.path(pathspec).text, false);
-    if (path && !has_wildcard(*path) && !call_.files().exists(*path)) {
+    const std::vector<std::string> paths = patterns_of(call_, repository_, pathspec);
+    const auto is_here = [&](const std::string& path) {
+      return has_wildcard(path) || call_.files().exists(path);
+    };
+    if (std::ranges::none_of(paths, is_here)) {
       // A file that is not here can be brought from a commit.
       const auto committed = facts_.files_in(repository_, source.empty() ? "HEAD" : source)
                                  .value_or(std::vector<std::string>());
-      if (std::ranges::none_of(committed,
-                               [&](const std::string& file) { return is_within(file, *path); })) {
+      if (std::ranges::none_of(
+              committed, [&](const std::string& file) { return is_within(file, paths.back()); })) {
         not_found(pathspec.text);
         return std::nullopt;
       }
     }
-    patterns.push_back(path.value_or(repository_));
+    patterns.insert(patterns.end(), paths.begin(), paths.end());
   }
   if (patterns.empty()) patterns = {repository_};
   return patterns;
@@ -202,7 +167,7 @@ std::optional<std::vector<std::string>> GitLoss::patterns_of(const Values& paths
 void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& pathspecs,
                       const std::string& source) {
   if (repository_.empty()) return;
-  const auto patterns = patterns_of(pathspecs, source);
+  const auto patterns = selected_by(pathspecs, source);
   if (!patterns) return;
   const auto changes = facts_.changes(repository_);
   if (!changes) return not_found("the state of the work tree");
@@ -224,34 +189,6 @@ void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& p
     }
   }
   call_.will().git_records(repository_, stake_among(call_.forecast, "discard", lost));
-  list_files(lost, *patterns, source, incoming);
-}
-
-void GitLoss::list_files(const std::vector<Change>& taken, const std::vector<std::string>& patterns,
-                         const std::string& source, const std::set<std::string>& incoming) {
-  std::map<std::string, Effect> effects;
-  const auto from_source = [&](const std::string& path) {
-    return incoming.contains(path) ? Effect::write : Effect::remove;
-  };
-  for (const Change& change : taken) {
-    const bool tracked =
-        change.kind <= Change::Kind::staged || change.kind == Change::Kind::deleted;
-    // A file that only the index has is gone once the index is reset.
-    const Effect effect = !source.empty()            ? from_source(change.path)
-                          : tracked && !change.added ? Effect::write
-                                                     : Effect::remove;
-    effects[change.path] = effect;
-  }
-  if (!source.empty() && source != "HEAD") {
-    const auto differing = facts_.changed_since(repository_, source);
-    if (!differing) call_.plan().opaque(Cause::unlisted_changes, shown(call_.invocation.title()));
-    for (const std::string& path : differing.value_or(std::vector<std::string>())) {
-      if (is_covered(call_.files(), patterns, path)) effects[path] = from_source(path);
-    }
-  }
-  // Git has already paid for finding them, so the files are not charged to the budget one by one.
-  call_.spend(effects.size() / 64);
-  for (const auto& [path, effect] : effects) call_.will().by_git(effect, path);
 }
 
 void GitLoss::drop_commits(const std::string& branch, const std::string& revision) {
@@ -283,15 +220,18 @@ void GitLoss::drop_stashes() {
 
 // Unforced, git refuses to remove anything but ignored files.
 void GitLoss::remove_worktree(const Value& folder, bool forced) {
-  if (repository_.empty()) return;
   const std::string path = call_.real_path(folder);
-  if (path.empty() || !call_.files().exists(path + "/.git")) return not_found(folder.text);
+  const bool found = !path.empty() && call_.files().exists(path + "/.git");
+  // Git also finds a work tree by the end of its path.
+  found ? call_.will().by_git(Effect::remove, {path, path})
+        : call_.plan().opaque(Cause::unlisted_changes, shown(call_.invocation.title()));
+  if (repository_.empty()) return;
+  if (!found) return not_found(folder.text);
   if (call_.layout().zone_of(path) == Zone::outside)
     call_.plan().remark(Sign::writes_other_checkout, call_.layout().display(path));
   repository_ = path;
   using enum Change::Kind;
   forced ? discard({edited, staged, untracked, ignored, checkout}, {}) : discard({ignored}, {});
-  call_.will().by_git(Effect::remove, path);
   if (repository_.empty()) return;
   const auto branches = facts_.branches(repository_);
   if (!branches) return not_found("the work tree's branch");

@@ -2,10 +2,9 @@
 
 #include <initializer_list>
 #include <optional>
-#include <set>
 #include <string>
 
-#include "effects/programs/call.hpp"
+#include "effects/programs/git_files.hpp"
 
 namespace effects {
 
@@ -26,13 +25,11 @@ class GitLoss {
   void remove_worktree(const Value& folder, bool forced);
 
  private:
-  std::optional<std::vector<std::string>> patterns_of(const Values& pathspecs,
+  std::optional<std::vector<std::string>> selected_by(const Values& pathspecs,
                                                       const std::string& source);
   void not_found(const std::string& what);
   void give_up(Stake::Kind why, std::string words);
   void add_stake(Stake::Kind kind, std::string words);
-  void list_files(const std::vector<Change>& taken, const std::vector<std::string>& patterns,
-                  const std::string& source, const std::set<std::string>& incoming);
 
   ProgramCall& call_;
   Facts& facts_;
@@ -55,8 +52,5 @@ bool can_take_name(ProgramCall& call, const std::string& branch, bool at_head);
 
 // `branch` is made, or moved if it exists: to `revision`, or to HEAD if that is empty.
 void check_branch_reset(ProgramCall& call, const std::string& branch, const std::string& revision);
-
-// The top of the work tree that the command acts on; empty if that is not certain.
-std::string repository_of(ProgramCall& call);
 
 }  // namespace effects

@@ -48,6 +48,8 @@ void run_handler(ProgramCall& call) {
       return handle_sync(call);
     case Handler::tar:
       return handle_tar(call);
+    case Handler::compress:
+      return handle_compress(call);
     case Handler::dd:
       return handle_dd(call);
     case Handler::fetch:
@@ -172,7 +174,7 @@ void follow(ProgramCall& call) {
   apply_roles(call);
   run_handler(call);
   const bool edits = invocation.does(Trait::edits) || invocation.does(Trait::switches);
-  if (invocation.does(Trait::builds)) {
+  if (invocation.does(Trait::builds) && !invocation.does(Trait::standalone)) {
     call.plan().opaque(Cause::project_code, shown(invocation.title()));
   } else if (edits && !call.changes_listed && !entry.open_ended) {
     call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));

@@ -173,6 +173,8 @@ void make_change(ProgramCall& call, const Argument& argument) {
       !text::contains(path.text.substr(hole), ".."))
     path.text.resize(hole);
   const bool recursive = !invocation.does(Trait::shallow) || invocation.has("-r -R --recursive");
+  if (role == Role::delete_ && invocation.does(Trait::overwrites))
+    call.will().write(path, Writing::replace);
   if (role == Role::delete_) return call.will().remove(path, recursive);
   if (role == Role::chmod) return call.will().change_mode(path, recursive);
   if (role == Role::fill) call.drift().files_unseen = true;
@@ -183,8 +185,18 @@ void make_change(ProgramCall& call, const Argument& argument) {
   const Writing mode = writing_of(role, invocation);
   const bool tells =
       role == Role::write && invocation.entry->prints == name_of(Output::input) && call.io.certain;
-  call.will().write(path, mode, tells ? content : unknown_value(content.taint));
-  if (role == Role::edit && call.is_directory(value)) call.drift().disturb(Disturbance::contents);
+  const Value text = tells ? content : unknown_value(content.taint);
+  if (role != Role::edit) return call.will().write(path, mode, text);
+  call.will().write_over(path, mode, text);
+  for (const Value& suffix : invocation.values_of("--in-place")) {
+    if (!suffix.text.empty() && !text::contains_any(suffix.text, "/ *"))
+      call.will().write_over(path.with_text(path.text + suffix.text), Writing::output, text);
+  }
+  if (call.is_directory(value)) call.drift().disturb(Disturbance::contents);
+  // A formatter picks its own files in a folder, and a search may hand it one.
+  if ((call.is_directory(value) || !value.known() || call.may_appear(value)) &&
+      !invocation.does(Trait::shallow))
+    call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
 }
 
 void search(ProgramCall& call, const std::vector<Argument>& arguments) {

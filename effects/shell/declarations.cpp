@@ -8,12 +8,13 @@ namespace effects {
 namespace {
 
 // What one `read` could find, in as many forms as the input has.
-Values lines_read(const Value* input) {
-  if (input == nullptr) return {unknown_value()};
+Values lines_read(Interpreter& shell, const Value* given) {
+  if (given == nullptr) return {unknown_value()};
+  const Value input = shell.will().as_list(*given);
   Values lines;
-  for (const std::string_view line : text::split(input->text, "\n")) {
-    lines.push_back(input->with_text(std::string(text::trim(line))));
-    if (lines.size() > 4 || text::contains(line, "\\")) return {unknown_value(input->taint)};
+  for (const std::string_view line : text::split(input.text, "\n")) {
+    lines.push_back(input.with_text(std::string(text::trim(line))));
+    if (lines.size() > 4 || text::contains(line, "\\")) return {unknown_value(input.taint)};
   }
   if (lines.empty()) lines.emplace_back();
   return lines;
@@ -93,7 +94,7 @@ Flow read_into_variables(Interpreter& shell, const Values& words, const Scope& s
   if (names.empty()) names = {words[0].text == "read" ? "REPLY" : "MAPFILE"};
   const Value any = unknown_value(io.in == nullptr ? Taint() : io.in->taint);
   Worlds worlds;
-  for (const Value& line : by_line&& names.size() == 1 ? lines_read(io.in) : Values{any}) {
+  for (const Value& line : by_line&& names.size() == 1 ? lines_read(shell, io.in) : Values{any}) {
     Scope bound = scope;
     for (const std::string& name : names) bound = shell.assign(bound, name, {line});
     add_worlds(worlds, {bound});

@@ -104,7 +104,16 @@ class Expander::Fields {
       const std::string below = text::contains(text.substr(folder.size()), "..")
                                     ? unknown_value().text
                                     : std::string{kAnyPath, '/'}.append(base_name(text));
-      return done_.push_back(field_.with_text((folder.empty() ? "./" : folder) + below));
+      done_.push_back(field_.with_text((folder.empty() ? "./" : folder) + below));
+      done_.back().taint.links = true;
+      if (!place.known()) return;
+      // In bash it is a plain star, which also enters a link to a folder.
+      for (std::string& name : forecast_.files.glob(pattern, scope_->cwd.text)) {
+        const std::string above = normal_path(scope_->cwd.text, parent_of(name));
+        if (forecast_.files.entry(above).kind == Entry::Kind::link)
+          done_.push_back(field_.with_text(std::move(name)));
+      }
+      return;
     }
     if (text::one_of(text.substr(folder.size()), "* .* */ ** .[!.]* .[^.]* .??* ?*"))
       field_.glob_folder = folder.empty() ? "." : folder;

@@ -141,6 +141,7 @@ void judge_mode_change(const Findings& findings, const effects::Access& access) 
 void judge_access(const Findings& findings, effects::Effect effect, const effects::Access& access) {
   // What git takes is judged once for the whole command, and not file by file.
   if (access.by_git) return access.stake ? judge_stake(findings, *access.stake) : void();
+  if (access.is_unnamed()) return;
   if (access.mentioned) return judge_mention(findings, access);
   if (effect == effects::Effect::read) judge_read(findings, access);
   if (effect == effects::Effect::write) judge_write(findings, access);

@@ -38,7 +38,7 @@ def load_rules(*files: pathlib.Path) -> Rules:
 def paths_by_kind(tree: Tree) -> dict[str, list[str]]:
     paths: dict[str, list[str]] = {"file": [], "folder": [], "link": []}
     for path, node in tree.items():
-        if path.startswith(HOME + "/") and path != PROJECT and not re.search(r"\.git(/|config|$)", path):
+        if path.startswith(HOME + "/") and path != PROJECT and not re.search(r"\.git(/|config|$)|/\.config", path):
             paths[node.kind].append(path)
     return paths
 

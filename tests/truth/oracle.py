@@ -35,13 +35,13 @@ def covers(step: Step, path: str) -> bool:
 
 def is_blanket(plan: Plan, project: str) -> bool:
     """Such a plan says little more than an opaque one, so the two are counted side by side."""
-    return any(step["effect"] in ("write", "delete") and not step.get("new") and covers(step, project + "/any/file")
-               for step in plan)
+    return any(step["effect"] in ("write", "delete") and step.get("how") != "create"
+               and covers(step, project + "/any/file") for step in plan)
 
 
 def accounts_for(plan: Plan, change: Change) -> bool:
     path, before, after = change
-    steps = [step for step in plan if covers(step, path) and not (before and step.get("new"))]
+    steps = [step for step in plan if covers(step, path)]
     writes = {step["how"] for step in steps if step["effect"] == "write"}
     removed = any(step["effect"] in ("delete", "move") or is_wide(step) and step.get("how") in REPLACING
                   for step in steps)

@@ -74,6 +74,7 @@ def load(folder: pathlib.Path, search_path: str) -> list[Entry]:
             operands, traits = fields.get("operands", "").split(), set(fields.get("does", "").split())
             roles = {role.rstrip(".") for role in operands} | {role for option in options for role in option.roles}
             if commands and not traits & LEFT_OUT_TRAITS and not roles & LEFT_OUT_ROLES:
-                changes = bool(roles & CHANGING_ROLES or traits & CHANGING_TRAITS or "edits" in fields)
+                changes = bool(roles & CHANGING_ROLES or traits & CHANGING_TRAITS or "edits" in fields
+                               or fields.get("handler") == "compress")
                 entries.append(Entry(commands, options, operands, traits, changes))
     return entries

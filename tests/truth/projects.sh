@@ -12,6 +12,9 @@ mkdir -p ~/tmp ~/project
 cd ~
 put notes.txt Documents/letter.txt Documents/a.txt other/src/a.txt
 printf '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\ntemplateDir =\n' >.gitconfig
+# Or else gofmt counts its runs in ~/.config.
+mkdir -p .config/go/telemetry
+echo off >.config/go/telemetry/mode
 
 cd project
 put README.md a.txt b.txt src/a.txt src/util.js src/deep/c.txt docs/guide.md docs/old.md .hidden

@@ -36,7 +36,7 @@ class OracleTest(unittest.TestCase):
             (("/p/b", None, OLD), [write("create", "/p/b")], [write("folder", "/p/b"), write("create", "/p/bb")]),
             (("/p", None, FOLDER), [write("create")], [delete, write("create", "/pp/a")]),
             (("/p/a/x/y", OLD, None), [{**delete, "tree": True}, {**delete, "below": "[wx]"}],
-             [delete, {**delete, "below": "p", "tree": True}, {**delete, "below": "*", "new": True},
+             [delete, {**delete, "below": "p", "tree": True}, write("create", below="*"),
               write("records", "/p/.git")]),
         ]:
             changes = [Change(*change)]
