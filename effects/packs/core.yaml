@@ -1,9 +1,18 @@
 # Core utilities and text tools. `any-option` is for programs with no option that writes or runs.
 programs:
   - {command: cat, does: any-option, operands: read..., prints: input}
-  - {command: head|tail, does: any-option, options: '-n|--lines= -c|--bytes= -[0-9]* -[fFq]', operands: read..., prints: lines}
-  - {command: nl|tac|rev|fold|fmt|expand|unexpand|column|paste|join|comm|cmp|od|hexdump|strings|zcat|bzcat|xzcat|zgrep|pr|tsort, does: any-option, operands: read...}
-  - {command: cksum|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|b2sum|size|readelf|otool, does: any-option, operands: read...}
+  - command: head|tail
+    does: any-option
+    options: -n|--lines= -c|--bytes= -[0-9]* -[fFq]
+    operands: read...
+    prints: lines
+  - command: >-
+      nl|tac|rev|fold|fmt|expand|unexpand|column|paste|join|comm|cmp|od|hexdump|strings|zcat|bzcat|xzcat|zgrep|pr|tsort
+    does: any-option
+    operands: read...
+  - command: cksum|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|b2sum|size|readelf|otool
+    does: any-option
+    operands: read...
   - {command: wc, options: '-[lwcmL] --lines --words --bytes --chars', operands: list..., prints: word}
   - {command: cut, does: any-option, options: -d= -f= -c= -b=, operands: read...}
   - {command: seq, options: -w, operands: text..., prints: 'word -f:text'}
@@ -14,22 +23,39 @@ programs:
   - {command: whoami|id|groups|uname|arch|nproc|uuidgen|logname|tty, does: any-option, operands: text..., prints: word}
   - {command: which, does: any-option, operands: text..., handler: path-part}
   - {command: nvidia-smi, options: -L -q --query-gpu= --format=}
-  - {command: whereis|type|whatis|apropos|getconf|locale|uptime|free|vm_stat|lscpu|lsblk|sw_vers|lsb_release|w|who|pgrep|pidof|lsof|netstat, does: any-option, operands: text...}
+  - command: whereis|type|whatis|apropos|getconf|locale|uptime|free|vm_stat
+    does: any-option
+    operands: text...
+  - command: lscpu|lsblk|sw_vers|lsb_release|w|who|pgrep|pidof|lsof|netstat
+    does: any-option
+    operands: text...
   - {command: ss, options: '-[tulnpaxs46]'}
   - {command: ps, options: '-[aAefuxwlH] -p= -o= -U= --sort= --forest --no-headers', operands: text}
   - {command: hostname, options: '-[sfiI]', prints: word}
-  - {command: date, options: '-[uRjn] -I? -d|--date= -r= -v= --utc --iso-8601 --rfc-3339= -f|--file=read', operands: text, prints: word}
+  - command: date
+    options: -[uRjn] -I? -d|--date= -r= -v= --utc --iso-8601 --rfc-3339= -f|--file=read
+    operands: text
+    prints: word
   - {command: ls, does: any-option, options: '-[1aAtrSF]', operands: list..., prints: names}
   - {command: du|df|stat, does: any-option, options: -c= -f= -d=, operands: list...}
   - {command: file, options: '-[bLiIz] --brief --mime --mime-type', operands: list...}
-  - {command: tree, options: '-[adfiphsugDFCnJ] -L= -I= -P= --dirsfirst --noreport --prune --gitignore --du --charset= --filelimit= -o=write', operands: list...}
+  - command: tree
+    options: >-
+      -[adfiphsugDFCnJ] -L= -I= -P= --dirsfirst --noreport --prune --gitignore --du --charset= --filelimit= -o=write
+    operands: list...
   - {command: basename|dirname|realpath|readlink, does: any-option, operands: list..., handler: path-part}
   - {command: less|more, options: '-[RSNFXr]', operands: read...}
-  - {command: bat, options: '-[pn] --plain --style= -r|--line-range= -l|--language= --paging= --color=', operands: read...}
+  - command: bat
+    options: -[pn] --plain --style= -r|--line-range= -l|--language= --paging= --color=
+    operands: read...
   - {command: man, operands: named...}
   - {command: objdump|nm, options: '-[dDhtTrRsxpSClgu] -M= -j=', operands: read...}
   - {command: cloc|tokei|scc, operands: list...}
-  - {command: diff, options: '-[uqrNwbBiyaspc] -U= -C= -W= -x|--exclude= -I= --brief --color --side-by-side --unified --recursive --label= --suppress-common-lines --strip-trailing-cr --ignore-all-space --ignore-space-change --ignore-blank-lines', operands: read...}
+  - command: diff
+    options: >-
+      -[uqrNwbBiyaspc] -U= -C= -W= -x|--exclude= -I= --brief --color --side-by-side --unified --recursive --label=
+      --suppress-common-lines --strip-trailing-cr --ignore-all-space --ignore-space-change --ignore-blank-lines
+    operands: read...
   - {command: base64|base32, options: -d|-D|--decode -w|--wrap= -i=read -o=write, operands: read}
   - {command: xxd, options: '-[pribu] -[lscg]=', operands: read write}
   - {command: iconv, options: -f= -t= -c -o=write, operands: read...}
@@ -69,7 +95,9 @@ programs:
     prints: paths
   - {command: find|gfind, handler: find}
   - command: xargs
-    options: -0|--null -r|--no-run-if-empty -[tpx] -I= -J= -i|--replace? -n|--max-args= -L= -P|--max-procs= -s= -d|--delimiter= -a|--arg-file=read
+    options: >-
+      -0|--null -r|--no-run-if-empty -[tpx] -I= -J= -i|--replace? -n|--max-args= -L= -P|--max-procs= -s= -d|--delimiter=
+      -a|--arg-file=read
     operands: run
     handler: xargs
   - command: sed|gsed
@@ -89,28 +117,51 @@ programs:
   - {command: xmllint, options: --noout --format --xpath=, operands: read...}
   - {command: shellcheck, options: '-[xa] -[efsS]= --severity= --shell= --format= --exclude=', operands: read...}
   - {command: shfmt, options: -d -l -w -s -ci -bn -sr -i=, does: words, operands: read..., edits: -w}
-  - {command: yamllint|actionlint|hadolint|markdownlint|markdownlint-cli2|codespell|typos, options: -s -f= -c=config --fix, operands: read..., edits: --fix}
+  - command: yamllint|actionlint|hadolint|markdownlint|markdownlint-cli2|codespell|typos
+    options: -s -f= -c=config --fix
+    operands: read...
+    edits: --fix
 
   - {command: tee, options: -a|--append -i, operands: write..., prints: input}
   - {command: sponge, options: -a|--append, operands: write}
-  - {command: touch, options: '-[am] -c|--no-create -d|--date= -r|--reference= -t=', operands: create..., prints: nothing}
+  - command: touch
+    options: -[am] -c|--no-create -d|--date= -r|--reference= -t=
+    operands: create...
+    prints: nothing
   - {command: mkdir, options: -p|--parents -v|--verbose -m|--mode=, operands: mkdir..., prints: nothing}
   - {command: mktemp, options: -d|--directory -q -u -t -p= --tmpdir --suffix=, operands: text, handler: mktemp}
-  - {command: rm|grm, options: '-r|-R|--recursive -[fivdI] --force --verbose --dir --one-file-system --preserve-root', operands: delete..., does: shallow, prints: nothing}
+  - command: rm|grm
+    options: -r|-R|--recursive -[fivdI] --force --verbose --dir --one-file-system --preserve-root
+    operands: delete...
+    does: shallow
+    prints: nothing
   - {command: rmdir|unlink, options: -v, operands: delete..., does: shallow}
   - {command: shred, options: '-[fuzv] -n=', operands: delete..., does: overwrites}
   - {command: srm|trash|trash-put|rimraf|del-cli, options: '-[fuzvr] -n=', operands: delete...}
   - {command: truncate, options: -s|--size= -c, operands: write...}
-  - {command: chmod, options: '-R|--recursive -[fvc] --verbose --changes -[rwx] --reference=list', operands: text chmod..., instead: --reference -r -w -x, does: shallow}
-  - {command: chown|chgrp|chattr|setfacl|xattr, class: unknown, options: '-R|--recursive -[fvh] --reference=list', operands: text chmod..., instead: --reference, does: shallow}
+  - command: chmod
+    options: -R|--recursive -[fvc] --verbose --changes -[rwx] --reference=list
+    operands: text chmod...
+    instead: --reference -r -w -x
+    does: shallow
+  - command: chown|chgrp|chattr|setfacl|xattr
+    class: unknown
+    options: -R|--recursive -[fvh] --reference=list
+    operands: text chmod...
+    instead: --reference
+    does: shallow
   - command: cp|gcp
     options: >-
       -[rRafivpuLPHd] --recursive --archive --force --verbose --preserve --parents -n|--no-clobber
       -t|--target-directory= -T|--no-target-directory
     handler: copy
   - {command: install, options: '-[Dpvc] -d -m= -t|--target-directory=', handler: copy}
-  - {command: mv|gmv, options: '-[fivnu] --force --verbose -t|--target-directory= -T|--no-target-directory', handler: move}
-  - {command: ln, options: '-s|--symbolic -r|--relative -f|--force -v|--verbose -n|-h|-T|--no-target-directory -t|--target-directory=', handler: link}
+  - command: mv|gmv
+    options: -[fivnu] --force --verbose -t|--target-directory= -T|--no-target-directory
+    handler: move
+  - command: ln
+    options: -s|--symbolic -r|--relative -f|--force -v|--verbose -n|-h|-T|--no-target-directory -t|--target-directory=
+    handler: link
   - {command: dd, handler: dd}
   - command: tar|bsdtar|gtar
     options: >-
@@ -119,12 +170,18 @@ programs:
     handler: tar
   - {command: unzip, options: '-[ltpvZqon] -d=', handler: tar}
   - {command: zip, options: '-[rqj0-9] -x=', operands: list read..., handler: compress}
-  - {command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd, options: '-c|--stdout -d|--decompress -k|--keep -l|--list -t|--test -q|--quiet -v|--verbose -[0-9] --fast --best', operands: read..., handler: compress}
+  - command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd
+    options: -c|--stdout -d|--decompress -k|--keep -l|--list -t|--test -q|--quiet -v|--verbose -[0-9] --fast --best
+    operands: read...
+    handler: compress
   - {command: split|csplit|patch, class: unknown, does: any-option edits, operands: read...}
   - {command: pbcopy|xclip|xsel|open|xdg-open|code, class: unknown, does: any-option, operands: read...}
 
   # Programs that start another.
-  - {command: sh|bash|zsh|dash|ash|ksh|mksh, options: '-[ceuxvlnsE] -o= --login --norc --noprofile --posix', operands: script, handler: shell}
+  - command: sh|bash|zsh|dash|ash|ksh|mksh
+    options: -[ceuxvlnsE] -o= --login --norc --noprofile --posix
+    operands: script
+    handler: shell
   - {command: env, options: -i -u|--unset= -C|--chdir=dir -S|--split-string=line, operands: assign... run, does: secret}
   - {command: printenv, does: any-option secret, operands: text...}
   - {command: printenv PATH|HOME|SHELL|USER|PWD|LANG|CI|NODE_ENV|GOPATH|VIRTUAL_ENV|JAVA_HOME}
@@ -137,7 +194,9 @@ programs:
   - {command: brew shellenv, class: unknown, prints: nothing}
   - {command: mise activate, class: unknown, options: --shims, operands: text, prints: nothing}
   - {command: time|gtime, options: '-[pvl] -f= -o=write', operands: run}
-  - {command: timeout|gtimeout, options: -k|--kill-after= -s|--signal= --foreground --preserve-status -v, operands: text run}
+  - command: timeout|gtimeout
+    options: -k|--kill-after= -s|--signal= --foreground --preserve-status -v
+    operands: text run
   - {command: nice|ionice, options: '-n= -c= -[0-9]*', operands: run}
   - {command: stdbuf, options: '-[ioe]=', operands: run}
   - {command: busybox|toybox|unbuffer|chronic|caffeinate|xvfb-run|rtk, options: -a -i, operands: run}
@@ -146,12 +205,18 @@ programs:
   - {command: watch, options: -n|--interval= -d -t -x, operands: line}
   - {command: flock, options: '-[nsx] -w= -c=shell', operands: create run}
   - {command: taskset|chrt|chroot, class: unknown, options: -c -f, operands: text run}
-  - {command: strace|ltrace|valgrind|gdb|perf, class: unknown, options: '-[fcq] -o=write -e= -p= -s= --args', operands: run}
+  - command: strace|ltrace|valgrind|gdb|perf
+    class: unknown
+    options: -[fcq] -o=write -e= -p= -s= --args
+    operands: run
   - {command: hyperfine, options: -N -i -w|--warmup= -r|--runs= -p|--prepare=shell, operands: shell...}
   - {command: parallel, class: unknown, options: -j= -k, operands: line}
   - {command: script, class: unknown, options: '-[qe] -c=shell', operands: append run}
   - {command: tmux, class: unknown}
   - {command: tmux ls|list-*|capture-pane|has-session, options: '-[tSF]= -[pa]'}
-  - {command: tmux new|new-session|new-window|split-window|run-shell, class: unknown, options: '-[dAhv] -[sntcxy]=', operands: line}
+  - command: tmux new|new-session|new-window|split-window|run-shell
+    class: unknown
+    options: -[dAhv] -[sntcxy]=
+    operands: line
   - {command: tmux send-keys|send, class: unknown, options: -t= -l, operands: shell text...}
   - {command: direnv exec, class: unknown, operands: list run}

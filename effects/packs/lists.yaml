@@ -65,7 +65,9 @@ lists:
     NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules
     RAILS_ENV=test RACK_ENV=test APP_ENV=test APP_ENV=testing MIX_ENV=test
     NODE_ENV=production RUSTFLAGS=-Dwarnings RUSTDOCFLAGS=-Dwarnings CC=gcc CC=clang CXX=g++ CXX=clang++
-  secret_variables: '*DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK *WEBHOOK_UR[LI]'
+  secret_variables: >-
+    *DATABASE_UR[LI] *DB_UR[LI] *MONGO*_UR[LI] *REDIS_UR[LI] *POSTGRES*_UR[LI] *CONNECTION_STRING *_SK *WEBHOOK
+    *WEBHOOK_UR[LI]
   # The first word of a variable's name, and a host of the service that issues such tokens.
   token_hosts: >-
     github@github.com github@api.github.com github@uploads.github.com gh@github.com gh@api.github.com
@@ -142,10 +144,13 @@ lists:
   code_deletes: >-
     rmtree os.remove removedirs rmdir unlink rmsync rm_rf rm_r rm_f fs.rm( .rm( rimraf file.delete
     removesync emptydir remove_tree remove_dir remove_entry deno.remove send2trash truncate(
-  code_wipes: .all().delete( drop_all delete_all destroy_all deletemany( dropdatabase( drop_database( drop_table flushall( flushdb(
+  code_wipes: >-
+    .all().delete( drop_all delete_all destroy_all deletemany( dropdatabase( drop_database( drop_table flushall(
+    flushdb(
   code_queries: execute( executescript( query( exec( .run( executeraw
   code_spawns: system subprocess popen spawn exec child_process qx %x shell_exec passthru deno.command pty.
   code_evaluates: exec( eval( instance_eval runinnewcontext runinthiscontext
-  code_fetches: urlopen urllib requests. httpx. http.client fetch( http.get https.get https.request net::http socket. lwp uri.open
+  code_fetches: >-
+    urlopen urllib requests. httpx. http.client fetch( http.get https.get https.request net::http socket. lwp uri.open
   code_decodes: b64decode fromhex atob( decode64 decode_base64 buffer.from decompress
   code_environment: os.environ getenv process.env env[ $env{

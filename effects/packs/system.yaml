@@ -1,16 +1,23 @@
 # Privilege, disks, services, schedulers and the network.
 programs:
-  - {command: sudo|doas|pkexec|run0, class: unknown, options: '-[EHnSkis] -[ugCphDRTU]= --user= --preserve-env', operands: assign... run}
+  - command: sudo|doas|pkexec|run0
+    class: unknown
+    options: -[EHnSkis] -[ugCphDRTU]= --user= --preserve-env
+    operands: assign... run
   - {command: su|runuser, class: unknown, options: -l -m -u= -s= -c|--command=shell, operands: text...}
   - {command: unshare|nsenter|systemd-run, class: unknown, does: any-option, options: --unit= -t= -p=, operands: run}
-  - {command: systemctl status|show|cat|is-*|list-*, options: --user --no-pager -a|--all -l -n= -t|--type= --state= -p=, operands: text...}
+  - command: systemctl status|show|cat|is-*|list-*
+    options: --user --no-pager -a|--all -l -n= -t|--type= --state= -p=
+    operands: text...
   - {command: journalctl, options: '-[xefbrk] -[unpo]= --user --no-pager --since= --until= --unit='}
   - {command: launchctl list|print, operands: text...}
   - {command: crontab, options: -l}
   - {command: alias|hash|mount, options: -r}
   - {command: shopt, class: unknown, does: any-option, operands: text...}
   - {command: kill|pkill, class: unknown, does: any-option, operands: text...}
-  - {command: apt|apt-cache|brew|dnf list|search|show|info|policy|outdated|deps, options: --installed --versions, operands: text...}
+  - command: apt|apt-cache|brew|dnf list|search|show|info|policy|outdated|deps
+    options: --installed --versions
+    operands: text...
   - {command: brew, options: --prefix}
   - {command: apt|apt-get|brew|dnf|yum|apk install|add|update, class: unknown, does: any-option, operands: package...}
   - {command: dpkg, options: '-[lLsS]= --list'}
@@ -35,9 +42,17 @@ programs:
     does: network downloads
     handler: fetch
   - {command: http|https|xh|aria2c, class: unknown, does: any-option network downloads uploads, operands: url form...}
-  - {command: nc|ncat|netcat|telnet, class: unknown, options: '-[zvnuN] -[wq]=', operands: url text..., does: network uploads downloads}
+  - command: nc|ncat|netcat|telnet
+    class: unknown
+    options: -[zvnuN] -[wq]=
+    operands: url text...
+    does: network uploads downloads
   - {command: dig|nslookup|host|ping|traceroute|whois, options: '-[cWt]=', operands: url text..., does: network}
-  - {command: openssl, class: unknown, does: any-option words, options: -in=read -out=write -keyout=write, operands: text...}
+  - command: openssl
+    class: unknown
+    does: any-option words
+    options: -in=read -out=write -keyout=write
+    operands: text...
   - {command: openssl s_client, class: unknown, does: any-option words network uploads downloads, options: -connect=url}
   - command: ssh
     class: unknown

@@ -23,17 +23,18 @@ class GitFiles {
   GitFiles(ProgramCall& call, const GitUpdate& update)
       : call_(call), update_(update), repository_(repository_of(call)) {}
 
-  // False if the files cannot be found.
+  // False if some cannot be found.
   bool find() {
     if (repository_.empty() || !facts_hold()) return false;
     for (const Value& pathspec : update_.pathspecs)
       std::ranges::move(patterns_of(call_, repository_, pathspec), std::back_inserter(patterns_));
     if (patterns_.empty()) patterns_ = {repository_};
     const auto changes = call_.facts().changes(repository_);
-    if (!changes || !add_files_of_the_line() || !add_committed_files()) return false;
+    if (!changes || !add_files_of_the_line()) return false;
+    const bool complete = add_committed_files();
     call_.spend(changes->size() * patterns_.size() / 64);
     for (const Change& change : *changes) add_change(change);
-    return !update_.removes_folders || add_folders(*changes);
+    return complete && (!update_.removes_folders || add_folders(*changes));
   }
 
   void add_steps() const {
@@ -94,17 +95,18 @@ class GitFiles {
     // Git makes a branch from the remote's one of that name.
     if (!held && elsewhere) held = call_.facts().files_in(repository_, source.insert(0, "origin/"));
     const auto files = held && elsewhere ? call_.facts().changed_since(repository_, source) : held;
+    if (held) incoming_.insert(held->begin(), held->end());
     if (!files) return false;
-    incoming_.insert(held->begin(), held->end());
     call_.spend(files->size() * patterns_.size() / 64);
-    const size_t before = steps_.size();
+    const size_t most = steps_.size() + kMostCommittedFiles;
     for (const std::string& path : *files) {
+      if (steps_.size() > most) return false;
       const bool stays = elsewhere && incoming_.contains(path);
       add(path, stays ? Effect::write : Effect::remove, takes(edited));
       // A merge follows a file that one side has renamed.
       if (update_.merges) add(path, Effect::write, false);
     }
-    return steps_.size() - before <= kMostCommittedFiles;
+    return true;
   }
 
   void add_change(const Change& change) {
@@ -127,7 +129,11 @@ class GitFiles {
     if (!takes(change.kind == deleted ? edited : change.kind)) return;
     if (!tracked || update_.removes_tracked) return add(path, Effect::remove, true);
     if (update_.source.empty()) return add(path, Effect::write, true);
-    if (update_.source != "HEAD") return;
+    if (update_.source != "HEAD") {
+      if (!incoming_.empty())
+        add(path, incoming_.contains(path) ? Effect::write : Effect::remove, false);
+      return;
+    }
     add(path, change.added ? Effect::remove : Effect::write, true);
     // In a conflict, either side may be the one that has the file.
     if (change.added && change.kind == edited) add(path, Effect::write, false);
@@ -162,8 +168,9 @@ class GitFiles {
 void list_git_files(ProgramCall& call, const GitUpdate& update) {
   if (call.plan().remote() || has_no_repository(call)) return;
   GitFiles files(call, update);
-  if (files.find()) return files.add_steps();
-  call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
+  const bool complete = files.find();
+  files.add_steps();
+  if (!complete) call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
 }
 
 bool is_redirected(const ProgramCall& call) {
