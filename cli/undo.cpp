@@ -91,10 +91,16 @@ std::vector<undo::Record> chosen_calls(undo::Store& store, const UndoOptions& op
   const bool settle = !options.dry_run;
   const std::string typed(text::trim(options.to.empty() ? options.id : options.to));
   if (typed.empty()) {
-    for (undo::Record& record : undo::journal_here(store, settle)) {
-      if (!record.by_undo && undo::is_surely_a_change(record) && touches_any(record, choice.only))
-        return {std::move(record)};
+    std::vector<undo::Record> calls = undo::journal_here(store, settle);
+    std::erase_if(
+        calls, [&](const auto& call) { return call.by_undo || !touches_any(call, choice.only); });
+    const auto sure =
+        options.force ? calls.end() : std::ranges::find_if(calls, undo::is_surely_a_change);
+    if (sure != calls.end() && sure != calls.begin()) {
+      std::cout << "Passing over call " << calls.front().number
+                << ": it was never seen to end, and what changed may be your own work.\n";
     }
+    if (!calls.empty()) return {std::move(sure == calls.end() ? calls.front() : *sure)};
     throw std::runtime_error(options.only.empty()
                                  ? nothing_here(store.settings())
                                  : "No call has changed " + text::join(options.only, " or ") + '.');

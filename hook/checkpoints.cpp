@@ -10,7 +10,7 @@
 #include "policy/session/privacy.hpp"
 #include "shell/parse.hpp"
 #include "text/strings.hpp"
-#include "undo/coverage.hpp"
+#include "undo/capture/coverage.hpp"
 
 namespace hook {
 namespace {
@@ -24,6 +24,12 @@ undo::Name classify_name(std::string_view name) {
   if (is_listed(List::precious, database)) return undo::Name::precious;
   if (is_listed(List::regenerable, name)) return undo::Name::regenerable;
   return is_listed(List::build_output, name) ? undo::Name::output : undo::Name::ordinary;
+}
+
+bool is_tool_output(const std::string& folder) {
+  return std::ranges::any_of(
+      std::array{"/CACHEDIR.TAG", "/pyvenv.cfg", "/CMakeCache.txt"},
+      [&](const char* marker) { return undo::state_of(folder + marker).exists(); });
 }
 
 // A path among the words of a program that cannot be followed. The project is saved in any case.
@@ -98,7 +104,8 @@ std::string remedy_for(const undo::Surprise& surprise) {
 }  // namespace
 
 undo::Settings undo_settings(const Config& config, const std::string& project) {
-  return {config.undo, os::state_directory(), os::home_directory(), project, classify_name};
+  return {config.undo, os::state_directory(), os::home_directory(),
+          project,     classify_name,         is_tool_output};
 }
 
 undo::Scope scope_of(const effects::Plan& plan) {

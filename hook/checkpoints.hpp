@@ -25,6 +25,9 @@ class Checkpoints {
   // Does what the event calls for: a checkpoint before a call, or a comparison after one.
   void take(const Outcome& outcome);
 
+  // Whether a checkpoint was taken, with no gap in it, for all that the call may change.
+  bool is_whole() const { return news_.is_whole; }
+
   std::string surprises() const;  // For the user and the agent.
   std::string gaps() const;       // For the user. Each sentence has a space before it.
 

@@ -7,7 +7,7 @@
 #include "effects/facts.hpp"
 #include "jev/endpoint.hpp"
 #include "policy/settings.hpp"
-#include "undo/settings.hpp"
+#include "undo/store/settings.hpp"
 
 namespace hook {
 

@@ -4,7 +4,7 @@
 #include "hook/checkpoints.hpp"
 #include "setup/doctor.hpp"
 #include "text/strings.hpp"
-#include "undo/coverage.hpp"
+#include "undo/capture/coverage.hpp"
 #include "undo/trim.hpp"
 
 namespace setup {

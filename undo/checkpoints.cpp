@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "undo/calls/open_calls.hpp"
+#include "undo/capture/coverage.hpp"
 #include "undo/capture/request.hpp"
-#include "undo/coverage.hpp"
-#include "undo/open_calls.hpp"
 #include "undo/store/objects.hpp"
 #include "undo/trim.hpp"
 
@@ -44,6 +44,7 @@ class Visit {
                              .started = time_now()},
                   .scope = resolved(scope),
                   .background = call_.background};
+    news_.is_whole = true;
     if (scope.opaque && is_too_wide(settings_)) {
       open.scope.opaque = false;
       tell({Gap()});
@@ -128,6 +129,7 @@ class Visit {
 
   void tell(const std::vector<Gap>& gaps) {
     for (Gap gap : gaps) {
+      news_.is_whole = false;
       const std::string start = call_.session + store_.project() + static_cast<char>(gap.cause);
       // Which files are left over when time or room runs out differs from call to call.
       const bool by_name = gap.cause != Held::unwanted && gap.cause < Held::no_room &&
@@ -162,6 +164,7 @@ News visit_store(const Settings& settings, const Call& call, Job job) {
     }();
     if (needs_trimming) trim(settings);
   } catch (const std::exception& error) {
+    news.is_whole = false;
     const std::string gap =
         std::string("Undo has no checkpoint of this call: ") + error.what() + '.';
     if (is_untold(settings, call.session + gap)) news.gaps.push_back(gap);

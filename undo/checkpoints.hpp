@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "undo/call.hpp"
-#include "undo/settings.hpp"
-#include "undo/surprise.hpp"
+#include "undo/calls/surprise.hpp"
+#include "undo/store/call.hpp"
+#include "undo/store/settings.hpp"
 
 // What the hook calls. None of it throws, and each keeps to the settings' time budget.
 namespace undo {
@@ -13,6 +13,7 @@ namespace undo {
 struct News {
   std::vector<std::string> gaps;  // What is not covered. Each is given once to a session.
   std::vector<Surprise> surprises;
+  bool is_whole = false;           // A checkpoint was taken, and it has no gap.
   bool wants_catching_up = false;  // `catch_up` has something to do.
 };
 

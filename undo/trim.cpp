@@ -7,7 +7,7 @@
 #include <system_error>
 #include <unordered_map>
 
-#include "undo/open_calls.hpp"
+#include "undo/calls/open_calls.hpp"
 #include "undo/store/objects.hpp"
 
 namespace undo {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "undo/settings.hpp"
+#include "undo/store/settings.hpp"
 
 namespace undo {
 

@@ -97,7 +97,9 @@ class FullVolumeTest(FaultCase):
 
     def test_nothing_is_replaced_that_cannot_be_saved_first(self) -> None:
         event = self.event_for("echo agent > notes.txt")
+        ended = {**event, "hook_event_name": "PostToolUse"}
         said = self.shell(f"echo '{json.dumps(event)}' | jev-autopilot; echo agent > notes.txt\n"
+                          f"echo '{json.dumps(ended)}' | jev-autopilot\n"
                           "cat /dev/zero > ~/.local/filler || true; ! jev-autopilot undo --yes",
                           "--size", str(1 << 20), "--tmpfs", str(self.home / ".local"))
         self.assertIn("cannot be saved", said)

@@ -118,11 +118,16 @@ class ExactnessTest(UndoCase):
         self.round_trip("mv video.mp4 data/film.mp4; mv nested other")
 
     def test_a_database_in_a_large_output_folder(self) -> None:
-        self.shell(PROJECT + "mkdir -p build/x; echo rows > build/x/dev.db; head -c 5000000 /dev/urandom > build/app")
+        self.shell(PROJECT + "mkdir -p build/x; echo rows > build/x/dev.db; head -c 5000000 /dev/urandom > build/app;"
+                             "touch build/CMakeCache.txt")
         self.assertIn("build/x/dev.db", self.opaque("rm -r build"))
         self.assertIn("build: was not saved", self.undo())
         self.assertEqual(self.read("build/x/dev.db"), "rows\n")
         self.assertLess(self.store_bytes(), 1_000_000)
+
+    def test_a_folder_that_is_only_named_like_output_is_saved(self) -> None:
+        self.shell(PROJECT + "mkdir build; head -c 5000000 /dev/urandom > build/weights")
+        self.round_trip("rm -r build")
 
     def test_a_tracked_folder_with_the_name_of_output(self) -> None:
         self.shell(PROJECT + "mkdir node_modules; echo a > node_modules/a; git add -f .; git commit -qm vendored;"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "undo/call.hpp"
+#include "undo/store/call.hpp"
 #include "undo/store/snapshot.hpp"
 #include "undo/store/store.hpp"
 

@@ -13,20 +13,6 @@
 namespace undo {
 namespace {
 
-// How much a folder may hold and still be listed whole.
-struct Allowance {
-  int64_t entries = 0;
-  int64_t bytes = INT64_MAX;
-
-  bool is_spent() const { return entries < 0 || bytes < 0; }
-};
-
-// People do leave notes and results in tmp/ or out/, so a little output is saved after all.
-constexpr Allowance kOutputAllowance{200, kMegabyte};
-constexpr Allowance kNamedOutputAllowance{2000, 32 * kMegabyte};
-// For each folder at the top, so that one full of data cannot use up the time of the others.
-constexpr Allowance kFolderAllowance{200'000};
-
 // How many levels of a large output folder are searched for a database, a key or a checkout.
 constexpr int kSiftedLevels = 2;
 
@@ -99,7 +85,10 @@ class Walker {
       return;
     }
     Place place;
-    if (state.kind == Kind::folder) place.checkout = enter(locate_repository(work_tree_of(path)));
+    // A repository of dotfiles would have git search the whole home folder.
+    if (const std::string tree = state.kind == Kind::folder ? work_tree_of(path) : "";
+        !tree.empty() && !lies_in(real_path(store_.settings().home), tree))
+      place.checkout = enter(locate_repository(tree));
     visit(AT_FDCWD, {path, find_entry(old_, path)}, place);
   }
 
@@ -134,39 +123,44 @@ class Walker {
     return hex_of(id_of(stamps));
   }
 
-  // The role of something in a work tree. Git is asked only about a name that is new.
-  Role role_of(int parent, const Child& child, Kind kind, const Place& place) {
+  Role role_of(const Child& child, const State& state, const Place& place) {
+    const bool is_folder = state.kind == Kind::folder;
     if (place.role == Role::git) return Role::git;
-    if (place.depth == 0 && (!request_.named || kind != Kind::folder)) return Role::work;
-    const Entry* old = request_.afresh ? nullptr : child.old;
-    if (place.role == Role::work && old != nullptr && old->state.kind == kind &&
-        old->state.held != Held::late &&
-        (old->state.role == Role::work ||
-         (place.checkout != nullptr && !place.checkout->has_changed() && !request_.named)))
-      return old->state.role == Role::output ? Role::output : Role::work;
+    if (place.depth == 0 && !(request_.named && is_folder)) return Role::work;
+    const State* old = standing_verdict(child, state, place);
+    // A tool may have marked a folder as its own since.
+    if (old != nullptr &&
+        (!is_folder || old->role == Role::output || old->modified == state.modified))
+      return old->role;
 
-    const Name name = store_.settings().classify(last_name(child.path));
+    const Settings& settings = store_.settings();
+    const Name name = settings.classify(last_name(child.path));
     if (name == Name::precious) return Role::work;
     if (place.role == Role::output) return Role::output;
-    Checkout* checkout =
-        place.checkout != nullptr && place.checkout->repository.readable ? place.checkout : nullptr;
-    const bool may_be_output = name == Name::regenerable ||
-                               (kind == Kind::folder && is_marked_as_cache(parent, child.path));
-    if (checkout == nullptr) return may_be_output ? Role::output : Role::work;
-    if ((!may_be_output && name != Name::output) || checkout->tracks_any_in(child.path))
+    const bool is_tools = name == Name::regenerable ||
+                          (is_folder && settings.is_tool_output(std::string(child.path)));
+    if (!is_tools && old != nullptr) return old->role;
+    if (!is_tools && name != Name::output) return place.role;
+    if (place.checkout == nullptr || !place.checkout->repository.readable)
+      return is_tools ? Role::output : place.role;
+    if (place.checkout->tracks_any_in(child.path) ||
+        (name != Name::regenerable && !place.checkout->ignores(child.path)))
       return Role::work;
-    return may_be_output || checkout->ignores(child.path) ? Role::output : Role::work;
+    return is_tools || !is_folder ? Role::output : Role::perhaps_output;
+  }
+
+  // What was known of it, if git need not be asked again. Taking something for work is always safe.
+  const State* standing_verdict(const Child& child, const State& state, const Place& place) const {
+    if (child.old == nullptr || request_.afresh || place.role == Role::output) return nullptr;
+    const State& old = child.old->state;
+    const bool same_rules =
+        place.checkout != nullptr && !place.checkout->has_changed() && !request_.named;
+    const bool stands = old.role == Role::work || (old.role != Role::git && same_rules);
+    return stands && old.kind == state.kind && old.held != Held::late ? &old : nullptr;
   }
 
   static const char* name_for(int parent, std::string_view path) {
     return parent == AT_FDCWD ? path.data() : last_name(path).data();
-  }
-
-  bool is_marked_as_cache(int parent, std::string_view folder) const {
-    return std::ranges::any_of(std::array{"/CACHEDIR.TAG", "/pyvenv.cfg"}, [&](const char* mark) {
-      const std::string name = std::string(name_for(parent, folder)) + mark;
-      return state_at(parent, name.c_str(), now_).kind == Kind::file;
-    });
   }
 
   Allowance allowance_for_output(std::string_view path) const {
@@ -178,7 +172,7 @@ class Walker {
   void visit(int parent, const Child& child, const Place& place) {
     State state = state_at(parent, name_for(parent, child.path), now_);
     if (!state.exists()) return;
-    state.role = role_of(parent, child, state.kind, place);
+    state.role = role_of(child, state, place);
     if (place.sifted_levels > 0 && state.role == Role::output && state.kind != Kind::folder) return;
     if (place.allowance != nullptr) {
       --place.allowance->entries;
@@ -197,7 +191,7 @@ class Walker {
   void find_content(const Child& child, State& state, const Place& place) const {
     if (state.size > store_.settings().limits.max_file_bytes) {
       state.held = Held::too_large;
-    } else if (state.role == Role::output && place.role == Role::work &&
+    } else if (state.role == Role::output && place.role != Role::output &&
                state.size > allowance_for_output(child.path).bytes) {
       state.held = Held::rebuildable;
     } else if (child.old != nullptr && is_untouched(child.old->state, state)) {
@@ -215,7 +209,7 @@ class Walker {
   void visit_folder(int parent, const Child& folder, State state, Place place) {
     Entries& entries = entries_for(place);
     const bool is_output = state.role == Role::output;
-    const bool starts_output = is_output && place.role == Role::work;
+    const bool starts_output = is_output && place.role != Role::output;
     if (folder.path == store_.state_directory()) {
       state.held = Held::unwanted;
       return entries.push_back({folder.path, state});
@@ -277,7 +271,7 @@ class Walker {
     if (git != children->end() && place.role != Role::git) {
       if (Checkout* checkout = enter(locate_repository(std::string(folder.path)))) {
         place = {.checkout = checkout,
-                 .allowance = place.role == Role::work ? place.allowance : nullptr,
+                 .allowance = place.role != Role::output ? place.allowance : nullptr,
                  .depth = place.depth};
         if (git->path == checkout->repository.common) children->erase(git);
       }

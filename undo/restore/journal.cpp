@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "undo/open_calls.hpp"
+#include "undo/calls/open_calls.hpp"
 
 namespace undo {
 

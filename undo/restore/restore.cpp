@@ -9,7 +9,7 @@
 
 #include "os/environment.hpp"
 #include "os/process.hpp"
-#include "undo/changes.hpp"
+#include "undo/calls/changes.hpp"
 #include "undo/restore/files.hpp"
 #include "undo/restore/recovery.hpp"
 #include "undo/restore/refs.hpp"

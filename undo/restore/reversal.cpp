@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "undo/changes.hpp"
-#include "undo/coverage.hpp"
+#include "undo/calls/changes.hpp"
+#include "undo/capture/coverage.hpp"
 #include "undo/restore/refs.hpp"
 #include "undo/store/objects.hpp"
 

@@ -38,7 +38,12 @@ enum class Held : uint8_t {
   late
 };
 
-enum class Role : uint8_t { work, output, git };
+enum class Role : uint8_t {
+  work,
+  output,
+  git,
+  perhaps_output  // Ignored, in a folder that is named like output. Saved, but its loss is no news.
+};
 
 // What is at a path. The store holds these bytes as they are, so a change here is a new format.
 struct State {

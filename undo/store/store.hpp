@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "os/file.hpp"
-#include "undo/settings.hpp"
+#include "undo/store/settings.hpp"
 #include "undo/store/state.hpp"
 
 // One folder holds the checkpoints of every project; docs/undo.md lists what is in it.

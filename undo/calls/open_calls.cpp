@@ -1,4 +1,4 @@
-#include "undo/open_calls.hpp"
+#include "undo/calls/open_calls.hpp"
 
 #include <unistd.h>
 
@@ -7,9 +7,9 @@
 #include <cstdlib>
 
 #include "text/strings.hpp"
+#include "undo/calls/changes.hpp"
 #include "undo/capture/repository.hpp"
 #include "undo/capture/request.hpp"
-#include "undo/changes.hpp"
 #include "undo/store/objects.hpp"
 
 namespace undo {

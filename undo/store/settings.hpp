@@ -25,7 +25,7 @@ struct Limits {
 enum class Name {
   ordinary,
   regenerable,  // Tools make it again by themselves: node_modules.
-  output,       // The same, but only where git ignores it: build.
+  output,       // Like output, if git ignores it: app.log, or build if a tool has marked it.
   precious      // Never output, even inside an output folder: .env.
 };
 
@@ -35,6 +35,7 @@ struct Settings {
   std::string home;
   std::string project;
   Name (*classify)(std::string_view name) = [](std::string_view) { return Name::ordinary; };
+  bool (*is_tool_output)(const std::string& folder) = [](const std::string&) { return false; };
   std::chrono::milliseconds budget{3000};  // For what one hook saves.
 };
 

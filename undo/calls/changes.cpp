@@ -1,4 +1,4 @@
-#include "undo/changes.hpp"
+#include "undo/calls/changes.hpp"
 
 #include <algorithm>
 #include <map>
@@ -117,7 +117,8 @@ class RecordBuilder {
     for (auto& [path, change] : changes_) record_.changes.push_back(std::move(change));
     // A build or a test that only made its output is not the call that anyone means to undo.
     const auto is_made_output = [](const Change& change) {
-      return !change.named && change.after.role == Role::output && !change.removes();
+      return !change.named && !change.removes() &&
+             (change.after.role == Role::output || change.after.role == Role::perhaps_output);
     };
     if (std::ranges::all_of(record_.changes, is_made_output)) record_.changes.clear();
     return std::move(record_);

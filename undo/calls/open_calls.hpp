@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "undo/calls/surprise.hpp"
 #include "undo/capture/capture.hpp"
 #include "undo/store/format.hpp"
-#include "undo/surprise.hpp"
 
 // A call's after-hook may never come: the user refuses the prompt, or the agent is killed. And it
 // may come while the command runs on in the background. So what an open call has changed can be

@@ -4,14 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "undo/settings.hpp"
+#include "undo/store/settings.hpp"
 #include "undo/store/snapshot.hpp"
 
 // What checkpoints do not hold.
 namespace undo {
 
-// Whether a checkpoint that has `path` as a target would hold all of it, bar rebuildable output.
-// It reads no file and writes nothing. A missing path is covered; a very full folder is not.
+// Whether a checkpoint that has `path` as a target would hold all of it, bar the likes of
+// node_modules inside it. It reads no file and writes nothing. A missing path is covered; a very
+// full folder is not.
 bool covers(const Settings& settings, const std::string& path);
 
 struct Gap {

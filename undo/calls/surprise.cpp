@@ -1,12 +1,12 @@
-#include "undo/surprise.hpp"
+#include "undo/calls/surprise.hpp"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "text/strings.hpp"
+#include "undo/calls/changes.hpp"
 #include "undo/capture/repository.hpp"
-#include "undo/changes.hpp"
 #include "undo/store/objects.hpp"
 
 namespace undo {

@@ -1,4 +1,4 @@
-#include "undo/coverage.hpp"
+#include "undo/capture/coverage.hpp"
 
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -8,6 +8,7 @@
 
 #include "text/strings.hpp"
 #include "undo/capture/request.hpp"
+#include "undo/capture/walk.hpp"
 #include "undo/store/format.hpp"
 
 namespace undo {
@@ -28,20 +29,31 @@ int64_t free_bytes(const Settings& settings) {
   return std::min(free - kRecordBytes, settings.limits.room());
 }
 
-bool fits(const Settings& settings, const std::string& path, int64_t& bytes, int& entries) {
+// Takes what is at `path` out of `left`.
+bool fits(const Settings& settings, const std::string& path, Allowance& left, bool is_target) {
   const State state = state_of(path);
-  if (state.kind == Kind::unknown || --entries < 0) return false;
-  if (state.kind == Kind::file) {
-    bytes -= disk_size(state.size);
-    return bytes >= 0 && state.size <= settings.limits.max_file_bytes &&
-           ::access(path.c_str(), R_OK) == 0;
+  const Allowance before = left;
+  --left.entries;
+  left.bytes -= state.kind == Kind::file ? disk_size(state.size) : 0;
+  if (state.kind == Kind::unknown || left.is_spent()) return false;
+  if (state.kind == Kind::file &&
+      (state.size > settings.limits.max_file_bytes || ::access(path.c_str(), R_OK) != 0))
+    return false;
+  if (state.kind == Kind::folder) {
+    const auto names = os::list_directory(path, left.entries);
+    const auto is_covered = [&](const std::string& name) {
+      return name == ".git" || settings.classify(name) == Name::regenerable ||
+             fits(settings, path_in(path, name), left, false);
+    };
+    if (!names || !std::ranges::all_of(*names, is_covered)) return false;
   }
-  if (state.kind != Kind::folder) return true;
-  const auto names = os::list_directory(path, entries);
-  return names && std::ranges::all_of(*names, [&](const std::string& name) {
-           return name == ".git" || settings.classify(name) == Name::regenerable ||
-                  fits(settings, path_in(path, name), bytes, entries);
-         });
+  if (before.entries - left.entries <= kNamedOutputAllowance.entries &&
+      before.bytes - left.bytes <= kNamedOutputAllowance.bytes)
+    return true;
+  // So much is left out if it is output.
+  const Name name = settings.classify(last_name(path));
+  return state.kind == Kind::folder ? name != Name::regenerable && !settings.is_tool_output(path)
+                                    : is_target || name != Name::output;
 }
 
 std::string megabytes(int64_t bytes) {
@@ -53,17 +65,16 @@ std::string megabytes(int64_t bytes) {
 
 bool covers(const Settings& settings, const std::string& path) {
   if (!settings.limits.enabled) return false;
-  int64_t bytes = free_bytes(settings);
-  int entries = kMostEntriesLookedAt;
-  return bytes >= 0 && fits(settings, path, bytes, entries) &&
-         (state_of(path).kind != Kind::link || state_of(real_path(path)).kind != Kind::file ||
-          fits(settings, real_path(path), bytes, entries));
+  Allowance left{kMostEntriesLookedAt, free_bytes(settings)};
+  const std::string real = real_path(path);  // A write goes through a link.
+  return fits(settings, state_of(real).kind == Kind::file ? real : path, left, true);
 }
 
 std::vector<Gap> gaps_in(const Snapshot& snapshot, const std::string& project) {
   std::map<Held, std::vector<std::string>> names;
   for (const auto& [path, state] : *snapshot.entries) {
-    if (state.held > Held::rebuildable && state.role == Role::work)
+    if (state.held > Held::rebuildable &&
+        (state.role == Role::work || state.role == Role::perhaps_output))
       names[state.held].emplace_back(seen_from(project, path));
   }
   for (const Repository& repository : snapshot.repositories) {
