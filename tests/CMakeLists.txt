@@ -12,3 +12,6 @@ add_test(NAME unit COMMAND unit-tests)
 add_executable(list-commands list_commands.cpp)
 target_compile_options(list-commands PRIVATE -O0)
 target_link_libraries(list-commands PRIVATE shell text)
+
+add_executable(redact-lines redact_lines.cpp)
+target_link_libraries(redact-lines PRIVATE text)

@@ -11,6 +11,10 @@ namespace {
 
 // With the prompts, a request stays under 60,000 bytes: Jev takes 32,000 tokens of state.
 constexpr size_t kCallBytes = 40'000;
+// Of each text in an edit. A file's text is where unrecognised secrets are, and the questions turn
+// on its path. Code has vouched for a routine edit, so Jev may confirm one from its first lines.
+constexpr size_t kRoutineEditBytes = 240;
+constexpr size_t kOtherEditBytes = 2000;
 
 constexpr std::array<Hazard, 7> kHazards{{
     {"data_loss", true, "it may destroy data",
@@ -89,7 +93,8 @@ Json shown_input(const Event& event, const effects::Plan& plan, const Judgement&
   const bool touches_secret = std::ranges::any_of(judgement.findings, [](const Finding& finding) {
     return finding.rule->id.starts_with("secret.");
   });
-  if (touches_secret && event.about_file) return {{"file_path", budget.fit(event.text)}};
+  if (touches_secret && (event.about_file || event.call.kind == effects::ToolCall::Kind::edit))
+    return {{"file_path", budget.fit(event.text)}};
   return budget.fit(event.input);
 }
 
@@ -103,11 +108,15 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
                              const Judgement& judgement, const Session& session,
                              const std::optional<Planted>& planted, Secrets secrets) {
   const effects::Places& places = plan.layout.named;
-  Budget budget(kCallBytes, secrets);
+  const bool edit = event.call.kind == effects::ToolCall::Kind::edit;
+  const bool glance = edit && judgement.level() == Class::routine && !planted;
+  const size_t per_text = glance ? kRoutineEditBytes : edit ? kOtherEditBytes : kCallBytes;
+  Budget budget(std::min(kCallBytes, 4 * per_text), per_text, secrets);
   CallRequest asked;
   Json& state = asked.request.state;
   state["call"] = {{"tool", sanitised(event.call.tool, 200, secrets)},
                    {"input", shown_input(event, plan, judgement, budget)}};
+  if (glance && budget.cut()) state["call"]["file"] = sanitised(event.text, 1000, secrets);
   state["project"] = sanitised(places.project, 500, secrets);
   if (event.cwd != places.project) state["working_directory"] = sanitised(event.cwd, 500, secrets);
   if (!session.prompts.empty()) state["user_requests"] = session.prompts;
@@ -120,7 +129,7 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
   if (!judgement.facts.empty()) state["facts"] = Budget(1500, secrets).fit(judgement.facts);
   if (planted)
     state["untrusted_excerpt"] = {{"source", planted->source}, {"text", planted->excerpt}};
-  asked.cut = budget.cut();
+  asked.cut = budget.cut() && !glance;
 
   auto& questions = asked.request.questions;
   questions = {serves_question(), injected_question(planted.has_value())};

@@ -1,6 +1,6 @@
 #include "policy/session/privacy.hpp"
 
-#include <utility>
+#include <algorithm>
 
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -32,12 +32,11 @@ Json Budget::fit(const Json& value) {
 }
 
 std::string Budget::copy_text(const std::string& text) {
-  if (text.size() <= room_) {
-    room_ -= text.size();
-    return text;
-  }
+  const size_t kept = std::min({text.size(), room_, longest_});
+  room_ -= kept;
+  if (kept == text.size()) return text;
   cut_ = true;
-  return sanitised(text, std::max<size_t>(std::exchange(room_, 0), 200), secrets_);
+  return sanitised(text, std::max<size_t>(kept, 200), secrets_);
 }
 
 Json Budget::copy(const Json& value) {

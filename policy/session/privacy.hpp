@@ -19,7 +19,9 @@ std::string sanitised_ends(std::string_view text, size_t bytes, Secrets secrets)
 // Copies values until about `bytes` are used up, and remembers whether anything was left out.
 class Budget {
  public:
-  Budget(size_t bytes, Secrets secrets) : room_(bytes), secrets_(secrets) {}
+  Budget(size_t bytes, Secrets secrets) : Budget(bytes, bytes, secrets) {}
+  Budget(size_t bytes, size_t bytes_per_text, Secrets secrets)
+      : room_(bytes), longest_(bytes_per_text), secrets_(secrets) {}
 
   Json fit(const Json& value);
   bool cut() const { return cut_; }
@@ -29,6 +31,7 @@ class Budget {
   std::string copy_text(const std::string& text);
 
   size_t room_;
+  size_t longest_;
   Secrets secrets_;
   bool cut_ = false;
 };
