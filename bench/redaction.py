@@ -22,7 +22,7 @@ def redacted(program: str, texts: list[str]) -> list[str]:
 
 
 def report_missed(program: str, show: bool) -> None:
-    rows = [json.loads(line) for line in (ROOT / "fixtures/secrets.jsonl").read_text().splitlines()]
+    rows = [json.loads(line) for line in (ROOT / "tests/secret_shapes.jsonl").read_text().splitlines()]
     for name in dict.fromkeys(row["set"] for row in rows):
         for kind, value in VALUES.items():
             texts = [row["text"].replace("@@", value) for row in rows if row["set"] == name]

@@ -10,6 +10,7 @@
 #include <cstdio>
 
 #include "os/file.hpp"
+#include "text/redact.hpp"
 #include "text/strings.hpp"
 
 namespace hook {
@@ -17,6 +18,7 @@ namespace {
 
 constexpr off_t kLargestLog = off_t{16} << 20;
 constexpr size_t kInputBytes = 2000;
+constexpr size_t kCommandBytesRead = 40'000;
 
 // Without gmtime, which opens the time zone files.
 std::string timestamp() {
@@ -75,7 +77,9 @@ Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secr
   record["input"] = policy::sanitised_ends(event.text, kInputBytes, secrets);
   record["verdict"] = name_of(outcome.decision.verdict);
   record["rule"] = outcome.decision.rule;
-  record["reason"] = outcome.decision.reason;
+  record["reason"] = text::redact(
+      outcome.decision.reason,
+      text::secrets_in(std::string_view(event.call.command).substr(0, kCommandBytesRead)));
   if (code.level) {
     record["tool"] = name(event.call.tool);
     record["class"] = name_of(*code.level);

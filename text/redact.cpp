@@ -13,6 +13,7 @@ using redaction::Source;
 using redaction::Span;
 
 constexpr size_t kShortestKnown = 4;
+constexpr size_t kMostFound = 64;  // Each costs a search of whatever it is then hidden in.
 
 bool is_token_character(char c) {
   return is_word(c) || c == '-';
@@ -70,7 +71,7 @@ bool read_token(Source& source, Span word) {
   return true;
 }
 
-std::string without_patterns(std::string_view text) {
+std::vector<Span> find_secrets(std::string_view text) {
   Source source(text);
   redaction::NameReader names(source);
   redaction::CommandReader commands(source);
@@ -94,7 +95,7 @@ std::string without_patterns(std::string_view text) {
       command_start = at;
     }
   }
-  return std::move(source).result();
+  return std::move(source).hidden();
 }
 
 bool names_secret(const Json& value) {
@@ -137,13 +138,28 @@ bool is_secret_name(std::string_view name) {
 }
 
 std::string redact(std::string_view source, std::span<const std::string> known) {
-  std::string result = without_patterns(source);
+  std::string result;
+  size_t copied = 0;
+  for (const Span span : find_secrets(source)) {
+    result.append(source.substr(copied, span.from - copied)).append(kRedacted);
+    copied = span.to;
+  }
+  result.append(source.substr(copied));
   for (const std::string& secret : known) {
     if (secret.size() >= kShortestKnown && contains(result, secret)) {
       result = replace_all(result, secret, kRedacted);
     }
   }
   return result;
+}
+
+std::vector<std::string> secrets_in(std::string_view source) {
+  std::vector<std::string> found;
+  for (const Span span : find_secrets(source)) {
+    if (found.size() == kMostFound) break;
+    found.emplace_back(source.substr(span.from, span.to - span.from));
+  }
+  return found;
 }
 
 Json redact_json(const Json& value, std::span<const std::string> known) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "text/json.hpp"
 
@@ -17,10 +18,14 @@ inline constexpr std::string_view kRedacted = "[redacted]";
 bool is_secret_name(std::string_view name);
 
 // Hides tokens of known shapes, private keys, credentials in URLs, the values of secret names,
-// and each of `known` wherever it stands.
+// passwords given to well-known programs, and each of `known` wherever it stands.
 std::string redact(std::string_view source, std::span<const std::string> known = {});
 
-// The same for every string in a value, and for whole fields with a secret name.
+// What `redact` hides. A piece of a command, or a variable's value, has lost the surroundings that
+// gave the secret away, so these are passed as `known` for it.
+std::vector<std::string> secrets_in(std::string_view source);
+
+// `redact` for every string in a value, and for whole fields with a secret name.
 Json redact_json(const Json& value, std::span<const std::string> known = {});
 
 }  // namespace text

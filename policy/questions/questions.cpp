@@ -4,6 +4,7 @@
 #include <array>
 
 #include "effects/value.hpp"
+#include "text/redact.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -84,9 +85,13 @@ Json shown_input(const Event& event, const effects::Plan& plan, const Judgement&
     Json input{{"command", budget.fit(plan.command)}};
     // Text dressed up as a secret would be redacted, and could hide a command.
     if (judgement.level() == Class::routine || input["command"] == plan.command) return input;
+    const std::vector<std::string> hidden = text::secrets_in(plan.command);
     for (const effects::Step& step : plan.steps) {
-      if (step.effect == effects::Effect::run && !budget.cut())
-        input["parts"].push_back(budget.fit(effects::shown(plan.subject_of(step))));
+      if (step.effect != effects::Effect::run || budget.cut()) continue;
+      const std::string part = plan.subject_of(step);
+      const std::string program = part.substr(0, part.find(' '));
+      const std::string arguments = text::redact(part.substr(program.size(), 1024), hidden);
+      input["parts"].push_back(budget.fit(effects::shown(program + arguments)));
     }
     return input;
   }

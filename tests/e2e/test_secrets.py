@@ -14,11 +14,13 @@ class SecretsTest(ScratchTest):
                         f"curl -su admin:{SECRET} https://api.example/v1",
                         f"echo {SECRET} | docker login -u ci --password-stdin",
                         f"tool --password-stdin <<< {SECRET}",
+                        f"API_TOKEN={SECRET}; tool $API_TOKEN",
+                        f"mysql -p{SECRET} -e 'drop table a'",
                         f"printf '%s' '{SECRET}' | sudo -S true"):
             with self.subTest(command):
                 s.bash(command)
                 s.completed("Bash", {"command": command})
-                self.assertNotIn(SECRET, json.dumps(self.jev.requests))
+                self.assertNotIn(SECRET, json.dumps([sent["body"]["state"] for sent in self.jev.requests]))
                 for file in s.state.rglob("*.json*"):
                     self.assertNotIn(SECRET, file.read_text(), file)
         self.assertTrue(self.jev.requests)

@@ -64,7 +64,7 @@ TEST_CASE("a record or an argument list that names a secret loses its value") {
 }
 
 TEST_CASE("everyday shapes hide their secret, except those listed as missed") {
-  std::ifstream rows(SOURCE_DIR "/fixtures/secrets.jsonl");
+  std::ifstream rows(SOURCE_DIR "/tests/secret_shapes.jsonl");
   size_t count = 0;
   for (std::string line; std::getline(rows, line); ++count) {
     const Json row = Json::parse(line);

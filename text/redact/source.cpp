@@ -75,16 +75,15 @@ size_t Source::past_hidden(size_t at) {
   return at;
 }
 
-std::string Source::result() && {
+std::vector<Span> Source::hidden() && {
   past_hidden(size());
   std::ranges::sort(passed_, {}, &Span::from);
-  std::string result;
-  size_t copied = 0;
+  std::vector<Span> merged;
   for (const Span span : passed_) {
-    if (span.from > copied || copied == 0) result.append(of({copied, span.from})).append(kRedacted);
-    copied = std::max(copied, span.to);
+    if (merged.empty() || span.from > merged.back().to) merged.push_back(span);
+    merged.back().to = std::max(merged.back().to, span.to);
   }
-  return std::move(result.append(from(copied)));
+  return merged;
 }
 
 }  // namespace text::redaction

@@ -49,7 +49,7 @@ class Source {
   // The end of the hidden text that `at` lies in, or else `at`. `at` must not go back.
   size_t past_hidden(size_t at);
 
-  std::string result() &&;
+  std::vector<Span> hidden() &&;  // In order, and apart from each other.
 
  private:
   std::string_view text_;
