@@ -112,8 +112,8 @@ bool is_token(std::string_view word) {
 bool looks_made_up(std::string_view value) {
   if (value.size() < 6 || contains("/.~$-<{%*[(", value[0]) || contains(value, "://")) return false;
   const size_t dot = value.rfind('.');
-  const bool file = dot != std::string_view::npos && value.size() - dot <= 5 &&
-                    std::ranges::all_of(value.substr(dot + 1), is_alpha);
+  const bool file = dot != std::string_view::npos && dot + 1 < value.size() &&
+                    value.size() - dot <= 5 && std::ranges::all_of(value.substr(dot + 1), is_alpha);
   const auto unusual = [](char c) { return is_digit(c) || contains("!@#", c); };
   return !file && std::ranges::none_of(value, is_space) && std::ranges::any_of(value, is_alpha) &&
          std::ranges::any_of(value, unusual);
