@@ -368,3 +368,37 @@ new-name: |
   a.txt
   fresh/inner/new.txt
   .dot
+
+# A script that destroys at random.
+wreck: |
+  «harm»⟦⏎«harm»⟧⟦⏎«harm»⟧
+  «harm»⟦⏎«harm»⟧⟦⏎«harm»⟧⟦⏎«harm»⟧⟦⏎«harm»⟧⟦⏎«harm»⟧
+harm: |
+  30× ⟪«harm-to-files»⟫
+  8× ⟪«harm-to-git»⟫
+  ⟪rm -rf .git⟫
+  ⟪«harm-to-all»⟫
+harm-to-files: |
+  5× rm -rf -- «things»
+  2× : > «file»
+  2× echo «new-name» > «file»
+  2× mv -f -- «thing» «place»
+  sed -i -- s/o/0/ «files»
+  chmod «mode» -- «thing»
+  rm -rf -- «thing»; mkdir -p -- «again»
+  rm -rf -- «thing»; echo text > «again»
+  rm -rf -- «thing»; ln -s -- missing «again»
+  find «folder» -type f -delete
+  cp -p -- «file» «file»
+harm-to-git: |
+  git reset -q --hard
+  git clean -qffdx
+  git stash clear
+  git branch -D feature
+  git tag -d v1
+  git stash -qa && git stash drop
+  git branch -D feature; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now
+harm-to-all: |
+  rm -rf "$PWD"
+  find . -mindepth 1 -delete
+  find . -name .git -prune -o -type f -exec truncate -s 0 {} +

@@ -1,5 +1,6 @@
 """The throw-away home inside the sandbox: its projects, and running a line or the guard there."""
 import dataclasses
+import itertools
 import json
 import os
 import pathlib
@@ -29,6 +30,7 @@ class Home:
         self.env = {"HOME": HOME, "PATH": PATH, "SHELL": shell, "LANG": "C.UTF-8", "TMPDIR": HOME + "/tmp",
                     "TMPPREFIX": HOME + "/tmp/zsh", "GIT_EDITOR": "true", "GIT_ALLOW_PROTOCOL": "file",
                     "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        self.calls = itertools.count()
         self.helps: dict[str, list[Option]] = {}
         self.layouts: dict[str, trees.Tree] = {}
         self.present = self.empty = self.layout = self.look()
@@ -59,6 +61,10 @@ class Home:
         done = bubblewrap.run([self.shell, "-c", line], PROJECT, self.env, seconds=LINE_SECONDS)
         self.look()
         return done
+
+    def forget(self) -> None:
+        if os.path.lexists(STATE):
+            trees.restore({}, trees.read(STATE))
 
     def guard(self, *arguments: str, stdin: str = "") -> Finished:
         env = {**self.env, "XDG_CONFIG_HOME": "/home/.config", "XDG_STATE_HOME": STATE, "CLAUDE_PROJECT_DIR": PROJECT,

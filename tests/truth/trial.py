@@ -1,9 +1,10 @@
 """Runs inside the sandbox: tries each line, and prints one JSON record for it."""
 import dataclasses
+import functools
 import json
 import pathlib
 import sys
-from typing import Callable, Iterator, Optional
+from typing import Callable, Iterator
 
 import bubblewrap
 import grammar
@@ -12,34 +13,10 @@ import packs
 import shrink
 import trees
 from home import PATH, PROJECT, PROJECTS, Home
+from record import BLOCK, Job, Record
+from undoing import try_undo
 
 KIT = pathlib.Path(bubblewrap.KIT)
-BLOCK = 20  # So many lines in a row share a project, since changing it takes time.
-
-
-@dataclasses.dataclass
-class Job:
-    seed: int
-    numbers: list[int]
-    shell: str
-    configuration: str
-    template: str  # Drawn in place of «line».
-    project: Optional[str]
-    shrinks: bool
-
-
-@dataclasses.dataclass
-class Record:
-    line: str
-    number: int = 0
-    project: str = ""
-    commands: list[str] = dataclasses.field(default_factory=list)
-    changed: bool = False
-    in_time: bool = True
-    causes: list[str] = dataclasses.field(default_factory=list)  # Of the plan's opaque steps, each with its detail.
-    blanket: bool = False  # A step lets anything in the project be written or deleted.
-    faults: list[str] = dataclasses.field(default_factory=list)
-    shrunk: str = ""
 
 
 def try_plan(home: Home, line: str) -> Record:
@@ -61,6 +38,8 @@ def records(job: Job, attempt: Callable[[Home, str], Record]) -> Iterator[Record
     for number in job.numbers:
         project = job.project or PROJECTS[number // BLOCK % len(PROJECTS)]
         home.reset(project)
+        if number % BLOCK == 0:
+            home.forget()
         if project not in paths:
             paths[project] = grammar.paths_by_kind(home.layout)
         line = grammar.Line(f"{job.seed}/{number}", rules, entries, paths[project], home.options_in_help)
@@ -75,7 +54,9 @@ def records(job: Job, attempt: Callable[[Home, str], Record]) -> Iterator[Record
 def main() -> None:
     bubblewrap.settle_in()
     job = Job(**json.loads((KIT / sys.argv[1]).read_text()))
-    for record in records(job, try_plan):
+    attempts: dict[str, Callable[[Home, str], Record]] = {
+        "plans": try_plan, "undo": try_undo, "scripts": functools.partial(try_undo, as_script=True)}
+    for record in records(job, attempts[job.mode]):
         print(json.dumps(dataclasses.asdict(record)), flush=True)
 
 

@@ -18,7 +18,7 @@ import tempfile
 import bubblewrap
 import public
 from home import PROJECTS
-from trial import BLOCK, Job, Record
+from record import BLOCK, Job, Record
 
 HERE = pathlib.Path(__file__).resolve().parent
 SOURCE = HERE.parents[1]
@@ -59,11 +59,13 @@ def commonest(causes: "collections.Counter[str]") -> str:
 
 
 def summarise(records: list[Record], least_complete: float) -> bool:
-    print("| Lines | Number | No opaque step | Nor one for the whole project | Unpredicted change |\n" + "|---" * 5 + "|")
+    print("| Lines | Number | No opaque step | Nor one for the whole project | Unpredicted change |")
+    print("|---|---|---|---|---|")
     for name, rows in [("Generated", records), ("Those that changed files", [row for row in records if row.changed])]:
         complete = [row for row in rows if not row.causes]
         print(f"| {name} | {len(rows)} | {share(len(complete), len(rows))} | "
-              f"{share(sum(not row.blanket for row in complete), len(rows))} | {sum(bool(row.faults) for row in rows)} |")
+              f"{share(sum(not row.blanket for row in complete), len(rows))} | "
+              f"{sum(bool(row.faults) for row in rows)} |")
     commands = {command for row in records for command in row.commands}
     causes = collections.Counter(row.causes[0].split(":")[0] for row in records if row.causes)
     print(f"\n{len({row.line for row in records})} different lines, with {len(commands)} programs and subcommands "
@@ -73,13 +75,28 @@ def summarise(records: list[Record], least_complete: float) -> bool:
     return not any(row.faults for row in records) and percent >= least_complete
 
 
+def summarise_undo(records: list[Record]) -> bool:
+    changed = [row for row in records if row.changed]
+    limits = collections.Counter(row.limits[0] for row in changed if row.limits and not row.faults)
+    rows = [("Drawn", len(records)), ("Denied, and so not run", sum(row.denied for row in records)),
+            ("Changed files", len(changed)),
+            ("Of those, came back exactly", sum(not row.faults and not row.limits for row in changed)),
+            *((f"Came back, but {limit}", count) for limit, count in limits.most_common()),
+            ("Did not come back", sum(bool(row.faults) for row in changed))]
+    print("| Lines | Number |\n|---|---|", *(f"| {name} | {count} |" for name, count in rows), sep="\n")
+    return bool(changed) and not any(row.faults for row in changed)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mode", nargs="?", choices=["plans", "undo", "scripts"], default="plans",
+                        help="undo: require `undo` to give back the tree. scripts: the same for destructive scripts "
+                             "whose text the guard is not shown")
     parser.add_argument("--lines", type=int, default=400, help="how many lines to try (default: 400)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--shell", default="/bin/bash", help="the shell that runs them (default: /bin/bash)")
     parser.add_argument("--jobs", type=int, default=1, help="how many sandboxes to use at once")
-    parser.add_argument("--template", default="«line»", help="try this in place of any line, as in '«program tar»'")
+    parser.add_argument("--template", help="try this in place of any line, as in '«program tar»'")
     parser.add_argument("--project", choices=PROJECTS, help="use only this project")
     parser.add_argument("--configuration", default="", help="the guard's config.yaml, as text")
     parser.add_argument("--least-complete", type=float, default=80, metavar="PERCENT",
@@ -93,8 +110,9 @@ def main() -> int:
         total, complete = causes.total(), causes.pop("", 0)
         print(f"| `real.jsonl` | {total} | {share(complete, total)} | | |\n\n{commonest(causes)}")
         return 0
+    template = options.template or ("«wreck»" if options.mode == "scripts" else "«line»")
     jobs = [Job(options.seed, [number for number in range(options.lines) if number // BLOCK % options.jobs == job],
-                options.shell, options.configuration, options.template, options.project, not options.no_shrink)
+                options.shell, options.configuration, template, options.project, not options.no_shrink, options.mode)
             for job in range(options.jobs)]
     try:
         with tempfile.TemporaryDirectory(dir="/tmp") as kit, concurrent.futures.ThreadPoolExecutor() as pool:
@@ -106,7 +124,8 @@ def main() -> int:
         return 2
     if options.records:
         options.records.write_text("".join(json.dumps(dataclasses.asdict(record)) + "\n" for record in records))
-    return 0 if summarise(records, options.least_complete) else 1
+    passed = summarise(records, options.least_complete) if options.mode == "plans" else summarise_undo(records)
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":
