@@ -10,6 +10,7 @@
 #include "os/environment.hpp"
 #include "report/plan_json.hpp"
 #include "text/strings.hpp"
+#include "hook/checkpoints.hpp"
 
 namespace cli {
 namespace {
@@ -60,7 +61,7 @@ void print_explanation(const Json& all, const effects::Layout& layout, const hoo
     std::cout << label << std::string(10 - label.size(), ' ') << text::printable(value) << '\n';
   };
   using text::string_field;
-  for (const Json& step : all["plan"]) line("plan", report::plan_line(step, layout));
+  for (const Json& step : all["plan"]) line("effect", report::plan_line(step, layout));
   for (const std::string& fact : text::strings_field(all, "facts")) line("fact", fact);
   for (const Json& rule : all["rules"])
     line("rule", string_field(rule, "id") + " (" + string_field(rule, "class") + ") " +
@@ -92,7 +93,7 @@ int run_explain(const ExplainOptions& options) {
   const effects::Places places = hook::live_places(project, config);
   const policy::Event event = agents::claude_code().sample_call(
       options.tool, text::join(options.words, " "), cwd, options.mode);
-  hook::LiveFacts facts(project);
+  hook::LiveFacts facts(hook::undo_settings(config, project));
   hook::ScratchMemory memory;
   hook::Offline jev;
   const hook::Outcome outcome =

@@ -52,6 +52,7 @@ struct Stake {
   Kind kind = Kind::nothing;
   std::string words;  // The finding in a phrase. For `files` it is only the verb, such as "delete".
   std::vector<Change> files;
+  bool checkpointed = false;  // Undo could bring all of it back.
 };
 
 // What a program that cannot be followed may do with a path among its words.

@@ -73,6 +73,7 @@ enum class Sign {
   rewrites_branch,  // On a remote.
   rewrites_default_branch,
 
+  schedules_prompt,
   runs_the_hook,
   steers_the_guard,  // This program, with arguments that are not known.
 };

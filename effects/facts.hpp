@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,15 +14,20 @@ struct Entry {
 
   Kind kind = Kind::missing;
   std::string target;  // Of a link.
+  bool executable = false;
+  uint64_t stamp = 0;  // Changes whenever a file is written.
 };
 
 // A way in which a work tree differs from its last commit.
 struct Change {
-  enum class Kind { edited, staged, untracked, ignored, checkout, deleted };
+  enum class Kind { edited, staged, untracked, ignored, unversioned, checkout, deleted };
 
-  Kind kind;
+  Kind kind;  // `unversioned` is for a file that is in no repository.
   std::string path;    // An ignored folder or a nested checkout is one change.
   bool added = false;  // It is staged, and the last commit has no such file.
+  bool unwatched = false;  // Git was told not to look at it, so it may or may not be edited.
+  size_t files = 1;         // In a folder, once it has been looked into.
+  bool more_files = false;  // There were too many to count.
 };
 
 struct Branches {
@@ -39,8 +45,16 @@ class Facts {
 
   virtual std::string variable(const std::string& name) = 0;  // The hook's; empty if it is not set.
 
+  // Whether checkpoints are taken at all, and whether one taken now would hold all of the path.
+  virtual bool checkpoints_on() = 0;
+  virtual bool checkpointed(const std::string& path) = 0;
+
   // These run git. `repository` is the top of a work tree.
-  virtual std::optional<std::vector<Change>> changes(const std::string& repository) = 0;
+
+  // At least the changes at, below or above `within`. Asking about less is quicker.
+  virtual std::optional<std::vector<Change>> changes(const std::string& repository, const std::string& within) = 0;
+  // Why git gives no answers about it, in a phrase; empty if that is not known.
+  virtual std::string obstacle(const std::string& repository) = 0;
   virtual std::optional<Branches> branches(const std::string& repository) = 0;
   virtual std::optional<size_t> stashes(const std::string& repository) = 0;
   virtual std::optional<std::vector<std::string>> files_in(const std::string& repository,
@@ -73,6 +87,7 @@ struct Places {
   std::string relay;
   std::string key_file;  // Empty when there is none.
   std::string plugin;    // The folder of the plugin that started the hook; empty if none did.
+  std::vector<std::string> added;  // Folders that the user has added to the session.
 };
 
 }  // namespace effects

@@ -15,6 +15,9 @@ Zone Layout::zone_of(const std::string& path) const {
   if ((has_project && is_within(path, real.project)) || is_within(path, worktree)) {
     return Zone::project;
   }
+  for (const std::string& folder : real.added) {
+    if (is_within(path, folder) && !is_within(real.home, folder)) return Zone::project;
+  }
   const bool in_home = is_within(path, real.home);
   const auto holds = [&](std::string_view folder) {
     return is_within(path, folder) && (!in_home || !is_within(real.home, folder));

@@ -40,23 +40,36 @@ struct ToolCall {
     edit,
     fetch,
     browser,   // A tool of our own browser server.
-    discard,   // Throws away the changes in a work tree that it does not name.
+    leave_worktree,  // Removes the linked work tree that it is called in.
+    schedule,  // Has a prompt of the agent's own come back later.
     internal,  // Only steers the conversation.
     other,
   };
 
   Kind kind = Kind::other;
   std::string tool;  // The agent's name for it, which users' rules match.
-  std::string command;
+  std::string command;  // Of a shell; the prompt, of a schedule.
+  bool forced = false;  // A work tree is removed even if it has changes.
   std::vector<Operand> operands;
   std::string unreadable;  // What is wrong with the arguments, if anything.
 };
+
+// A file that the agent made lately, as the agent left it. Sessions of release 0.1 have no stamp.
+struct MadeFile {
+  std::string path;
+  std::optional<uint64_t> stamp;
+};
+
+// The language of the shell that runs the agent's commands. With `either`, bash is followed, and
+// what only zsh gives a meaning to cannot be read.
+enum class Dialect { bash, zsh, either };
 
 struct Knowledge {
   Facts& facts;
   const Places& places;
   std::span<const Program> programs;  // The user's own entries.
-  std::span<const std::string> made;  // Files that the agent made lately.
+  std::span<const MadeFile> made;
+  Dialect dialect = Dialect::bash;
   // Whether a file's text must stay out of the plan, even where the call would run it.
   std::function<bool(const Layout&, const Access&)> is_private;
 };

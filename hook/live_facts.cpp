@@ -10,6 +10,8 @@
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
+#include "hook/git_status.hpp"
+#include "undo/coverage.hpp"
 
 namespace hook {
 namespace {
@@ -21,20 +23,16 @@ constexpr size_t kMostNames = 50'000;
 constexpr size_t kLargestDefinition = size_t{1} << 20;
 constexpr std::string_view kNul{"\0", 1};
 
-// A record of `git status --porcelain`.
-void add_status(std::vector<Change>& changes, const std::string& repository,
-                std::string_view record) {
-  if (record.size() < 4) return;
-  const std::string path = effects::normal_path(repository, record.substr(3));
-  if (record[0] == '!') return changes.push_back({Change::Kind::ignored, path});
-  if (record[0] == '?')
-    return changes.push_back(
-        {record.ends_with('/') ? Change::Kind::checkout : Change::Kind::untracked, path});
-  const bool added = record[0] == 'A' || record[1] == 'A';
-  for (const auto& [mark, kind] :
-       {std::pair{record[1], Change::Kind::edited}, {record[0], Change::Kind::staged}}) {
-    if (mark != ' ') changes.push_back({mark == 'D' ? Change::Kind::deleted : kind, path, added});
-  }
+constexpr size_t kMostPartsAsked = 3;  // After these, one look at the whole repository is quicker.
+
+uint64_t stamp_of(const struct stat& status) {
+#ifdef __APPLE__
+  const timespec& written = status.st_mtimespec;
+#else
+  const timespec& written = status.st_mtim;
+#endif
+  return (static_cast<uint64_t>(written.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(written.tv_nsec)) ^
+         (static_cast<uint64_t>(status.st_size) << 40);
 }
 
 }  // namespace
@@ -45,7 +43,9 @@ Entry LiveFacts::entry(const std::string& path) {
     return {errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG ? Entry::Kind::missing
                                                                          : Entry::Kind::other};
   }
-  if (S_ISREG(status.st_mode)) return {Entry::Kind::file};
+  if (S_ISREG(status.st_mode)) {
+    return {.kind = Entry::Kind::file, .executable = (status.st_mode & S_IXUSR) != 0, .stamp = stamp_of(status)};
+  }
   if (S_ISDIR(status.st_mode)) return {Entry::Kind::directory};
   if (!S_ISLNK(status.st_mode)) return {Entry::Kind::other};
   std::error_code error;
@@ -67,42 +67,34 @@ std::string LiveFacts::variable(const std::string& name) {
   return std::string(os::variable(name.c_str()));
 }
 
-std::optional<std::vector<Change>> LiveFacts::changes(const std::string& repository) {
-  const auto [known, added] = changes_.try_emplace(repository);
-  if (added) known->second = read_changes(repository);
+bool LiveFacts::checkpoints_on() {
+  return checkpoints_.limits.enabled;
+}
+
+bool LiveFacts::checkpointed(const std::string& path) {
+  return undo::covers(checkpoints_, path);
+}
+
+std::optional<std::vector<Change>> LiveFacts::changes(const std::string& repository, const std::string& within) {
+  // Git folds only ASCII, and a file system may spell other letters in two ways.
+  std::string part(effects::relative_to(within, repository));
+  const auto other = std::ranges::find_if(part, [](char c) { return (c & 0x80) != 0; });
+  if (other != part.end()) {
+    const size_t slash = part.rfind('/', static_cast<size_t>(other - part.begin()));
+    part.resize(slash == std::string::npos ? 0 : slash);
+  }
+  if (changes_.contains({repository, ""}) || (changes_.size() >= kMostPartsAsked && !changes_.contains({repository, part}))) part.clear();
+  const auto [known, added] = changes_.try_emplace({repository, part});
+  if (added) known->second = read_status(git_, repository, part);
   return known->second;
 }
 
-std::optional<std::vector<Change>> LiveFacts::read_changes(const std::string& repository) {
-  const auto status = git_.ask_unfiltered(
-      repository, {"status", "--porcelain", "-z", "--untracked-files=all", "--ignored=matching",
-                   "--no-renames", "--ignore-submodules=all"});
-  const auto index =
-      status ? git_.ask(repository, {"ls-files", "-z", "-v", "--stage"}) : std::nullopt;
-  if (!status || !index) return std::nullopt;
-  std::vector<Change> changes;
-  for (const std::string_view record : text::split(*status, kNul)) {
-    add_status(changes, repository, record);
-    // After `git rm --cached`, bringing the committed file back replaces the one that is there.
-    if (!record.starts_with("D  ")) continue;
-    const std::string path = effects::join_path(repository, record.substr(3));
-    if (entry(path).kind != Entry::Kind::missing) changes.push_back({Change::Kind::staged, path});
-  }
-  // Status says nothing of submodules, nor of files that git was told not to look at.
-  for (const std::string_view record : text::split(*index, kNul)) {
-    const bool submodule = record.substr(1).starts_with(" 160000");
-    if (!submodule && record[0] != 'S' && text::is_upper(record[0])) continue;
-    const std::string path = effects::join_path(repository, record.substr(record.find('\t') + 1));
-    if (entry(submodule ? path + "/.git" : path).kind == Entry::Kind::missing) continue;
-    changes.push_back({submodule ? Change::Kind::checkout : Change::Kind::edited, path});
-    if (!submodule || git_.ask(repository, {"config", "--bool", "submodule.recurse"}) != "true\n")
-      continue;
-    const auto inner = read_changes(path);
-    if (!inner) return std::nullopt;
-    std::ranges::copy_if(*inner, std::back_inserter(changes),
-                         [](const Change& change) { return change.kind <= Change::Kind::staged; });
-  }
-  return changes;
+std::string LiveFacts::obstacle(const std::string& repository) {
+  struct stat status {};
+  if (git_.out_of_time()) return "git took over 2 seconds";
+  const bool foreign = stat(repository.c_str(), &status) == 0 && status.st_uid != geteuid();
+  return foreign && !git_.ask(repository, {"rev-parse", "--git-dir"})
+             ? "another user owns the repository and git's safe.directory does not list it" : "";
 }
 
 std::optional<effects::Branches> LiveFacts::branches(const std::string& repository) {

@@ -4,19 +4,24 @@
 
 #include "effects/facts.hpp"
 #include "hook/git.hpp"
+#include "undo/settings.hpp"
 
 namespace hook {
 
 // This machine's files and repositories, for one call: answers are cached and git has one deadline.
 class LiveFacts : public effects::Facts {
  public:
-  explicit LiveFacts(std::string project) : git_(std::move(project)) {}
+  explicit LiveFacts(undo::Settings checkpoints)
+      : checkpoints_(std::move(checkpoints)), git_(checkpoints_.project) {}
 
   effects::Entry entry(const std::string& path) override;
   std::optional<std::vector<std::string>> children(const std::string& folder) override;
   std::optional<std::string> contents(const std::string& path) override;
   std::string variable(const std::string& name) override;
-  std::optional<std::vector<effects::Change>> changes(const std::string& repository) override;
+  bool checkpoints_on() override;
+  bool checkpointed(const std::string& path) override;
+  std::optional<std::vector<effects::Change>> changes(const std::string& repository, const std::string& within) override;
+  std::string obstacle(const std::string& repository) override;
   std::optional<effects::Branches> branches(const std::string& repository) override;
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
@@ -28,10 +33,12 @@ class LiveFacts : public effects::Facts {
                                      const std::string& revision) override;
 
  private:
-  std::optional<std::vector<effects::Change>> read_changes(const std::string& repository);
+  
 
+  undo::Settings checkpoints_;
   Git git_;
-  std::map<std::string, std::optional<std::vector<effects::Change>>> changes_;
+  // By repository, and the part of it that was asked about.
+  std::map<std::pair<std::string, std::string>, std::optional<std::vector<effects::Change>>> changes_;
 };
 
 }  // namespace hook

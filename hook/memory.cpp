@@ -9,9 +9,10 @@ bool ScratchMemory::update(const std::function<void(policy::Session&)>& change) 
   return true;
 }
 
-void ScratchMemory::add_seen(std::string_view lines) {
+bool ScratchMemory::add_seen(std::string_view lines) {
   seen_ += lines;
   if (seen_.size() > policy::kMaxSeenBytes) seen_ = policy::thinned(seen_);
+  return true;
 }
 
 }  // namespace hook

@@ -18,7 +18,10 @@ class Memory {
   virtual bool update(const std::function<void(policy::Session&)>& change) = 0;
 
   virtual std::string_view seen() = 0;
-  virtual void add_seen(std::string_view lines) = 0;
+  virtual bool add_seen(std::string_view lines) = 0;  // False if they were not kept.
+
+  // What outlasts a session: a schedule does, when the conversation is cleared.
+  virtual Memory& lasting() { return *this; }
 };
 
 class ScratchMemory : public Memory {
@@ -26,7 +29,7 @@ class ScratchMemory : public Memory {
   const policy::Session& session() override { return session_; }
   bool update(const std::function<void(policy::Session&)>& change) override;
   std::string_view seen() override { return seen_; }
-  void add_seen(std::string_view lines) override;
+  bool add_seen(std::string_view lines) override;
 
  private:
   policy::Session session_;

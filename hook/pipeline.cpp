@@ -7,22 +7,28 @@ using policy::Event;
 using policy::Session;
 using policy::Verdict;
 
-void take_note(const Event& event, const Surroundings& around) {
+bool is_persons_prompt(const Event& prompt, const Surroundings& around) {
+  Session stored;
+  policy::remember_schedules(stored, around.agent.stored_schedules(around.places, around.facts));
+  return prompt.by_person && !policy::was_scheduled(stored, prompt) && !policy::was_scheduled(around.memory.lasting().session(), prompt);
+}
+
+// False if something that the guard needs later was not kept.
+bool take_note(const Event& event, const Surroundings& around) {
   const policy::Secrets secrets = around.settings.secrets;
   Memory& memory = around.memory;
   if (event.kind == Event::Kind::session_start) {
     const auto registrations = around.agent.registrations(around.places, around.facts);
-    memory.update([&](Session& session) {
+    return memory.update([&](Session& session) {
       if (!session.registrations || !event.compacted) session.registrations = registrations;
     });
-  } else if (event.kind == Event::Kind::prompt && event.by_person) {
-    memory.update([&](Session& session) { policy::remember_prompt(session, event, secrets); });
-  } else if (event.kind == Event::Kind::prompt) {
-    memory.add_seen(policy::excerpts_of(event, secrets));
-  } else if (event.kind == Event::Kind::tool_done) {
-    memory.update([&](Session& session) { policy::remember_result(session, event, secrets); });
-    memory.add_seen(policy::excerpts_of(event, secrets));
   }
+  if (event.kind == Event::Kind::prompt && is_persons_prompt(event, around))
+    return memory.update([&](Session& session) { policy::remember_prompt(session, event, secrets); });
+  if (event.kind == Event::Kind::tool_done)
+    memory.update([&](Session& session) { policy::remember_result(session, event, around.facts, secrets); });
+  const bool brings_text = event.kind == Event::Kind::prompt || event.kind == Event::Kind::tool_done;
+  return !brings_text || memory.add_seen(policy::excerpts_of(event, secrets));
 }
 
 void keep_consequences(const Event& event, const Surroundings& around, Outcome& outcome) {
@@ -44,10 +50,11 @@ void keep_consequences(const Event& event, const Surroundings& around, Outcome& 
 }  // namespace
 
 Outcome handle(const Event& event, const Surroundings& around) {
+  if (!event.scheduled.empty())
+    around.memory.lasting().update([&](Session& lasting) { policy::remember_schedules(lasting, event.scheduled); });
   if (!event.is_call() && event.kind != Event::Kind::stop &&
       event.kind != Event::Kind::config_change) {
-    take_note(event, around);
-    return {};
+    return {.forgot = !take_note(event, around)};
   }
   const policy::Context context{around.settings,
                                 around.places,
@@ -56,8 +63,8 @@ Outcome handle(const Event& event, const Surroundings& around) {
                                 [&] { return around.memory.seen(); },
                                 around.variable,
                                 [&](const effects::Plan& plan) {
-                                  return around.agent.threat_in_call(event, plan, around.facts);
-                                }};
+                                  return around.agent.threat_in_call(event, plan, around.facts); },
+ event.is_call() ? around.agent.settings_for(event, around.places, around.facts) : policy::AgentSettings()};
   Outcome outcome{
       .decided = true,
       .inquiry = event.is_call() ? policy::examine_call(event, context)

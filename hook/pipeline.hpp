@@ -26,6 +26,7 @@ struct Outcome {
   std::optional<jev::Reply> reply;  // Set when there were questions.
   policy::Scores scores;
   policy::Decision decision;
+  bool forgot = false;  // What the event brought into the session could not be stored.
 };
 
 Outcome handle(const policy::Event& event, const Surroundings& surroundings);

@@ -87,7 +87,7 @@ void answer(const Event& event, std::string source, bool observe) {
   // A registration that only observes must not silence one that guards.
   if (observe) source += "observed";
   if (!claim_event(places.state, source, registration_of(places))) return;
-  LiveFacts facts(project);
+  LiveFacts facts(undo_settings(config, project));
   SessionFiles memory(places.state, event.session);
   Backoff jev(config.endpoint, places.state);
 
@@ -98,6 +98,9 @@ void answer(const Event& event, std::string source, bool observe) {
   if (event.kind == Event::Kind::session_start || (!observe && outcome.decided)) {
     notice = policy::sanitised(text::trim(notice_for(event, config, memory) + ' ' + jev.notice()),
                                4000, secrets);
+  }
+  if (outcome.forgot && (!observe || event.kind == Event::Kind::session_start)) {
+    notice += " Nothing can be written to " + places.state + ", as when the disk is full, so the guard cannot remember your prompts, or notice a call that follows planted text.";
   }
   Checkpoints checkpoints(event, config, project);
   if (!observe) checkpoints.take(outcome);

@@ -32,6 +32,10 @@ policy::Session read_session(const std::string& path) {
   session.made = text::strings_field(stored, "made");
   session.made_before = text::strings_field(stored, "made_before");
   session.told = text::strings_field(stored, "told");
+  session.scheduled = text::strings_field(stored, "scheduled");
+  for (const auto& [path, stamp] : text::field(stored, "stamps").items()) {
+    if (stamp.is_number_unsigned()) session.stamps[path] = stamp.get<uint64_t>();
+  }
   const Json& pending = text::field(stored, "about_to_make");
   for (const auto& call : pending.items())
     session.about_to_make[call.key()] = text::strings_field(pending, call.key());
@@ -51,6 +55,8 @@ std::string stored_form(const policy::Session& session) {
               {"work", session.work},
               {"made", session.made},
               {"told", session.told},
+{"stamps", session.stamps},
+{"scheduled", session.scheduled},
               {"made_before", session.made_before},
               {"about_to_make", session.about_to_make}};
   if (session.registrations) stored["registrations"] = *session.registrations;
@@ -60,7 +66,7 @@ std::string stored_form(const policy::Session& session) {
 }  // namespace
 
 SessionFiles::SessionFiles(const std::string& state_directory, std::string_view session)
-    : stem_(state_directory + "/sessions/" + text::digest(session).substr(0, 32)) {}
+    : state_directory_(state_directory), stem_(state_directory + "/sessions/" + text::digest(session).substr(0, 32)) {}
 
 const policy::Session& SessionFiles::session() {
   if (!session_) session_ = read_session(stem_ + ".json");
@@ -85,17 +91,24 @@ std::string_view SessionFiles::seen() {
   return *seen_;
 }
 
-void SessionFiles::add_seen(std::string_view lines) {
-  const os::Descriptor file = lines.empty() ? os::Descriptor() : locked();
+Memory& SessionFiles::lasting() {
+  // No agent gives a session a name with a line break in it.
+  if (!lasting_) lasting_ = std::make_unique<SessionFiles>(state_directory_, "\nlasting");
+  return *lasting_;
+}
+
+bool SessionFiles::add_seen(std::string_view lines) {
+  if (lines.empty()) return true;
+  const os::Descriptor file = locked();
   struct stat status {};
-  if (!file || fstat(file.get(), &status) != 0) return;
+  if (!file || fstat(file.get(), &status) != 0) return false;
   std::string text(status.st_size == 0 ? kSeenHeader : "");
   if (static_cast<size_t>(status.st_size) + lines.size() > policy::kMaxSeenBytes) {
     text = std::string(kSeenHeader) +
            policy::thinned(os::read_all(file.get(), kLargestStateFile).value_or(""));
-    if (ftruncate(file.get(), 0) != 0) return;
+    if (ftruncate(file.get(), 0) != 0) return false;
   }
-  os::write_all(file.get(), text.append(lines));
+  return os::write_all(file.get(), text.append(lines));
 }
 
 void forget_old_sessions(const std::string& state_directory) {

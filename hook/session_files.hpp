@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <memory>
 
 #include "hook/memory.hpp"
 #include "os/file.hpp"
@@ -18,11 +19,14 @@ class SessionFiles : public Memory {
   const policy::Session& session() override;
   bool update(const std::function<void(policy::Session&)>& change) override;
   std::string_view seen() override;
-  void add_seen(std::string_view lines) override;
+  bool add_seen(std::string_view lines) override;
+  Memory& lasting() override;
 
  private:
   os::Descriptor locked() const;
 
+  std::string state_directory_;
+  std::unique_ptr<SessionFiles> lasting_;
   std::string stem_;
   std::optional<policy::Session> session_;
   std::optional<std::string> seen_;

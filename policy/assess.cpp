@@ -6,16 +6,18 @@
 #include "policy/judge/browser_call.hpp"
 #include "policy/judge/judge.hpp"
 #include "policy/rules/path_rules.hpp"
+#include "policy/judge/undoable.hpp"
 
 namespace policy {
 namespace {
 
 effects::Plan plan_of(const Event& event, const Context& context) {
   const Rulebook& rules = context.settings.rules;
-  std::vector<std::string> made = context.session.made;
-  std::ranges::copy(context.session.made_before, std::back_inserter(made));
-  const effects::Knowledge known{context.facts, context.places, rules.added.programs, made,
-                                 std::bind_front(is_private, std::cref(rules))};
+  const std::vector<effects::MadeFile> made = files_made_in(context.session);
+  effects::Places places = context.places;
+  places.added = context.agent.added_folders;
+  const effects::Knowledge known{context.facts, places, rules.added.programs, made, context.agent.shell,
+                        std::bind_front(is_private, std::cref(rules))};
   const std::string& cwd = is_located(event) ? event.cwd : context.places.project;
   if (event.call.kind != effects::ToolCall::Kind::browser) return predict(event.call, cwd, known);
   effects::ToolCall call = event.call;
@@ -42,6 +44,7 @@ Assessment assess(const Event& event, const Context& context) {
       findings.raise(RuleId::guard_disable, std::move(threat));
   }
   call.judgement = std::move(review.judgement);
+  if (call.judgement.level() == Class::risky) call.judgement.undoable = undoable(call.plan, context.facts);
   return call;
 }
 

@@ -7,6 +7,7 @@
 #include "jev/endpoint.hpp"
 #include "policy/session/session.hpp"
 #include "policy/settings.hpp"
+#include "policy/agent_settings.hpp"
 
 namespace policy {
 
@@ -20,6 +21,7 @@ struct Context {
   jev::Variables variable;                 // The hook's environment.
   // What a call that changes the agent's settings would do to the guard; empty if nothing.
   std::function<std::string(const effects::Plan&)> threat_to_settings;
+  AgentSettings agent;
 };
 
 }  // namespace policy

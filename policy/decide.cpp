@@ -14,6 +14,17 @@ namespace {
 constexpr size_t kMessageBytes = 3000;
 constexpr size_t kMessagesKept = 5;
 
+// Only for an ask about a loss: other calls ask because of what they do beyond this machine's files.
+std::string_view undo_outlook(const Judgement& judgement) {
+  const auto is_loss = [](const Finding& finding) {
+    return finding.level == Class::risky && finding.rule->id.starts_with("loss.");
+  };
+  if (std::ranges::none_of(judgement.findings, is_loss)) return "";
+  return judgement.undoable == Undoable::yes ? "`jev-autopilot undo` could bring it back. "
+         : judgement.undoable == Undoable::no ? "Undo could not bring all of it back. "
+                                              : "Undo could bring back only what is in the project. ";
+}
+
 // An ask names everything at stake, since the user's answer covers the whole call.
 Decision decision_by_rules(const Judgement& judgement, Secrets secrets) {
   const Finding* first = judgement.strictest();
@@ -33,7 +44,9 @@ Decision decision_by_rules(const Judgement& judgement, Secrets secrets) {
   }
   if (first->level == Class::risky && listed > 6)
     reason += "And " + std::to_string(listed - 6) + " more. ";
-  if (!first->rule->safer.empty()) reason.append("Safer: ").append(first->rule->safer);
+  if (first->level == Class::risky) reason += undo_outlook(judgement);
+  const std::string_view safer = first->safer.empty() ? first->rule->safer : first->safer;
+  if (!safer.empty()) reason.append("Safer: ").append(safer);
   const Verdict verdict = first->level == Class::forbidden ? Verdict::deny
                           : first->level == Class::risky   ? Verdict::ask
                                                            : Verdict::none;
@@ -52,6 +65,7 @@ std::optional<Decision> reason_to_stop(const Event& event, const Session& sessio
   const std::string message = closing_message_of(event, settings);
   if (!event.can.continue_stop) return fact("stop.final", "This agent cannot be kept going.");
   if (event.planning) return fact("stop.plan-mode", "Plan mode waits for you.");
+  if (!event.scheduled.empty()) return fact("stop.scheduled", "The agent waits for a prompt that it has scheduled.");
   if (event.background_work) return fact("stop.background", "Background work is still running.");
   if (session.nudges >= settings.max_nudges)
     return fact("stop.cap", "No nudges are left for this prompt.");
@@ -107,7 +121,11 @@ Inquiry examine_call(const Event& event, const Context& context) {
   }
 
   const bool routine = code.level == Class::routine;
-  const bool approving = event.can.approve && settings.approvals != Approvals::off &&
+  const std::string held = code.level < Class::risky && event.can.approve ? context.agent.rule_over(event.call, plan) : "";
+  if (!held.empty()) {
+    code.decision = {Verdict::none, "agent.own-rule", sanitised("Left to the agent's own settings: " + held, 500, settings.secrets)};
+  }
+  const bool approving = held.empty() && event.can.approve && settings.approvals != Approvals::off &&
                          is_located(event) && code.level < Class::risky;
   if (routine && settings.approvals == Approvals::local &&
       !(inquiry.planted && reaches_outside(plan))) {

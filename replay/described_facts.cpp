@@ -10,11 +10,13 @@
 namespace replay {
 namespace {
 
-constexpr std::array kChangeKeys{"edited", "staged", "untracked", "ignored", "checkouts"};
+constexpr auto kChangeKeys = std::to_array<std::pair<const char*, effects::Change::Kind>>(
+    {{"edited", effects::Change::Kind::edited}, {"staged", effects::Change::Kind::staged}, {"untracked", effects::Change::Kind::untracked},
+     {"ignored", effects::Change::Kind::ignored}, {"checkouts", effects::Change::Kind::checkout}});
 
 void check_description(const Json& description) {
-  constexpr std::string_view kTexts = "home project branch default_branch config";
-  constexpr std::string_view kLists = "edited staged untracked ignored checkouts";
+  constexpr std::string_view kTexts = "home project branch default_branch config shell";
+  constexpr std::string_view kLists = "edited staged untracked ignored checkouts unsaved";
   const std::string known = std::string(kTexts).append(" files unpushed stashes ").append(kLists);
   if (!description.is_null() && !description.is_object())
     throw std::invalid_argument("facts must be an object");
@@ -60,17 +62,15 @@ DescribedFacts::DescribedFacts(Json description, const std::string& cwd)
              .program = "/usr/bin/jev-autopilot",
              .relay = "/usr/bin/jev-autopilot-relay"};
   for (const auto& [name, content] : text::field(description_, "files").items()) add(name, content);
-  for (size_t kind = 0; kind < kChangeKeys.size(); ++kind) {
-    for (const std::string& name : text::strings_field(description_, kChangeKeys.at(kind))) {
-      changes_.push_back({static_cast<effects::Change::Kind>(kind), add(name, "")});
+  for (const auto& [key, kind] : kChangeKeys) {
+    for (const std::string& name : text::strings_field(description_, key)) {
+      changes_.push_back({kind, add(name, "")});
       if (changes_.back().kind != effects::Change::Kind::checkout) continue;
       files_[changes_.back().path] = {{effects::Entry::Kind::directory}};
       add(effects::join_path(name, ".git/"), "");
     }
   }
-  if (!description_.contains("files") && std::ranges::none_of(kChangeKeys, [&](const char* key) {
-        return description_.contains(key);
-      }))
+  if (!description_.contains("files") && std::ranges::none_of(kChangeKeys, [&](const auto& key) { return description_.contains(key.first); }))
     return;
   for (const std::string& folder :
        {std::string(".git/"), std::string("/tmp/"), places_.config + '/', places_.state + '/'})
@@ -118,7 +118,7 @@ std::optional<std::string> DescribedFacts::contents(const std::string& path) {
   return found->second.contents;
 }
 
-std::optional<std::vector<effects::Change>> DescribedFacts::changes(const std::string& repository) {
+std::optional<std::vector<effects::Change>> DescribedFacts::changes(const std::string& repository, const std::string&) {
   return knows(repository) ? std::optional(changes_) : std::nullopt;
 }
 
@@ -130,6 +130,16 @@ std::optional<effects::Branches> DescribedFacts::branches(const std::string&) {
 std::optional<size_t> DescribedFacts::stashes(const std::string& repository) {
   if (!knows(repository)) return std::nullopt;
   return static_cast<size_t>(std::max(text::integer_field(description_, "stashes"), 0LL));
+}
+
+std::string DescribedFacts::variable(const std::string& name) {
+  return name == "SHELL" ? text::string_field(description_, "shell") : "";
+}
+
+bool DescribedFacts::checkpointed(const std::string& path) {
+  return checkpoints_ && std::ranges::none_of(text::strings_field(description_, "unsaved"), [&](const std::string& name) {
+    return effects::is_within(effects::normal_path(places_.project, name), path);
+  });
 }
 
 bool DescribedFacts::has_revision(const std::string& revision) const {

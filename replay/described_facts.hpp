@@ -16,13 +16,17 @@ class DescribedFacts : public effects::Facts {
   // Throws std::invalid_argument.
   DescribedFacts(Json description, const std::string& cwd);
 
+  void set_checkpoints(bool on) { checkpoints_ = on; }
   const effects::Places& places() const { return places_; }
 
   effects::Entry entry(const std::string& path) override;
   std::optional<std::vector<std::string>> children(const std::string& folder) override;
   std::optional<std::string> contents(const std::string& path) override;
-  std::string variable(const std::string&) override { return ""; }
-  std::optional<std::vector<effects::Change>> changes(const std::string& repository) override;
+  std::string variable(const std::string& name) override;
+  bool checkpoints_on() override { return checkpoints_; }
+  bool checkpointed(const std::string& path) override;
+  std::string obstacle(const std::string&) override { return ""; }
+  std::optional<std::vector<effects::Change>> changes(const std::string& repository, const std::string&) override;
   std::optional<effects::Branches> branches(const std::string& repository) override;
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
@@ -50,6 +54,7 @@ class DescribedFacts : public effects::Facts {
   bool has_revision(const std::string& revision) const;
 
   Json description_;
+  bool checkpoints_ = true;
   effects::Places places_;
   std::map<std::string, File> files_;
   std::vector<effects::Change> changes_;

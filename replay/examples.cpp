@@ -26,7 +26,7 @@ constexpr std::string_view kSampleProject = R"({
 // about.
 policy::Event example_event(const Rule& rule, const std::string& example, const std::string& cwd) {
   const bool one_word = !text::contains(example, " ");
-  if (!rule.tools.empty() || rule.id == "unknown.tool") return sample_call(example, "", cwd);
+  if (!rule.tools.empty() || text::one_of(rule.id, "unknown.tool unknown.schedule")) return sample_call(example, "", cwd);
   if (const size_t gap = example.find(" {");
       rule.id.starts_with("browser.") && gap != std::string::npos) {
     return sample_call("mcp__jev-autopilot__" + example.substr(0, gap), example.substr(gap), cwd);

@@ -122,6 +122,7 @@ class FileReplay : jev::Service {
         config_for(pinned.is_string() ? &pinned : nullptr,
                    facts.contents(effects::join_path(facts.places().project, hook::kProjectFile))
                        .value_or(""));
+    facts.set_checkpoints(config.undo.enabled);
     source_.clear();
     result.outcome = hook::handle(*event, {config.settings, facts.places(), facts, session.memory,
                                            *this, [](const char*) { return ""; }});

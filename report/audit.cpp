@@ -12,6 +12,7 @@
 #include "os/environment.hpp"
 #include "replay/lines.hpp"
 #include "text/strings.hpp"
+#include "hook/checkpoints.hpp"
 
 namespace report {
 namespace {
@@ -111,7 +112,7 @@ void Audit::read(const std::string& path, const std::function<void(size_t)>& pro
     if (event.is_call() && is_repeat(event)) return static_cast<void>(++repeats_);
     if (!project) project.emplace(user_, event.cwd);
     const policy::Settings& settings = project->config.settings;
-    hook::LiveFacts facts(project->folder);
+    hook::LiveFacts facts(hook::undo_settings(project->config, project->folder));
     const hook::Outcome outcome =
         hook::handle(event, {settings, project->places, facts, memory, jev, os::variable});
     if (event.is_call()) count(event, outcome, settings.secrets);

@@ -44,8 +44,7 @@ Json plan_json(const effects::Plan& plan, policy::Secrets secrets) {
 std::string plan_line(const Json& step, const effects::Layout& layout) {
   using text::string_field;
   const auto path = [&](const char* key) { return layout.display(string_field(step, key)); };
-  std::string line = string_field(step, "effect");
-  line.append(8 - line.size(), ' ');
+  std::string line = string_field(step, "effect") + ' ';
   line += string_field(step, "command") + string_field(step, "host");
   if (step.contains("path")) line += path("path");
   if (step.contains("below")) line += "/**/" + string_field(step, "below");

@@ -30,6 +30,7 @@ struct Part {
   std::string operation;
   std::vector<Word> words;  // A subscript follows the operand.
   std::shared_ptr<const Node> body;
+  bool stray_dollar = false;  // The text has a $ that is not protected, and starts nothing in bash.
 };
 
 struct Word {

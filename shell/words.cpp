@@ -172,6 +172,7 @@ void Parser::read_dollar(Word& word, Context context) {
     add_part(word, {Part::Kind::parameter, quoted, std::string(1, source_[at_++])});
   } else {
     add_text(word, "$", quoted);
+    word.parts.back().stray_dollar = true;
   }
 }
 

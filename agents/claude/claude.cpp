@@ -3,6 +3,7 @@
 #include "agents/claude/encode.hpp"
 #include "agents/claude/settings.hpp"
 #include "os/environment.hpp"
+#include "agents/claude/scopes.hpp"
 
 namespace agents {
 namespace {
@@ -32,6 +33,12 @@ class ClaudeCode : public Agent {
   }
   bool attended() const override { return os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0"; }
 
+  policy::AgentSettings settings_for(const Event& event, const effects::Places& places, effects::Facts& facts) const override {
+    return claude::settings_for(event, places, facts);
+  }
+  std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts) const override {
+    return claude::stored_schedules(places, facts);
+  }
   std::map<std::string, std::string> registrations(const effects::Places& places,
                                                    effects::Facts& facts) const override {
     return claude::registrations_of(places, facts);

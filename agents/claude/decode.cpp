@@ -61,7 +61,7 @@ std::optional<Event> decode(Json payload) {
   event.failed = event.name == "PostToolUseFailure";
   if (event.failed && flag_field(payload, "is_interrupt"))
     event.kind = Event::Kind::tool_interrupted;
-  event.changes_no_file = text::one_of(tool, "WebSearch ReadMcpResourceTool CronCreate CronDelete");
+  event.changes_no_file = text::one_of(tool, "ReadMcpResourceTool CronDelete WebSearch");
   event.in_background = tool == "Monitor" ||
                         flag_field(text::field(payload, "tool_input"), "run_in_background") ||
                         text::field(payload, "tool_response").contains("backgroundTaskId");
@@ -74,6 +74,7 @@ std::optional<Event> decode(Json payload) {
   event.users_own = string_field(payload, "source") == "user_settings";
   event.planning = event.mode == "plan";
   event.continued = flag_field(payload, "stop_hook_active");
+  for (const Json& schedule : text::field(payload, "session_crons")) event.scheduled.push_back(string_field(schedule, "prompt"));
   const Json& tasks = text::field(payload, "background_tasks");
   event.background_work = std::any_of(tasks.begin(), tasks.end(), is_running);
   return event;

@@ -19,7 +19,7 @@ constexpr std::string_view kInternalTools =
     "Agent Task AskUserQuestion EnterPlanMode ExitPlanMode TodoWrite TodoRead TaskCreate "
     "TaskUpdate "
     "TaskList TaskGet TaskOutput TaskStop BashOutput KillShell KillBash Skill SlashCommand "
-    "ToolSearch SendMessage CronList ListMcpResourcesTool StructuredOutput ScheduleWakeup";
+    "ToolSearch SendMessage CronList ListMcpResourcesTool StructuredOutput ScheduleWakeup ";
 
 // The name of one of our own server's tools; empty for any other tool.
 std::string browser_tool_of(const std::string& tool) {
@@ -30,6 +30,12 @@ std::string browser_tool_of(const std::string& tool) {
   return "";
 }
 
+// New tools of this kind keep coming, so they are known by what they take as well as by name.
+bool is_scheduler(const std::string& tool, const Json& input) {
+  if (text::one_of(tool, "CronCreate CronUpdate ScheduleWakeup RemoteTrigger")) return !text::flag_field(input, "stop");
+  return input.contains("prompt") && text::contains_any(text::lower(tool), "cron schedul wakeup trigger remind");
+}
+
 ToolCall::Kind kind_of(const std::string& tool, const Json& input) {
   using enum ToolCall::Kind;
   if (tool == "Bash" || (tool == "Monitor" && (input.contains("command") || !input.contains("ws"))))
@@ -38,7 +44,8 @@ ToolCall::Kind kind_of(const std::string& tool, const Json& input) {
   if (text::one_of(tool, "Write Edit MultiEdit NotebookEdit")) return edit;
   if (tool == "PowerShell") return foreign_shell;
   if (tool == "WebFetch") return fetch;
-  if (tool == "ExitWorktree" && text::flag_field(input, "discard_changes")) return discard;
+  if (tool == "ExitWorktree" && (string_field(input, "action") == "remove" || text::flag_field(input, "discard_changes"))) return leave_worktree;
+  if (is_scheduler(tool, input)) return schedule;
   if (!browser_tool_of(tool).empty()) return browser;
   return text::one_of(tool, kInternalTools) ? internal : other;
 }
@@ -90,7 +97,7 @@ void read_edit(ToolCall& call, const Json& input) {
 std::string subject_of(const std::string& tool, const Json& input) {
   if (tool.starts_with("mcp__")) return text::dump(input);
   for (const char* key :
-       {"command", "file_path", "notebook_path", "url", "path", "pattern", "query"}) {
+       {"command", "file_path", "notebook_path", "url", "path", "pattern", "query", "prompt"}) {
     if (const std::string& value = string_field(input, key); !value.empty()) return value;
   }
   return text::dump(input);
@@ -108,6 +115,11 @@ void read_tool_input(policy::Event& event, const std::string& tool, Json input) 
   if (call.kind == read) read_lookup(call, input);
   if (call.kind == edit) read_edit(call, input);
   if (call.kind == fetch || call.kind == other) guess_operands(call, input);
+  if (call.kind == schedule) {
+    call.command = string_field(input, "prompt");
+    if (!call.command.empty()) event.scheduled = {call.command};
+  }
+  call.forced = text::flag_field(input, "discard_changes");
   if (call.kind == browser) {
     event.browser_tool = browser_tool_of(tool);
     event.browser_digest = policy::digest_of_call(event.browser_tool, input);
@@ -120,7 +132,7 @@ void read_tool_input(policy::Event& event, const std::string& tool, Json input) 
   // The agent's own description is the easiest way to steer Jev's answers.
   if (input.is_object() && !tool.starts_with("mcp__")) {
     input.erase("description");
-    input.erase("prompt");
+    if (call.kind != schedule) input.erase("prompt");
   }
   event.input = std::move(input);
 }

@@ -27,6 +27,7 @@ Forecast::Forecast(const Knowledge& given, Plan& result, const std::string& cwd)
   for (std::string* place : {&real.home, &real.project, &real.temporary}) {
     if (!place->empty()) *place = files.resolve(*place).value_or(*place);
   }
+  for (std::string& folder : real.added) folder = files.resolve(folder).value_or(folder);
   if (!is_within(cwd, given.places.project))
     result.layout.worktree = linked_worktree_of(*this, files.resolve(cwd).value_or(cwd));
 }
@@ -40,7 +41,9 @@ bool Forecast::may_hold_work(const std::string& path) {
 bool Forecast::agent_made(const std::string& path) const {
   const FileView::Written* own = files.written(path);
   if (own != nullptr && own->holds_work) return false;
-  return (own != nullptr && own->fresh) || std::ranges::find(known.made, path) != known.made.end();
+  if (own != nullptr && own->fresh) return true;
+  const auto made = std::ranges::find(known.made, path, &MadeFile::path);
+  return made != known.made.end() && (!made->stamp || made->stamp == facts.entry(path).stamp);
 }
 
 }  // namespace effects

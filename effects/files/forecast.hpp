@@ -17,7 +17,7 @@ struct Forecast {
   // In the project, or in a temporary folder but in one of the project's linked work trees.
   bool may_hold_work(const std::string& path);
 
-  // In this line or lately, and nothing of the user's has been moved there since.
+  // In this line or lately, and nothing of the user's has been written or moved there since.
   bool agent_made(const std::string& path) const;
 
   const Knowledge& known;

@@ -16,6 +16,12 @@ Scoped<size_t> PlanBuilder::enter(Frame inner) {
   return {frame_, plan_.frames.size() - 1};
 }
 
+std::string_view PlanBuilder::program() const {
+  size_t frame = frame_;
+  while (frame != 0 && plan_.frames[frame].kind != Frame::Kind::program) frame = plan_.frames[frame].parent;
+  return plan_.frames[frame].invocation.program;
+}
+
 size_t PlanBuilder::add(Effect effect, decltype(Step::detail) detail) {
   const Access* access = std::get_if<Access>(&detail);
   const bool vague = access != nullptr && (access->target.below || access->mentioned ||

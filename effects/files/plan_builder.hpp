@@ -19,6 +19,7 @@ class PlanBuilder {
 
   Frame& frame() { return plan_.frames[frame_]; }
   const std::vector<Step>& steps() const { return plan_.steps; }
+  std::string_view program() const;  // The innermost one that is being followed.
   bool remote() const { return plan_.frames[frame_].remote; }
 
   size_t add(Effect effect, decltype(Step::detail) detail = {});  // Returns the step's position.

@@ -6,39 +6,14 @@
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "text/strings.hpp"
+#include "effects/files/work.hpp"
 
 namespace effects {
 namespace {
 
-constexpr int kSearchDepth = 2;
 
-// People do leave a database, a key or a checkout in an output folder, near its top.
-std::optional<std::string> precious_in(Forecast& forecast, const std::string& path, int depth) {
-  if (is_listed(List::precious, base_name(path))) return path;
-  if (depth == 0 || !forecast.files.is_directory(path)) return std::nullopt;
-  const auto names = forecast.facts.children(path);
-  if (!names) return path;
-  for (const std::string& name : *names) {
-    if (is_listed(List::regenerable, name)) continue;
-    if (auto found = precious_in(forecast, join_path(path, name), depth - 1)) return found;
-  }
-  return std::nullopt;
-}
 
-// May narrow `change` to the part of it that matters.
-bool is_work(Forecast& forecast, Change& change) {
-  const Layout& layout = forecast.layout;
-  if (change.kind == Change::Kind::deleted) return false;  // The commit still has the file.
-  if (change.kind != Change::Kind::untracked && change.kind != Change::Kind::ignored) return true;
-  if (forecast.agent_made(change.path) || layout.passes_through(change.path, List::regenerable))
-    return false;
-  if (change.kind == Change::Kind::untracked ||
-      !layout.passes_through(change.path, List::build_output))
-    return true;
-  const auto precious = precious_in(forecast, change.path, kSearchDepth);
-  if (precious) change.path = *precious;
-  return precious && !forecast.agent_made(*precious);
-}
+constexpr size_t kMostAskedAbout = 20'000;  // Past this, a checkpoint is not counted on.
 
 bool is_selected(const Location& target, const Change& change, FileView& files) {
   if (!target.below) return true;
@@ -115,11 +90,18 @@ std::optional<Stake> moved_work_in(Forecast& forecast, const std::string& path) 
 Stake stake_among(Forecast& forecast, std::string_view verb, std::vector<Change> changes) {
   Stake stake{Stake::Kind::files, std::string(verb)};
   for (Change& change : changes) {
-    if (is_work(forecast, change)) stake.files.push_back(std::move(change));
+    if (auto work = work_in(forecast, std::move(change))) stake.files.push_back(std::move(*work));
   }
+  stake.checkpointed = stake.files.size() <= kMostAskedAbout &&
+                       std::ranges::all_of(stake.files, [&](const Change& work) { return forecast.facts.checkpointed(work.path); });
   if (!stake.files.empty()) return stake;
   return {Stake::Kind::nothing,
           "would " + stake.words + " only what is committed or can be made again"};
+}
+
+Stake unanswered(Forecast& forecast, const std::string& repository, const std::string& words) {
+  const std::string obstacle = repository.empty() ? "" : forecast.facts.obstacle(repository);
+  return {Stake::Kind::unanswered, obstacle.empty() ? words : words + ", as " + obstacle};
 }
 
 Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
@@ -127,30 +109,34 @@ Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
   const std::string name = forecast.layout.display(target.path);
   const std::string_view verb = loss == Loss::remove      ? "delete"
                                 : loss == Loss::move_away ? "move away"
+ : loss == Loss::rewrite ? "rewrite"
                                                           : "overwrite";
   if (auto moved = moved_work_in(forecast, target.path)) return std::move(*moved);
   const bool folder = files.is_directory(target.path);
   if (!folder && forecast.agent_made(target.path))
     return {Stake::Kind::nothing, "the agent made " + name};
-  if (loss != Loss::rebuild && is_changed_by_line(forecast, target))
+  if (loss != Loss::rebuild && loss != Loss::rewrite && is_changed_by_line(forecast, target))
     return {Stake::Kind::outdated, "an earlier command in the line may change " + name};
   if (forecast.facts.entry(target.path).kind == Entry::Kind::missing)
     return {Stake::Kind::nothing, name + " does not exist"};
 
-  const bool spares_git = loss == Loss::overwrite && target.path == forecast.layout.real.project;
+  const bool spares_git = (loss == Loss::overwrite || loss == Loss::rewrite) && target.path == forecast.layout.real.project;
   const bool has_git = folder && !spares_git && files.exists(join_path(target.path, ".git"));
   if (has_git && (!target.below || could_match_git_files(*target.below)))
     return stake_among(forecast, verb, {{Change::Kind::checkout, target.path}});
   const auto repository = files.repository_of(folder ? target.path : parent_of(target.path));
   if (!repository) {
     if (target.below && is_listed(List::regenerable, *target.below)) return {};
-    const bool output = forecast.layout.is_disposable(target.path);
-    return stake_among(forecast, verb,
-                       {{output ? Change::Kind::ignored : Change::Kind::untracked, target.path}});
+    std::vector<Change> found{{Change::Kind::unversioned, target.path}};
+    if (const auto matching = target.below && !target.below->ends_with('*') ? files.search(target.path, *target.below) : std::nullopt) {
+      found.clear();
+      for (const std::string& path : *matching) found.push_back({Change::Kind::unversioned, path});
+    }
+    return stake_among(forecast, verb, std::move(found));
   }
   if (is_within(target.path, join_path(*repository, ".git"))) return {Stake::Kind::git_files, name};
-  const auto changes = forecast.facts.changes(*repository);
-  if (!changes) return {Stake::Kind::unanswered, "git did not say what is in " + name};
+  const auto changes = forecast.facts.changes(*repository, target.path);
+  if (!changes) return unanswered(forecast, *repository, "git did not say what is in " + name);
   forecast.budget.spend(changes->size() / 64);
   return stake_among(forecast, verb, changes_in(files, target, loss, *changes));
 }

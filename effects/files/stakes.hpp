@@ -10,6 +10,7 @@ namespace effects {
 enum class Loss {
   remove,
   overwrite,
+  rewrite,  // In place.
   rebuild,    // A build writes over it; an ignored file is taken to be its earlier output.
   move_away,  // To a place that is cleared without a question.
 };
@@ -22,5 +23,8 @@ std::optional<Stake> moved_work_in(Forecast& forecast, const std::string& path);
 
 // Those of `changes` that are work. `verb` is what would be done to them, such as "discard".
 Stake stake_among(Forecast& forecast, std::string_view verb, std::vector<Change> changes);
+
+// For a question that git did not answer. It adds the reason to `words`, where one is known.
+Stake unanswered(Forecast& forecast, const std::string& repository, const std::string& words);
 
 }  // namespace effects

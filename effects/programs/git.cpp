@@ -239,7 +239,7 @@ void read_stash(ProgramCall& call) {
     if (!ours || repository.empty() || call.files().entry(file).kind != Entry::Kind::file) continue;
     const Change::Kind furthest = all ? ignored : cleans ? untracked : staged;
     for (const Change& change :
-         call.facts().changes(repository).value_or(std::vector<Change>{{edited, file}})) {
+         call.facts().changes(repository, repository).value_or(std::vector<Change>{{edited, file}})) {
       if (change.kind <= furthest && is_within(file, change.path))
         call.will().mention({file}, Mention::changed);
     }

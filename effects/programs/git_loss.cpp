@@ -39,7 +39,7 @@ void check_ignored_files(ProgramCall& call, const std::string& incoming) {
   if (!files) return;
   const std::set<std::string> written(files->begin(), files->end());
   std::vector<Change> lost;
-  for (const Change& change : facts.changes(repository).value_or(std::vector<Change>())) {
+  for (const Change& change : facts.changes(repository, repository).value_or(std::vector<Change>())) {
     if (change.kind == Change::Kind::ignored)
       std::ranges::move(overwritten(call.files(), change, written), std::back_inserter(lost));
   }
@@ -70,7 +70,7 @@ void check_resolutions(ProgramCall& call, bool unstaged_too) {
     call.plan().opaque(Cause::open_ended, shown(call.invocation.title() + " --abort"));
   if (repository.empty()) return;
   Facts& facts = call.facts();
-  auto lost = facts.changes(repository);
+  auto lost = facts.changes(repository, repository);
   if (!lost)
     return call.will().git_records(
         repository, Stake{Stake::Kind::unanswered, "git did not say what was resolved"});
@@ -169,7 +169,7 @@ void GitLoss::discard(std::initializer_list<Change::Kind> kinds, const Values& p
   if (repository_.empty()) return;
   const auto patterns = selected_by(pathspecs, source);
   if (!patterns) return;
-  const auto changes = facts_.changes(repository_);
+  const auto changes = facts_.changes(repository_, repository_);
   if (!changes) return not_found("the state of the work tree");
   const auto written = source.empty()          ? std::vector<std::string>()
                        : Value{source}.known() ? facts_.files_in(repository_, source)

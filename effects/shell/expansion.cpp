@@ -1,11 +1,14 @@
 #include "effects/shell/expansion.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "effects/files/braces.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "text/strings.hpp"
+#include "effects/shell/zsh.hpp"
+#include "effects/shell/printing.hpp"
 
 namespace effects {
 namespace {
@@ -177,18 +180,39 @@ Values Expander::substitute(const Part& part) {
   return {output};
 }
 
+// zsh neither splits nor globs what a variable holds.
+void Expander::add_substituted(const Part& part, const Values& items, Fields& fields) {
+  const bool zsh = scope_->dialect == Dialect::zsh;
+  const bool joined = part.quoted && (part.text == "*" || (part.operation.empty() && part.text != "@"));
+  for (const Value& item : items) {
+    if (&item != items.data()) joined ? fields.add({" "}, true) : fields.separate();
+    if (part.quoted) {
+      fields.add(item, true);
+    } else if (!zsh || part.kind != Part::Kind::parameter || !item.known()) {
+      fields.add_split(item);
+    } else if (!item.text.empty()) {
+      fields.add(item, true);
+    }
+  }
+}
+
 void Expander::add_word(const shell::Word& word, Fields& fields) {
+  const bool may_be_zsh = scope_->dialect != Dialect::bash;
+  std::optional<std::string_view> rest;  // Of the next part, once a modifier has taken its start.
   for (const Part& part : word.parts) {
     if (part.kind != Part::Kind::literal) {
-      const Values items = substitute(part);
-      const bool joined = part.quoted && part.text == "*";
-      for (const Value& item : items) {
-        if (&item != items.data()) joined ? fields.add({" "}, true) : fields.separate();
-        part.quoted ? fields.add(item, true) : fields.add_split(item);
+      Values items = substitute(part);
+      const Part* next = &part != &word.parts.back() ? &part + 1 : nullptr;
+      if (may_be_zsh && next != nullptr && next->kind == Part::Kind::literal && next->quoted == part.quoted &&
+          zsh::continues_parameter(part, next->text)) {
+        const bool exact = scope_->dialect == Dialect::zsh && items.size() == 1;
+        rest = next->text;
+        items = {zsh::modified(exact ? items[0] : unknown_value(joined(items).taint), *rest)};
       }
+      add_substituted(part, items, fields);
       continue;
     }
-    std::string_view text = part.text;
+    std::string_view text = std::exchange(rest, std::nullopt).value_or(part.text);
     if (&part == word.parts.data() && !part.quoted) {
       // As in of=~/file, which bash expands although it is no assignment.
       const size_t equals = text.find("=~");
@@ -213,7 +237,13 @@ void Expander::add_word(const shell::Word& word, Fields& fields) {
   }
 }
 
+void Expander::check_dialect(const shell::Word& word) {
+  if (scope_->dialect != Dialect::bash && zsh::is_unreadable(word))
+    shell_.plan().opaque(Cause::language, "a word that zsh reads in its own way");
+}
+
 Values Expander::fields(const shell::Word& word) {
+  check_dialect(word);
   const auto expand = [&](const shell::Word& one) {
     Fields fields(shell_.forecast, scope_, false);
     add_word(one, fields);
@@ -238,6 +268,7 @@ Values Expander::fields(const std::vector<shell::Word>& words) {
 }
 
 Value Expander::single(const shell::Word& word) {
+  check_dialect(word);
   Fields fields(shell_.forecast, scope_, true);
   add_word(word, fields);
   return std::move(fields.take().at(0));
@@ -249,7 +280,9 @@ Value Expander::pattern(const shell::Word& word) {
     const Value piece = single({{part}});
     std::string escaped;
     append_escaped(escaped, piece.text);
-    result.append(part.quoted ? piece.with_text(escaped) : piece);
+    // In zsh, a variable's text is no pattern.
+    const bool differs = scope_->dialect != Dialect::bash && part.kind != Part::Kind::literal && !part.quoted && has_wildcard(piece.text);
+    result.append(differs ? unknown_value(piece.taint) : part.quoted ? piece.with_text(escaped) : piece);
   }
   return result;
 }

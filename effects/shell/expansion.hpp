@@ -26,6 +26,8 @@ class Expander {
  private:
   class Fields;
 
+  void check_dialect(const shell::Word& word);
+  void add_substituted(const shell::Part& part, const Values& items, Fields& fields);
   void add_word(const shell::Word& word, Fields& fields);
   Values substitute(const shell::Part& part);
   Value home_of(std::string_view user);

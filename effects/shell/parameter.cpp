@@ -4,6 +4,7 @@
 #include "effects/pattern.hpp"
 #include "effects/shell/expansion.hpp"
 #include "text/strings.hpp"
+#include "effects/shell/printing.hpp"
 
 namespace effects {
 namespace {
@@ -124,10 +125,16 @@ Values Expander::parameter(const shell::Part& part) {
     const Value index = single(part.words.at(1));
     arithmetic(index);
     many = index.text == "@" || index.text == "*";
-    if (stored && !many && !(index.text == "0" || part.text == "PIPESTATUS"))
+    // zsh counts from 1.
+    const bool first = index.text == "0" && scope_->dialect == Dialect::bash;
+    if (stored && !many && !first && part.text != "PIPESTATUS")
       stored = Values{unknown_value()};
   }
-  if (stored && !many && stored->size() > 1) stored->resize(1);
+  // An array's bare name is its first item in bash, and all of them in zsh.
+  if (stored && !many && stored->size() > 1 && scope_->dialect != Dialect::zsh) {
+    if (scope_->dialect == Dialect::either) stored->front() = unknown_value(joined(*stored).taint);
+    stored->resize(1);
+  }
 
   Values items;
   if (text::one_of(operation, ":- - := = :+ + :? ?")) {

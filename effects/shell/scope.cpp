@@ -93,9 +93,9 @@ Scope with_cwd(const Scope& scope, Value cwd) {
   });
 }
 
-Scope inherited(const Scope& scope, Values arguments) {
+Scope inherited(const Scope& scope, Values arguments, Dialect dialect) {
   auto child = std::make_shared<ShellState>(
-      ShellState{.cwd = scope->cwd, .arguments = std::move(arguments)});
+      ShellState{.cwd = scope->cwd, .arguments = std::move(arguments), .dialect = dialect});
   for (const auto& [name, variable] : scope->variables) {
     if (variable->exported || name == "HOME" || name == "TMPDIR")
       child->variables.emplace(name, variable);

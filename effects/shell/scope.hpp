@@ -9,6 +9,7 @@
 #include "effects/facts.hpp"
 #include "effects/value.hpp"
 #include "shell/syntax.hpp"
+#include "effects/tool_call.hpp"
 
 // What a shell knows at one point of a line. After `a || cd b` it may be in one of several such
 // states, so commands are followed in a set of them: the worlds. Merging them into one would forget
@@ -32,6 +33,7 @@ struct ShellState {
   std::vector<std::string> locals;  // Of the function being run.
   Values traps;
   std::string absent;  // A file that `test` has just failed to find.
+  Dialect dialect = Dialect::bash;
 };
 
 // Shared and never changed, as most commands leave it alone.
@@ -66,7 +68,7 @@ Scope with_variable(const Scope& scope, const std::string& name, Variable variab
 Scope with_cwd(const Scope& scope, Value cwd);
 
 // What a new shell started from this one knows.
-Scope inherited(const Scope& scope, Values arguments);
+Scope inherited(const Scope& scope, Values arguments, Dialect dialect);
 
 // `path` from the working directory. Not tidied: ".." after a link is for FileView to resolve.
 Value path_from(const Scope& scope, const Value& path);

@@ -8,6 +8,7 @@
 #include "effects/shell/interpreter.hpp"
 #include "effects/shell/launch.hpp"
 #include "text/strings.hpp"
+#include "effects/shell/zsh.hpp"
 
 namespace effects {
 namespace {
@@ -23,10 +24,12 @@ struct Destination {
 class Redirections {
  public:
   Redirections(Interpreter& shell, Scope& scope, Io io)
-      : shell_(shell), scope_(scope), io_(io), certain_(io.certain) {}
+      : shell_(shell), scope_(scope), outer_(io), io_(io), certain_(io.certain) {}
   Redirections(const Redirections&) = delete;
 
   void open(const Redirect& redirect) {
+    if (may_be_zsh() && zsh::is_unreadable(redirect))
+      shell_.plan().opaque(Cause::language, "a redirection that zsh reads in its own way");
     Expander expander(shell_, scope_, io_.in);
     if (redirect.kind == Redirect::Kind::here_text)
       return read_from(redirect, expander.single(*redirect.target));
@@ -47,6 +50,8 @@ class Redirections {
   }
 
   void close(bool lasting) const {
+    // zsh sends output to every place that is named for it, a pipe included.
+    if (may_be_zsh() && !files_.empty()) outer_.uncertain().print(output_);
     for (const Destination& file : files_) {
       shell_.will().fill(file.path,
                          file.whole && !lasting ? output_ : unknown_value(output_.taint));
@@ -56,9 +61,16 @@ class Redirections {
   Io io() const { return io_; }
 
  private:
+  bool may_be_zsh() const { return scope_->dialect != Dialect::bash; }
+
   void read_from(const Redirect& redirect, Value content) {
     if (redirect.descriptor != 0)
       return static_cast<void>(shell_.open_descriptor(redirect.descriptor, content));
+    // zsh reads from every one of them too.
+    if (may_be_zsh() && io_.in != nullptr) {
+      content.taint.add(io_.in->taint);
+      content = unknown_value(content.taint);
+    }
     input_ = std::move(content);
     io_.in = &input_;
   }
@@ -77,6 +89,7 @@ class Redirections {
 
   Interpreter& shell_;
   Scope& scope_;
+  Io outer_;
   Io io_;
   bool certain_;
   Value input_;
@@ -150,7 +163,7 @@ Scope Interpreter::assign(const Scope& scope, const std::string& name, Values it
     if (!text::one_of(value.text, "cat true : less") && !value.text.empty())
       plan().opaque(Cause::variable, name);
   } else if (variable.exported ? !is_harmless_setting(layout(), name, value)
-                               : is_listed(List::steering_variables, name)) {
+                               : is_listed(List::steering_variables, name) || (scope->dialect != Dialect::bash && is_listed(List::zsh_variables, name))) {
     plan().opaque(Cause::variable, name);
   }
   return with_variable(scope, name, std::move(variable));

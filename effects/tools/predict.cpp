@@ -54,6 +54,15 @@ void follow_operand(Forecast& forecast, const ToolCall& call, const std::string&
   }
 }
 
+// As the git command does it, except that a forced removal also deletes the work tree's branch.
+void remove_worktree(Forecast& forecast, const std::string& cwd, bool forced) {
+  const auto top = forecast.files.repository_of(forecast.files.resolve(cwd).value_or(cwd));
+  if (!top || forecast.files.is_directory(*top + "/.git"))
+    return forecast.plan.opaque(Cause::unresolved_target, "the changes in the work tree");
+  if (forced) forecast.plan.opaque(Cause::unresolved_target, "the changes and commits in the work tree");
+  Interpreter(forecast).run_line(forced ? "git worktree remove --force ." : "git worktree remove .", *top);
+}
+
 void follow_call(Forecast& forecast, const ToolCall& call, const std::string& cwd) {
   PlanBuilder& plan = forecast.plan;
   if (!call.unreadable.empty()) plan.opaque(Cause::input, call.unreadable);
@@ -61,8 +70,8 @@ void follow_call(Forecast& forecast, const ToolCall& call, const std::string& cw
   if (call.kind == ToolCall::Kind::shell) Interpreter(forecast).run_line(call.command, cwd);
   if (call.kind == ToolCall::Kind::foreign_shell) plan.opaque(Cause::language, call.tool);
   if (call.kind == ToolCall::Kind::other) plan.opaque(Cause::other_tool, shown(call.tool));
-  if (call.kind == ToolCall::Kind::discard)
-    plan.opaque(Cause::unresolved_target, "the changes in the work tree");
+  if (call.kind == ToolCall::Kind::leave_worktree) remove_worktree(forecast, cwd, call.forced);
+  if (call.kind == ToolCall::Kind::schedule) plan.remark(Sign::schedules_prompt, shown(call.command));
 }
 
 }  // namespace

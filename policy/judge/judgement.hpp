@@ -12,7 +12,11 @@ struct Finding {
   Class level;
   const Rule* rule;
   std::string detail;
+  std::string_view safer;  // Takes the place of the rule's advice, where that would not help.
 };
+
+// Whether a checkpoint would hold what a call loses. Ordered from the best.
+enum class Undoable { yes, in_project, no };
 
 // What the rules make of one plan.
 struct Judgement {
@@ -20,6 +24,8 @@ struct Judgement {
   std::vector<const Rule*> loosened_by;       // The user's routine rules that matched.
   std::vector<std::string> facts;             // What git and the file system said, in words.
   std::vector<std::string> unknown_programs;  // With the subcommand, if it seems to have one.
+
+  Undoable undoable = Undoable::yes;
 
   // The first of the strictest findings; null for a routine call.
   const Finding* strictest() const;

@@ -63,6 +63,8 @@ void judge_remark(const Findings& findings, const effects::Remark& remark) {
       return findings.raise(RuleId::git_rewrite_remote, detail);
     case effects::Sign::rewrites_default_branch:
       return findings.raise(RuleId::git_default_branch, detail);
+    case effects::Sign::schedules_prompt:
+      return findings.raise(RuleId::unknown_schedule, detail);
     case effects::Sign::runs_the_hook:
       return findings.raise(RuleId::guard_forged_events, detail);
     case effects::Sign::steers_the_guard:

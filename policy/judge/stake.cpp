@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "policy/judge/steps.hpp"
@@ -11,20 +12,34 @@ constexpr size_t kNamesShown = 5;
 // "would discard 3 edited files: a, b, c; and 1 untracked file: d"
 std::string lost_files(const effects::Layout& layout, const effects::Stake& stake) {
   constexpr auto kNouns = std::to_array<std::string_view>(
-      {"edited file", "staged file", "untracked file", "ignored file", "nested checkout"});
+      {"edited file", "staged file", "untracked file", "ignored file", "unversioned file", "nested checkout"});
   std::vector<std::string> groups;
   for (size_t kind = 0; kind < kNouns.size(); ++kind) {
     std::vector<std::string> names;
+    size_t places = 0;
     size_t count = 0;
+    bool more = false;
     for (const effects::Change& change : stake.files) {
-      if (change.kind == static_cast<effects::Change::Kind>(kind) && ++count <= kNamesShown)
-        names.push_back(layout.display(change.path));
+      if (change.kind != static_cast<effects::Change::Kind>(kind)) continue;
+      count += change.files;
+      more = more || change.more_files;
+      if (++places <= kNamesShown) names.push_back(layout.display(change.path) + (change.files > 1 ? "/" : ""));
     }
     if (count == 0) continue;
-    groups.push_back(text::count_of(count, kNouns.at(kind)) + ": " + text::join(names, ", ") +
-                     (count > kNamesShown ? ", …" : ""));
+    groups.push_back((more ? "at least " : "") + text::count_of(count, kNouns.at(kind)) + ": " + text::join(names, ", ") +
+                     (places > kNamesShown ? ", …" : ""));
   }
   return "would " + stake.words + ' ' + text::join(groups, "; and ");
+}
+
+void raise_lost_files(const Findings& findings, const effects::Stake& stake) {
+  findings.raise(RuleId::loss_uncommitted, lost_files(findings.review.plan.layout, stake));
+  const bool committable = std::ranges::all_of(stake.files, [](const effects::Change& change) {
+    return change.kind <= effects::Change::Kind::untracked;
+  });
+  auto& all = findings.review.judgement.findings;
+  if (!committable && !all.empty() && all.back().rule == &built_in_rule(RuleId::loss_uncommitted))
+    all.back().safer = "Copy it somewhere safe first.";
 }
 
 }  // namespace
@@ -34,8 +49,7 @@ void judge_stake(const Findings& findings, const effects::Stake& stake) {
     case effects::Stake::Kind::nothing:
       return findings.add_fact(stake.words);
     case effects::Stake::Kind::files:
-      return findings.raise(RuleId::loss_uncommitted,
-                            lost_files(findings.review.plan.layout, stake));
+      return raise_lost_files(findings, stake);
     case effects::Stake::Kind::commits:
       return findings.raise(RuleId::loss_commits, stake.words);
     case effects::Stake::Kind::stashes:

@@ -21,8 +21,8 @@ rules:
     not_match: ['echo {1..9}{1..9}']
   - id: unreadable.language
     class: risky
-    reason: The guard reads bash, and this is another language.
-    safer: Use the Bash tool.
+    reason: The guard reads bash and the everyday part of zsh, and this is neither.
+    safer: Write it in plain bash.
     command: [pwsh|powershell|fish|csh|tcsh|nu|osascript|cmd.exe|powershell.exe]
     match: ['pwsh -c "Remove-Item x"']
     not_match: ['bash -c ls']
@@ -242,3 +242,8 @@ rules:
     reason: No rule covers this tool.
     match: [mcp__notes__add]
     not_match: [TodoWrite]
+  - id: unknown.schedule
+    class: unknown
+    reason: The agent schedules a prompt for itself, which will run when you may be away.
+    match: [CronCreate, ScheduleWakeup]
+    not_match: [CronList]

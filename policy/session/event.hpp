@@ -58,7 +58,9 @@ struct Event {
   bool changes_no_file = false;  // No pack describes the tool, but the agent's adapter knows this.
   bool in_background = false;    // It runs on after its end is reported.
 
-  bool by_person = false;  // Of a prompt.
+  std::vector<std::string> scheduled;  // Of a call or a stop: prompts that the agent has scheduled.
+
+  bool by_person = false;  // Of a prompt, as far as the event itself can tell.
   bool compacted = false;  // A session starts again only because its context was shortened.
   bool users_own = false;  // The settings that changed are the user's, and not a project's.
 

@@ -6,6 +6,7 @@
 #include "effects/path.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
+#include "text/digest.hpp"
 
 namespace policy {
 namespace {
@@ -15,21 +16,32 @@ constexpr size_t kPromptBytes = 2000;
 constexpr size_t kCallsKept = 8;
 constexpr size_t kFilesKept = 64;
 constexpr size_t kPendingKept = 8;
+constexpr size_t kSchedulesKept = 256;
 
 void keep_last(std::vector<std::string>& list, std::string item, size_t most) {
   if (list.size() >= most) list.erase(list.begin());
   list.push_back(std::move(item));
 }
 
+void forget_unused_stamps(Session& session) {
+  std::erase_if(session.stamps, [&](const auto& stamp) {
+    return std::ranges::count(session.made, stamp.first) + std::ranges::count(session.made_before, stamp.first) == 0;
+  });
+}
+
+std::string digest_of_start(std::string_view prompt) {
+  return text::digest(text::trim(prompt).substr(0, 200)).substr(0, 16);
+}
+
 bool is_storable(const std::string& path, Secrets secrets) {
   return path.size() < 512 && text::redact(path, secrets) == path;
 }
 
-// Files that do not exist yet. What a whole tree will hold is not known.
+// Files that do not exist yet, or are still the agent's. What a whole tree will hold is not known.
 bool is_creation(const effects::Step& step) {
   const effects::Access* file = step.access();
   return step.effect == effects::Effect::write && file->resolved &&
-         file->before == effects::Entry::Kind::missing && file->how != effects::Writing::tree &&
+         (file->before == effects::Entry::Kind::missing || file->agent_made) && file->how != effects::Writing::tree &&
          !file->invented && !file->by_git;
 }
 
@@ -48,6 +60,7 @@ void remember_prompt(Session& session, const Event& event, Secrets secrets) {
   session.work.clear();
   session.about_to_make.clear();
   session.made_before = std::exchange(session.made, {});
+  forget_unused_stamps(session);
 }
 
 void remember_call(Session& session, const Event& event, const effects::Plan& plan,
@@ -74,7 +87,7 @@ void remember_call(Session& session, const Event& event, const effects::Plan& pl
   if (!files.empty()) session.about_to_make[event.call_id.substr(0, 128)] = std::move(files);
 }
 
-void remember_result(Session& session, const Event& event, Secrets secrets) {
+void remember_result(Session& session, const Event& event, effects::Facts& facts, Secrets secrets) {
   const std::string call = event.call.tool + (event.failed ? " (failed): " : ": ") + event.text;
   keep_last(session.work, sanitised(call, 120, secrets), kCallsKept);
   auto pending = session.about_to_make.extract(event.call_id);
@@ -83,7 +96,35 @@ void remember_result(Session& session, const Event& event, Secrets secrets) {
   if (files.empty() && event.created_file && is_storable(event.text, secrets)) {
     files.push_back(event.text);
   }
-  for (std::string& path : files) keep_last(session.made, std::move(path), kFilesKept);
+  for (std::string& path : files) {
+    session.stamps[path] = facts.entry(path).stamp;
+    std::erase(session.made, path);
+    keep_last(session.made, std::move(path), kFilesKept);
+  }
+  forget_unused_stamps(session);
+}
+
+std::vector<effects::MadeFile> files_made_in(const Session& session) {
+  std::vector<effects::MadeFile> files;
+  for (const auto* paths : {&session.made, &session.made_before}) {
+    for (const std::string& path : *paths) {
+      const auto stamp = session.stamps.find(path);
+      files.push_back({path, stamp == session.stamps.end() ? std::nullopt : std::optional(stamp->second)});
+    }
+  }
+  return files;
+}
+
+void remember_schedules(Session& session, const std::vector<std::string>& prompts) {
+  for (const std::string& prompt : prompts) {
+    std::string digest = digest_of_start(prompt);
+    std::erase(session.scheduled, digest);
+    keep_last(session.scheduled, std::move(digest), kSchedulesKept);
+  }
+}
+
+bool was_scheduled(const Session& session, const Event& prompt) {
+  return std::ranges::count(session.scheduled, digest_of_start(prompt.text)) > 0;
 }
 
 }  // namespace policy

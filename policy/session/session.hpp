@@ -25,17 +25,29 @@ struct Session {
   std::vector<std::string> made_before;
   std::map<std::string, std::vector<std::string>> about_to_make;  // By the call's id.
 
+  // Each of those files as the agent's last write left it. If that has changed, someone else has
+  // written to it.
+  std::map<std::string, uint64_t> stamps;
+
+  std::vector<std::string> scheduled;  // Digests of prompts that the agent has scheduled for itself.
+
   // By settings file, a digest of our hooks in it when the session began.
   std::optional<std::map<std::string, std::string>> registrations;
   std::vector<std::string> told;  // Digests of notices already given.
 };
 
-// Whether a call makes or moves files, so that there is something to remember.
+// Whether a call makes or moves files, or writes to one of the agent's own, so that there is something to remember.
 bool is_memorable(const effects::Plan& plan);
 
 void remember_prompt(Session& session, const Event& event, Secrets secrets);
 void remember_call(Session& session, const Event& event, const effects::Plan& plan,
                    Secrets secrets);
-void remember_result(Session& session, const Event& event, Secrets secrets);
+void remember_result(Session& session, const Event& event, effects::Facts& facts, Secrets secrets);
+
+std::vector<effects::MadeFile> files_made_in(const Session& session);
+
+// A scheduled prompt comes back with nothing to mark it, so it is known by its start.
+void remember_schedules(Session& session, const std::vector<std::string>& prompts);
+bool was_scheduled(const Session& session, const Event& prompt);
 
 }  // namespace policy

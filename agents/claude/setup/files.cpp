@@ -12,6 +12,7 @@
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "text/strings.hpp"
+#include "agents/claude/scopes.hpp"
 
 namespace agents::claude {
 namespace {
@@ -20,10 +21,8 @@ constexpr size_t kLargestFile = size_t{64} << 20;
 constexpr size_t kLargestSettings = size_t{2} << 20;  // Claude Code skips a larger file unread.
 
 #ifdef __APPLE__
-constexpr std::string_view kManagedDirectory = "/Library/Application Support/ClaudeCode";
 constexpr bool kAccentsMatchInAnyForm = true;
 #else
-constexpr std::string_view kManagedDirectory = "/etc/claude-code";
 constexpr bool kAccentsMatchInAnyForm = false;
 #endif
 

@@ -1,0 +1,142 @@
+#include "agents/claude/scopes.hpp"
+
+#include <algorithm>
+
+#include "agents/claude/permissions.hpp"
+#include "effects/path.hpp"
+#include "text/strings.hpp"
+
+namespace agents::claude {
+namespace {
+
+class ScopeReader {
+ public:
+  ScopeReader(const effects::Places& places, effects::Facts& facts) : places_(places), facts_(facts) {}
+
+  void read_file(const std::string& path, const std::string& root) {
+    const effects::Entry::Kind kind = facts_.entry(path).kind;
+    if (kind != effects::Entry::Kind::file && kind != effects::Entry::Kind::link) return;
+    const auto source = facts_.contents(path);
+    if (source) return read_json(*source, path, root);
+    if (kind == effects::Entry::Kind::file) unreadable = path;
+  }
+
+  // Only Linux shows another process's arguments as a file.
+  void read_command_line() {
+    const std::string process = facts_.variable("CLAUDE_PID");
+    if (!text::all_digits(process)) return;
+    const std::string line = facts_.contents("/proc/" + process + "/cmdline").value_or("");
+    std::string_view option;
+    for (std::string_view word : text::split(line, {"\0", 1})) {
+      if (word.starts_with('-')) {
+        option = word.substr(0, word.find('='));
+        word.remove_prefix(std::min(option.size() + 1, word.size()));
+      }
+      if (!word.empty()) read_option(option, std::string(word));
+    }
+  }
+
+  std::vector<PermissionRule> rules;
+  std::vector<std::string> folders;
+  std::string unreadable;  // A file that may hold rules.
+
+ private:
+  void read_option(std::string_view option, const std::string& value) {
+    if (option == "--add-dir") add_folder(value);
+    if (option == "--settings" && text::trim(value).starts_with('{')) {
+      read_json(value, "--settings", places_.project);
+    } else if (option == "--settings") {
+      const std::string path = effects::normal_path(places_.project, value);
+      read_file(path, effects::parent_of(path));
+    }
+    if (option != "--disallowedTools" && option != "--disallowed-tools") return;
+    // Rules are separated by commas or spaces, outside their parentheses.
+    std::string rule;
+    int depth = 0;
+    for (const char c : value + ' ') {
+      depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+      if (depth > 0 || (c != ' ' && c != ',')) {
+        rule += c;
+      } else if (!rule.empty()) {
+        rules.push_back({std::exchange(rule, ""), std::string(option), places_.project});
+      }
+    }
+  }
+
+  void read_json(std::string_view source, const std::string& name, const std::string& root) {
+    // Most files have none of these, and every call pays for parsing. UTF-16 has a NUL.
+    if (!text::contains_any(source, R"("deny" "ask" "additionalDirectories" \u00)") && !text::contains(source, '\0')) return;
+    const auto settings = text::parse_json(text::without_bom(source));
+    if (!settings) return static_cast<void>(unreadable = name);
+    const Json& permissions = text::field(*settings, "permissions");
+    for (const char* list : {"deny", "ask"}) {
+      for (std::string& rule : text::strings_field(permissions, list)) rules.push_back({std::move(rule), name, root});
+    }
+    for (const std::string& folder : text::strings_field(permissions, "additionalDirectories")) add_folder(folder);
+  }
+
+  void add_folder(const std::string& typed) {
+    folders.push_back(typed == "~" || typed.starts_with("~/") ? effects::normal_path("/", places_.home + typed.substr(1))
+                                              : effects::normal_path(places_.project, typed));
+  }
+
+  const effects::Places& places_;
+  effects::Facts& facts_;
+};
+
+// Claude Code takes the user's shell if that is bash or zsh, and otherwise prefers zsh.
+effects::Dialect dialect_of(effects::Facts& facts) {
+  for (const char* name : {"CLAUDE_CODE_SHELL", "SHELL"}) {
+    const std::string shell(effects::base_name(facts.variable(name)));
+    if (text::contains(shell, "zsh")) return effects::Dialect::zsh;
+    if (text::contains(shell, "bash")) return effects::Dialect::bash;
+  }
+  for (const char* path : {"/bin/zsh", "/usr/bin/zsh", "/usr/local/bin/zsh", "/opt/homebrew/bin/zsh"}) {
+    const effects::Entry::Kind kind = facts.entry(path).kind;
+    if (kind == effects::Entry::Kind::file || kind == effects::Entry::Kind::link) return effects::Dialect::either;
+  }
+  return effects::Dialect::bash;
+}
+
+}  // namespace
+
+
+
+policy::AgentSettings settings_for(const policy::Event& event, const effects::Places& places, effects::Facts& facts) {
+  ScopeReader scopes(places, facts);
+  for (const char* name : {"/settings.json", "/remote-settings.json"}) scopes.read_file(places.agent + name, places.agent);
+  // A session in a subfolder also takes the settings at the top of the repository.
+  for (std::string folder = places.project; !effects::is_within(places.home, folder) || folder == places.project; folder = effects::parent_of(folder)) {
+    for (const char* name : {"/.claude/settings.json", "/.claude/settings.local.json"}) scopes.read_file(folder + name, folder);
+    if (folder == "/" || facts.entry(folder + "/.git").kind != effects::Entry::Kind::missing) break;
+  }
+  if (const std::string managed(kManagedDirectory); facts.entry(managed).kind != effects::Entry::Kind::missing) {
+    scopes.read_file(managed + "/managed-settings.json", managed);
+    const std::string fragments = managed + "/managed-settings.d";
+    for (const std::string& name : facts.children(fragments).value_or(std::vector<std::string>())) {
+      if (name.ends_with(".json")) scopes.read_file(effects::join_path(fragments, name), managed);
+    }
+  }
+  scopes.read_command_line();
+
+  const bool shell = event.call.kind == effects::ToolCall::Kind::shell;
+  return {shell ? dialect_of(facts) : effects::Dialect::bash, std::move(scopes.folders),
+          [rules = std::move(scopes.rules), unreadable = std::move(scopes.unreadable), cwd = event.cwd, &facts](
+              const effects::ToolCall& call, const effects::Plan& plan) -> std::string {
+            if (!unreadable.empty()) return plan.layout.display(unreadable) + " may hold rules, and is not JSON in UTF-8 of at most 1 MiB.";
+            for (const PermissionRule& rule : rules) {
+              if (covers(rule, call, plan, cwd, facts)) return rule.text + " in " + plan.layout.display(rule.source) + " covers it.";
+            }
+            return "";
+          }};
+}
+
+std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts) {
+  const auto source = facts.contents(places.project + "/.claude/scheduled_tasks.json");
+  const Json stored = text::parse_json(source.value_or("")).value_or(Json());
+  std::vector<std::string> prompts;
+  for (const Json& task : text::field(stored, "tasks")) prompts.push_back(text::string_field(task, "prompt"));
+  return prompts;
+}
+
+}  // namespace agents::claude
