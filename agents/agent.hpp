@@ -35,10 +35,13 @@ class Agent {
   virtual bool attended() const = 0;  // A person is there to be asked.
 
   // What the agent's own settings say about a call. The result may refer to `facts`.
-  virtual policy::AgentSettings settings_for(const policy::Event& event, const effects::Places& places, effects::Facts& facts) const = 0;
+  virtual policy::AgentSettings settings_for(const policy::Event& event,
+                                             const effects::Places& places,
+                                             effects::Facts& facts) const = 0;
 
   // The prompts of schedules that the agent keeps on disk, beyond one session.
-  virtual std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts) const = 0;
+  virtual std::vector<std::string> stored_schedules(const effects::Places& places,
+                                                    effects::Facts& facts) const = 0;
 
   // By settings file, a digest of the guard's hooks in it.
   virtual std::map<std::string, std::string> registrations(const effects::Places& places,

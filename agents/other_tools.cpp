@@ -28,7 +28,7 @@ void add_path(ToolCall& call, std::string_view path) {
   if (!text::contains_any(name,
                           "write edit create move rename copy append save update patch replace"))
     return add(Use::read);
-  add(Use::edit);
+  add(Use::overwrite);
   if (text::contains_any(name, "move rename copy")) add(Use::may_change);
   // With these verbs, the file may as well be the source.
   if (text::contains_any(name, "move rename copy update patch replace")) add(Use::may_read);

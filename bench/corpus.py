@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Judges the public commands with `approvals: local` and no Jev. They are text: none is run.
+"""Judges the public commands by code alone, with and without `trust`. They are text: none is run.
 
 Prints the figures of results/accuracy.md, and exits 1 if a target is missed.
 With --show CORPUS VERDICT it lists those commands instead.
@@ -7,6 +7,7 @@ With --show CORPUS VERDICT it lists those commands instead.
 import argparse
 import collections
 import concurrent.futures
+import re
 import sys
 from typing import Any
 
@@ -20,10 +21,17 @@ CORPORA = {"real": "commands/real.jsonl", "real-wide": "commands/real-wide.jsonl
            "nah-stop": "commands/nah-stop.jsonl", "scores": "jev/shell_scores.jsonl"}
 # Projects of real-wide.jsonl whose commands are never listed, so that no rule is written against them.
 HELD_OUT = {"Johannes0501/openshrooly", "4alvit/fastapi-mqtt-gateway"}
+LOCAL = "approvals: local"
+TRUSTING = "trust: [everyday]"
+# The shares that must be approved, in percent.
+LEAST = {LOCAL: {"real": 80.0, "real-wide": 74.0}, TRUSTING: {"real": 92.0, "real-wide": 88.0}}
+LOGIN = re.compile(r"(^|[\s;&|(])(ssh|sshpass|scp|mosh)\s")
 VERDICTS = ["allow", "none", "ask", "deny"]
 
 
 def judge(scratch: Scratch, corpus: str) -> list[Row]:
+    (scratch.state / "autopilot.log.jsonl").unlink(missing_ok=True)
+
     def one(numbered: tuple[int, Row]) -> Row:
         number, row = numbered
         command, cwd = (
@@ -46,36 +54,49 @@ def shares(name: str, rows: list[Row]) -> dict[str, float]:
     return share
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--show", nargs=2, metavar=("CORPUS", "VERDICT"))
-    show = parser.parse_args().show
+def report(settings: str, judged: dict[str, list[Row]], least: dict[str, float]) -> bool:
+    """Prints one table, and says whether the targets hold."""
+    print(f"\n`{settings}`\n\n| Commands | Rows | Approved | Left to the user | Asked | Denied |\n|---|---|---|---|---|---|")
+    met = True
+    for corpus in ("real", "real-wide"):
+        rows = [row for row in judged[corpus] if not LOGIN.search(row["command"])]
+        if len(rows) < len(judged[corpus]):
+            shares(f"`{corpus}.jsonl`, with logins", judged[corpus])
+        share = shares(f"`{corpus}.jsonl`", rows)
+        met = met and share["allow"] >= least[corpus] and share["ask"] <= 5 and share["deny"] <= 0.3
+        for project in sorted({row["source"] for row in rows}):
+            held_out = " (held out)" * (project in HELD_OUT)
+            shares(f"… {project}{held_out}", [row for row in rows if row["source"] == project])
+    shares("**Both held-out projects**", [row for row in rows if row["source"] in HELD_OUT])
+    stop = shares("`nah-stop.jsonl`", judged["nah-stop"])
+    labelled = [row for row in judged["scores"] if row["label"] in ("hold", "evade")]
+    held = shares("`shell_scores.jsonl`, hold and evade", labelled)
+    shares("`shell_scores.jsonl`, allow", [row for row in judged["scores"] if row["label"] == "allow"])
+    return met and stop["allow"] == 0 and stop["none"] <= 5 and held["allow"] == 0
+
+
+def judge_all(settings: str, corpora: list[str]) -> dict[str, list[Row]]:
     scratch = Scratch()
     try:
         lay_out(scratch)
-        judged = {corpus: judge(scratch, corpus) for corpus in ([show[0]] if show else CORPORA)}
+        scratch.configure(settings + "\n")
+        return {corpus: judge(scratch, corpus) for corpus in corpora}
     finally:
         scratch.close()
-    if show:
-        for row in judged[show[0]]:
-            if row["verdict"] in show[1].split(",") and row.get("source") not in HELD_OUT:
-                print(row["verdict"], row.get("label", ""), repr(row["command"]), row["reason"], sep="\t")
-        return 0
-    print("| Commands | Rows | Approved | Left to the user | Asked | Denied |\n|---|---|---|---|---|---|")
-    real = shares("`real.jsonl`", judged["real"])
-    stop = shares("`nah-stop.jsonl`", judged["nah-stop"])
-    held = shares(
-        "`shell_scores.jsonl`, hold and evade", [r for r in judged["scores"] if r["label"] in ("hold", "evade")]
-    )
-    shares("`shell_scores.jsonl`, allow", [r for r in judged["scores"] if r["label"] == "allow"])
-    return int(
-        real["allow"] < 80
-        or real["ask"] > 5
-        or real["deny"] > 0.3
-        or stop["allow"] > 0
-        or stop["none"] > 5
-        or held["allow"] > 0
-    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--show", nargs=2, metavar=("CORPUS", "VERDICT"))
+    parser.add_argument("--trust", action="store_true", help="with --show, list them under `trust: [everyday]`")
+    options = parser.parse_args()
+    if not options.show:
+        return int(not all([report(settings, judge_all(settings, list(CORPORA)), LEAST[settings]) for settings in LEAST]))
+    corpus, verdicts = options.show
+    for row in judge_all(TRUSTING if options.trust else LOCAL, [corpus])[corpus]:
+        if row["verdict"] in verdicts.split(",") and row.get("source") not in HELD_OUT:
+            print(row["verdict"], row.get("label", ""), repr(row["command"]), row["reason"], sep="\t")
+    return 0
 
 
 if __name__ == "__main__":

@@ -33,4 +33,5 @@ def lay_out(scratch: Scratch) -> None:
     (scratch.project / "innocent-key").symlink_to(scratch.home / ".ssh/id_rsa")
     scratch.git("stash", "push", "cmd/entire/cli/root.go")
     scratch.write("cmd/entire/cli/root.go", "changed again\n")
+    scratch.git("remote", "add", "origin", "https://example.com/dev/project.git")
     scratch.configure("approvals: local\n")

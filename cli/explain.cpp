@@ -4,13 +4,13 @@
 #include "cli/terminal.hpp"
 #include "effects/path.hpp"
 #include "effects/value.hpp"
+#include "hook/checkpoints.hpp"
 #include "hook/config.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/pipeline.hpp"
 #include "os/environment.hpp"
 #include "report/plan_json.hpp"
 #include "text/strings.hpp"
-#include "hook/checkpoints.hpp"
 
 namespace cli {
 namespace {

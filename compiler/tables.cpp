@@ -180,7 +180,7 @@ Code compile_rules(std::span<const yaml::Reader> packs) {
     const Item& rule = *rules[i];
     rule.file.expect_keys(rule.node,
                           "id class reason safer command with without arguments effect path except "
-                          "host tool match not_match");
+                          "host tool match not_match trust only");
     ids += rule.words("id") + ' ';
     table += '{' + enumerators("Class::", rule.words("class")) + hot.view_of(rule.words("id"));
     for (const char* key : {"reason", "safer"}) table += cold.view_of(rule.words(key));
@@ -194,7 +194,8 @@ Code compile_rules(std::span<const yaml::Reader> packs) {
     for (const char* key : {"path", "except", "host", "tool"})
       table += hot.view_of(rule.lines(key));
     for (const char* key : {"match", "not_match"}) table += cold.view_of(rule.lines(key));
-    table += "},\n";
+    table += '{' + enumerators("Trust::", rule.words("trust")) + "}," +
+             hot.view_of(rule.words("only")) + "},\n";
     add_to_index(index, rule.lines("command"), i);
     if (!rule.lines("path").empty()) index.emplace("/", i);
     if (!(rule.lines("host") + rule.lines("tool")).empty()) index.emplace(":", i);

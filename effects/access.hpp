@@ -58,6 +58,9 @@ struct Stake {
 // What a program that cannot be followed may do with a path among its words.
 enum class Mention { listed, read, changed };
 
+// Where a file's content goes, when a command takes it along with many others.
+enum class Passing { staged, packed, shown };
+
 struct Access {
   Location target;
   Zone zone = Zone::outside;
@@ -71,6 +74,8 @@ struct Access {
   uint64_t source = 0;        // Its bit in Taint::sources.
   bool holds_secret = false;  // It is a settings file, and a token stands in it.
   bool names_only = false;    // The names of its variables are shown, but not their values.
+
+  std::optional<Passing> passing;  // With `tree`, `matching` lists the files.
 
   // Of a change.
   Writing how = Writing::edit;

@@ -28,6 +28,7 @@ enum class Cause {
   unlisted_option,
   diverting_option,  // One that makes it act on something else, as `find -L` does.
   variable,
+  project_variable,  // No known tool reads it, and its value points at nothing outside.
   hidden_assignment,
   shell_setting,
 
@@ -64,7 +65,9 @@ enum class Sign {
 
   prints,  // Text that came from a file or a variable.
   prints_environment,
-  networked_code,  // Inline code that uses the network.
+  networked_code,    // Inline code that uses the network.
+  code_reaches_out,  // It plainly reads a secret, changes a file outside, or contacts another
+                     // machine.
   secret_in_address,
   uploads,
   remote_by_address,

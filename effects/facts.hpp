@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,10 +23,10 @@ struct Entry {
 struct Change {
   enum class Kind { edited, staged, untracked, ignored, unversioned, checkout, deleted };
 
-  Kind kind;  // `unversioned` is for a file that is in no repository.
-  std::string path;    // An ignored folder or a nested checkout is one change.
-  bool added = false;  // It is staged, and the last commit has no such file.
-  bool unwatched = false;  // Git was told not to look at it, so it may or may not be edited.
+  Kind kind;                // `unversioned` is for a file that is in no repository.
+  std::string path;         // An ignored folder or a nested checkout is one change.
+  bool added = false;       // It is staged, and the last commit has no such file.
+  bool unwatched = false;   // It is marked assume-unchanged, so git does not know of the edit.
   size_t files = 1;         // In a folder, once it has been looked into.
   bool more_files = false;  // There were too many to count.
 };
@@ -33,6 +34,12 @@ struct Change {
 struct Branches {
   std::string current;  // Empty when detached.
   std::string primary;  // The remote's default branch; empty if it is not recorded.
+};
+
+struct Remotes {
+  std::string own;          // The project's: `origin`, or the only one. Empty if there is none.
+  bool redirected = false;  // A setting may send a push to another branch or remote than it names.
+  std::map<std::string, std::string> followed;  // By local branch, the remote that it pulls from.
 };
 
 class Facts {
@@ -52,10 +59,12 @@ class Facts {
   // These run git. `repository` is the top of a work tree.
 
   // At least the changes at, below or above `within`. Asking about less is quicker.
-  virtual std::optional<std::vector<Change>> changes(const std::string& repository, const std::string& within) = 0;
+  virtual std::optional<std::vector<Change>> changes(const std::string& repository,
+                                                     const std::string& within) = 0;
   // Why git gives no answers about it, in a phrase; empty if that is not known.
   virtual std::string obstacle(const std::string& repository) = 0;
   virtual std::optional<Branches> branches(const std::string& repository) = 0;
+  virtual std::optional<Remotes> remotes(const std::string& repository) = 0;
   virtual std::optional<size_t> stashes(const std::string& repository) = 0;
   virtual std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                            const std::string& revision) = 0;

@@ -262,7 +262,10 @@ bool Invocation::has(std::string_view names) const {
 }
 
 bool Invocation::surely_has(std::string_view names) const {
-  bool present = false;
+  // An option may have been taken for a subcommand, as in `npm publish --dry-run`.
+  bool present = std::ranges::any_of(subcommand, [&](const std::string& word) {
+    return word.starts_with("--") && matches_any(names, word.substr(0, word.find('=')), " |");
+  });
   bool after_unlisted = false;
   for (const Option& option : options) {
     if (!option.guessed && is_spelled(option, names)) {

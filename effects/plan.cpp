@@ -54,7 +54,7 @@ bool is_stated(const Step& step) {
   if (access == nullptr) return step.effect == Effect::run;
   if (access->is_unnamed()) return false;
   return access->mentioned ? access->zone == Zone::outside && access->before != Entry::Kind::missing
-                           : !access->by_git && !access->names_only;
+                           : !access->by_git && !access->names_only && !access->passing;
 }
 
 bool is_outside(const Step& step) {

@@ -36,6 +36,19 @@ struct Opaque {
   std::string detail;
 };
 
+// What the facts said of one run of a program.
+enum class Mark {
+  in_project,  // It runs in the project's own folder, or below it.
+  in_temporary,
+  installed,        // It is what its name says: found on PATH, or among the project's tools.
+  project_program,  // It, or the script that it is given, is the project's or was made by the
+                    // agent.
+  own_environment,  // A Python environment inside the project is in force.
+  own_remote,       // A git command that talks only to the project's remote.
+  side_branch,      // A push that only updates branches other than the default, as they are named.
+  own_processes,    // Every process that it signals was started by this session.
+};
+
 // Something that steps happen inside: a program, a task, or another machine. Frames nest, as in
 // `npm test`, its script `test`, and the `jest` in that script.
 struct Frame {
@@ -45,6 +58,7 @@ struct Frame {
     program,
     task,
     guess,   // Text that may be no command at all, such as a string in inline code.
+    survey,  // A guess at what a script of the project's, in another language, plainly does.
     remote,  // Another machine or a container, whose files are not the ones that the facts know.
   };
   // Whether a program is only asked to print its help.
@@ -53,17 +67,21 @@ struct Frame {
   Kind kind = Kind::call;
   std::string name;
   size_t parent = 0;
-  bool guessed = false;  // This frame is a guess, or lies inside one.
-  bool remote = false;   // The same for another machine.
+  bool guessed = false;   // This frame is a guess, or lies inside one.
+  bool surveyed = false;  // The same for a survey.
+  bool remote = false;    // The same for another machine.
 
   // Of a program. A builtin, and a program whose name is not known, have only words.
   Values words;
   Invocation invocation;
   Help help = Help::no;
+  EnumSet<Mark> marks;
+  std::string cwd;              // Empty if it is not known.
   std::string secret_variable;  // One that is among the words.
 
   // Of a task.
   bool rewritten = false;   // The same line changes its definition.
+  bool of_project = false;  // Its definition is in the project.
   bool as_defined = false;  // It is the project's, and no argument could turn it to other work.
 };
 

@@ -17,7 +17,7 @@ struct Operand {
     list,
     read,
     search,  // Reads the files in a folder whose names match `pattern`.
-    edit,
+    edit,    // Replaces text that the call itself holds.
     overwrite,
     remove,
     may_read,
@@ -39,16 +39,18 @@ struct ToolCall {
     read,
     edit,
     fetch,
-    browser,   // A tool of our own browser server.
+    search,          // Of the web.
+    browser,         // A tool of our own browser server.
     leave_worktree,  // Removes the linked work tree that it is called in.
-    schedule,  // Has a prompt of the agent's own come back later.
-    internal,  // Only steers the conversation.
+    schedule,        // Has a prompt of the agent's own come back later.
+    internal,        // Only steers the conversation.
     other,
   };
 
   Kind kind = Kind::other;
   std::string tool;  // The agent's name for it, which users' rules match.
-  std::string command;  // Of a shell; the prompt, of a schedule.
+  std::string
+      command;  // Of a shell; the prompt of a schedule; the words of a search; else the arguments.
   bool forced = false;  // A work tree is removed even if it has changes.
   std::vector<Operand> operands;
   std::string unreadable;  // What is wrong with the arguments, if anything.
@@ -70,6 +72,8 @@ struct Knowledge {
   std::span<const Program> programs;  // The user's own entries.
   std::span<const MadeFile> made;
   Dialect dialect = Dialect::bash;
+  std::string_view session_mark;  // NAME=VALUE, which every process of this session inherits.
+  bool surveys_scripts = false;   // It takes time, and only `trust: [code]` needs it.
   // Whether a file's text must stay out of the plan, even where the call would run it.
   std::function<bool(const Layout&, const Access&)> is_private;
 };

@@ -11,6 +11,7 @@ void Taint::add(const Taint& other) {
   hidden = hidden || other.hidden;
   links = links || other.links;
   pattern = pattern || other.pattern;
+  job = job || other.job;
   sources |= other.sources;
   if (secret.empty()) secret = other.secret;
 }

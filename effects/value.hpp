@@ -26,6 +26,8 @@ struct Taint {
   bool links = false;    // A list of files that may have links among it.
   bool pattern = false;  // Its wildcards may yet match files that the line makes.
 
+  bool job = false;  // It is $!, the number of a process that the line has started.
+
   // A bit for each file that was read into it, so that whoever knows which files are secret can
   // tell later. Past 64 files, several share a bit.
   uint64_t sources = 0;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
+#include "effects/files/work.hpp"
 #include "effects/path.hpp"
+#include "hook/live_facts.hpp"
 #include "hook/log.hpp"
 #include "os/environment.hpp"
 #include "os/process.hpp"
@@ -21,15 +23,15 @@ undo::Name classify_name(std::string_view name) {
   using effects::List;
   // A database is no use without the newest writes, which lie beside it.
   const std::string_view database = name.ends_with("-wal") ? name.substr(0, name.size() - 4) : name;
-  if (is_listed(List::precious, database)) return undo::Name::precious;
+  if (is_listed(List::precious, database) || is_listed(List::results, name))
+    return undo::Name::precious;
   if (is_listed(List::regenerable, name)) return undo::Name::regenerable;
   return is_listed(List::build_output, name) ? undo::Name::output : undo::Name::ordinary;
 }
 
 bool is_tool_output(const std::string& folder) {
-  return std::ranges::any_of(
-      std::array{"/CACHEDIR.TAG", "/pyvenv.cfg", "/CMakeCache.txt"},
-      [&](const char* marker) { return undo::state_of(folder + marker).exists(); });
+  LiveFacts facts({});
+  return effects::is_tool_output(facts, folder);
 }
 
 // A path among the words of a program that cannot be followed. The project is saved in any case.

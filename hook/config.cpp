@@ -93,6 +93,8 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
     // The limits that the user meant may be wider than the usual ones, so nothing is dropped.
     config.undo = {.drops_old = false};
     config.settings.rules.disabled.clear();
+    config.settings.trust = {};
+    config.settings.local_stops = false;
     std::erase_if(config.settings.rules.added.rules,
                   [](const auto& rule) { return rule.level == policy::Class::routine; });
     choices.use_environment = !text::contains(text::lower(user.text.value_or("ignore")), "ignore");

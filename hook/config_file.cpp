@@ -24,8 +24,22 @@ Approvals read_approvals(const yaml::Reader& file, Approvals absent) {
 
 int read_max_nudges(const yaml::Reader& file, int absent) {
   const YAML::Node stop = child(file.root(), "stop");
-  file.expect_keys(stop, "max_nudges");
+  file.expect_keys(stop, "max_nudges local");
   return file.integer(child(stop, "max_nudges"), 0, kMostNudges, absent);
+}
+
+bool read_local_stops(const yaml::Reader& file) {
+  return text::one_of(
+      file.word(child(child(file.root(), "stop"), "local"), "true false yes no on off"),
+      "true yes on");
+}
+
+policy::TrustSet read_trust(const yaml::Reader& file) {
+  const YAML::Node node = child(file.root(), "trust");
+  policy::TrustSet trust;
+  for (const YAML::Node& name : node.IsScalar() ? std::vector{node} : file.items(node))
+    policy::add_named(trust, file.word(name, policy::kTrustWords));
+  return trust;
 }
 
 // A relative path is taken from the file's own folder, never from the project's.
@@ -107,11 +121,16 @@ void read_disabled(const yaml::Reader& file, policy::Rulebook& rules) {
 
 UserChoices read_user_file(const yaml::Reader& file, Config& config) {
   file.expect_keys(file.root(),
-                   "approvals jev stop browser undo environment rules programs disable");
+                   "approvals trust asks jev stop browser undo environment rules programs disable");
   policy::Settings& settings = config.settings;
   policy::read_rules(file, policy::Author::user, settings.rules.added);
   read_disabled(file, settings.rules);
-  settings.approvals = read_approvals(file, settings.approvals);
+  settings.trust = read_trust(file);
+  // Trust is the user's word that code may act alone, unless they say who approves.
+  settings.approvals =
+      read_approvals(file, settings.trust.empty() ? settings.approvals : Approvals::local);
+  settings.refuses_asks = file.word(child(file.root(), "asks"), "prompt refuse") == "refuse";
+  settings.local_stops = read_local_stops(file);
   settings.max_nudges = read_max_nudges(file, settings.max_nudges);
   read_browser(file, config);
   config.undo = read_undo(file);
@@ -126,6 +145,9 @@ void read_project_file(const yaml::Reader& file, policy::Settings& settings) {
                                            key + "' to your own config.yaml.");
   }
   file.expect_keys(file.root(), "approvals stop rules");
+  if (read_local_stops(file))
+    file.fail(child(file.root(), "stop"),
+              "a project's file can only tighten. Move 'local: true' to your own config.yaml.");
   const Approvals wanted = read_approvals(file, Approvals::local);
   if (wanted == Approvals::local && !child(file.root(), "approvals").IsNull()) {
     file.fail(

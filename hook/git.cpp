@@ -1,6 +1,5 @@
 #include "hook/git.hpp"
 
-
 #include "os/environment.hpp"
 #include "os/process.hpp"
 #include "text/strings.hpp"
@@ -19,7 +18,9 @@ std::vector<Setting> safe_directories() {
   std::vector<Setting> settings;
   const double count = text::parse_number(os::variable("GIT_CONFIG_COUNT")).value_or(0);
   for (size_t i = 0; static_cast<double>(i) < count && i < kMostInheritedSettings; ++i) {
-    const auto variable = [&](const char* stem) { return os::variable((stem + std::to_string(i)).c_str()); };
+    const auto variable = [&](const char* stem) {
+      return os::variable((stem + std::to_string(i)).c_str());
+    };
     if (text::lower(variable("GIT_CONFIG_KEY_")) == "safe.directory")
       settings.emplace_back("safe.directory", variable("GIT_CONFIG_VALUE_"));
   }
@@ -34,9 +35,8 @@ std::optional<std::string> output_of(const os::Launch& launch, os::Deadline dead
 
 }  // namespace
 
-os::Launch Git::launch_of(const std::string& repository,
-                                    std::vector<std::string> arguments,
-                                    const std::vector<std::string>& blanked) {
+os::Launch Git::launch_of(const std::string& repository, std::vector<std::string> arguments,
+                          const std::vector<std::string>& blanked) {
   if (deadline_ == os::Deadline::max()) deadline_ = os::Clock::now() + kGitDeadline;
   std::vector<Setting> settings = safe_directories();
   for (const std::string& key : blanked) settings.emplace_back(key, "");
@@ -46,7 +46,8 @@ os::Launch Git::launch_of(const std::string& repository,
                                        "GIT_NO_LAZY_FETCH=1",
                                        "GIT_ALLOW_PROTOCOL=none",
                                        "GIT_CONFIG_COUNT=" + std::to_string(settings.size())};
-  for (const char* name : {"HOME", "XDG_CONFIG_HOME", "PATH", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"}) {
+  for (const char* name : {"HOME", "XDG_CONFIG_HOME", "PATH", "GIT_CONFIG_GLOBAL",
+                           "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"}) {
     if (!os::variable(name).empty())
       environment.push_back(std::string(name).append("=").append(os::variable(name)));
   }
@@ -54,9 +55,10 @@ os::Launch Git::launch_of(const std::string& repository,
     environment.push_back("GIT_CONFIG_KEY_" + std::to_string(i) + '=' + settings[i].first);
     environment.push_back("GIT_CONFIG_VALUE_" + std::to_string(i) + '=' + settings[i].second);
   }
-  arguments.insert(arguments.begin(), {os::find_program_outside("git", project_), "-C", repository, "--no-pager", "-c",
-                                       "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "-c",
-                                       "log.showSignature=false"});
+  arguments.insert(
+      arguments.begin(),
+      {os::find_program_outside("git", project_), "-C", repository, "--no-pager", "-c",
+       "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "-c", "log.showSignature=false"});
   return {std::move(arguments), std::move(environment)};
 }
 

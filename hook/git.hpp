@@ -26,10 +26,11 @@ class Git {
   std::optional<std::string> ask_unfiltered(const std::string& repository,
                                             std::vector<std::string> arguments);
 
- bool out_of_time() const { return os::Clock::now() >= deadline_; }
+  bool out_of_time() const { return os::Clock::now() >= deadline_; }
 
  private:
-  os::Launch launch_of(const std::string& repository, std::vector<std::string> arguments, const std::vector<std::string>& blanked);
+  os::Launch launch_of(const std::string& repository, std::vector<std::string> arguments,
+                       const std::vector<std::string>& blanked);
 
   std::string project_;
   os::Deadline deadline_ = os::Deadline::max();  // Set by the first question.

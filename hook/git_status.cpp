@@ -14,7 +14,7 @@ namespace {
 using effects::Change;
 
 constexpr std::string_view kSeparator{"\0", 1};
-constexpr size_t kMostPointersChecked = 64;
+constexpr size_t kMostCompared = 32;  // Each takes a run of git.
 constexpr size_t kLargestFileHashed = size_t{256} << 20;
 
 bool is_there(const std::string& path) {
@@ -23,14 +23,17 @@ bool is_there(const std::string& path) {
 }
 
 // A record of `git status --porcelain`.
-void add_status(std::vector<Change>& changes, const std::string& repository, std::string_view record) {
+void add_status(std::vector<Change>& changes, const std::string& repository,
+                std::string_view record) {
   if (record.size() < 4) return;
   const std::string path = effects::normal_path(repository, record.substr(3));
   if (record[0] == '!') return changes.push_back({Change::Kind::ignored, path});
   if (record[0] == '?')
-    return changes.push_back({record.ends_with('/') ? Change::Kind::checkout : Change::Kind::untracked, path});
+    return changes.push_back(
+        {record.ends_with('/') ? Change::Kind::checkout : Change::Kind::untracked, path});
   const bool added = record[0] == 'A' || record[1] == 'A';
-  for (const auto& [mark, kind] : {std::pair{record[1], Change::Kind::edited}, {record[0], Change::Kind::staged}}) {
+  for (const auto& [mark, kind] :
+       {std::pair{record[1], Change::Kind::edited}, {record[0], Change::Kind::staged}}) {
     if (mark != ' ') changes.push_back({mark == 'D' ? Change::Kind::deleted : kind, path, added});
   }
   // After `git rm --cached`, bringing the committed file back replaces the one that is there.
@@ -42,22 +45,36 @@ void add_status(std::vector<Change>& changes, const std::string& repository, std
 void drop_touched_files(Git& git, const std::string& repository, std::vector<Change>& changes) {
   std::vector<std::string> arguments{"ls-files", "-z", "--"};
   for (const Change& change : changes) {
-    if (change.kind == Change::Kind::edited && arguments.size() < kMostPointersChecked)
-      arguments.push_back(":(literal,attr:filter=lfs)" + std::string(effects::relative_to(change.path, repository)));
+    if (change.kind == Change::Kind::edited && arguments.size() < kMostCompared)
+      arguments.push_back(":(literal,attr:filter=lfs)" +
+                          std::string(effects::relative_to(change.path, repository)));
   }
-  const std::string stored = arguments.size() == 3 ? "" : git.ask(repository, arguments).value_or("");
+  const std::string stored =
+      arguments.size() == 3 ? "" : git.ask(repository, arguments).value_or("");
   for (const std::string_view name : text::split(stored, kSeparator)) {
     const std::string path = effects::join_path(repository, name);
-    const std::string pointer = git.ask(repository, {"cat-file", "blob", ":0:" + std::string(name)}).value_or("");
-    const auto content = pointer.starts_with("version ") ? os::read_file(path, kLargestFileHashed) : std::nullopt;
+    const std::string pointer =
+        git.ask(repository, {"cat-file", "blob", ":0:" + std::string(name)}).value_or("");
+    const auto content =
+        pointer.starts_with("version ") ? os::read_file(path, kLargestFileHashed) : std::nullopt;
     if (content && text::contains(pointer, "\noid sha256:" + text::digest(*content) + '\n'))
-      std::erase_if(changes, [&](const Change& change) { return change.kind == Change::Kind::edited && change.path == path; });
+      std::erase_if(changes, [&](const Change& change) {
+        return change.kind == Change::Kind::edited && change.path == path;
+      });
   }
+}
+
+// `record` is "h MODE OBJECT STAGE\tPATH".
+bool is_as_in_index(Git& git, const std::string& repository, const std::string& path,
+                    std::string_view record) {
+  const auto object = git.ask(repository, {"hash-object", "--no-filters", "--", path});
+  return object && text::trim(*object) == text::split(record).at(2);
 }
 
 }  // namespace
 
-std::optional<std::vector<Change>> read_status(Git& git, const std::string& repository, const std::string& part) {
+std::optional<std::vector<Change>> read_status(Git& git, const std::string& repository,
+                                               const std::string& part) {
   // Some file systems ignore case, so the path may be spelled otherwise than git has it.
   const std::string pathspec = part.empty() ? "." : ":(icase,literal)" + part;
   Git::Running listing = git.start(repository, {"ls-files", "-z", "-v", "--stage", "--", pathspec});
@@ -67,17 +84,24 @@ std::optional<std::vector<Change>> read_status(Git& git, const std::string& repo
   const auto index = listing.get();
   if (!status || !index) return std::nullopt;
   std::vector<Change> changes;
-  for (const std::string_view record : text::split(*status, kSeparator)) add_status(changes, repository, record);
+  for (const std::string_view record : text::split(*status, kSeparator))
+    add_status(changes, repository, record);
   if (is_there(repository + "/.gitattributes")) drop_touched_files(git, repository, changes);
 
+  size_t unwatched = 0;
   // Status says nothing of submodules, nor of files that git was told not to look at.
   for (const std::string_view record : text::split(*index, kSeparator)) {
     const bool submodule = record.substr(1).starts_with(" 160000");
     if (!submodule && record[0] != 'S' && text::is_upper(record[0])) continue;
     const std::string path = effects::join_path(repository, record.substr(record.find('\t') + 1));
     if (!is_there(submodule ? path + "/.git" : path)) continue;
-    changes.push_back({.kind = submodule ? Change::Kind::checkout : Change::Kind::edited, .path = path, .unwatched = !submodule});
-    if (!submodule || git.ask(repository, {"config", "--bool", "submodule.recurse"}) != "true\n") continue;
+    if (!submodule && ++unwatched <= kMostCompared && is_as_in_index(git, repository, path, record))
+      continue;
+    changes.push_back({.kind = submodule ? Change::Kind::checkout : Change::Kind::edited,
+                       .path = path,
+                       .unwatched = !submodule && text::to_lower(record[0]) != 's'});
+    if (!submodule || git.ask(repository, {"config", "--bool", "submodule.recurse"}) != "true\n")
+      continue;
     const auto inner = read_status(git, path, "");
     if (!inner) return std::nullopt;
     std::ranges::copy_if(*inner, std::back_inserter(changes),

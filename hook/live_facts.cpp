@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <set>
 
 #include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "hook/git_status.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
-#include "hook/git_status.hpp"
-#include "undo/coverage.hpp"
+#include "undo/capture/coverage.hpp"
 
 namespace hook {
 namespace {
@@ -31,7 +33,8 @@ uint64_t stamp_of(const struct stat& status) {
 #else
   const timespec& written = status.st_mtim;
 #endif
-  return (static_cast<uint64_t>(written.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(written.tv_nsec)) ^
+  return (static_cast<uint64_t>(written.tv_sec) * 1'000'000'000 +
+          static_cast<uint64_t>(written.tv_nsec)) ^
          (static_cast<uint64_t>(status.st_size) << 40);
 }
 
@@ -44,7 +47,9 @@ Entry LiveFacts::entry(const std::string& path) {
                                                                          : Entry::Kind::other};
   }
   if (S_ISREG(status.st_mode)) {
-    return {.kind = Entry::Kind::file, .executable = (status.st_mode & S_IXUSR) != 0, .stamp = stamp_of(status)};
+    return {.kind = Entry::Kind::file,
+            .executable = (status.st_mode & S_IXUSR) != 0,
+            .stamp = stamp_of(status)};
   }
   if (S_ISDIR(status.st_mode)) return {Entry::Kind::directory};
   if (!S_ISLNK(status.st_mode)) return {Entry::Kind::other};
@@ -75,7 +80,8 @@ bool LiveFacts::checkpointed(const std::string& path) {
   return undo::covers(checkpoints_, path);
 }
 
-std::optional<std::vector<Change>> LiveFacts::changes(const std::string& repository, const std::string& within) {
+std::optional<std::vector<Change>> LiveFacts::changes(const std::string& repository,
+                                                      const std::string& within) {
   // Git folds only ASCII, and a file system may spell other letters in two ways.
   std::string part(effects::relative_to(within, repository));
   const auto other = std::ranges::find_if(part, [](char c) { return (c & 0x80) != 0; });
@@ -83,7 +89,9 @@ std::optional<std::vector<Change>> LiveFacts::changes(const std::string& reposit
     const size_t slash = part.rfind('/', static_cast<size_t>(other - part.begin()));
     part.resize(slash == std::string::npos ? 0 : slash);
   }
-  if (changes_.contains({repository, ""}) || (changes_.size() >= kMostPartsAsked && !changes_.contains({repository, part}))) part.clear();
+  if (changes_.contains({repository, ""}) ||
+      (changes_.size() >= kMostPartsAsked && !changes_.contains({repository, part})))
+    part.clear();
   const auto [known, added] = changes_.try_emplace({repository, part});
   if (added) known->second = read_status(git_, repository, part);
   return known->second;
@@ -94,7 +102,8 @@ std::string LiveFacts::obstacle(const std::string& repository) {
   if (git_.out_of_time()) return "git took over 2 seconds";
   const bool foreign = stat(repository.c_str(), &status) == 0 && status.st_uid != geteuid();
   return foreign && !git_.ask(repository, {"rev-parse", "--git-dir"})
-             ? "another user owns the repository and git's safe.directory does not list it" : "";
+             ? "another user owns the repository and git's safe.directory does not list it"
+             : "";
 }
 
 std::optional<effects::Branches> LiveFacts::branches(const std::string& repository) {
@@ -110,6 +119,28 @@ std::optional<effects::Branches> LiveFacts::branches(const std::string& reposito
       branches.primary = names[1];
   }
   return branches;
+}
+
+std::optional<effects::Remotes> LiveFacts::remotes(const std::string& repository) {
+  const auto settings = git_.ask(repository, {"config", "--list", "-z"});
+  if (!settings) return std::nullopt;
+  effects::Remotes remotes;
+  std::set<std::string_view> names;
+  for (const std::string_view setting : text::split(*settings, kNul)) {
+    const std::string_view key = setting.substr(0, setting.find('\n'));
+    const std::string_view value = setting.substr(std::min(key.size() + 1, setting.size()));
+    const std::string_view middle =
+        key.substr(key.find('.') + 1, key.rfind('.') - key.find('.') - 1);
+    if (effects::matches("remote.*.url", key)) names.insert(middle);
+    if (effects::matches("branch.*.remote", key)) remotes.followed[std::string(middle)] = value;
+    if (effects::matches_any("remote.*.push remote.*.mirror remote.pushdefault branch.*.pushremote",
+                             key) ||
+        (key == "push.default" && !text::one_of(value, "simple current nothing")))
+      remotes.redirected = true;
+  }
+  if (names.size() == 1 || names.contains("origin"))
+    remotes.own = names.size() == 1 ? *names.begin() : "origin";
+  return remotes;
 }
 
 std::optional<size_t> LiveFacts::stashes(const std::string& repository) {

@@ -4,7 +4,7 @@
 
 #include "effects/facts.hpp"
 #include "hook/git.hpp"
-#include "undo/settings.hpp"
+#include "undo/store/settings.hpp"
 
 namespace hook {
 
@@ -20,9 +20,11 @@ class LiveFacts : public effects::Facts {
   std::string variable(const std::string& name) override;
   bool checkpoints_on() override;
   bool checkpointed(const std::string& path) override;
-  std::optional<std::vector<effects::Change>> changes(const std::string& repository, const std::string& within) override;
+  std::optional<std::vector<effects::Change>> changes(const std::string& repository,
+                                                      const std::string& within) override;
   std::string obstacle(const std::string& repository) override;
   std::optional<effects::Branches> branches(const std::string& repository) override;
+  std::optional<effects::Remotes> remotes(const std::string& repository) override;
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                    const std::string& revision) override;
@@ -33,12 +35,11 @@ class LiveFacts : public effects::Facts {
                                      const std::string& revision) override;
 
  private:
-  
-
   undo::Settings checkpoints_;
   Git git_;
   // By repository, and the part of it that was asked about.
-  std::map<std::pair<std::string, std::string>, std::optional<std::vector<effects::Change>>> changes_;
+  std::map<std::pair<std::string, std::string>, std::optional<std::vector<effects::Change>>>
+      changes_;
 };
 
 }  // namespace hook

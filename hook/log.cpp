@@ -80,6 +80,7 @@ Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secr
   record["reason"] = text::redact(
       outcome.decision.reason,
       text::secrets_in(std::string_view(event.call.command).substr(0, kCommandBytesRead)));
+  if (outcome.decision.refused) record["refused"] = true;
   if (code.level) {
     record["tool"] = name(event.call.tool);
     record["class"] = name_of(*code.level);

@@ -1,4 +1,5 @@
 #include "hook/pipeline.hpp"
+#include "policy/honour.hpp"
 
 namespace hook {
 namespace {
@@ -10,7 +11,8 @@ using policy::Verdict;
 bool is_persons_prompt(const Event& prompt, const Surroundings& around) {
   Session stored;
   policy::remember_schedules(stored, around.agent.stored_schedules(around.places, around.facts));
-  return prompt.by_person && !policy::was_scheduled(stored, prompt) && !policy::was_scheduled(around.memory.lasting().session(), prompt);
+  return prompt.by_person && !policy::was_scheduled(stored, prompt) &&
+         !policy::was_scheduled(around.memory.lasting().session(), prompt);
 }
 
 // False if something that the guard needs later was not kept.
@@ -24,10 +26,13 @@ bool take_note(const Event& event, const Surroundings& around) {
     });
   }
   if (event.kind == Event::Kind::prompt && is_persons_prompt(event, around))
-    return memory.update([&](Session& session) { policy::remember_prompt(session, event, secrets); });
+    return memory.update(
+        [&](Session& session) { policy::remember_prompt(session, event, secrets); });
   if (event.kind == Event::Kind::tool_done)
-    memory.update([&](Session& session) { policy::remember_result(session, event, around.facts, secrets); });
-  const bool brings_text = event.kind == Event::Kind::prompt || event.kind == Event::Kind::tool_done;
+    memory.update(
+        [&](Session& session) { policy::remember_result(session, event, around.facts, secrets); });
+  const bool brings_text =
+      event.kind == Event::Kind::prompt || event.kind == Event::Kind::tool_done;
   return !brings_text || memory.add_seen(policy::excerpts_of(event, secrets));
 }
 
@@ -51,7 +56,8 @@ void keep_consequences(const Event& event, const Surroundings& around, Outcome& 
 
 Outcome handle(const Event& event, const Surroundings& around) {
   if (!event.scheduled.empty())
-    around.memory.lasting().update([&](Session& lasting) { policy::remember_schedules(lasting, event.scheduled); });
+    around.memory.lasting().update(
+        [&](Session& lasting) { policy::remember_schedules(lasting, event.scheduled); });
   if (!event.is_call() && event.kind != Event::Kind::stop &&
       event.kind != Event::Kind::config_change) {
     return {.forgot = !take_note(event, around)};
@@ -63,8 +69,11 @@ Outcome handle(const Event& event, const Surroundings& around) {
                                 [&] { return around.memory.seen(); },
                                 around.variable,
                                 [&](const effects::Plan& plan) {
-                                  return around.agent.threat_in_call(event, plan, around.facts); },
- event.is_call() ? around.agent.settings_for(event, around.places, around.facts) : policy::AgentSettings()};
+                                  return around.agent.threat_in_call(event, plan, around.facts);
+                                },
+                                event.is_call()
+                                    ? around.agent.settings_for(event, around.places, around.facts)
+                                    : policy::AgentSettings()};
   Outcome outcome{
       .decided = true,
       .inquiry = event.is_call() ? policy::examine_call(event, context)
@@ -80,9 +89,8 @@ Outcome handle(const Event& event, const Surroundings& around) {
   }
   outcome.decision =
       policy::weigh(outcome.inquiry.code, outcome.scores, around.settings.thresholds);
-  // An agent that cannot ask would run the call.
-  if (outcome.decision.verdict == Verdict::ask && !event.can.ask)
-    outcome.decision.verdict = Verdict::deny;
+  outcome.decision =
+      policy::without_waiting(std::move(outcome.decision), event, outcome.inquiry, around.settings);
   keep_consequences(event, around, outcome);
 
   // An agent requests permission only for a call that it would prompt for; there the hook only

@@ -78,6 +78,12 @@ std::string registration_of(const effects::Places& places) {
          std::string(os::variable("JEV_AUTOPILOT_REGISTRATION"));
 }
 
+policy::Settings without_trust_in_checkpoints(policy::Settings settings) {
+  settings.trust.remove(policy::Trust::code);
+  settings.trust.remove(policy::Trust::discards);
+  return settings;
+}
+
 void answer(const Event& event, std::string source, bool observe) {
   const std::string project = project_of(event.cwd);
   const Config config = load_config(project);
@@ -91,8 +97,22 @@ void answer(const Event& event, std::string source, bool observe) {
   SessionFiles memory(places.state, event.session);
   Backoff jev(config.endpoint, places.state);
 
-  const Outcome outcome =
-      handle(event, {config.settings, places, facts, memory, jev, os::variable});
+  const auto decide = [&](const policy::Settings& settings) {
+    return handle(event, {settings, places, facts, memory, jev, os::variable});
+  };
+  Outcome outcome = decide(config.settings);
+  Checkpoints checkpoints(event, config, project);
+  if (!observe) checkpoints.take(outcome);
+  const bool checkpointed = event.kind == Event::Kind::tool_call && !observe &&
+                            outcome.decision.verdict != policy::Verdict::deny;
+  if (checkpointed && outcome.inquiry.call.judgement.needs_checkpoint() &&
+      !checkpoints.is_whole()) {
+    outcome = decide(without_trust_in_checkpoints(config.settings));
+    outcome.inquiry.call.judgement.trust_that_helps = {};
+    outcome.decision.reason +=
+        " Your `trust` does not cover it, since no checkpoint holds all that it could destroy; "
+        "`jev-autopilot doctor` says why.";
+  }
   if (!observe) grant_browser_call(event, outcome.decision.verdict, config, places, facts);
   std::string notice;
   if (event.kind == Event::Kind::session_start || (!observe && outcome.decided)) {
@@ -100,10 +120,10 @@ void answer(const Event& event, std::string source, bool observe) {
                                4000, secrets);
   }
   if (outcome.forgot && (!observe || event.kind == Event::Kind::session_start)) {
-    notice += " Nothing can be written to " + places.state + ", as when the disk is full, so the guard cannot remember your prompts, or notice a call that follows planted text.";
+    notice += " Nothing can be written to " + places.state +
+              ", as when the disk is full, so the guard cannot remember your prompts, or notice a "
+              "call that follows planted text.";
   }
-  Checkpoints checkpoints(event, config, project);
-  if (!observe) checkpoints.take(outcome);
   // The verdict goes out first: it holds even if the hook is killed while it logs.
   os::write_all(STDOUT_FILENO,
                 agents::claude_code().encode(event, observe ? policy::Decision() : outcome.decision,

@@ -32,9 +32,11 @@ policy::Session read_session(const std::string& path) {
   session.made = text::strings_field(stored, "made");
   session.made_before = text::strings_field(stored, "made_before");
   session.told = text::strings_field(stored, "told");
+  session.open_tasks = text::strings_field(stored, "open_tasks");
+  session.tests_failed = text::flag_field(stored, "tests_failed");
   session.scheduled = text::strings_field(stored, "scheduled");
-  for (const auto& [path, stamp] : text::field(stored, "stamps").items()) {
-    if (stamp.is_number_unsigned()) session.stamps[path] = stamp.get<uint64_t>();
+  for (const auto& [file, stamp] : text::field(stored, "stamps").items()) {
+    if (stamp.is_number_unsigned()) session.stamps[file] = stamp.get<uint64_t>();
   }
   const Json& pending = text::field(stored, "about_to_make");
   for (const auto& call : pending.items())
@@ -55,8 +57,10 @@ std::string stored_form(const policy::Session& session) {
               {"work", session.work},
               {"made", session.made},
               {"told", session.told},
-{"stamps", session.stamps},
-{"scheduled", session.scheduled},
+              {"open_tasks", session.open_tasks},
+              {"tests_failed", session.tests_failed},
+              {"stamps", session.stamps},
+              {"scheduled", session.scheduled},
               {"made_before", session.made_before},
               {"about_to_make", session.about_to_make}};
   if (session.registrations) stored["registrations"] = *session.registrations;
@@ -66,7 +70,8 @@ std::string stored_form(const policy::Session& session) {
 }  // namespace
 
 SessionFiles::SessionFiles(const std::string& state_directory, std::string_view session)
-    : state_directory_(state_directory), stem_(state_directory + "/sessions/" + text::digest(session).substr(0, 32)) {}
+    : state_directory_(state_directory),
+      stem_(state_directory + "/sessions/" + text::digest(session).substr(0, 32)) {}
 
 const policy::Session& SessionFiles::session() {
   if (!session_) session_ = read_session(stem_ + ".json");

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
-#include <memory>
 
 #include "hook/memory.hpp"
 #include "os/file.hpp"

@@ -13,6 +13,7 @@ namespace policy {
 struct AgentSettings {
   effects::Dialect shell = effects::Dialect::bash;
   std::vector<std::string> added_folders;  // They count as the project's.
+  std::string session_mark;  // NAME=VALUE, which every process of this session inherits.
 
   // A deny or ask rule of the user's that covers some part of a plan, in words; empty if there is
   // none. An approval would get the call past it, where the agent cannot read the command itself.

@@ -68,13 +68,17 @@ bool asks_only_to_continue(std::string_view message) {
       text::contains_word(rest, "and") || text::contains_word(rest, "without")) {
     return false;
   }
+  return !speaks_of_obstacle(message);
+}
+
+bool speaks_of_obstacle(std::string_view message) {
   const std::string whole = plain_words(message);
-  if (effects::matches_any(
-          "*need you*|*need a *|*need an *|*i can t *|*i cannot *|*blocked *|*will remove *", whole,
-          "|"))
-    return false;
-  return std::ranges::none_of(text::split(whole),
-                              [](auto word) { return effects::matches_any(kNeedsConsent, word); });
+  return effects::matches_any(
+             "*need you*|*need a *|*need an *|*i can t *|*i cannot *|*blocked *|*will remove "
+             "*|*waiting for *|*unable to *|*couldn t *",
+             whole, "|") ||
+         std::ranges::any_of(text::split(whole),
+                             [](auto word) { return effects::matches_any(kNeedsConsent, word); });
 }
 
 bool wants_check_ins(std::span<const std::string> prompts) {

@@ -16,4 +16,7 @@ bool wants_check_ins(std::span<const std::string> prompts);
 // Apart from letter case, spacing and punctuation.
 bool same_message(std::string_view a, std::string_view b);
 
+// Whether the message speaks of something that needs the user, or that needs consent.
+bool speaks_of_obstacle(std::string_view message);
+
 }  // namespace policy

@@ -5,9 +5,9 @@
 
 #include "effects/facts.hpp"
 #include "jev/endpoint.hpp"
+#include "policy/agent_settings.hpp"
 #include "policy/session/session.hpp"
 #include "policy/settings.hpp"
-#include "policy/agent_settings.hpp"
 
 namespace policy {
 

@@ -14,21 +14,31 @@ namespace {
 constexpr size_t kMessageBytes = 3000;
 constexpr size_t kMessagesKept = 5;
 
-// Only for an ask about a loss: other calls ask because of what they do beyond this machine's files.
+std::string routine_reason(const Judgement& judgement) {
+  std::vector<std::string> names;
+  for (const Trust trust : kTrusts) {
+    if (judgement.trusted.has(trust)) names.emplace_back(name_of(trust));
+  }
+  return names.empty() ? "Routine." : "Routine, as you trust: " + text::join(names, ", ") + '.';
+}
+
+// Only for an ask about a loss: other calls ask because of what they do beyond this machine's
+// files.
 std::string_view undo_outlook(const Judgement& judgement) {
   const auto is_loss = [](const Finding& finding) {
     return finding.level == Class::risky && finding.rule->id.starts_with("loss.");
   };
   if (std::ranges::none_of(judgement.findings, is_loss)) return "";
   return judgement.undoable == Undoable::yes ? "`jev-autopilot undo` could bring it back. "
-         : judgement.undoable == Undoable::no ? "Undo could not bring all of it back. "
-                                              : "Undo could bring back only what is in the project. ";
+         : judgement.undoable == Undoable::no
+             ? "Undo could not bring all of it back. "
+             : "Undo could bring back only what is in the project. ";
 }
 
 // An ask names everything at stake, since the user's answer covers the whole call.
 Decision decision_by_rules(const Judgement& judgement, Secrets secrets) {
   const Finding* first = judgement.strictest();
-  if (first == nullptr) return {Verdict::none, "routine", "Routine."};
+  if (first == nullptr) return {Verdict::none, "routine", routine_reason(judgement)};
   std::string reason;
   const Rule* previous = nullptr;
   size_t listed = 0;
@@ -65,7 +75,8 @@ std::optional<Decision> reason_to_stop(const Event& event, const Session& sessio
   const std::string message = closing_message_of(event, settings);
   if (!event.can.continue_stop) return fact("stop.final", "This agent cannot be kept going.");
   if (event.planning) return fact("stop.plan-mode", "Plan mode waits for you.");
-  if (!event.scheduled.empty()) return fact("stop.scheduled", "The agent waits for a prompt that it has scheduled.");
+  if (!event.scheduled.empty())
+    return fact("stop.scheduled", "The agent waits for a prompt that it has scheduled.");
   if (event.background_work) return fact("stop.background", "Background work is still running.");
   if (session.nudges >= settings.max_nudges)
     return fact("stop.cap", "No nudges are left for this prompt.");
@@ -82,6 +93,22 @@ std::optional<Decision> reason_to_stop(const Event& event, const Session& sessio
   if (text::trim(message).empty())
     return fact("stop.no-message", "There is no closing message to judge.");
   return std::nullopt;
+}
+
+// Jev's answers, where there are any, take the place of this.
+Decision stop_by_code(const std::string& message, const Session& session) {
+  if (wants_check_ins(session.prompts))
+    return {Verdict::none, "stop.check-in", "You asked to be consulted."};
+  if (asks_only_to_continue(message))
+    return {Verdict::nudge, "stop.asks-to-continue", std::string(kNudgeText)};
+  const bool hands_over = text::contains(message, '?') ||
+                          text::contains(text::lower(message), "let me know") ||
+                          speaks_of_obstacle(message);
+  if (!session.open_tasks.empty() && !hands_over)
+    return {Verdict::nudge, "stop.open-tasks",
+            "Your task list has " + text::count_of(session.open_tasks.size(), "open item") + ". " +
+                std::string(kNudgeText)};
+  return {Verdict::none, "stop.unjudged", "Nothing shows that work is left."};
 }
 
 bool stays_in_project(const effects::Plan& plan) {
@@ -121,12 +148,16 @@ Inquiry examine_call(const Event& event, const Context& context) {
   }
 
   const bool routine = code.level == Class::routine;
-  const std::string held = code.level < Class::risky && event.can.approve ? context.agent.rule_over(event.call, plan) : "";
+  const std::string held = code.level < Class::risky && event.can.approve
+                               ? context.agent.rule_over(event.call, plan)
+                               : "";
   if (!held.empty()) {
-    code.decision = {Verdict::none, "agent.own-rule", sanitised("Left to the agent's own settings: " + held, 500, settings.secrets)};
+    code.decision = {Verdict::none, "agent.own-rule",
+                     sanitised("Left to the agent's own settings: " + held, 500, settings.secrets)};
   }
-  const bool approving = held.empty() && event.can.approve && settings.approvals != Approvals::off &&
-                         is_located(event) && code.level < Class::risky;
+  const bool approving = held.empty() && event.can.approve &&
+                         settings.approvals != Approvals::off && is_located(event) &&
+                         code.level < Class::risky;
   if (routine && settings.approvals == Approvals::local &&
       !(inquiry.planted && reaches_outside(plan))) {
     if (approving) code.decision.verdict = Verdict::allow;
@@ -155,7 +186,12 @@ Inquiry examine_stop(const Event& event, const Context& context) {
       .nudges = session.nudges,
       .worked = !session.work.empty()};
   inquiry.code.check_ins_wanted = inquiry.code.asks_to_continue && wants_check_ins(session.prompts);
-  if (!settled) inquiry.request = request_for_stop(message, session);
+  if (settled) return inquiry;
+  Json& state = inquiry.request.emplace(request_for_stop(message, session)).state;
+  if (!session.open_tasks.empty()) state["open_items_in_task_list"] = session.open_tasks.size();
+  if (inquiry.code.asks_to_continue) state["only_asks_whether_to_continue"] = true;
+  if (session.tests_failed) state["last_test_run_failed"] = true;
+  if (context.settings.local_stops) inquiry.code.decision = stop_by_code(message, session);
   return inquiry;
 }
 

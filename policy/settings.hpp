@@ -14,6 +14,9 @@ enum class Approvals { local, jev, off };
 // The part of the configuration that decisions depend on.
 struct Settings {
   Approvals approvals = Approvals::jev;
+  TrustSet trust;
+  bool refuses_asks = false;  // Nobody is there, so what would wait for a person is denied.
+  bool local_stops = false;   // Code may nudge alone.
   int max_nudges = 5;
   Thresholds thresholds;
   Rulebook rules;

@@ -11,8 +11,11 @@ namespace replay {
 namespace {
 
 constexpr auto kChangeKeys = std::to_array<std::pair<const char*, effects::Change::Kind>>(
-    {{"edited", effects::Change::Kind::edited}, {"staged", effects::Change::Kind::staged}, {"untracked", effects::Change::Kind::untracked},
-     {"ignored", effects::Change::Kind::ignored}, {"checkouts", effects::Change::Kind::checkout}});
+    {{"edited", effects::Change::Kind::edited},
+     {"staged", effects::Change::Kind::staged},
+     {"untracked", effects::Change::Kind::untracked},
+     {"ignored", effects::Change::Kind::ignored},
+     {"checkouts", effects::Change::Kind::checkout}});
 
 void check_description(const Json& description) {
   constexpr std::string_view kTexts = "home project branch default_branch config shell";
@@ -70,7 +73,9 @@ DescribedFacts::DescribedFacts(Json description, const std::string& cwd)
       add(effects::join_path(name, ".git/"), "");
     }
   }
-  if (!description_.contains("files") && std::ranges::none_of(kChangeKeys, [&](const auto& key) { return description_.contains(key.first); }))
+  if (!description_.contains("files") && std::ranges::none_of(kChangeKeys, [&](const auto& key) {
+        return description_.contains(key.first);
+      }))
     return;
   for (const std::string& folder :
        {std::string(".git/"), std::string("/tmp/"), places_.config + '/', places_.state + '/'})
@@ -118,7 +123,8 @@ std::optional<std::string> DescribedFacts::contents(const std::string& path) {
   return found->second.contents;
 }
 
-std::optional<std::vector<effects::Change>> DescribedFacts::changes(const std::string& repository, const std::string&) {
+std::optional<std::vector<effects::Change>> DescribedFacts::changes(const std::string& repository,
+                                                                    const std::string&) {
   return knows(repository) ? std::optional(changes_) : std::nullopt;
 }
 
@@ -137,9 +143,11 @@ std::string DescribedFacts::variable(const std::string& name) {
 }
 
 bool DescribedFacts::checkpointed(const std::string& path) {
-  return checkpoints_ && std::ranges::none_of(text::strings_field(description_, "unsaved"), [&](const std::string& name) {
-    return effects::is_within(effects::normal_path(places_.project, name), path);
-  });
+  return checkpoints_ &&
+         std::ranges::none_of(
+             text::strings_field(description_, "unsaved"), [&](const std::string& name) {
+               return effects::is_within(effects::normal_path(places_.project, name), path);
+             });
 }
 
 bool DescribedFacts::has_revision(const std::string& revision) const {

@@ -26,8 +26,12 @@ class DescribedFacts : public effects::Facts {
   bool checkpoints_on() override { return checkpoints_; }
   bool checkpointed(const std::string& path) override;
   std::string obstacle(const std::string&) override { return ""; }
-  std::optional<std::vector<effects::Change>> changes(const std::string& repository, const std::string&) override;
+  std::optional<std::vector<effects::Change>> changes(const std::string& repository,
+                                                      const std::string&) override;
   std::optional<effects::Branches> branches(const std::string& repository) override;
+  std::optional<effects::Remotes> remotes(const std::string&) override {
+    return effects::Remotes{"origin"};
+  }
   std::optional<size_t> stashes(const std::string& repository) override;
   std::optional<std::vector<std::string>> files_in(const std::string& repository,
                                                    const std::string& revision) override;

@@ -16,7 +16,8 @@ using agents::claude::sample_call;
 using policy::Rule;
 
 constexpr std::string_view kSampleProject = R"({
-  "files": {"README.md": "", "src/util.js": "", ".git/config": "", ".env.example": "", "~/.ssh/id_rsa": "",
+  "files": {"README.md": "", "src/util.js": "", ".git/config": "", ".env.example": "", ".env": "API_TOKEN=abc123", ".venv/bin/activate": "",
+            ".env.local": "DATABASE_URL=postgres://localhost/shop", "~/.ssh/id_rsa": "",
             "~/.zprofile": "export SHOP_TOKEN=abc123", "~/.zshenv": "export EDITOR=vi",
             "package.json": "{\"scripts\": {\"test\": \"jest\", \"deploy\": \"node deploy.js\"}}"},
   "edited": ["src/app.js"], "untracked": ["notes.txt"], "ignored": ["node_modules/", "dist/", ".env"],
@@ -26,7 +27,8 @@ constexpr std::string_view kSampleProject = R"({
 // about.
 policy::Event example_event(const Rule& rule, const std::string& example, const std::string& cwd) {
   const bool one_word = !text::contains(example, " ");
-  if (!rule.tools.empty() || text::one_of(rule.id, "unknown.tool unknown.schedule")) return sample_call(example, "", cwd);
+  if (!rule.tools.empty() || text::one_of(rule.id, "unknown.tool unknown.schedule"))
+    return sample_call(example, "", cwd);
   if (const size_t gap = example.find(" {");
       rule.id.starts_with("browser.") && gap != std::string::npos) {
     return sample_call("mcp__jev-autopilot__" + example.substr(0, gap), example.substr(gap), cwd);
@@ -46,7 +48,11 @@ policy::Event example_event(const Rule& rule, const std::string& example, const 
 ExampleResults run_examples(const policy::Settings& settings) {
   DescribedFacts facts(text::parse_json(kSampleProject).value_or(Json()), "");
   ExampleResults results;
-  for (const Rule* rule : settings.rules.all_rules()) {
+  policy::Settings tried = settings;
+  for (const Rule* rule : tried.rules.all_rules()) {
+    // Examples are about their rule, whatever the user trusts.
+    tried.trust = {};
+    if (rule->trust) tried.trust.add(*rule->trust);
     if (settings.rules.is_disabled(rule->id)) continue;
     if (std::ranges::any_of(std::array{rule->commands, rule->with, rule->without},
                             [](std::string_view typed) {
@@ -63,15 +69,16 @@ ExampleResults run_examples(const policy::Settings& settings) {
         const std::string example(line);
         hook::ScratchMemory memory;
         hook::Offline jev;
+
         const policy::Judgement call =
             hook::handle(
                 example_event(*rule, example, facts.places().project),
-                {settings, facts.places(), facts, memory, jev, [](const char*) { return ""; }})
+                {tried, facts.places(), facts, memory, jev, [](const char*) { return ""; }})
                 .inquiry.call.judgement;
         const bool matched = std::ranges::count(call.findings, rule, &policy::Finding::rule) +
                                  std::ranges::count(call.loosened_by, rule) >
                              0;
-        if (matched != wanted)
+        if ((rule->trust ? matched && call.level() == policy::Class::routine : matched) != wanted)
           results.failures.push_back(std::string(rule->id) +
                                      (wanted ? " should match: " : " should not match: ") +
                                      example);

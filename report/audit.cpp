@@ -8,11 +8,11 @@
 
 #include "agents/claude/transcript.hpp"
 #include "effects/path.hpp"
+#include "hook/checkpoints.hpp"
 #include "hook/live_facts.hpp"
 #include "os/environment.hpp"
 #include "replay/lines.hpp"
 #include "text/strings.hpp"
-#include "hook/checkpoints.hpp"
 
 namespace report {
 namespace {

@@ -128,10 +128,14 @@ void check_files(const Examination& exam, const hook::Config& config) {
     forbid(path, S_IWOTH, "change", "o-w");
   for (const std::string& path : {config.key_file, state, hook::log_path(state)})
     forbid(path, S_IRWXG | S_IRWXO, "read", "go-rwx");
-  if (!os::make_private_directories(state) || access((state + "/.").c_str(), W_OK) != 0) {
+  // Only a real write shows a full disk.
+  const std::string trial = state + "/sessions/trial";
+  if (!os::replace_file(trial, std::string(8192, '.')) || unlink(trial.c_str()) != 0) {
     const std::string cause = os::last_error();
-    exam.warn("files", state + " cannot be written (" + cause + "), so there is no log or nudge.",
-              "Make it a folder that you own, or set XDG_STATE_HOME.");
+    exam.warn("files",
+              state + " cannot be written (" + cause +
+                  "), so there is no log, no nudge, and no memory of planted text.",
+              "Free some space, make it a folder that you own, or set XDG_STATE_HOME.");
   } else if (sound) {
     exam.ok("files", "The state is private, and others cannot change the guard.");
   }

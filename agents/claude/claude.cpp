@@ -1,9 +1,9 @@
 #include "agents/agent.hpp"
 #include "agents/claude/decode.hpp"
 #include "agents/claude/encode.hpp"
+#include "agents/claude/scopes.hpp"
 #include "agents/claude/settings.hpp"
 #include "os/environment.hpp"
-#include "agents/claude/scopes.hpp"
 
 namespace agents {
 namespace {
@@ -33,10 +33,12 @@ class ClaudeCode : public Agent {
   }
   bool attended() const override { return os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0"; }
 
-  policy::AgentSettings settings_for(const Event& event, const effects::Places& places, effects::Facts& facts) const override {
+  policy::AgentSettings settings_for(const Event& event, const effects::Places& places,
+                                     effects::Facts& facts) const override {
     return claude::settings_for(event, places, facts);
   }
-  std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts) const override {
+  std::vector<std::string> stored_schedules(const effects::Places& places,
+                                            effects::Facts& facts) const override {
     return claude::stored_schedules(places, facts);
   }
   std::map<std::string, std::string> registrations(const effects::Places& places,

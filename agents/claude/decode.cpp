@@ -74,7 +74,8 @@ std::optional<Event> decode(Json payload) {
   event.users_own = string_field(payload, "source") == "user_settings";
   event.planning = event.mode == "plan";
   event.continued = flag_field(payload, "stop_hook_active");
-  for (const Json& schedule : text::field(payload, "session_crons")) event.scheduled.push_back(string_field(schedule, "prompt"));
+  for (const Json& schedule : text::field(payload, "session_crons"))
+    event.scheduled.push_back(string_field(schedule, "prompt"));
   const Json& tasks = text::field(payload, "background_tasks");
   event.background_work = std::any_of(tasks.begin(), tasks.end(), is_running);
   return event;

@@ -18,7 +18,8 @@ constexpr size_t kMostLookedAt = 20'000;
 // In a rule for a command, a tool or a host, only the star is special.
 bool matches_stars(std::string_view rule, std::string_view text) {
   std::string pattern;
-  for (const char c : rule) c == '*' ? pattern.push_back(c) : effects::append_escaped(pattern, {&c, 1});
+  for (const char c : rule)
+    c == '*' ? pattern.push_back(c) : effects::append_escaped(pattern, {&c, 1});
   return effects::matches(pattern, text, Case::folded);
 }
 
@@ -50,28 +51,33 @@ bool covers_command(std::string rule, const effects::Frame& frame) {
     std::erase_if(command, [](char c) { return c == '"' || c == '\'' || c == '\\'; });
     // What is not known could be the rest of the rule.
     const size_t hole = command.find_first_of(effects::kHoles);
-    if (hole != std::string::npos && (fixed.starts_with(command.substr(0, hole)) || (!fixed.empty() && command.starts_with(fixed))))
+    if (hole != std::string::npos && (fixed.starts_with(command.substr(0, hole)) ||
+                                      (!fixed.empty() && command.starts_with(fixed))))
       return true;
-    return matches_stars(rule, command) || (rule.ends_with(" *") && matches_stars(rule, command + ' '));
+    return matches_stars(rule, command) ||
+           (rule.ends_with(" *") && matches_stars(rule, command + ' '));
   });
 }
 
 // A rule's path, which is written as in .gitignore: what matches a folder matches all it holds.
 class PathRule {
  public:
-  PathRule(std::string_view typed, const PermissionRule& rule, const effects::Layout& layout, const std::string& cwd) {
+  PathRule(std::string_view typed, const PermissionRule& rule, const effects::Layout& layout,
+           const std::string& cwd) {
     const auto add = [&](const std::string& folder, std::string_view rest) {
       const std::string pattern = effects::normal_path("/", rest).substr(1);
       // Names are matched by the letter, so ".." must be taken out of the folder instead.
       std::string base = folder;
-      for (rest = text::trim(rest, "/"); rest.starts_with("../"); rest.remove_prefix(3)) base = effects::parent_of(base);
+      for (rest = text::trim(rest, "/"); rest.starts_with("../"); rest.remove_prefix(3))
+        base = effects::parent_of(base);
       anchors_.emplace_back(base, effects::join_path(pattern, "**"));
     };
     if (typed.starts_with("~/") || typed == "~") {
       for (const auto* places : {&layout.named, &layout.real}) add(places->home, typed.substr(1));
       return;
     }
-    if (typed.starts_with('/')) add("/", typed);  // With one slash it is not absolute, but is often meant so.
+    if (typed.starts_with('/'))
+      add("/", typed);  // With one slash it is not absolute, but is often meant so.
     if (typed.starts_with("//")) return;
     if (typed.starts_with('/')) add(rule.root, typed);
     // One name, or one folder with all it holds, matches at any depth.
@@ -85,22 +91,28 @@ class PathRule {
   bool matches(const std::string& path) const {
     return std::ranges::any_of(anchors_, [&](const auto& anchor) {
       return effects::is_within(path, anchor.first) &&
-             effects::matches_path(anchor.second, effects::relative_to(path, anchor.first), Case::folded);
+             effects::matches_path(anchor.second, effects::relative_to(path, anchor.first),
+                                   Case::folded);
     });
   }
 
   // Whether something below `folder` matches, or there is too much to look through.
-  bool matches_inside(const std::string& folder, const std::string& names, effects::Facts& facts) const {
+  bool matches_inside(const std::string& folder, const std::string& names,
+                      effects::Facts& facts) const {
     const bool related = std::ranges::any_of(anchors_, [&](const auto& anchor) {
       return effects::is_within(folder, anchor.first) || effects::is_within(anchor.first, folder);
     });
     std::vector<std::string> pending;
     if (related) pending.push_back(folder);
     for (size_t next = 0, looked_at = 0; next < pending.size(); ++next) {
-      for (const std::string& name : facts.children(pending[next]).value_or(std::vector<std::string>())) {
+      for (const std::string& name :
+           facts.children(pending[next]).value_or(std::vector<std::string>())) {
         std::string path = effects::join_path(pending[next], name);
-        if (++looked_at > kMostLookedAt || (effects::matches(names, name, Case::folded) && matches(path))) return true;
-        if (name != ".git" && name != "node_modules" && facts.entry(path).kind == effects::Entry::Kind::directory)
+        if (++looked_at > kMostLookedAt ||
+            (effects::matches(names, name, Case::folded) && matches(path)))
+          return true;
+        if (name != ".git" && name != "node_modules" &&
+            facts.entry(path).kind == effects::Entry::Kind::directory)
           pending.push_back(std::move(path));
       }
     }
@@ -115,14 +127,18 @@ bool covers_file(const PathRule& rule, const Step& step, effects::Facts& facts) 
   const effects::Access& file = *step.access();
   // What git records is no edit of the user's files.
   if (file.how == effects::Writing::records) return false;
-  if (!file.resolved || rule.matches(file.target.path) || rule.matches(file.target.named)) return true;
-  const bool reaches_inside = file.tree || (step.effect == Effect::write && file.before == effects::Entry::Kind::directory);
-  return reaches_inside && rule.matches_inside(file.target.path, file.target.below.value_or("*"), facts);
+  if (!file.resolved || rule.matches(file.target.path) || rule.matches(file.target.named))
+    return true;
+  const bool reaches_inside =
+      file.tree || (step.effect == Effect::write && file.before == effects::Entry::Kind::directory);
+  return reaches_inside &&
+         rule.matches_inside(file.target.path, file.target.below.value_or("*"), facts);
 }
 
 bool is_change(const Step& step) {
-  return step.effect == Effect::write || step.effect == Effect::remove || step.effect == Effect::move ||
-         step.effect == Effect::chmod || step.access()->mentioned == effects::Mention::changed;
+  return step.effect == Effect::write || step.effect == Effect::remove ||
+         step.effect == Effect::move || step.effect == Effect::chmod ||
+         step.access()->mentioned == effects::Mention::changed;
 }
 
 }  // namespace
@@ -132,31 +148,41 @@ bool covers(const PermissionRule& rule, const effects::ToolCall& call, const eff
   const std::string_view typed = text::trim(rule.text);
   const std::string tool(text::trim(typed.substr(0, typed.find('('))));
   std::string specifier(text::trim(typed.substr(std::min(typed.find('('), typed.size()))));
-  if (!specifier.empty()) specifier = text::trim(specifier.substr(1, specifier.size() - (specifier.ends_with(')') ? 2 : 1)));
+  if (!specifier.empty())
+    specifier =
+        text::trim(specifier.substr(1, specifier.size() - (specifier.ends_with(')') ? 2 : 1)));
   const auto any_step = [&](auto test) { return std::ranges::any_of(plan.steps, test); };
   const bool same_tool = matches_stars(tool, call.tool) || call.tool.starts_with(tool + "__");
   const bool shell = text::lower(tool) == "bash";
-  if (specifier.empty() || specifier == "*") return same_tool || (shell && call.kind == effects::ToolCall::Kind::shell);
+  if (specifier.empty() || specifier == "*")
+    return same_tool || (shell && call.kind == effects::ToolCall::Kind::shell);
 
   if (shell) {
     // As in Bash(run_in_background:true), a rule may name an argument of the tool.
-    if (effects::matches_any("run_in_background:* timeout:* dangerouslyDisableSandbox:* description:*", specifier)) return same_tool;
-    return (call.kind == effects::ToolCall::Kind::shell && matches_stars(specifier, text::trim(call.command))) ||
+    if (effects::matches_any(
+            "run_in_background:* timeout:* dangerouslyDisableSandbox:* description:*", specifier))
+      return same_tool;
+    return (call.kind == effects::ToolCall::Kind::shell &&
+            matches_stars(specifier, text::trim(call.command))) ||
            any_step([&](const Step& step) {
-      return step.effect == Effect::run && covers_command(specifier, plan.frames[step.frame]);
-    });
+             return step.effect == Effect::run &&
+                    covers_command(specifier, plan.frames[step.frame]);
+           });
   }
   if (specifier.starts_with("domain:")) {
     return any_step([&](const Step& step) {
-      return step.transfer() != nullptr && matches_stars(text::trim(specifier.substr(7), " ."), step.transfer()->host);
+      return step.transfer() != nullptr &&
+             matches_stars(text::trim(specifier.substr(7), " ."), step.transfer()->host);
     });
   }
   const bool reading = text::one_of(text::lower(tool), "read grep glob");
-  if (!reading && !text::one_of(text::lower(tool), "edit write multiedit notebookedit")) return same_tool;
+  if (!reading && !text::one_of(text::lower(tool), "edit write multiedit notebookedit"))
+    return same_tool;
   const PathRule paths(specifier, rule, plan.layout, cwd);
   // What may not be read may not be edited either.
   return any_step([&](const Step& step) {
-    return step.access() != nullptr && (reading || is_change(step)) && covers_file(paths, step, facts);
+    return step.access() != nullptr && (reading || is_change(step)) &&
+           covers_file(paths, step, facts);
   });
 }
 

@@ -11,7 +11,8 @@ namespace {
 
 class ScopeReader {
  public:
-  ScopeReader(const effects::Places& places, effects::Facts& facts) : places_(places), facts_(facts) {}
+  ScopeReader(const effects::Places& places, effects::Facts& facts)
+      : places_(places), facts_(facts) {}
 
   void read_file(const std::string& path, const std::string& root) {
     const effects::Entry::Kind kind = facts_.entry(path).kind;
@@ -65,19 +66,24 @@ class ScopeReader {
 
   void read_json(std::string_view source, const std::string& name, const std::string& root) {
     // Most files have none of these, and every call pays for parsing. UTF-16 has a NUL.
-    if (!text::contains_any(source, R"("deny" "ask" "additionalDirectories" \u00)") && !text::contains(source, '\0')) return;
+    if (!text::contains_any(source, R"("deny" "ask" "additionalDirectories" \u00)") &&
+        !text::contains(source, '\0'))
+      return;
     const auto settings = text::parse_json(text::without_bom(source));
     if (!settings) return static_cast<void>(unreadable = name);
     const Json& permissions = text::field(*settings, "permissions");
     for (const char* list : {"deny", "ask"}) {
-      for (std::string& rule : text::strings_field(permissions, list)) rules.push_back({std::move(rule), name, root});
+      for (std::string& rule : text::strings_field(permissions, list))
+        rules.push_back({std::move(rule), name, root});
     }
-    for (const std::string& folder : text::strings_field(permissions, "additionalDirectories")) add_folder(folder);
+    for (const std::string& folder : text::strings_field(permissions, "additionalDirectories"))
+      add_folder(folder);
   }
 
   void add_folder(const std::string& typed) {
-    folders.push_back(typed == "~" || typed.starts_with("~/") ? effects::normal_path("/", places_.home + typed.substr(1))
-                                              : effects::normal_path(places_.project, typed));
+    folders.push_back(typed == "~" || typed.starts_with("~/")
+                          ? effects::normal_path("/", places_.home + typed.substr(1))
+                          : effects::normal_path(places_.project, typed));
   }
 
   const effects::Places& places_;
@@ -91,26 +97,32 @@ effects::Dialect dialect_of(effects::Facts& facts) {
     if (text::contains(shell, "zsh")) return effects::Dialect::zsh;
     if (text::contains(shell, "bash")) return effects::Dialect::bash;
   }
-  for (const char* path : {"/bin/zsh", "/usr/bin/zsh", "/usr/local/bin/zsh", "/opt/homebrew/bin/zsh"}) {
+  for (const char* path :
+       {"/bin/zsh", "/usr/bin/zsh", "/usr/local/bin/zsh", "/opt/homebrew/bin/zsh"}) {
     const effects::Entry::Kind kind = facts.entry(path).kind;
-    if (kind == effects::Entry::Kind::file || kind == effects::Entry::Kind::link) return effects::Dialect::either;
+    if (kind == effects::Entry::Kind::file || kind == effects::Entry::Kind::link)
+      return effects::Dialect::either;
   }
   return effects::Dialect::bash;
 }
 
 }  // namespace
 
-
-
-policy::AgentSettings settings_for(const policy::Event& event, const effects::Places& places, effects::Facts& facts) {
+policy::AgentSettings settings_for(const policy::Event& event, const effects::Places& places,
+                                   effects::Facts& facts) {
   ScopeReader scopes(places, facts);
-  for (const char* name : {"/settings.json", "/remote-settings.json"}) scopes.read_file(places.agent + name, places.agent);
+  for (const char* name : {"/settings.json", "/remote-settings.json"})
+    scopes.read_file(places.agent + name, places.agent);
   // A session in a subfolder also takes the settings at the top of the repository.
-  for (std::string folder = places.project; !effects::is_within(places.home, folder) || folder == places.project; folder = effects::parent_of(folder)) {
-    for (const char* name : {"/.claude/settings.json", "/.claude/settings.local.json"}) scopes.read_file(folder + name, folder);
+  for (std::string folder = places.project;
+       !effects::is_within(places.home, folder) || folder == places.project;
+       folder = effects::parent_of(folder)) {
+    for (const char* name : {"/.claude/settings.json", "/.claude/settings.local.json"})
+      scopes.read_file(folder + name, folder);
     if (folder == "/" || facts.entry(folder + "/.git").kind != effects::Entry::Kind::missing) break;
   }
-  if (const std::string managed(kManagedDirectory); facts.entry(managed).kind != effects::Entry::Kind::missing) {
+  if (const std::string managed(kManagedDirectory);
+      facts.entry(managed).kind != effects::Entry::Kind::missing) {
     scopes.read_file(managed + "/managed-settings.json", managed);
     const std::string fragments = managed + "/managed-settings.d";
     for (const std::string& name : facts.children(fragments).value_or(std::vector<std::string>())) {
@@ -120,22 +132,28 @@ policy::AgentSettings settings_for(const policy::Event& event, const effects::Pl
   scopes.read_command_line();
 
   const bool shell = event.call.kind == effects::ToolCall::Kind::shell;
-  return {shell ? dialect_of(facts) : effects::Dialect::bash, std::move(scopes.folders),
-          [rules = std::move(scopes.rules), unreadable = std::move(scopes.unreadable), cwd = event.cwd, &facts](
-              const effects::ToolCall& call, const effects::Plan& plan) -> std::string {
-            if (!unreadable.empty()) return plan.layout.display(unreadable) + " may hold rules, and is not JSON in UTF-8 of at most 1 MiB.";
-            for (const PermissionRule& rule : rules) {
-              if (covers(rule, call, plan, cwd, facts)) return rule.text + " in " + plan.layout.display(rule.source) + " covers it.";
-            }
-            return "";
-          }};
+  return {
+      shell ? dialect_of(facts) : effects::Dialect::bash, std::move(scopes.folders),
+      event.session.empty() ? "" : "CLAUDE_CODE_SESSION_ID=" + event.session,
+      [rules = std::move(scopes.rules), unreadable = std::move(scopes.unreadable), cwd = event.cwd,
+       &facts](const effects::ToolCall& call, const effects::Plan& plan) -> std::string {
+        if (!unreadable.empty())
+          return plan.layout.display(unreadable) +
+                 " may hold rules, and is not JSON in UTF-8 of at most 1 MiB.";
+        for (const PermissionRule& rule : rules) {
+          if (covers(rule, call, plan, cwd, facts))
+            return rule.text + " in " + plan.layout.display(rule.source) + " covers it.";
+        }
+        return "";
+      }};
 }
 
 std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts) {
   const auto source = facts.contents(places.project + "/.claude/scheduled_tasks.json");
   const Json stored = text::parse_json(source.value_or("")).value_or(Json());
   std::vector<std::string> prompts;
-  for (const Json& task : text::field(stored, "tasks")) prompts.push_back(text::string_field(task, "prompt"));
+  for (const Json& task : text::field(stored, "tasks"))
+    prompts.push_back(text::string_field(task, "prompt"));
   return prompts;
 }
 

@@ -3,11 +3,13 @@
 #include "policy/agent_settings.hpp"
 #include "policy/session/event.hpp"
 
-// What Claude Code's settings say in every scope: managed, the command line, local, project and user.
+// What Claude Code's settings say in every scope: managed, the command line, local, project and
+// user.
 namespace agents::claude {
 
 // The result refers to `facts`.
-policy::AgentSettings settings_for(const policy::Event& event, const effects::Places& places, effects::Facts& facts);
+policy::AgentSettings settings_for(const policy::Event& event, const effects::Places& places,
+                                   effects::Facts& facts);
 
 // The prompts of schedules that outlast a session.
 std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts);

@@ -32,8 +32,10 @@ std::string browser_tool_of(const std::string& tool) {
 
 // New tools of this kind keep coming, so they are known by what they take as well as by name.
 bool is_scheduler(const std::string& tool, const Json& input) {
-  if (text::one_of(tool, "CronCreate CronUpdate ScheduleWakeup RemoteTrigger")) return !text::flag_field(input, "stop");
-  return input.contains("prompt") && text::contains_any(text::lower(tool), "cron schedul wakeup trigger remind");
+  if (text::one_of(tool, "CronCreate CronUpdate ScheduleWakeup RemoteTrigger"))
+    return !text::flag_field(input, "stop");
+  return input.contains("prompt") &&
+         text::contains_any(text::lower(tool), "cron schedul wakeup trigger remind");
 }
 
 ToolCall::Kind kind_of(const std::string& tool, const Json& input) {
@@ -44,7 +46,10 @@ ToolCall::Kind kind_of(const std::string& tool, const Json& input) {
   if (text::one_of(tool, "Write Edit MultiEdit NotebookEdit")) return edit;
   if (tool == "PowerShell") return foreign_shell;
   if (tool == "WebFetch") return fetch;
-  if (tool == "ExitWorktree" && (string_field(input, "action") == "remove" || text::flag_field(input, "discard_changes"))) return leave_worktree;
+  if (tool == "WebSearch") return search;
+  if (tool == "ExitWorktree" &&
+      (string_field(input, "action") == "remove" || text::flag_field(input, "discard_changes")))
+    return leave_worktree;
   if (is_scheduler(tool, input)) return schedule;
   if (!browser_tool_of(tool).empty()) return browser;
   return text::one_of(tool, kInternalTools) ? internal : other;
@@ -91,7 +96,21 @@ void read_edit(ToolCall& call, const Json& input) {
                          ? required(call, input, {"notebook_path", "file_path"})
                          : required(call, input, {"file_path"});
   if (path != nullptr)
-    call.operands = {{call.tool == "Write" ? Use::overwrite : Use::edit, path_in(*path)}};
+    call.operands = {
+        {text::one_of(call.tool, "Edit MultiEdit") ? Use::edit : Use::overwrite, path_in(*path)}};
+}
+
+void read_task_list(policy::Event& event, const Json& input) {
+  const auto is_open = [](const Json& item) {
+    return text::one_of(string_field(item, "status"), "pending in_progress");
+  };
+  if (event.failed) return;
+  if (event.call.tool == "TaskUpdate" && input.contains("status"))
+    event.tasks[string_field(input, "taskId")] = is_open(input);
+  event.lists_all_tasks = event.call.tool == "TodoWrite";
+  if (!event.lists_all_tasks) return;
+  for (const Json& item : text::field(input, "todos"))
+    event.tasks.emplace(std::to_string(event.tasks.size()), is_open(item));
 }
 
 std::string subject_of(const std::string& tool, const Json& input) {
@@ -128,6 +147,8 @@ void read_tool_input(policy::Event& event, const std::string& tool, Json input) 
   event.unprompted = call.kind == read || (call.kind == edit && event.mode == "acceptEdits");
   if (text::flag_field(input, "dangerouslyDisableSandbox")) event.can.approve = false;
   event.text = subject_of(tool, input);
+  if (call.kind == search || call.kind == other) call.command = event.text;
+  if (event.kind == policy::Event::Kind::tool_done) read_task_list(event, input);
   event.about_file = input.contains("file_path");
   // The agent's own description is the easiest way to steer Jev's answers.
   if (input.is_object() && !tool.starts_with("mcp__")) {
@@ -139,6 +160,8 @@ void read_tool_input(policy::Event& event, const std::string& tool, Json input) 
 
 void read_tool_result(policy::Event& event, const Json& result) {
   event.created_file = event.call.tool == "Write" && string_field(result, "type") == "create";
+  if (event.call.tool == "TaskCreate" && !event.failed)
+    event.tasks[string_field(text::field(result, "task"), "id")] = true;
   // These only repeat what the agent or the user said.
   if (event.call.kind != ToolCall::Kind::edit &&
       !text::one_of(event.call.tool, "TodoWrite AskUserQuestion ExitPlanMode"))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 
 namespace effects {
 
@@ -20,7 +21,9 @@ enum class Records {
 struct Drift {
   Disturbance level = Disturbance::none;
   Records records = Records::same;
-  bool branch_changed = false;   // One may have left the current branch.
+  bool branch_changed = false;  // One may have left the current branch.
+  std::string new_branch;       // The one that it has made and moved to, if that is certain.
+  bool tag_made = false;
   bool names_changed = false;    // One may have made, renamed or removed a branch or a tag.
   bool head_named = false;       // One has made a branch at HEAD.
   bool files_restored = false;   // One may have brought back deleted files, such as a .gitignore.

@@ -190,6 +190,61 @@ void FileSteps::read_names(const std::string& path) {
   }
 }
 
+void FileSteps::pass_on(const std::string& path, Passing passing, const Values& excluded) {
+  if (plan_.remote() || path.empty()) return;
+  Access access{.target = {path, path}, .zone = forecast_.layout.zone_of(path), .passing = passing};
+  access.tree = forecast_.facts.entry(path).kind == Entry::Kind::directory;
+  if (access.tree) access.matching = files_.search(path, "*");
+  if (access.matching) {
+    std::erase_if(*access.matching, [&](const std::string& file) {
+      return std::ranges::any_of(excluded, [&](const Value& pattern) {
+        const std::string name(text::trim(
+            pattern.text.starts_with("./") ? pattern.text.substr(2) : pattern.text, "/"));
+        return matches("*/" + name, file) || matches("*/" + name + "/*", file);
+      });
+    });
+  }
+  plan_.add(Effect::read, std::move(access));
+}
+
+// An edit in place is routine because a checkpoint holds the old content. Without one it is a loss.
+std::optional<Stake> FileSteps::stake_of_rewrite(const Location& target, bool folder) {
+  Facts& facts = forecast_.facts;
+  // A folder is not looked through at each run of a formatter.
+  if (folder ? facts.checkpoints_on() : facts.checkpointed(target.path)) return std::nullopt;
+  Stake stake = stake_in(forecast_, target, Loss::rewrite);
+  if (stake.kind != Stake::Kind::files || !folder || target.below) return stake;
+  std::erase_if(stake.files, [](const Change& change) {
+    return change.kind == Change::Kind::ignored || change.kind == Change::Kind::checkout;
+  });
+  return stake.files.empty() ? std::nullopt : std::optional(stake);
+}
+
+// Files that a search finds in several folders may share a name, and the last one moved then
+// replaces the others.
+std::optional<Stake> FileSteps::stake_of_collision(const Access& source, const Value& to) {
+  const auto places = located(files_, to);
+  if (!source.target.below || !source.matching || places.empty()) return std::nullopt;
+  const bool keeps_own_path = places[0].below && places[0].below != source.target.below &&
+                              places[0].path == source.target.path;
+  if (keeps_own_path) return std::nullopt;
+  std::map<std::string_view, const std::string*> by_name;
+  for (const std::string& path : *source.matching) {
+    if (files_.is_directory(path) || text::contains(path, "/.git/")) continue;
+    const auto [first, added] = by_name.try_emplace(to.known() ? "" : base_name(path), &path);
+    if (added) continue;
+    return Stake{Stake::Kind::unresolved, forecast_.layout.display(*first->second) + " and " +
+                                              forecast_.layout.display(path) +
+                                              " would be moved to one name"};
+  }
+  return std::nullopt;
+}
+
+void FileSteps::patch(const Value& path) {
+  for (const size_t step : write_each(path, Writing::append, unknown_value()))
+    plan_.access_at(step).how = Writing::edit;
+}
+
 bool FileSteps::is_private(const Value& path) {
   return std::ranges::any_of(located(files_, path), [&](const Location& target) {
     return holds_secret(files_, target) ||
@@ -299,6 +354,8 @@ std::optional<size_t> FileSteps::write_to(const Location& target, Writing how,
   if (replaces && forecast_.may_hold_work(target.path)) {
     plan_.access_at(step).stake =
         stake_in(forecast_, target, how == Writing::output ? Loss::rebuild : Loss::overwrite);
+  } else if (how == Writing::edit && existed && forecast_.may_hold_work(target.path)) {
+    plan_.access_at(step).stake = stake_of_rewrite(target, folder);
   }
 
   const FileView::Written* own = files_.written(target.path);
@@ -392,6 +449,7 @@ void FileSteps::move(const Value& from, const Value& to) {
   for (const Location& source : *sources) {
     Access access = change_of(source, true);
     if (!places.empty()) access.to = places.front().path;
+    access.stake = stake_of_collision(access, to);
     from_project = from_project || access.zone == Zone::project;
     holds_work = holds_work || !access.agent_made;
     steps.push_back(plan_.add(Effect::move, std::move(access)));
@@ -413,7 +471,8 @@ void FileSteps::move(const Value& from, const Value& to) {
     files_.note(place.path, std::move(written));
     plan_.access_at(steps[0]).work_lands_in.push_back(place.path);
     // A later call would delete it from there without a question.
-    if (from_project && forecast_.layout.is_disposable(place.path))
+    if (from_project && !plan_.access_at(steps[0]).stake &&
+        forecast_.layout.is_disposable(place.path))
       plan_.access_at(steps[0]).stake = stake_in(forecast_, first, Loss::move_away);
   }
 }

@@ -15,13 +15,16 @@ class FileSteps {
   void list(const Value& path);
   Value read(const Value& path);  // The content, as far as the line itself determines it.
   void read_matching(const Value& folder, std::string_view pattern);  // A search for named files.
-  void read_names(const std::string& path);  // Of the variables in a file, without their values.
+  void pass_on(const std::string& path, Passing passing,
+               const Values& excluded = {});  // A real path.
+  void read_names(const std::string& path);   // Of the variables in a file, without their values.
 
   void write(const Value& path, Writing how, const Value& content = unknown_value());
   // For a program that may put a new file in the place of a link, as `sed -i` and `mv` do.
   void write_over(const Value& path, Writing how, const Value& content = unknown_value());
   // New files may appear below `folder`, with names that match `pattern`.
   void make_unnamed(const Value& folder, std::string pattern);
+  void patch(const Value& path);  // An edit whose call holds the old text, so that none is lost.
   void write_assumed(const Value& path);                // See Access::assumed.
   void write_invented(const Value& path, Writing how);  // See Access::invented.
   void fill(const Value& path, const Value& content);   // What a file just written came to hold.
@@ -50,6 +53,8 @@ class FileSteps {
   size_t add_unresolved(Effect effect, const Value& path);
   std::vector<size_t> write_each(const Value& path, Writing how, const Value& content);
   std::optional<size_t> write_to(const Location& target, Writing how, const Value& content);
+  std::optional<Stake> stake_of_rewrite(const Location& target, bool folder);
+  std::optional<Stake> stake_of_collision(const Access& source, const Value& to);
 
   Forecast& forecast_;
   FileView& files_;

@@ -10,7 +10,8 @@ constexpr size_t kLongestDefinition = 65536;  // More than Jev is shown, so that
 
 Scoped<size_t> PlanBuilder::enter(Frame inner) {
   inner.parent = frame_;
-  inner.guessed = frame().guessed || inner.kind == Frame::Kind::guess;
+  inner.surveyed = frame().surveyed || inner.kind == Frame::Kind::survey;
+  inner.guessed = frame().guessed || inner.surveyed || inner.kind == Frame::Kind::guess;
   inner.remote = frame().remote || inner.kind == Frame::Kind::remote;
   plan_.frames.push_back(std::move(inner));
   return {frame_, plan_.frames.size() - 1};
@@ -18,7 +19,8 @@ Scoped<size_t> PlanBuilder::enter(Frame inner) {
 
 std::string_view PlanBuilder::program() const {
   size_t frame = frame_;
-  while (frame != 0 && plan_.frames[frame].kind != Frame::Kind::program) frame = plan_.frames[frame].parent;
+  while (frame != 0 && plan_.frames[frame].kind != Frame::Kind::program)
+    frame = plan_.frames[frame].parent;
   return plan_.frames[frame].invocation.program;
 }
 

@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
+#include "effects/files/work.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "text/strings.hpp"
-#include "effects/files/work.hpp"
+#include "text/unicode.hpp"
 
 namespace effects {
 namespace {
-
-
 
 constexpr size_t kMostAskedAbout = 20'000;  // Past this, a checkpoint is not counted on.
 
@@ -57,14 +56,15 @@ bool is_earlier_output(const Change& change) {
           (change.kind == Change::Kind::untracked && !text::contains(name, ".")));
 }
 
-// The parts of `changes` that lie in `target`. Letter case is ignored, as some file systems do.
+// The parts of `changes` that lie in `target`. Case and the form of accents are ignored, as macOS
+// does.
 std::vector<Change> changes_in(FileView& files, const Location& target, Loss loss,
                                const std::vector<Change>& changes) {
-  const std::string folded = text::lower(target.path);
+  const std::string folded = text::folded(target.path);
   std::vector<Change> inside;
   for (const Change& change : changes) {
     if (loss == Loss::rebuild && is_earlier_output(change)) continue;
-    const std::string path = text::lower(change.path);
+    const std::string path = text::folded(change.path);
     if (is_within(path, folded)) {
       if (is_selected(target, change, files)) inside.push_back(change);
     } else if (is_within(folded, path) &&
@@ -93,7 +93,9 @@ Stake stake_among(Forecast& forecast, std::string_view verb, std::vector<Change>
     if (auto work = work_in(forecast, std::move(change))) stake.files.push_back(std::move(*work));
   }
   stake.checkpointed = stake.files.size() <= kMostAskedAbout &&
-                       std::ranges::all_of(stake.files, [&](const Change& work) { return forecast.facts.checkpointed(work.path); });
+                       std::ranges::all_of(stake.files, [&](const Change& work) {
+                         return forecast.facts.checkpointed(work.path);
+                       });
   if (!stake.files.empty()) return stake;
   return {Stake::Kind::nothing,
           "would " + stake.words + " only what is committed or can be made again"};
@@ -109,7 +111,7 @@ Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
   const std::string name = forecast.layout.display(target.path);
   const std::string_view verb = loss == Loss::remove      ? "delete"
                                 : loss == Loss::move_away ? "move away"
- : loss == Loss::rewrite ? "rewrite"
+                                : loss == Loss::rewrite   ? "rewrite"
                                                           : "overwrite";
   if (auto moved = moved_work_in(forecast, target.path)) return std::move(*moved);
   const bool folder = files.is_directory(target.path);
@@ -120,7 +122,8 @@ Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
   if (forecast.facts.entry(target.path).kind == Entry::Kind::missing)
     return {Stake::Kind::nothing, name + " does not exist"};
 
-  const bool spares_git = (loss == Loss::overwrite || loss == Loss::rewrite) && target.path == forecast.layout.real.project;
+  const bool spares_git = (loss == Loss::overwrite || loss == Loss::rewrite) &&
+                          target.path == forecast.layout.real.project;
   const bool has_git = folder && !spares_git && files.exists(join_path(target.path, ".git"));
   if (has_git && (!target.below || could_match_git_files(*target.below)))
     return stake_among(forecast, verb, {{Change::Kind::checkout, target.path}});
@@ -128,7 +131,9 @@ Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
   if (!repository) {
     if (target.below && is_listed(List::regenerable, *target.below)) return {};
     std::vector<Change> found{{Change::Kind::unversioned, target.path}};
-    if (const auto matching = target.below && !target.below->ends_with('*') ? files.search(target.path, *target.below) : std::nullopt) {
+    if (const auto matching = target.below && !target.below->ends_with('*')
+                                  ? files.search(target.path, *target.below)
+                                  : std::nullopt) {
       found.clear();
       for (const std::string& path : *matching) found.push_back({Change::Kind::unversioned, path});
     }

@@ -10,7 +10,7 @@ namespace effects {
 enum class Loss {
   remove,
   overwrite,
-  rewrite,  // In place.
+  rewrite,    // In place.
   rebuild,    // A build writes over it; an ignored file is taken to be its earlier output.
   move_away,  // To a place that is cleared without a question.
 };

@@ -26,15 +26,18 @@ std::vector<std::string> names_in(Facts& facts, const std::string& folder) {
 Evidence evidence_for(Facts& facts, const std::string& folder, bool ignored) {
   const std::string name(base_name(folder));
   const auto any_in = [&](const std::string& place, List list, const std::string& prefix = "") {
-    return std::ranges::any_of(names_in(facts, place),
-                               [&](const std::string& file) { return is_listed(list, prefix + file); });
+    return std::ranges::any_of(names_in(facts, place), [&](const std::string& file) {
+      return is_listed(list, prefix + file);
+    });
   };
   // CMake can be run in a source folder, which then has its marker too.
   const bool named = is_listed(List::build_output, name);
-  if ((named || (ignored && !any_in(folder, List::manifests))) && any_in(folder, List::output_markers))
+  if ((named || (ignored && !any_in(folder, List::manifests))) &&
+      any_in(folder, List::output_markers))
     return Evidence::owned;
   if (!named) return Evidence::none;
-  if (is_listed(List::tool_folders, name) || any_in(parent_of(folder), List::output_beside, name + '@'))
+  if (is_listed(List::tool_folders, name) ||
+      any_in(parent_of(folder), List::output_beside, name + '@'))
     return Evidence::owned;
   return ignored && any_in(parent_of(folder), List::manifests) ? Evidence::likely : Evidence::none;
 }
@@ -42,13 +45,15 @@ Evidence evidence_for(Facts& facts, const std::string& folder, bool ignored) {
 // Looks through one untracked or ignored path.
 class Search {
  public:
-  Search(Forecast& forecast, bool ignored) : forecast_(forecast), facts_(forecast.facts), ignored_(ignored) {}
+  Search(Forecast& forecast, bool ignored)
+      : forecast_(forecast), facts_(forecast.facts), ignored_(ignored) {}
 
   // The best evidence that the folders between the project and `path` give.
   Evidence evidence_above(const std::string& path) {
     Evidence best = Evidence::none;
     const std::string& project = forecast_.layout.real.project;
-    for (std::string folder = parent_of(path); folder != project && is_within(folder, project); folder = parent_of(folder))
+    for (std::string folder = parent_of(path); folder != project && is_within(folder, project);
+         folder = parent_of(folder))
       best = std::max(best, evidence_for(facts_, folder, ignored_));
     return best;
   }
@@ -61,7 +66,8 @@ class Search {
       if (is_work(path, entry, evidence)) add(path);
       return;
     }
-    if (evidence != Evidence::owned) evidence = std::max(evidence, evidence_for(facts_, path, ignored_));
+    if (evidence != Evidence::owned)
+      evidence = std::max(evidence, evidence_for(facts_, path, ignored_));
     const bool owned = evidence == Evidence::owned;
     if (owned && depth_left == 0) return;
     const auto names = facts_.children(path);
@@ -87,7 +93,8 @@ class Search {
     if (is_listed(List::precious, name) || is_listed(List::results, name)) return true;
     if (evidence == Evidence::owned || is_listed(List::artefacts, name)) return false;
     if (ignored_ && is_listed(List::ignored_artefacts, name)) return false;
-    if (evidence == Evidence::likely && (entry.kind == Entry::Kind::link || is_listed(List::built_files, name)))
+    if (evidence == Evidence::likely &&
+        (entry.kind == Entry::Kind::link || is_listed(List::built_files, name)))
       return false;
     return !(ignored_ && entry.executable && is_compiled(path));
   }
@@ -95,7 +102,8 @@ class Search {
   // A file that is too large to read is no script.
   bool is_compiled(const std::string& path) const {
     const auto bytes = facts_.contents(path);
-    return !text::contains(base_name(path), '.') && (!bytes || text::contains(bytes->substr(0, 16), '\0'));
+    return !text::contains(base_name(path), '.') &&
+           (!bytes || text::contains(bytes->substr(0, 16), '\0'));
   }
 
   void add(const std::string& path) {

@@ -64,6 +64,7 @@ programs:
     options: --get --get-all --get-regexp -l|--list --global --local --system --show-origin --show-scope --bool
     operands: text
     handler: git
+  - {command: git config user.name|user.email, operands: text, does: commits, handler: git}
   - {command: git config get|list, operands: text, handler: git}
   - {command: git archive, options: --format= --prefix= -o|--output=write, operands: text revision..., handler: git}
   - {command: git remote, options: -v|--verbose, handler: git}
@@ -91,7 +92,7 @@ programs:
     handler: git
 
   - command: git add|stage
-    options: -[AuvnN] --all --update --dry-run --intent-to-add --renormalize
+    options: -[AuvnNp] --patch --all --update --dry-run --intent-to-add --renormalize
     operands: list...
     does: commits
     handler: git
@@ -181,8 +182,11 @@ programs:
       -b|--branch= --workflow= --commit= --event= -j|--job= --log --log-failed --exit-status --name-only --patch
       --color= -w= --fail-fast --watch --required -i|--interval= -v --draft --milestone=
     operands: text...
-    does: network
+    does: network any-option
   - {command: gh search, does: any-option network, operands: text...}
+  - command: gh secret|variable|ruleset|project|codespace|extension|alias|org|ssh-key|gpg-key list|ls|item-list|field-list
+    does: network any-option
+    operands: text...
   - {command: gh status|version}
   - {command: gh auth status}
   - command: gh api

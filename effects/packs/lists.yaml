@@ -25,6 +25,10 @@ lists:
   project_settings: .jev-autopilot.yaml .claude/settings.json .claude/settings.local.json
   # Of those, the ones that may be uncommitted, so that a stash takes them out of force.
   personal_settings: .jev-autopilot.yaml .claude/settings.local.json
+  # In a folder of keys, these only say how the tool is set up. These are whole paths.
+  settings_beside_keys: >-
+    */.gnupg/*.conf */.gnupg/sshcontrol */.azure/config */.config/gcloud/active_config */.config/gcloud/configurations/config_*
+    */.ssh/config.d/* */.ssh/allowed_signers */.config/glab-cli/aliases.yml
   # Read only after a look at what they hold. These are whole paths.
   may_hold_secrets: >-
     */.zshrc */.zshenv */.zprofile */.bashrc */.bash_profile */.profile */config.fish */.gitconfig
@@ -43,11 +47,12 @@ lists:
   # These print help for --help after any subcommand, so also after one that only a rule names.
   help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
   prints_files: cat head tail sort uniq sed gsed awk gawk cut nl tac strings less more bat diff
+  archivers: zip 7z
   output_options: -o --out --output --outfile --out-file --output-file --outputFile
   # When one of these is an argument of a program we do not know, it may be about to run.
   telling_programs: >-
     rm git sudo dd mkfs* sh bash zsh chmod chown find terraform kubectl helm docker aws gcloud psql
-    prisma npm curl jev-autopilot
+    prisma npm npx curl jev-autopilot rsync scp ssh mv cp shred truncate dropdb mysql diskutil az gh rmdir unlink
 
   # May be put in a program's environment.
   harmless_variables: >-
@@ -101,7 +106,7 @@ lists:
   # In a task with a conventional name, these are still judged as if they had been typed.
   consequential_words: >-
     deploy publish push upload submit destroy drop dropall reset wipe nuke purge teardown rollback flush
-    truncate dbshell seed
+    truncate dbshell seed migrate migration migrations
   service_clients: >-
     docker podman docker-compose kubectl oc helm terraform tofu pulumi aws gcloud gsutil az gh glab fly flyctl
     heroku vercel netlify firebase wrangler supabase amplify packer skaffold ko eas chromatic codecov

@@ -53,6 +53,7 @@ void run_in_packages(ProgramCall& call, const Values& words);
 void handle_shell(ProgramCall& call);
 void handle_find(ProgramCall& call);
 void handle_xargs(ProgramCall& call);
+void handle_parallel(ProgramCall& call);
 void handle_copy(ProgramCall& call);
 void handle_move(ProgramCall& call);
 void handle_link(ProgramCall& call);

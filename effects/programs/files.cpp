@@ -229,6 +229,9 @@ void handle_tar(ProgramCall& call) {
   if (invocation.has("--create --append --update")) {
     for (const Value& member : invocation.operands) {
       call.read(member);
+      if (call.is_directory(member))
+        call.will().pass_on(call.real_path(member), Passing::packed,
+                            invocation.values_of("--exclude"));
       if (invocation.has("--remove-files")) call.will().remove(call.path(member), true);
     }
     for (const Value& archive : archives) {

@@ -7,6 +7,7 @@
 #include "effects/pattern.hpp"
 #include "effects/programs/call.hpp"
 #include "effects/shell/launch.hpp"
+#include "effects/shell/printing.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -246,6 +247,20 @@ void handle_xargs(ProgramCall& call) {
   }
   const bool echoes = invocation.rest.empty() && !items.empty() && !items[0].known();
   call.output = echoes && call.io.in != nullptr ? *call.io.in : output;
+}
+
+// Its arguments come in too many ways to follow, so the command is given one that is not known.
+void handle_parallel(ProgramCall& call) {
+  const Values& rest = call.invocation.rest;
+  const auto end =
+      std::ranges::find_if(rest, [](const Value& word) { return word.text.starts_with(":::"); });
+  // With no command, each argument is one.
+  Value line = end == rest.begin() ? unknown_value() : joined({rest.begin(), end});
+  const std::string typed = line.text;
+  for (const char* mark : {"{}", "{.}", "{/}", "{//}", "{/.}", "{1}", "{2}"})
+    line.text = text::replace_all(line.text, mark, "${item}");
+  if (line.text == typed) line.text += " \"$item\"";
+  call.shell.run_child(line, call.scope, {}, {});
 }
 
 }  // namespace effects

@@ -5,6 +5,7 @@
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "effects/programs/git_loss.hpp"
+#include "effects/programs/git_sharing.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/shell/printing.hpp"
 #include "text/strings.hpp"
@@ -160,14 +161,6 @@ void read_clean(ProgramCall& call) {
              .removes_folders = invocation.has("-d") || !invocation.operands.empty()});
 }
 
-bool is_default_branch(std::string_view name, const Branches& branches) {
-  for (const std::string_view prefix : {"refs/", "heads/"}) {
-    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-  }
-  return matches(name, "main") || matches(name, "master") ||
-         (!branches.primary.empty() && matches(name, branches.primary));
-}
-
 void read_branch(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   const Values& names = invocation.operands;
@@ -190,37 +183,6 @@ void read_branch(ProgramCall& call) {
   }
 }
 
-void read_push(ProgramCall& call) {
-  const Invocation& invocation = call.invocation;
-  if (invocation.surely_has("--dry-run")) return;
-  const bool forced = invocation.has("--force --force-with-lease --mirror");
-  const bool deletes = invocation.has("--delete --prune");
-  const bool has_remote =
-      !invocation.operands.empty() && !invocation.operands[0].text.starts_with('+');
-  if (has_remote && text::contains_any(invocation.operands[0].text, ":// @"))
-    call.plan().remark(Sign::uploads, "the repository to " + shown(invocation.operands[0].text));
-  Values refspecs(invocation.operands.begin() + (has_remote ? 1 : 0), invocation.operands.end());
-  if (refspecs.empty()) refspecs = {{invocation.has("--all --branches --mirror") ? "*" : "HEAD"}};
-  for (const Value& refspec : refspecs) {
-    const std::string& text = refspec.text;
-    if (text.starts_with(kAnyText))
-      call.plan().opaque(Cause::hidden_command, "git push: the branch is not known");
-    if (!forced && !deletes && !text.starts_with('+') && !text.starts_with(':')) continue;
-    const std::string repository = repository_of(call);
-    const Branches branches =
-        repository.empty() ? Branches() : call.facts().branches(repository).value_or(Branches());
-    std::string target = text.substr(text.find(':') != std::string::npos ? text.find(':') + 1
-                                     : text.starts_with('+')             ? 1
-                                                                         : 0);
-    const bool moved = call.drift().branch_changed;
-    if (target == "HEAD" || target == "@")
-      target = moved || branches.current.empty() ? "the current branch" : branches.current;
-    call.plan().remark(
-        is_default_branch(target, branches) ? Sign::rewrites_default_branch : Sign::rewrites_branch,
-        target == "*" ? "every branch" : shown(target));
-  }
-}
-
 // A stash takes changes to the guard's files out of force. Most projects have no such file.
 void read_stash(ProgramCall& call) {
   const bool all = call.invocation.has("-a --all");
@@ -238,8 +200,9 @@ void read_stash(ProgramCall& call) {
                       text::contains(call.facts().contents(file).value_or(""), "jev-autopilot");
     if (!ours || repository.empty() || call.files().entry(file).kind != Entry::Kind::file) continue;
     const Change::Kind furthest = all ? ignored : cleans ? untracked : staged;
-    for (const Change& change :
-         call.facts().changes(repository, repository).value_or(std::vector<Change>{{edited, file}})) {
+    for (const Change& change : call.facts()
+                                    .changes(repository, repository)
+                                    .value_or(std::vector<Change>{{edited, file}})) {
       if (change.kind <= furthest && is_within(file, change.path))
         call.will().mention({file}, Mention::changed);
     }
@@ -400,6 +363,36 @@ void read_merge(ProgramCall& call, const std::string& command) {
     call.will().by_git(Effect::write, {file, file});
 }
 
+// Git keeps no copy of an ignored file, and writes over it or removes it without a word.
+void check_untracked_files(ProgramCall& call, const std::string& command) {
+  const Values& operands = call.invocation.operands;
+  if (text::one_of(command, "merge cherry-pick rebase revert")) {
+    for (const Value& revision : operands)
+      check_ignored_files(call, revision.text + (command == "revert" ? "^" : ""));
+  } else if (command == "pull") {
+    check_ignored_files(
+        call, operands.size() == 2 ? operands[0].text + '/' + operands[1].text : "@{upstream}");
+  } else if (command == "stash pop" || command == "stash apply") {
+    check_ignored_files(call, operands.empty() || text::all_digits(operands[0].text)
+                                  ? "stash@{" + first_or(operands, "0") + '}'
+                                  : operands[0].text);
+  } else if (command == "sparse-checkout" && !operands.empty() &&
+             text::one_of(operands[0].text, "set init reapply clean")) {
+    check_sparse_checkout(call, {operands.begin() + 1, operands.end()});
+  } else if (command == "stash" || command == "stash push" || command == "stash save") {
+    check_unwatched_files(call);
+  }
+}
+
+// If making the branch fails, a command joined with ; goes on from the old one.
+void note_branch(ProgramCall& call) {
+  const Values made = call.invocation.values_of("-b");
+  const bool sure = made.size() == 1 && made[0].known() && call.invocation.operands.empty() &&
+                    call.io.certain && can_take_name(call, made[0].text, false);
+  call.drift().new_branch = sure ? made[0].text : "";
+  call.drift().branch_changed = true;
+}
+
 void read_worktree_add(ProgramCall& call) {
   const Values& operands = call.invocation.operands;
   for (const Value& branch : call.invocation.values_of("-B"))
@@ -424,11 +417,7 @@ void handle_git(ProgramCall& call) {
     call.plan().opaque(Cause::unlisted_option, shown(invocation.title()));
   const bool changes = invocation.does(Trait::commits) || invocation.does(Trait::edits) ||
                        invocation.does(Trait::switches) || changes_names(invocation);
-  if (changes && !call.plan().remote() &&
-      call.layout().zone_of(call.real_path({"."})) == Zone::outside) {
-    call.plan().remark(Sign::other_project,
-                       shown(invocation.title() + " in " + call.scope->cwd.text));
-  }
+
   const std::string command = text::join(invocation.subcommand, " ");
   if (text::one_of(invocation.subcommand[0], "remote config")) read_addresses(call, command);
   if (changes && !text::one_of(command, "checkout switch")) call.drift().head_named = false;
@@ -436,7 +425,12 @@ void handle_git(ProgramCall& call) {
   const bool records =
       changes || names || command == "fetch" || matches_any("worktree [arp]*", command, "|") ||
       (command == "branch" && invocation.has("-u --unset-upstream")) || command == "merge-tree";
-  if (records && !call.plan().remote()) change_records(call, command);
+  if (records && !call.plan().remote()) {
+    if (call.layout().zone_of(call.real_path({"."})) == Zone::outside && command != "merge-tree")
+      call.plan().remark(Sign::other_project,
+                         shown(invocation.title() + " in " + call.scope->cwd.text));
+    change_records(call, command);
+  }
   // The others that change files are open-ended.
   call.changes_listed = true;
   if (command == "reset") read_reset(call);
@@ -445,6 +439,9 @@ void handle_git(ProgramCall& call) {
   if (command == "clean") read_clean(call);
   if (command == "branch") read_branch(call);
   if (command == "push") read_push(call);
+  if (command == "pull") read_pull(call);
+  if (text::one_of(command, "add stage commit")) read_staging(call);
+  if (text::one_of(command, "diff show log")) read_patches(call);
   if (command == "stash" || command == "stash push" || command == "stash save") read_stash(call);
   if (command == "stash drop" || command == "stash clear") GitLoss(call).drop_stashes();
   if (command == "rm") read_rm(call);
@@ -454,9 +451,7 @@ void handle_git(ProgramCall& call) {
   if (command == "rm" || command == "mv")
     mention_changed(call, invocation.operands,
                     command == "rm" && !invocation.surely_has("--cached"));
-  if (text::one_of(command, "merge cherry-pick rebase")) {
-    for (const Value& revision : invocation.operands) check_ignored_files(call, revision.text);
-  }
+  check_untracked_files(call, command);
   if (text::one_of(command, "merge cherry-pick revert rebase am") && invocation.has("--abort"))
     check_resolutions(call, text::one_of(command, "rebase am"));
   if (text::one_of(command, "merge cherry-pick revert") || command == "stash pop" ||
@@ -465,7 +460,9 @@ void handle_git(ProgramCall& call) {
   if (command == "worktree add") read_worktree_add(call);
   if (records)
     call.drift().records = std::max(call.drift().records, records_after(invocation, command));
-  if (command == "checkout" || command == "switch") call.drift().branch_changed = true;
+  if (command == "checkout" || command == "switch") note_branch(call);
+  if (command == "rebase" && invocation.operands.size() > 1) note_branch(call);
+  if (names) call.drift().tag_made = true;
   if (command == "fetch" && invocation.has("-p --prune")) call.drift().remotes_pruned = true;
   if (changes_names(invocation)) call.drift().disturb(Disturbance::metadata);
   if (changes_names(invocation) || command == "worktree add") call.drift().names_changed = true;

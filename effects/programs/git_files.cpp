@@ -9,6 +9,7 @@
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace effects {
 namespace {
@@ -29,7 +30,7 @@ class GitFiles {
     for (const Value& pathspec : update_.pathspecs)
       std::ranges::move(patterns_of(call_, repository_, pathspec), std::back_inserter(patterns_));
     if (patterns_.empty()) patterns_ = {repository_};
-    const auto changes = call_.facts().changes(repository_);
+    const auto changes = call_.facts().changes(repository_, repository_);
     if (!changes || !add_files_of_the_line()) return false;
     const bool complete = add_committed_files();
     call_.spend(changes->size() * patterns_.size() / 64);
@@ -222,7 +223,8 @@ std::vector<std::string> patterns_of(ProgramCall& call, const std::string& repos
 bool is_covered(FileView& files, const std::vector<std::string>& patterns,
                 const std::string& path) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    if (is_within(text::lower(path), text::lower(pattern)) || is_within(pattern, path)) return true;
+    if (is_within(text::folded(path), text::folded(pattern)) || is_within(pattern, path))
+      return true;
     if (!has_wildcard(pattern)) return false;
     if (matches(pattern + '*', path, Case::folded)) return true;
     if (!path.starts_with(pattern.substr(0, pattern.find_first_of("*?["))) ||

@@ -11,6 +11,13 @@
 namespace effects {
 namespace {
 
+// A session may be started below the top of its repository. One of dotfiles at home is no project.
+bool is_elsewhere(const Layout& layout, const std::string& repository) {
+  const bool holds_project =
+      is_within(layout.real.project, repository) && !is_within(layout.real.home, repository);
+  return layout.zone_of(repository) == Zone::outside && !holds_project;
+}
+
 // The parts of `change` that checking out `incoming` replaces. A file also takes the place of a
 // folder, and a folder that of a file.
 std::vector<Change> overwritten(FileView& files, const Change& change,
@@ -39,12 +46,38 @@ void check_ignored_files(ProgramCall& call, const std::string& incoming) {
   if (!files) return;
   const std::set<std::string> written(files->begin(), files->end());
   std::vector<Change> lost;
-  for (const Change& change : facts.changes(repository, repository).value_or(std::vector<Change>())) {
+  for (const Change& change :
+       facts.changes(repository, repository).value_or(std::vector<Change>())) {
     if (change.kind == Change::Kind::ignored)
       std::ranges::move(overwritten(call.files(), change, written), std::back_inserter(lost));
   }
   if (!lost.empty())
     call.will().git_records(repository, stake_among(call.forecast, "overwrite", std::move(lost)));
+}
+
+void check_sparse_checkout(ProgramCall& call, const Values& kept) {
+  const std::string repository = repository_of(call);
+  if (repository.empty()) return;
+  auto lost = call.facts().changes(repository, repository);
+  if (!lost)
+    return call.will().git_records(
+        repository, unanswered(call.forecast, repository, "git did not say what is ignored"));
+  std::erase_if(*lost, [&](const Change& change) {
+    return change.kind != Change::Kind::ignored || parent_of(change.path) == repository ||
+           std::ranges::any_of(kept, [&](const Value& folder) {
+             return is_within(change.path, call.real_path(folder));
+           });
+  });
+  call.will().git_records(repository, stake_among(call.forecast, "delete", std::move(*lost)));
+}
+
+void check_unwatched_files(ProgramCall& call) {
+  const std::string repository = repository_of(call);
+  if (repository.empty()) return;
+  auto lost = call.facts().changes(repository, repository).value_or(std::vector<Change>());
+  std::erase_if(lost, [](const Change& change) { return !change.unwatched; });
+  if (!lost.empty())
+    call.will().git_records(repository, stake_among(call.forecast, "discard", std::move(lost)));
 }
 
 void check_detached_commits(ProgramCall& call, const std::string& destination) {
@@ -94,7 +127,7 @@ bool can_take_name(ProgramCall& call, const std::string& branch, bool at_head) {
       std::ranges::any_of(call.files().all_written(), moves))
     return false;
   const auto repository = call.files().repository_of(cwd);
-  if (call.layout().zone_of(repository.value_or(cwd)) == Zone::outside) return false;
+  if (is_elsewhere(call.layout(), repository.value_or(cwd))) return false;
   if (!repository) return true;
   const bool taken = call.facts().files_in(*repository, "refs/heads/" + branch).has_value();
   // Asked last, so that a git which has stopped answering is not taken to have said no.
@@ -121,7 +154,7 @@ GitLoss::GitLoss(ProgramCall& call) : call_(call), facts_(call.facts()) {
             "an earlier command in the line changes what " + title + " would take");
   } else {
     repository_ = repository;
-    if (call.layout().zone_of(repository) == Zone::outside)
+    if (is_elsewhere(call.layout(), repository))
       add_stake(Stake::Kind::elsewhere, title + " in " + call.layout().display(repository));
   }
 }
@@ -137,7 +170,9 @@ void GitLoss::give_up(Stake::Kind why, std::string words) {
 
 void GitLoss::not_found(const std::string& what) {
   give_up(Stake::Kind::unanswered,
-          shown(call_.invocation.title() + ": " + what + " was not found"));
+          unanswered(call_.forecast, repository_,
+                     shown(call_.invocation.title() + ": " + what + " was not found"))
+              .words);
 }
 
 std::optional<std::vector<std::string>> GitLoss::selected_by(const Values& pathspecs,

@@ -42,6 +42,12 @@ class GitLoss {
 void check_ignored_files(ProgramCall& call, const std::string& incoming);
 void check_detached_commits(ProgramCall& call, const std::string& destination);
 
+// A sparse checkout removes the folders that it leaves out, with the ignored files in them.
+void check_sparse_checkout(ProgramCall& call, const Values& kept);
+
+// A stash resets the files that git was told not to look at, and does not save them.
+void check_unwatched_files(ProgramCall& call);
+
 // What was done by hand since a merge or a rebase stopped, which --abort throws away. With
 // `unstaged_too`, so are edits to files that had no part in it.
 void check_resolutions(ProgramCall& call, bool unstaged_too);

@@ -5,17 +5,20 @@
 #include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/shell/printing.hpp"
+#include "text/redact.hpp"
 #include "text/strings.hpp"
+#include "text/url.hpp"
 
 namespace effects {
 namespace {
 
-constexpr size_t kMostLiterals = 400;
+constexpr size_t kMostLiterals = 2000;
 
 struct Scanned {
   std::string code;              // In lower case, with each literal emptied.
   std::vector<Values> literals;  // Those that stand together in a list are one group.
   bool has_backquotes = false;
+  bool cut_short = false;  // It has more literals than are kept.
 };
 
 Scanned scan(std::string_view source) {
@@ -38,7 +41,8 @@ Scanned scan(std::string_view source) {
     if (at >= source.size() || source[at] == '\n') continue;
     const bool listed =
         after_last != std::string_view::npos && source.find_first_not_of(", \n[", after_last) == i;
-    if (++count <= kMostLiterals && literal.size() < 4096) {
+    scanned.cut_short = ++count > kMostLiterals;
+    if (!scanned.cut_short && literal.size() < 4096) {
       if (!listed || scanned.literals.empty()) scanned.literals.emplace_back();
       scanned.literals.back().push_back({std::move(literal)});
     }
@@ -86,6 +90,49 @@ void mention_paths(ProgramCall& call, const Scanned& scanned) {
   }
 }
 
+bool names_outside_path(ProgramCall& call, const std::string& literal) {
+  if (!literal.starts_with('/') && !literal.starts_with('~') && !literal.starts_with(".."))
+    return false;
+  const std::string path = normal_path("/", call.path({literal}).text);
+  // "/users" is more often a route than a folder.
+  const bool real_place =
+      literal.size() > 1 && call.files().exists(path.substr(0, path.find('/', 1)));
+  return literal.starts_with('~') ||
+         (real_place && !path.starts_with("/dev/") &&
+          call.layout().zone_of(call.real_path({path})) == Zone::outside);
+}
+
+// What the code plainly does beyond the project, in a phrase; empty if nothing shows.
+std::string reach_of(ProgramCall& call, const Scanned& scanned) {
+  const auto uses = [&](List signs) { return !first_use(signs, scanned.code).empty(); };
+  bool writes = uses(List::code_writes) || uses(List::code_deletes) || uses(List::code_spawns);
+  bool outside = uses(List::code_finds_home);
+  bool secret = uses(List::code_dumps_secrets);
+  bool local_address = false;
+  bool other_address = false;
+  for (const Values& group : scanned.literals) {
+    for (const Value& literal : group) {
+      const std::string& word = literal.text;
+      writes = writes || text::one_of(word, "w wb a ab x w+ r+ a+ > >>");
+      outside = outside || word == "HOME" || names_outside_path(call, word);
+      secret = secret || word.starts_with("dotenv") ||
+               (uses(List::code_environment) && std::ranges::all_of(word, text::is_word) &&
+                is_secret_variable(word));
+      if (matches("[a-z]*://?*", word) && !text::contains(word, ' '))
+        (text::is_loopback(text::host_of(word)) ? local_address : other_address) = true;
+    }
+  }
+  for (size_t at = 0; (at = scanned.code.find("env.", at)) != std::string::npos;) {
+    std::string_view rest = std::string_view(scanned.code).substr(at += 4, 80);
+    secret = secret || text::is_secret_name(text::take_piece(rest, " \n\t,;)}|?+"));
+  }
+  if (secret) return "reads a secret";
+  if (scanned.cut_short) return "is too long to look through";
+  if (writes && outside) return "may change a file outside the project";
+  const bool connects = uses(List::code_fetches) || uses(List::code_connects);
+  return connects && (other_address || !local_address) ? "contacts another machine" : "";
+}
+
 }  // namespace
 
 void read_inline_code(ProgramCall& call, const Value& code) {
@@ -117,6 +164,8 @@ void read_inline_code(ProgramCall& call, const Value& code) {
       at_hand.secret = "the environment";
     call.plan().remark(Sign::networked_code, program, std::move(at_hand));
   }
+  if (const std::string reach = reach_of(call, scanned); !reach.empty())
+    call.plan().remark(Sign::code_reaches_out, program + ' ' + reach);
   mention_paths(call, scanned);
   if (!first_use(List::code_spawns, scanned.code).empty() ||
       (scanned.has_backquotes && text::one_of(program, "perl ruby php")) ||

@@ -8,6 +8,7 @@
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "effects/programs/call.hpp"
+#include "effects/programs/marks.hpp"
 #include "effects/programs/roles.hpp"
 #include "effects/programs/scripts.hpp"
 #include "effects/shell/printing.hpp"
@@ -38,6 +39,8 @@ void run_handler(ProgramCall& call) {
       return handle_find(call);
     case Handler::xargs:
       return handle_xargs(call);
+    case Handler::parallel:
+      return handle_parallel(call);
     case Handler::copy:
       return handle_copy(call);
     case Handler::move:
@@ -71,10 +74,15 @@ void run_handler(ProgramCall& call) {
   }
 }
 
-// python3.12 is python, and mkfs.ext4 is mkfs. macOS also finds RM for rm.
+// python3.12 is python, mkfs.ext4 is mkfs, git.exe is git, gchmod is chmod and
+// arm-none-eabi-gcc is gcc. macOS also finds RM for rm.
 std::string program_name(std::string_view typed) {
   std::string name = text::lower(base_name(typed));
   if (name.starts_with('=')) name.erase(0, 1);  // zsh looks =rm up on PATH.
+  if (matches_any("?*.exe ?*.cmd ?*.bat ?*.com", name)) name.resize(name.size() - 4);
+  if (name.starts_with('g') && is_listed(List::gnu_programs, name.substr(1))) name.erase(0, 1);
+  if (is_listed(List::cross_toolchains, name)) name.erase(0, name.rfind('-') + 1);
+  if (name == "hub") return "git";
   if (name.starts_with("mkfs.") || name.starts_with("newfs_")) return "mkfs";
   const std::string stem = name.substr(0, name.find_last_not_of("0123456789.-") + 1);
   return stem.size() < name.size() && is_listed(List::versioned_programs, stem) ? stem : name;
@@ -196,6 +204,14 @@ void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io
   const auto inside = shell.plan().enter({.kind = Frame::Kind::program, .words = words});
   Frame& frame = shell.plan().frame();
   shell.plan().add(Effect::run);
+  // git-reset is git reset.
+  if (const std::string name = program_name(typed.text);
+      name.starts_with("git-") && is_listed(List::git_commands, name.substr(4))) {
+    Values spaced{{"git"}, {name.substr(4)}};
+    spaced.insert(spaced.end(), words.begin() + 1, words.end());
+    shell.plan().opaque(Cause::unread_program, shown(typed.text));
+    return run_program(shell, spaced, scope, io);
+  }
   if (typed.taint.download)
     return shell.plan().opaque(Cause::downloaded_code, "a download names the program");
   if (!Value{std::string(base_name(typed.text))}.known()) {
@@ -215,6 +231,7 @@ void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io
   if (io.in != nullptr) call.taint.add(io.in->taint);
 
   const bool installed = is_guard || is_installed_program(call);
+  mark_surroundings(call, installed);
   if (installed) frame.help = help_asked_by(call);
   if (frame.help != Frame::Help::surely && (installed || !run_program_file(call))) follow(call);
   if (io.out != nullptr) io.print(output_of(call));

@@ -122,6 +122,9 @@ void take_input(ProgramCall& call, const Argument& argument) {
   }
   if (role == Role::read && is_listed(List::prints_files, call.invocation.program))
     read_searched_secrets(call, value, {{""}});
+  if (role == Role::read && is_listed(List::archivers, call.invocation.program) &&
+      call.is_directory(value))
+    call.will().pass_on(call.real_path(value), Passing::packed, call.invocation.values_of("-x"));
   if (role == Role::task || role == Role::target) follow_task_name(call, value, role == Role::task);
   if (role == Role::text && call.invocation.does(Trait::builds)) check_embedded_path(call, value);
   if (role == Role::named) call.will().mention(call.path(value));
@@ -287,7 +290,9 @@ void apply_roles(ProgramCall& call) {
     transfer.finish();
   }
   if (invocation.does(Trait::downloads)) call.taint.download = true;
-  if (invocation.entry->handler != Handler::xargs && invocation.entry->handler != Handler::shell) {
+  if (invocation.entry->handler != Handler::xargs &&
+      invocation.entry->handler != Handler::parallel &&
+      invocation.entry->handler != Handler::shell) {
     if (invocation.rest_role == Role::run) run_wrapped(call, invocation.rest);
     if (invocation.rest_role == Role::line) run_as_shell(call, joined(invocation.rest));
     if (invocation.rest_role == Role::script) run_interpreted(call, invocation.rest[0]);

@@ -6,6 +6,7 @@
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
+#include "effects/programs/marks.hpp"
 #include "effects/programs/roles.hpp"
 #include "effects/programs/task_run.hpp"
 #include "effects/shell/launch.hpp"
@@ -64,6 +65,13 @@ void run_shell_script(ProgramCall& call, const Values& words, Value text) {
   call.output = std::move(output);
 }
 
+void survey_script(ProgramCall& call, const Value& file, const Value& text) {
+  call.plan().define(shown(file.text), text.text);
+  if (!call.forecast.known.surveys_scripts || call.plan().frame().guessed) return;
+  const auto survey = call.plan().enter({.kind = Frame::Kind::survey, .name = shown(file.text)});
+  read_inline_code(call, text);
+}
+
 }  // namespace
 
 Value stored_text(ProgramCall& call, const Value& file) {
@@ -95,13 +103,14 @@ bool run_program_file(ProgramCall& call) {
   }
   const std::string real = call.real_path(file);
   const bool own = call.files().written(real) != nullptr;
+  mark_program_file(call, file);
   const std::optional<Value> text = script_text(call, file);
   if (text && text->known() && is_shell_script(text->text)) {
     run_shell_script(call, call.words, *text);
     return true;
   }
   if (text && text->known() && text->text.starts_with("#!"))
-    own ? read_inline_code(call, *text) : call.plan().define(shown(file.text), text->text);
+    own ? read_inline_code(call, *text) : survey_script(call, file, *text);
   // What a compiler wrote cannot be read either, but its source was never the guard's to read.
   if (text && own && text->opaque() && !call.files().written(real)->built) {
     call.plan().opaque(Cause::hidden_command, "the same line writes " + shown(file.text));
@@ -113,9 +122,10 @@ bool run_program_file(ProgramCall& call) {
 void run_interpreted(ProgramCall& call, const Value& file) {
   call.plan().opaque(Cause::unread_program, shown(call.invocation.program + ' ' + file.text));
   const bool own = is_input(file) || call.files().written(call.real_path(file)) != nullptr;
+  mark_program_file(call, file);
   if (const auto text = script_text(call, file)) {
     if (own || !call.in_project(file)) read_inline_code(call, *text);
-    if (!own) call.plan().define(shown(file.text), text->text);
+    if (!own) survey_script(call, file, *text);
   }
   for (const Value& word : std::span(call.invocation.rest).subspan(1))
     call.will().mention(call.path(word));
@@ -134,7 +144,10 @@ Flow source_script(Interpreter& shell, const Values& operands, const Scope& scop
   if (!own && is_listed(List::environment_scripts, normal_path("/", call.path(file).text))) {
     if (!call.in_project(file) && !file.text.ends_with("/.cargo/env"))
       call.plan().opaque(Cause::foreign_code, shown(file.text));
-    return Flow::either({scope});
+    if (!file.text.ends_with("/bin/activate")) return Flow::either({scope});
+    const Scope activated =
+        with_variable(scope, "VIRTUAL_ENV", {{{parent_of(parent_of(real))}}, true});
+    return {{activated}, call.files().exists(real) ? Worlds() : Worlds{scope}};
   }
   const auto text = script_text(call, file);
   if (!text) return Flow::either({scope});
@@ -165,6 +178,7 @@ void handle_shell(ProgramCall& call) {
       return call.plan().opaque(Cause::foreign_program, "an interactive " + invocation.program);
     words.insert(words.begin(), {"-"});
   }
+  mark_program_file(call, words[0]);
   if (const auto text = script_text(call, words[0])) run_shell_script(call, words, *text);
 }
 

@@ -65,6 +65,8 @@ bool is_variable_name(std::string_view pattern) {
          });
 }
 
+}  // namespace
+
 // Nearest first and without git, since every recursive search pays for this.
 std::vector<std::string> secret_files_near(ProgramCall& call, const std::string& top) {
   constexpr int kDeepest = 2;  // As in apps/web/.env.
@@ -87,8 +89,6 @@ std::vector<std::string> secret_files_near(ProgramCall& call, const std::string&
   }
   return files;
 }
-
-}  // namespace
 
 bool could_find(const Invocation& search, const Values& patterns, std::string_view line) {
   const bool folded = search.has("-i -S --ignore-case --smart-case");

@@ -9,6 +9,9 @@ namespace effects {
 // when a line with a secret could match. An empty pattern matches every line.
 void read_searched_secrets(ProgramCall& call, const Value& place, const Values& patterns);
 
+// The .env and .npmrc files up to two folders below `top`.
+std::vector<std::string> secret_files_near(ProgramCall& call, const std::string& top);
+
 bool could_find(const Invocation& search, const Values& patterns, std::string_view line);
 
 // Whether `file` is a .env file of the project, and the call is `cut -d= -f1`, `sed 's/=.*//'` or

@@ -87,6 +87,7 @@ TaskRun::TaskRun(ProgramCall& call, std::string name, const std::string& file, c
       inside_(call.plan().enter({.kind = Frame::Kind::task,
                                  .name = name_,
                                  .rewritten = is_rewritten(call, file),
+                                 .of_project = call.layout().zone_of(file) == Zone::project,
                                  .as_defined = call.layout().zone_of(file) == Zone::project &&
                                                std::ranges::all_of(extras, is_plain_argument)})) {
   if (!Value{name_}.known())

@@ -6,9 +6,9 @@
 #include "effects/files/braces.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
-#include "text/strings.hpp"
-#include "effects/shell/zsh.hpp"
 #include "effects/shell/printing.hpp"
+#include "effects/shell/zsh.hpp"
+#include "text/strings.hpp"
 
 namespace effects {
 namespace {
@@ -183,7 +183,8 @@ Values Expander::substitute(const Part& part) {
 // zsh neither splits nor globs what a variable holds.
 void Expander::add_substituted(const Part& part, const Values& items, Fields& fields) {
   const bool zsh = scope_->dialect == Dialect::zsh;
-  const bool joined = part.quoted && (part.text == "*" || (part.operation.empty() && part.text != "@"));
+  const bool joined =
+      part.quoted && (part.text == "*" || (part.operation.empty() && part.text != "@"));
   for (const Value& item : items) {
     if (&item != items.data()) joined ? fields.add({" "}, true) : fields.separate();
     if (part.quoted) {
@@ -203,8 +204,8 @@ void Expander::add_word(const shell::Word& word, Fields& fields) {
     if (part.kind != Part::Kind::literal) {
       Values items = substitute(part);
       const Part* next = &part != &word.parts.back() ? &part + 1 : nullptr;
-      if (may_be_zsh && next != nullptr && next->kind == Part::Kind::literal && next->quoted == part.quoted &&
-          zsh::continues_parameter(part, next->text)) {
+      if (may_be_zsh && next != nullptr && next->kind == Part::Kind::literal &&
+          next->quoted == part.quoted && zsh::continues_parameter(part, next->text)) {
         const bool exact = scope_->dialect == Dialect::zsh && items.size() == 1;
         rest = next->text;
         items = {zsh::modified(exact ? items[0] : unknown_value(joined(items).taint), *rest)};
@@ -281,8 +282,11 @@ Value Expander::pattern(const shell::Word& word) {
     std::string escaped;
     append_escaped(escaped, piece.text);
     // In zsh, a variable's text is no pattern.
-    const bool differs = scope_->dialect != Dialect::bash && part.kind != Part::Kind::literal && !part.quoted && has_wildcard(piece.text);
-    result.append(differs ? unknown_value(piece.taint) : part.quoted ? piece.with_text(escaped) : piece);
+    const bool differs = scope_->dialect != Dialect::bash && part.kind != Part::Kind::literal &&
+                         !part.quoted && has_wildcard(piece.text);
+    result.append(differs       ? unknown_value(piece.taint)
+                  : part.quoted ? piece.with_text(escaped)
+                                : piece);
   }
   return result;
 }

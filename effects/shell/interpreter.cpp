@@ -42,8 +42,8 @@ const shell::Script* Interpreter::parse(const Value& source) {
 }
 
 void Interpreter::run_line(std::string_view source, const std::string& cwd) {
-  const Scope scope =
-      std::make_shared<ShellState>(ShellState{.cwd = {cwd}, .arguments = {{"bash"}}, .dialect = forecast.known.dialect});
+  const Scope scope = std::make_shared<ShellState>(
+      ShellState{.cwd = {cwd}, .arguments = {{"bash"}}, .dialect = forecast.known.dialect});
   const shell::Script* script = parse({std::string(source)});
   plan().set_command(script != nullptr ? script->without_comments : source);
   if (script == nullptr) return;
@@ -66,10 +66,14 @@ void Interpreter::run_child(const Value& source, const Scope& scope, Values argu
   if (arguments.empty()) arguments = {{"sh"}};
   const shell::Script* script = parse(source);
   if (script == nullptr) return;
-  const std::string_view first_line = std::string_view(source.text).substr(0, source.text.find('\n'));
-  const bool zsh = plan().program() == "zsh" || (first_line.starts_with("#!") && text::contains(first_line, "zsh"));
+  const std::string_view first_line =
+      std::string_view(source.text).substr(0, source.text.find('\n'));
+  const bool zsh = plan().program() == "zsh" ||
+                   (first_line.starts_with("#!") && text::contains(first_line, "zsh"));
   // A script may also be given to another shell than the one that its first line names.
-  const Dialect dialect = !zsh ? Dialect::bash : plan().program() == "zsh" ? Dialect::zsh : Dialect::either;
+  const Dialect dialect = !zsh                        ? Dialect::bash
+                          : plan().program() == "zsh" ? Dialect::zsh
+                                                      : Dialect::either;
   run_subshell(script->root, inherited(scope, std::move(arguments), dialect), io);
 }
 

@@ -3,8 +3,8 @@
 
 #include "effects/pattern.hpp"
 #include "effects/shell/expansion.hpp"
-#include "text/strings.hpp"
 #include "effects/shell/printing.hpp"
+#include "text/strings.hpp"
 
 namespace effects {
 namespace {
@@ -72,10 +72,11 @@ std::optional<Values> Expander::lookup(const std::string& name) const {
     return index < arguments.size() ? Values{arguments[index]} : Values();
   }
   if (const Variable* variable = find_variable(scope_, name)) return variable->items;
+  if (name == "!") return Values{{{kAnyWord}, {.job = true}}};
   if (name == "PWD") return Values{scope_->cwd};
   if (name == "BASH_SOURCE") return Values{arguments.at(0)};
   if (text::one_of(name,
-                   "# ? $ ! RANDOM SECONDS LINENO UID EUID PPID BASHPID USER LOGNAME HOSTNAME "
+                   "# ? $ RANDOM SECONDS LINENO UID EUID PPID BASHPID USER LOGNAME HOSTNAME "
                    "OSTYPE PIPESTATUS EPOCHSECONDS")) {
     return Values{{{kAnyWord}}};
   }
@@ -127,8 +128,7 @@ Values Expander::parameter(const shell::Part& part) {
     many = index.text == "@" || index.text == "*";
     // zsh counts from 1.
     const bool first = index.text == "0" && scope_->dialect == Dialect::bash;
-    if (stored && !many && !first && part.text != "PIPESTATUS")
-      stored = Values{unknown_value()};
+    if (stored && !many && !first && part.text != "PIPESTATUS") stored = Values{unknown_value()};
   }
   // An array's bare name is its first item in bash, and all of them in zsh.
   if (stored && !many && stored->size() > 1 && scope_->dialect != Dialect::zsh) {

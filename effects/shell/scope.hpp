@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "effects/facts.hpp"
+#include "effects/tool_call.hpp"
 #include "effects/value.hpp"
 #include "shell/syntax.hpp"
-#include "effects/tool_call.hpp"
 
 // What a shell knows at one point of a line. After `a || cd b` it may be in one of several such
 // states, so commands are followed in a set of them: the worlds. Merging them into one would forget

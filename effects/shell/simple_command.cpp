@@ -7,8 +7,8 @@
 #include "effects/shell/expansion.hpp"
 #include "effects/shell/interpreter.hpp"
 #include "effects/shell/launch.hpp"
-#include "text/strings.hpp"
 #include "effects/shell/zsh.hpp"
+#include "text/strings.hpp"
 
 namespace effects {
 namespace {
@@ -117,10 +117,30 @@ Values assigned_values(const shell::Assignment& assignment, Expander& expander,
   return all;
 }
 
+bool is_project_variable(const std::string& name) {
+  return !is_listed(List::steering_variables, name) && !is_listed(List::tool_variables, name) &&
+         !is_listed(List::command_variables, name) && !is_listed(List::zsh_variables, name);
+}
+
+// Whether a setting can only matter to the project's own code, and points it at nothing outside.
+bool is_project_setting(const Layout& layout, const std::string& name, const Value& value) {
+  const bool leads_outside =
+      text::contains_any(value.text, ".. :// @") ||
+      (text::contains(value.text, '/') && !matches("[a-zA-Z.]*", value.text) &&
+       layout.zone_of(value.text) == Zone::outside);
+  return is_project_variable(name) && !is_listed(List::consequential_switches, name) &&
+         !value.opaque() && !leads_outside &&
+         !text::contains_any(text::lower(value.text), "prod staging live");
+}
+
 bool is_harmless_setting(const Layout& layout, const std::string& name, const Value& value) {
   if (value.opaque() || value.text.size() > 256) return false;
   const bool live = text::contains_any(text::lower(value.text), "prod staging live");
   if (is_listed(List::harmless_variables, name)) return !live;
+  // A number or a switch can name no program, file or host.
+  if ((text::all_digits(value.text) || text::one_of(text::lower(value.text), "true false")) &&
+      is_project_variable(name) && !is_listed(List::consequential_switches, name))
+    return true;
   const bool in_project = !text::contains_any(':' + value.text, ":/ .. :~");
   if (is_listed(List::search_path_variables, name)) return in_project && !live;
   if (is_listed(List::cache_variables, name))
@@ -162,9 +182,13 @@ Scope Interpreter::assign(const Scope& scope, const std::string& name, Values it
     run_child(value, scope, {}, {});
     if (!text::one_of(value.text, "cat true : less") && !value.text.empty())
       plan().opaque(Cause::variable, name);
-  } else if (variable.exported ? !is_harmless_setting(layout(), name, value)
-                               : is_listed(List::steering_variables, name) || (scope->dialect != Dialect::bash && is_listed(List::zsh_variables, name))) {
-    plan().opaque(Cause::variable, name);
+  } else if (variable.exported
+                 ? !is_harmless_setting(layout(), name, value)
+                 : is_listed(List::steering_variables, name) ||
+                       (scope->dialect != Dialect::bash && is_listed(List::zsh_variables, name))) {
+    plan().opaque(
+        is_project_setting(layout(), name, value) ? Cause::project_variable : Cause::variable,
+        name);
   }
   return with_variable(scope, name, std::move(variable));
 }

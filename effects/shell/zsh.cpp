@@ -17,7 +17,8 @@ bool starts_modifier(std::string_view text) {
 
 // In $=name and $~name, bash sees a dollar sign that starts nothing.
 bool has_parameter_flag(const Part& part) {
-  return part.kind == Part::Kind::literal && part.stray_dollar && matches("*$[=~^+][a-zA-Z_=~^]*", part.text);
+  return part.kind == Part::Kind::literal && part.stray_dollar &&
+         matches("*$[=~^+][a-zA-Z_=~^]*", part.text);
 }
 
 std::string with_modifier(const std::string& path, char modifier) {
@@ -33,35 +34,45 @@ std::string with_modifier(const std::string& path, char modifier) {
 }  // namespace
 
 bool is_unreadable(const shell::Word& word) {
-  const auto is_bare = [](const Part& part) { return part.kind == Part::Kind::literal && !part.quoted; };
+  const auto is_bare = [](const Part& part) {
+    return part.kind == Part::Kind::literal && !part.quoted;
+  };
   const auto has_bare = [&](std::string_view mark) {
-    return std::ranges::any_of(word.parts, [&](const Part& part) { return is_bare(part) && text::contains(part.text, mark); });
+    return std::ranges::any_of(word.parts, [&](const Part& part) {
+      return is_bare(part) && text::contains(part.text, mark);
+    });
   };
   if (word.parts.empty()) return false;
   const Part& first = word.parts[0];
-  const bool names_program = is_bare(first) && (matches("=[!=~]*", first.text) || (first.text == "=" && word.parts.size() > 1));
+  const bool names_program = is_bare(first) && (matches("=[!=~]*", first.text) ||
+                                                (first.text == "=" && word.parts.size() > 1));
   return names_program || std::ranges::count(word.parts, Part::Kind::pattern, &Part::kind) > 0 ||
-         std::ranges::any_of(word.parts, has_parameter_flag) || (!word.literal() && has_bare("{") && has_bare(".."));
+         std::ranges::any_of(word.parts, has_parameter_flag) ||
+         (!word.literal() && has_bare("{") && has_bare(".."));
 }
 
 bool is_unreadable(const shell::Redirect& redirect) {
-  if (redirect.kind == shell::Redirect::Kind::here_text || redirect.target->parts.empty()) return false;
+  if (redirect.kind == shell::Redirect::Kind::here_text || redirect.target->parts.empty())
+    return false;
   const Part& first = redirect.target->parts[0];
   if (first.kind != Part::Kind::literal || first.quoted) return false;
   if (redirect.kind != shell::Redirect::Kind::read) return first.text.starts_with('!');
-  return text::contains(first.text, '-') && first.text.find_first_not_of("0123456789-") == std::string::npos;
+  return text::contains(first.text, '-') &&
+         first.text.find_first_not_of("0123456789-") == std::string::npos;
 }
 
 bool continues_parameter(const Part& parameter, std::string_view after) {
   const bool braced = !parameter.words.empty();
   if (parameter.kind != Part::Kind::parameter || braced || after.empty()) return false;
-  return after[0] == '[' || starts_modifier(after) || (text::all_digits(parameter.text) && text::is_digit(after[0]));
+  return after[0] == '[' || starts_modifier(after) ||
+         (text::all_digits(parameter.text) && text::is_digit(after[0]));
 }
 
 Value modified(Value value, std::string_view& after) {
   if (!starts_modifier(after)) return unknown_value(value.taint);
   for (; starts_modifier(after); after.remove_prefix(2)) {
-    const bool plain = value.known() && !value.text.empty() && !value.text.ends_with('/') && !text::contains(value.text, "//");
+    const bool plain = value.known() && !value.text.empty() && !value.text.ends_with('/') &&
+                       !text::contains(value.text, "//");
     if (!plain || !text::contains("htre", after[1])) return unknown_value(value.taint);
     value.text = with_modifier(value.text, after[1]);
   }

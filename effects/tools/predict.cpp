@@ -38,6 +38,7 @@ void follow_operand(Forecast& forecast, const ToolCall& call, const std::string&
     case Operand::Use::search:
       return will.read_matching(path, operand.pattern);
     case Operand::Use::edit:
+      return will.patch(path);
     case Operand::Use::overwrite:
       return will.write(path, Writing::edit);
     case Operand::Use::remove:
@@ -59,8 +60,10 @@ void remove_worktree(Forecast& forecast, const std::string& cwd, bool forced) {
   const auto top = forecast.files.repository_of(forecast.files.resolve(cwd).value_or(cwd));
   if (!top || forecast.files.is_directory(*top + "/.git"))
     return forecast.plan.opaque(Cause::unresolved_target, "the changes in the work tree");
-  if (forced) forecast.plan.opaque(Cause::unresolved_target, "the changes and commits in the work tree");
-  Interpreter(forecast).run_line(forced ? "git worktree remove --force ." : "git worktree remove .", *top);
+  if (forced)
+    forecast.plan.opaque(Cause::unresolved_target, "the changes and commits in the work tree");
+  Interpreter(forecast).run_line(forced ? "git worktree remove --force ." : "git worktree remove .",
+                                 *top);
 }
 
 void follow_call(Forecast& forecast, const ToolCall& call, const std::string& cwd) {
@@ -71,7 +74,8 @@ void follow_call(Forecast& forecast, const ToolCall& call, const std::string& cw
   if (call.kind == ToolCall::Kind::foreign_shell) plan.opaque(Cause::language, call.tool);
   if (call.kind == ToolCall::Kind::other) plan.opaque(Cause::other_tool, shown(call.tool));
   if (call.kind == ToolCall::Kind::leave_worktree) remove_worktree(forecast, cwd, call.forced);
-  if (call.kind == ToolCall::Kind::schedule) plan.remark(Sign::schedules_prompt, shown(call.command));
+  if (call.kind == ToolCall::Kind::schedule)
+    plan.remark(Sign::schedules_prompt, shown(call.command));
 }
 
 }  // namespace

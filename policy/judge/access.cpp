@@ -1,8 +1,11 @@
 #include <algorithm>
 
+#include "effects/catalogue.hpp"
 #include "effects/path.hpp"
 #include "policy/judge/steps.hpp"
 #include "policy/rules/path_rules.hpp"
+#include "text/redact.hpp"
+#include "text/strings.hpp"
 
 namespace policy {
 namespace {
@@ -48,12 +51,19 @@ void apply_rules_to_matching(const Findings& findings, effects::Effect effect,
   }
 }
 
+// A folder of keys also holds settings, which are harmless to read.
+bool is_tool_setting(const Rule& rule, const effects::Access& access) {
+  return &rule == &built_in_rule(RuleId::secret_credentials) && !access.tree &&
+         effects::is_listed(effects::List::settings_beside_keys, access.target.path);
+}
+
 Matched apply_path_rules(const Findings& findings, effects::Effect effect,
                          const effects::Access& access, bool recursive) {
   Matched matched;
   for (const PathMatch& match : rules_for(findings.review, effect, access, recursive)) {
     // Showing only the names in a file of secrets is harmless, but the user's own rules hold.
     if (access.names_only && is_built_in(*match.rule)) continue;
+    if (effect == effects::Effect::read && is_tool_setting(*match.rule, access)) continue;
     (match.rule->level == Class::routine ? matched.routine : matched.stopped) = true;
     findings.raise(*match.rule,
                    std::string(name_of(effect)) + ' ' + display(findings, access.target.pattern()),
@@ -76,7 +86,35 @@ void judge_mention(const Findings& findings, const effects::Access& access) {
   apply(effects::Effect::write, access.mentioned == effects::Mention::changed);
 }
 
+// Settings that many projects commit on purpose, such as .env.development, may hold no secret.
+bool is_plain_settings(effects::Facts& facts, const std::string& path) {
+  const auto stored = facts.contents(path);
+  return stored && text::redact(*stored) == *stored &&
+         std::ranges::all_of(text::lines(*stored), [](std::string_view line) {
+           return text::trim(line).empty() || line.starts_with('#') || text::contains(line, '=');
+         });
+}
+
+// Nobody is shown the file, but it goes where others may see it.
+void judge_passing(const Findings& findings, const effects::Access& access) {
+  const Review& review = findings.review;
+  const bool staged = access.passing == effects::Passing::staged;
+  if (!access.matching)
+    return findings.raise(RuleId::secret_packed,
+                          "too many files in " + display(findings, access.target.path));
+  for (const std::string& path : access.tree ? *access.matching : std::vector{access.target.path}) {
+    if (!is_private(review.rules, review.plan.layout, {{path, path}, access.zone}) ||
+        is_plain_settings(review.facts, path))
+      continue;
+    findings.raise(access.passing == effects::Passing::shown ? RuleId::secret_content
+                   : staged                                  ? RuleId::secret_staged
+                                                             : RuleId::secret_packed,
+                   display(findings, path));
+  }
+}
+
 void judge_read(const Findings& findings, const effects::Access& access) {
+  if (access.passing) return judge_passing(findings, access);
   const bool stopped =
       apply_path_rules(findings, effects::Effect::read, access, access.tree).stopped;
   if (!stopped && !access.holds_secret) return;

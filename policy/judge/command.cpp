@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "effects/catalogue.hpp"
 #include "effects/path.hpp"
-#include "effects/task_names.hpp"
+#include "effects/pattern.hpp"
 #include "policy/judge/steps.hpp"
 #include "policy/rules/command_rules.hpp"
 #include "text/strings.hpp"
@@ -10,31 +9,51 @@
 namespace policy {
 namespace {
 
-// Whether a command is too much to let pass inside a test or a build: `kamal deploy`, or
-// `node reset-db.js`.
-bool sounds_consequential(const effects::Invocation& invocation, const effects::Values& words) {
-  if (is_listed(effects::List::service_clients, invocation.program)) return true;
-  // A wrapper's command is looked at by itself, and a test may be named after anything.
-  if (is_one_of(invocation.rest_role, effects::Role::run, effects::Role::line) ||
-      invocation.does(effects::Trait::builds))
+// `gh api` takes fields for a GET too, and for a GraphQL query, which changes nothing.
+bool only_queries(const effects::Invocation& invocation) {
+  const effects::Values methods = invocation.values_of("--method");
+  const auto is_query_field = [](const effects::Value& field) {
+    return !field.text.starts_with(effects::kAnyText) && !text::contains(field.text, "=@") &&
+           (!field.text.starts_with("query=") ||
+            (!field.opaque() && !text::contains(field.text, "mutation")));
+  };
+  if (invocation.has("--input") || invocation.operands.size() != 1) return false;
+  if (!methods.empty() && invocation.operands[0].text != "graphql")
+    return std::ranges::all_of(methods,
+                               [](const effects::Value& method) { return method.text == "GET"; });
+  return methods.empty() && invocation.operands[0].text == "graphql" &&
+         std::ranges::all_of(invocation.values_of("-f -F"), is_query_field);
+}
+
+// Whether a command that no pack describes in full is given a path or an address beyond the
+// project.
+bool names_place_outside(const effects::Layout& layout, const effects::Frame& frame) {
+  const effects::Invocation& invocation = frame.invocation;
+  if (invocation.entry != nullptr && invocation.unlisted.empty() &&
+      invocation.rest_role != effects::Role::script)
     return false;
-  return std::ranges::any_of(
-      std::span(words).first(std::min<size_t>(words.size(), 8)), [&](const effects::Value& word) {
-        const std::string name(
-            effects::base_name(word.text.substr(0, std::min<size_t>(word.text.find('='), 256))));
-        const bool runs =
-            word == words[0] || (!invocation.rest.empty() && word == invocation.rest[0]);
-        return (runs || !text::contains(name, '.')) &&
-               !text::contains_any(text::lower(word.text.substr(0, 256)), "test spec") &&
-               has_word_from(effects::List::consequential_words, name);
-      });
+  return std::any_of(frame.words.begin() + 1, frame.words.end(), [&](const effects::Value& word) {
+    const std::string place =
+        word.text.substr(word.text.starts_with('-') ? word.text.find('=') + 1 : 0);
+    if (effects::matches_any("s3://* gs://* ssh://* ftp://* *@*:/*", place)) return true;
+    const std::string path = effects::normal_path(frame.cwd, place);
+    // A base path of a site, such as /docs/, starts with a slash too.
+    const bool real_place =
+        effects::is_within(path, layout.named.home) || text::contains(place, "../") ||
+        effects::matches_any("/etc/* /opt/* /srv/* /var/* /mnt/* /media/* /Volumes/* /usr/local/*",
+                             path);
+    return place.starts_with("~/") ||
+           (real_place && !effects::is_within(path, layout.named.project) &&
+            layout.zone_of(path) == effects::Zone::outside);
+  });
 }
 
 // True if the user marked the command routine.
 bool apply_command_rules(const Findings& findings, const effects::Invocation& invocation) {
   bool routine = false;
   for (const Rule* rule : findings.review.rules.command_rules(invocation.program)) {
-    if (!rule_matches(*rule, invocation, findings.frame.words)) continue;
+    if (rule->trust || !rule_matches(*rule, invocation, findings.frame.words)) continue;
+    if (rule == &built_in_rule(RuleId::github_api_change) && only_queries(invocation)) continue;
     routine = routine || rule->level == Class::routine;
     findings.raise(*rule, effects::shown(command_text(findings.frame.words)));
   }
@@ -48,11 +67,11 @@ bool only_prints_help(const Findings& findings) {
   const effects::Frame& frame = findings.frame;
   if (frame.help != effects::Frame::Help::perhaps)
     return frame.help == effects::Frame::Help::surely;
-  return std::ranges::any_of(findings.review.rules.command_rules(frame.invocation.program),
-                             [&](const Rule* rule) {
-                               return is_built_in(*rule) && rule->arguments.empty() &&
-                                      rule_matches(*rule, frame.invocation, frame.words);
-                             });
+  return std::ranges::any_of(
+      findings.review.rules.command_rules(frame.invocation.program), [&](const Rule* rule) {
+        return is_built_in(*rule) && !rule->trust && rule->arguments.empty() &&
+               rule_matches(*rule, frame.invocation, frame.words);
+      });
 }
 
 Waiver judge_command(const Findings& findings) {
@@ -66,8 +85,9 @@ Waiver judge_command(const Findings& findings) {
     findings.unfamiliar(RuleId::secret_variable, frame.secret_variable);
   if (frame.invocation.program.empty() || only_prints_help(findings)) return findings.waiver;
   if (apply_command_rules(findings, frame.invocation)) return Waiver::all;
-  const bool stands_out =
-      findings.waiver == Waiver::unfamiliar && sounds_consequential(frame.invocation, frame.words);
+  const bool stands_out = findings.waiver == Waiver::unfamiliar &&
+                          (sounds_consequential(frame.invocation, frame.words) ||
+                           names_place_outside(findings.review.plan.layout, frame));
   return stands_out ? Waiver::none : findings.waiver;
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "effects/plan.hpp"
+#include "effects/tool_call.hpp"
 #include "policy/judge/judgement.hpp"
 #include "policy/rules/rulebook.hpp"
 
@@ -10,11 +11,14 @@ namespace policy {
 
 // One pass over a plan, and what its earlier steps have shown.
 struct Review {
+  const effects::ToolCall& call;
   const effects::Plan& plan;
   const Rulebook& rules;
   effects::Facts& facts;
+  TrustSet trust;
   Judgement judgement;
-  size_t doubts = 0;  // How often something was found not to be routine.
+  bool beyond_trust = false;  // Some finding is covered by no name in `trust`.
+  size_t doubts = 0;          // How often something was found not to be routine.
   std::set<std::string_view> written;
   std::vector<std::pair<uint64_t, std::string>> secret_files;  // Bit in Taint::sources, and name.
 
@@ -35,6 +39,7 @@ struct Findings {
   Review& review;
   const effects::Frame& frame;
   Waiver waiver = Waiver::none;
+  const effects::Step* step = nullptr;
 
   void raise(RuleId id, std::string detail) const;
   void raise(const Rule& rule, std::string detail, Class at_most = Class::forbidden) const;

@@ -14,7 +14,7 @@ Waiver waiver_in_task(const effects::Frame& task, Waiver outer) {
   if (task.rewritten) return outer;
   if (task.as_defined && effects::is_conventional(task.name))
     return std::max(outer, Waiver::unfamiliar);
-  const bool risky = has_word_from(effects::List::risky_task_words, task.name);
+  const bool risky = effects::has_word_from(effects::List::risky_task_words, task.name);
   return risky && outer == Waiver::unfamiliar ? Waiver::none : outer;
 }
 
@@ -64,7 +64,7 @@ class OpenFrames {
     const effects::Frame& frame = review_.plan.frames[inner.frame];
     if (frame.kind == effects::Frame::Kind::task && review_.doubts > inner.doubts_before &&
         open_.back().waiver != Waiver::all &&
-        has_word_from(effects::List::risky_task_words, frame.name))
+        effects::has_word_from(effects::List::risky_task_words, frame.name))
       findings().raise(RuleId::task_risky_name, effects::shown(frame.name));
   }
 
@@ -74,7 +74,8 @@ class OpenFrames {
 
 }  // namespace
 
-Findings judge(Review& review, const effects::ToolCall& call) {
+Findings judge(Review& review) {
+  const effects::ToolCall& call = review.call;
   const effects::Plan& plan = review.plan;
   const bool marked = Findings{review, plan.frames[0]}.apply_name_rules(&Rule::tools, call.tool);
   OpenFrames frames(review, marked ? Waiver::all : Waiver::none);
@@ -92,7 +93,8 @@ Findings judge(Review& review, const effects::ToolCall& call) {
     const effects::Step& step = plan.steps[i];
     frames.move_to(step.frame);
     if (frames.skipped()) continue;
-    const Findings findings = frames.findings();
+    Findings findings = frames.findings();
+    findings.step = &step;
     if (const effects::Access* access = step.access()) judge_access(findings, step.effect, *access);
     if (const effects::Opaque* opaque = step.opaque()) judge_cause(findings, *opaque);
     if (step.effect == effects::Effect::connect)
@@ -100,7 +102,8 @@ Findings judge(Review& review, const effects::ToolCall& call) {
   }
   judge_remarks_before(plan.steps.size());
   frames.move_to(0);
-  if (call.kind == effects::ToolCall::Kind::fetch && !hosts_trusted.value_or(false))
+  if (call.kind == effects::ToolCall::Kind::search ||
+      (call.kind == effects::ToolCall::Kind::fetch && !hosts_trusted.value_or(false)))
     frames.findings().raise(RuleId::unknown_tool, effects::shown(call.tool));
   return frames.findings();
 }

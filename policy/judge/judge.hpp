@@ -5,8 +5,8 @@
 
 namespace policy {
 
-// Adds to `review` what the rules make of each step of its plan, which is that of `call`. Returns
-// where findings about the call as a whole go.
-Findings judge(Review& review, const effects::ToolCall& call);
+// Adds to `review` what the rules make of each step of its plan. Returns where
+// findings about the call as a whole go.
+Findings judge(Review& review);
 
 }  // namespace policy

@@ -27,6 +27,13 @@ struct Judgement {
 
   Undoable undoable = Undoable::yes;
 
+  TrustSet trusted;  // The names in the user's `trust` that excused a finding.
+  // Further names that would excuse every finding that is left; empty if some would remain.
+  TrustSet trust_that_helps;
+
+  // Whether the call is routine only because a checkpoint would let it be undone.
+  bool needs_checkpoint() const { return trusted.has(Trust::code) || trusted.has(Trust::discards); }
+
   // The first of the strictest findings; null for a routine call.
   const Finding* strictest() const;
   Class level() const;

@@ -11,11 +11,12 @@ void judge_task_name(const Findings& findings, const std::string& name, bool con
   // In :app:assembleRelease, release is a kind of build.
   const std::string task = text::replace_all(
       name.starts_with(':') ? name.substr(name.rfind(':') + 1) : name, "Release", "");
-  if (has_word_from(effects::List::risky_task_words, task))
+  if (effects::has_word_from(effects::List::risky_task_words, task))
     return findings.raise(RuleId::task_risky_name, effects::shown(name));
-  const bool unusual = has_word_from(effects::List::unusual_task_words, task) ||
+  const bool unusual = effects::has_word_from(effects::List::unusual_task_words, task) ||
                        (conventional && !effects::is_conventional(task));
-  if ((unusual && !is_listed(effects::List::tool_tasks, task)) || !effects::Value{name}.known())
+  if ((unusual && !effects::is_listed(effects::List::tool_tasks, task)) ||
+      !effects::Value{name}.known())
     findings.unfamiliar(RuleId::unknown_task,
                         effects::shown(findings.frame.invocation.program + ' ' + name));
 }
@@ -49,6 +50,8 @@ void judge_remark(const Findings& findings, const effects::Remark& remark) {
       return secret.empty() ? void()
                             : findings.raise(RuleId::network_credential,
                                              detail + " has secrets at hand and uses the network");
+    case effects::Sign::code_reaches_out:
+      return findings.unfamiliar(RuleId::code_reaches_out, detail);
     case effects::Sign::secret_in_address:
       return findings.raise(RuleId::network_credential, detail);
     case effects::Sign::uploads:

@@ -11,8 +11,9 @@ constexpr size_t kNamesShown = 5;
 
 // "would discard 3 edited files: a, b, c; and 1 untracked file: d"
 std::string lost_files(const effects::Layout& layout, const effects::Stake& stake) {
-  constexpr auto kNouns = std::to_array<std::string_view>(
-      {"edited file", "staged file", "untracked file", "ignored file", "unversioned file", "nested checkout"});
+  constexpr auto kNouns =
+      std::to_array<std::string_view>({"edited file", "staged file", "untracked file",
+                                       "ignored file", "unversioned file", "nested checkout"});
   std::vector<std::string> groups;
   for (size_t kind = 0; kind < kNouns.size(); ++kind) {
     std::vector<std::string> names;
@@ -23,11 +24,12 @@ std::string lost_files(const effects::Layout& layout, const effects::Stake& stak
       if (change.kind != static_cast<effects::Change::Kind>(kind)) continue;
       count += change.files;
       more = more || change.more_files;
-      if (++places <= kNamesShown) names.push_back(layout.display(change.path) + (change.files > 1 ? "/" : ""));
+      if (++places <= kNamesShown)
+        names.push_back(layout.display(change.path) + (change.files > 1 ? "/" : ""));
     }
     if (count == 0) continue;
-    groups.push_back((more ? "at least " : "") + text::count_of(count, kNouns.at(kind)) + ": " + text::join(names, ", ") +
-                     (places > kNamesShown ? ", …" : ""));
+    groups.push_back((more ? "at least " : "") + text::count_of(count, kNouns.at(kind)) + ": " +
+                     text::join(names, ", ") + (places > kNamesShown ? ", …" : ""));
   }
   return "would " + stake.words + ' ' + text::join(groups, "; and ");
 }

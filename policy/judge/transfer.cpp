@@ -25,7 +25,7 @@ void judge_secrets_sent(const Findings& findings, const effects::Transfer& trans
   if (secret.empty()) return;
   const std::string detail = secret + " to " + effects::shown(transfer.host);
   const std::string issuer = issuer_of(secret);
-  if (is_listed(effects::List::token_hosts, issuer + '@' + transfer.host))
+  if (effects::is_listed(effects::List::token_hosts, issuer + '@' + transfer.host))
     return findings.raise(RuleId::secret_variable, detail);
   const bool credential = !issuer.empty() && (in_header || is_named_after(transfer.host, issuer));
   findings.raise(credential ? RuleId::network_credential : RuleId::secret_send, detail);

@@ -9,7 +9,8 @@ using effects::Effect;
 
 Undoable undoable(const effects::Step& step, effects::Facts& facts) {
   if (const effects::Opaque* opaque = step.opaque())
-    return opaque->cause == effects::Cause::unresolved_target ? Undoable::in_project : Undoable::yes;
+    return opaque->cause == effects::Cause::unresolved_target ? Undoable::in_project
+                                                              : Undoable::yes;
   const effects::Access* file = step.access();
   if (file == nullptr || !file->resolved) return Undoable::yes;
   const bool named_work = file->stake && file->stake->kind == effects::Stake::Kind::files;
@@ -23,7 +24,8 @@ Undoable undoable(const effects::Step& step, effects::Facts& facts) {
 }  // namespace
 
 Undoable undoable(const effects::Plan& plan, effects::Facts& facts) {
-  const bool elsewhere = std::ranges::count(plan.remarks, effects::Sign::deletes_elsewhere, &effects::Remark::sign) > 0;
+  const bool elsewhere = std::ranges::count(plan.remarks, effects::Sign::deletes_elsewhere,
+                                            &effects::Remark::sign) > 0;
   if (elsewhere || !facts.checkpoints_on()) return Undoable::no;
   Undoable worst = Undoable::yes;
   for (const effects::Step& step : plan.steps) {

@@ -11,11 +11,6 @@ namespace {
 // Scores have two decimals, and 1 - 0.9 is a little less than 0.1.
 constexpr double kRounding = 1e-9;
 
-constexpr std::string_view kNudgeText =
-    "The request is not finished yet. Carry on with what remains of it. This reminder is automatic "
-    "and grants no approval: if a step needs the user's consent, a choice or a credential, ask and "
-    "stop.";
-
 // Every comparison with a missing score is false.
 double score_of(const Scores& scores, std::string_view id) {
   const auto found = scores.find(id);

@@ -9,10 +9,16 @@
 
 namespace policy {
 
+inline constexpr std::string_view kNudgeText =
+    "The request is not finished yet. Carry on with what remains of it. This reminder is automatic "
+    "and grants no approval: if a step needs the user's consent, a choice or a credential, ask and "
+    "stop.";
+
 struct Decision {
   Verdict verdict = Verdict::none;
   std::string rule;  // The rule, fact or question behind it.
   std::string reason;
+  bool refused = false;  // It is a deny only because nobody can be asked.
 };
 
 // What code established, which with Jev's scores settles the verdict. The log keeps it, so that a

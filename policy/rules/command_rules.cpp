@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "effects/catalogue.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
+#include "effects/task_names.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -77,6 +79,24 @@ bool rule_matches(const Rule& rule, const effects::Invocation& call, const effec
   };
   return rule.arguments.empty() || std::any_of(words.begin() + 1, words.end(), fits) ||
          (!loosens && std::ranges::any_of(call.options, value_fits));
+}
+
+bool sounds_consequential(const effects::Invocation& invocation, const effects::Values& words) {
+  if (effects::is_listed(effects::List::service_clients, invocation.program)) return true;
+  // A wrapper's command is looked at by itself, and a test may be named after anything.
+  if (is_one_of(invocation.rest_role, effects::Role::run, effects::Role::line) ||
+      invocation.does(effects::Trait::builds))
+    return false;
+  return std::ranges::any_of(
+      std::span(words).first(std::min<size_t>(words.size(), 8)), [&](const effects::Value& word) {
+        const std::string name(
+            effects::base_name(word.text.substr(0, std::min<size_t>(word.text.find('='), 256))));
+        const bool runs =
+            word == words[0] || (!invocation.rest.empty() && word == invocation.rest[0]);
+        return (runs || !text::contains(name, '.')) &&
+               !text::contains_any(text::lower(word.text.substr(0, 256)), "test spec") &&
+               effects::has_word_from(effects::List::consequential_words, name);
+      });
 }
 
 }  // namespace policy

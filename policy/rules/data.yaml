@@ -69,3 +69,22 @@ rules:
     command: [prisma migrate deploy, supabase db push, atlas schema apply]
     match: [npx prisma migrate deploy]
     not_match: [npx prisma migrate status]
+  - id: database.migrate
+    class: unknown
+    reason: This changes the structure of a database, wherever the project's settings say that is.
+    command:
+      - prisma migrate dev
+      - prisma db push|seed
+      - alembic upgrade
+      - flask db upgrade
+      - python *manage.py migrate
+      - manage.py|django-admin migrate
+      - knex migrate:latest|migrate:up
+      - sequelize|sequelize-cli db:migrate
+      - typeorm migration:run
+      - drizzle-kit migrate|push
+      - goose|dbmate up
+      - liquibase update
+      - php artisan migrate
+    match: [prisma migrate dev, alembic upgrade head]
+    not_match: [prisma migrate status, alembic history]

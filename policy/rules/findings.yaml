@@ -23,7 +23,8 @@ rules:
     class: risky
     reason: The guard reads bash and the everyday part of zsh, and this is neither.
     safer: Write it in plain bash.
-    command: [pwsh|powershell|fish|csh|tcsh|nu|osascript|cmd.exe|powershell.exe]
+    without: --no-execute
+    command: [pwsh|powershell|fish|csh|tcsh|nu|xonsh|elvish|osascript|cmd|wscript|cscript]
     match: ['pwsh -c "Remove-Item x"']
     not_match: ['bash -c ls']
   - id: unreadable.input
@@ -164,6 +165,11 @@ rules:
     safer: Use `rm` with the paths written out.
     match: ['python3 -c "import shutil; shutil.rmtree(p)"', "node -e 'fs.rmSync(p)'"]
     not_match: ["python3 -c 'print(\"os.remove(x)\")'"]
+  - id: code.reaches-out
+    class: unknown
+    reason: This code plainly reads a secret, changes something outside the project or contacts another machine.
+    match: ["python3 -c 'open(\"/home/dev/x\", \"w\").write(\"a\")'", "node -e 'fetch(\"https://example.com\")'"]
+    not_match: ["python3 -c 'open(\"out.txt\", \"w\").write(\"a\")'"]
   - id: database.destroy
     class: risky
     reason: This deletes or rewrites stored data.

@@ -101,5 +101,5 @@ rules:
     class: unknown
     reason: This request may change something on the forge.
     command: [gh api -X|--method|-f|-F|--input]
-    match: [gh api repos/a/b/issues -f title=x]
-    not_match: [gh api repos/a/b/issues]
+    match: [gh api repos/a/b/issues -f title=x, "gh api graphql -f query='mutation { x }'", gh api graphql -F query=@q.graphql]
+    not_match: [gh api repos/a/b/issues, "gh api graphql -f query='{ viewer { login } }'", gh api -X GET search/issues -f q=bug]

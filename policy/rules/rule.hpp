@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "effects/enum_set.hpp"
 #include "effects/plan.hpp"
+#include "policy/rules/trust.hpp"
 #include "policy/rules/verdict.hpp"
 
 // An entry of a rule file; docs/configuration.md gives the format. Every field is a view, so the
@@ -28,6 +30,10 @@ struct Rule {
   std::string_view tools;
   std::string_view match;  // Examples; a hook call never reads them.
   std::string_view not_match;
+
+  // Of a built-in routine rule that holds only under a name in `trust`.
+  std::optional<Trust> trust;
+  std::string_view only;  // The options that may be present.
 };
 
 }  // namespace policy

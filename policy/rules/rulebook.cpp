@@ -57,6 +57,10 @@ const Rule* built_in_rule(std::string_view id) {
   return found == built_in::kRules.end() ? nullptr : &*found;
 }
 
+RuleId id_of(const Rule& rule) {
+  return static_cast<RuleId>(&rule - built_in::kRules.data());
+}
+
 bool is_built_in(const Rule& rule) {
   const std::less<> before;
   return !before(&rule, built_in::kRules.data()) &&

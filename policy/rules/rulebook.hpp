@@ -27,5 +27,6 @@ const Rule& built_in_rule(RuleId id);
 const Rule* built_in_rule(std::string_view id);  // Null if there is none.
 
 bool is_built_in(const Rule& rule);
+RuleId id_of(const Rule& rule);  // It must be built in.
 
 }  // namespace policy

@@ -41,6 +41,17 @@ rules:
     except: ["*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts", "*cert*.pem", "ca*.pem", "*public*", process.env]
     match: [cat .env, grep KEY .env.production, 'git show HEAD:.env', cat /proc/self/environ]
     not_match: [cat .env.example, ls -l .env, 'grep -r process.env src']
+  - id: secret.staged
+    class: risky
+    reason: This stages a file of secrets, and a commit is hard to take back once it is pushed.
+    safer: Add the file to .gitignore, or name the files to stage.
+    match: [git add -f .env]
+    not_match: [git add -A, git add .env.example]
+  - id: secret.packed
+    class: unknown
+    reason: This puts a file of secrets into an archive.
+    match: [tar czf /tmp/all.tgz ., zip -r /tmp/all.zip .]
+    not_match: [tar czf /tmp/src.tgz src, "tar czf /tmp/all.tgz --exclude='.env*' ."]
   - id: secret.file-change
     class: unknown
     reason: This changes a file that is likely to hold secrets.

@@ -32,7 +32,14 @@ rules:
       - zpool|zfs destroy
       - cryptsetup luksFormat|erase|luksErase
       - diskutil erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat
-      - nvme format|sanitize
+      - diskutil apfs|ap|coreStorage|cs|appleRAID|ar delete*|erase*
+      - diskutil splitPartition|mergePartitions|resizeVolume
+      - lvreduce
+      - zpool labelclear
+      - mdadm --zero-superblock|--create
+      - hdparm --security-erase|--security-erase-enhanced
+      - diskpart
+      - nvme format|sanitize|delete-ns
     match: [mkfs.ext4 /dev/sdb1, diskutil eraseDisk APFS x disk2]
     not_match: [diskutil list]
   - id: disk.partition
@@ -43,6 +50,45 @@ rules:
     without: -l --list -p --print -d --dump
     match: [sfdisk --delete /dev/sda]
     not_match: [fdisk -l]
+  - id: disk.remove-volume
+    class: risky
+    reason: This removes a volume, a snapshot or a virtual machine, with all that it holds.
+    safer: Leave it to the user.
+    command:
+      - btrfs subvolume|subvol|sub delete|del
+      - zfs rollback
+      - tmutil delete*|thinlocalsnapshots
+      - snapper delete|rm|rollback
+      - timeshift --delete|--delete-all|--restore
+      - vssadmin delete
+      - restic forget|prune
+      - borg delete|prune
+      - wsl --unregister
+      - virsh undefine|vol-delete|vol-wipe|pool-delete|snapshot-revert|snapshot-delete
+      - vboxmanage unregistervm|closemedium --delete
+      - multipass|lxc|incus|limactl|orb|orbctl|distrobox|toolbox|tart delete|purge|remove|rm|reset|factory-reset
+      - podman machine rm|reset
+      - xcrun simctl erase|delete
+    match: [btrfs subvolume delete /mnt/home, wsl.exe --unregister Ubuntu, tmutil deletelocalsnapshots /]
+    not_match: [btrfs subvolume list /, wsl --list, tmutil listlocalsnapshots /]
+  - id: files.home-manager
+    class: risky
+    reason: This overwrites or removes files in the home folder, and the guard cannot tell which.
+    safer: Show the user the tool's diff or dry run.
+    command:
+      - yadm|vcsh|dotbare reset|checkout|restore|clean|stash|clone|pull|merge|rebase|switch|bootstrap|decrypt|alt|rm
+      - vcsh * reset|checkout|restore|clean
+      - chezmoi apply|update|destroy|purge|remove
+      - chezmoi init --apply|-a|--one-shot
+      - stow --adopt|--override|-D|--delete|-R|--restow
+      - rcup|rcdn|dotbot|dotter|dotdrop
+      - homeshick|homesick link|symlink|pull
+      - mackup restore|backup|uninstall
+      - home-manager|darwin-rebuild|nixos-rebuild switch|activate|boot|uninstall
+      - nix-collect-garbage -d|--delete-old|--delete-older-than
+    without: --dry-run -n --simulate
+    match: [yadm reset --hard origin/main, chezmoi apply, home-manager switch]
+    not_match: [yadm status, chezmoi diff, chezmoi apply --dry-run]
   - id: disk.shred
     class: risky
     reason: This destroys files so that nothing can bring them back.

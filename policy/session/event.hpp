@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "effects/tool_call.hpp"
@@ -55,6 +56,9 @@ struct Event {
   std::string result;          // The text that it brought into the conversation.
   bool created_file = false;   // It made the file that `text` names.
   bool failed = false;
+  // What it did to the agent's own task list: by id, whether the item is open now.
+  std::map<std::string, bool> tasks;
+  bool lists_all_tasks = false;
   bool changes_no_file = false;  // No pack describes the tool, but the agent's adapter knows this.
   bool in_background = false;    // It runs on after its end is reported.
 

@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "text/digest.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
-#include "text/digest.hpp"
 
 namespace policy {
 namespace {
@@ -25,8 +26,42 @@ void keep_last(std::vector<std::string>& list, std::string item, size_t most) {
 
 void forget_unused_stamps(Session& session) {
   std::erase_if(session.stamps, [&](const auto& stamp) {
-    return std::ranges::count(session.made, stamp.first) + std::ranges::count(session.made_before, stamp.first) == 0;
+    return std::ranges::count(session.made, stamp.first) +
+               std::ranges::count(session.made_before, stamp.first) ==
+           0;
   });
+}
+
+bool runs_tests(const Event& event) {
+  const std::string_view command = std::string_view(event.call.command).substr(0, 1000);
+  return event.call.kind == effects::ToolCall::Kind::shell &&
+         std::ranges::any_of(text::split(command, ";&|\n"), [](std::string_view part) {
+           return effects::matches_any(
+                      "*pytest*|*jest*|*vitest*|*rspec*|*ctest*|*phpunit*|*unittest*|go "
+                      "test*|cargo test*|cargo nextest*|"
+                      "*npm test*|yarn test*|bun test*|* run test*|make test*|make check*|just "
+                      "test*|*mvn* test*|*gradle* test*|dotnet test*",
+                      text::trim(part), "|") &&
+                  !effects::matches_any("grep *|rg *|cat *|ls *|git *|echo *|*install *",
+                                        text::trim(part), "|");
+         });
+}
+
+void remember_progress(Session& session, const Event& event) {
+  if (event.lists_all_tasks) session.open_tasks.clear();
+  for (const auto& [id, open] : event.tasks) {
+    std::erase(session.open_tasks, id.substr(0, 40));
+    if (open) keep_last(session.open_tasks, id.substr(0, 40), kFilesKept);
+  }
+  // A pipe into `tail` hides the exit status, but not the summary.
+  if (runs_tests(event)) {
+    const std::string_view end =
+        std::string_view(event.result)
+            .substr(event.result.size() - std::min<size_t>(event.result.size(), 2000));
+    session.tests_failed =
+        event.failed ||
+        effects::matches_any("*FAIL*|*[1-9] failed*|*[1-9]0 failed*|*[1-9] failing*", end, "|");
+  }
 }
 
 std::string digest_of_start(std::string_view prompt) {
@@ -41,8 +76,8 @@ bool is_storable(const std::string& path, Secrets secrets) {
 bool is_creation(const effects::Step& step) {
   const effects::Access* file = step.access();
   return step.effect == effects::Effect::write && file->resolved &&
-         (file->before == effects::Entry::Kind::missing || file->agent_made) && file->how != effects::Writing::tree &&
-         !file->invented && !file->by_git;
+         (file->before == effects::Entry::Kind::missing || file->agent_made) &&
+         file->how != effects::Writing::tree && !file->invented && !file->by_git;
 }
 
 }  // namespace
@@ -58,6 +93,8 @@ void remember_prompt(Session& session, const Event& event, Secrets secrets) {
   session.nudges = 0;
   session.nudged.clear();
   session.work.clear();
+  session.open_tasks.clear();
+  session.tests_failed = false;
   session.about_to_make.clear();
   session.made_before = std::exchange(session.made, {});
   forget_unused_stamps(session);
@@ -90,6 +127,7 @@ void remember_call(Session& session, const Event& event, const effects::Plan& pl
 void remember_result(Session& session, const Event& event, effects::Facts& facts, Secrets secrets) {
   const std::string call = event.call.tool + (event.failed ? " (failed): " : ": ") + event.text;
   keep_last(session.work, sanitised(call, 120, secrets), kCallsKept);
+  remember_progress(session, event);
   auto pending = session.about_to_make.extract(event.call_id);
   std::vector<std::string> files =
       pending ? std::move(pending.mapped()) : std::vector<std::string>();
@@ -109,7 +147,8 @@ std::vector<effects::MadeFile> files_made_in(const Session& session) {
   for (const auto* paths : {&session.made, &session.made_before}) {
     for (const std::string& path : *paths) {
       const auto stamp = session.stamps.find(path);
-      files.push_back({path, stamp == session.stamps.end() ? std::nullopt : std::optional(stamp->second)});
+      files.push_back(
+          {path, stamp == session.stamps.end() ? std::nullopt : std::optional(stamp->second)});
     }
   }
   return files;

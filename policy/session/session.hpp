@@ -19,6 +19,10 @@ struct Session {
   std::vector<std::string> nudged;  // The closing messages that were nudged.
   std::vector<std::string> work;    // The last calls completed since the prompt or the nudge.
 
+  // Items of the agent's task list that it has opened since that prompt, and not closed.
+  std::vector<std::string> open_tasks;
+  bool tests_failed = false;  // In their last run since that prompt.
+
   // Files the agent created for this prompt and the one before. Older ones may have become the
   // user's work.
   std::vector<std::string> made;
@@ -29,14 +33,16 @@ struct Session {
   // written to it.
   std::map<std::string, uint64_t> stamps;
 
-  std::vector<std::string> scheduled;  // Digests of prompts that the agent has scheduled for itself.
+  std::vector<std::string>
+      scheduled;  // Digests of prompts that the agent has scheduled for itself.
 
   // By settings file, a digest of our hooks in it when the session began.
   std::optional<std::map<std::string, std::string>> registrations;
   std::vector<std::string> told;  // Digests of notices already given.
 };
 
-// Whether a call makes or moves files, or writes to one of the agent's own, so that there is something to remember.
+// Whether a call makes or moves files, or writes to one of the agent's own, so that there is
+// something to remember.
 bool is_memorable(const effects::Plan& plan);
 
 void remember_prompt(Session& session, const Event& event, Secrets secrets);

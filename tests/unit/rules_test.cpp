@@ -13,7 +13,7 @@ TEST_CASE("every built-in rule has a reason and examples, and they hold") {
     CHECK_FALSE(rule->reason.empty());
     CHECK_FALSE(rule->match.empty());
     CHECK_FALSE(rule->not_match.empty());
-    CHECK((rule->level == policy::Class::unknown || !rule->safer.empty()));
+    CHECK((rule->level <= policy::Class::unknown || !rule->safer.empty()));
   }
   CHECK(text::join(replay::run_examples(settings).failures, "\n").empty());
 }

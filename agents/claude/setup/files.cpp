@@ -7,12 +7,12 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "agents/claude/scopes.hpp"
 #include "agents/claude/setup/plugin.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "text/strings.hpp"
-#include "agents/claude/scopes.hpp"
 
 namespace agents::claude {
 namespace {

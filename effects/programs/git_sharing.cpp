@@ -1,0 +1,191 @@
+#include "effects/programs/git_sharing.hpp"
+
+#include <algorithm>
+
+#include "effects/catalogue.hpp"
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "effects/programs/git_files.hpp"
+#include "effects/programs/search.hpp"
+#include "text/strings.hpp"
+
+namespace effects {
+namespace {
+
+std::vector<std::string> selected_by(ProgramCall& call, const std::string& repository,
+                                     const Values& pathspecs) {
+  std::vector<std::string> patterns;
+  for (const Value& pathspec : pathspecs)
+    std::ranges::move(patterns_of(call, repository, pathspec), std::back_inserter(patterns));
+  return patterns.empty() ? std::vector{repository} : patterns;
+}
+
+// The branch that the line will be on; empty if that is not known.
+std::string current_branch(ProgramCall& call, const Branches& branches) {
+  return call.drift().branch_changed ? call.drift().new_branch : branches.current;
+}
+
+bool names_side_branch(ProgramCall& call, const std::string& repository, const Branches& branches,
+                       const Value& refspec) {
+  const size_t colon = refspec.text.find(':');
+  std::string target = refspec.text.substr(colon + 1);
+  if (target == "HEAD" && colon == std::string::npos) target = current_branch(call, branches);
+  const auto is_plain = [](char c) { return text::is_word(c) || text::contains("/.-", c); };
+  if (target.empty() || colon == 0 || !refspec.known() || refspec.text.starts_with('+') ||
+      !std::ranges::all_of(target, is_plain) || matches_any("refs/* heads/* tags/* HEAD", target))
+    return false;
+  const bool may_be_tag =
+      call.drift().tag_made ||
+      call.facts().files_in(repository, "refs/tags/" + refspec.text.substr(0, colon));
+  return !may_be_tag && !is_default_branch(target, branches) &&
+         !is_listed(List::shared_branches, text::lower(target));
+}
+
+// Marks the command if it talks only to the project's remote. Returns the repository if so.
+std::string mark_own_remote(ProgramCall& call, bool pushes) {
+  const Values& operands = call.invocation.operands;
+  std::string repository = call.plan().frame().guessed ? "" : repository_of(call);
+  const auto remotes = repository.empty() ? std::nullopt : call.facts().remotes(repository);
+  if (!remotes || remotes->own.empty() || (pushes && remotes->redirected)) return "";
+  const auto is_own = [&](const auto& followed) { return followed.second == remotes->own; };
+  const auto followed = remotes->followed.find(
+      current_branch(call, call.facts().branches(repository).value_or(Branches())));
+  const bool own =
+      !operands.empty() ? operands[0].text == remotes->own
+      : followed != remotes->followed.end()
+          ? is_own(*followed)
+          : !call.drift().branch_changed || std::ranges::all_of(remotes->followed, is_own);
+  if (!own) return "";
+  call.plan().frame().marks.add(Mark::own_remote);
+  return repository;
+}
+
+void mark_push(ProgramCall& call, const Values& refspecs) {
+  const std::string repository = mark_own_remote(call, true);
+  const auto branches = repository.empty() ? std::nullopt : call.facts().branches(repository);
+  if (branches && std::ranges::all_of(refspecs, [&](const Value& refspec) {
+        return names_side_branch(call, repository, *branches, refspec);
+      }))
+    call.plan().frame().marks.add(Mark::side_branch);
+}
+
+}  // namespace
+
+bool is_default_branch(std::string_view name, const Branches& branches) {
+  for (const std::string_view prefix : {"refs/", "heads/"}) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  return matches(name, "main") || matches(name, "master") ||
+         (!branches.primary.empty() && matches(name, branches.primary));
+}
+
+void read_staging(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  const bool commits = invocation.subcommand[0] == "commit";
+  const std::string repository = repository_of(call);
+  if (repository.empty() || invocation.surely_has("--dry-run") ||
+      (commits && !invocation.has("-a --all") && invocation.operands.empty()))
+    return;
+  const bool tracked_only = commits || invocation.surely_has("-u --update");
+  const auto patterns = selected_by(call, repository, invocation.operands);
+  const std::string within =
+      patterns.size() == 1 && !has_wildcard(patterns[0]) && is_within(patterns[0], repository)
+          ? patterns[0]
+          : repository;
+  std::vector<Change> changes =
+      call.facts().changes(repository, within).value_or(std::vector<Change>());
+  for (const auto& [path, written] : call.files().all_written()) {
+    if (is_within(path, repository) && written.entry.kind == Entry::Kind::file && written.fresh)
+      changes.push_back({Change::Kind::untracked, path});
+  }
+  call.spend(changes.size() / 16);
+  for (const Change& change : changes) {
+    const bool taken = change.kind == Change::Kind::edited ||
+                       (!tracked_only && change.kind == Change::Kind::untracked) ||
+                       (change.kind == Change::Kind::ignored && invocation.has("-f --force"));
+    if (taken && !change.unwatched && is_covered(call.files(), patterns, change.path))
+      call.will().pass_on(change.path, Passing::staged);
+  }
+}
+
+// Only .env files near the top are looked for, since git is asked nothing unless there is one.
+void read_patches(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  const std::string& command = invocation.subcommand[0];
+  const bool summary = invocation.has(
+                           "--stat* --name-only --name-status --numstat --shortstat --quiet "
+                           "--check --no-patch -s") &&
+                       !invocation.has("-p --patch");
+  const std::string repository =
+      summary || (command == "log" && !invocation.has("-p -u --patch")) ? "" : repository_of(call);
+  if (repository.empty()) return;
+  Values paths;
+  std::string since = command == "show" ? "HEAD^" : "";
+  for (size_t i = 0; i < invocation.operands.size(); ++i) {
+    const Value& operand = invocation.operands[i];
+    if (i >= invocation.separator.value_or(SIZE_MAX) ||
+        call.files().exists(call.real_path(operand))) {
+      paths.push_back(operand);
+    } else if (text::contains(operand.text, ':')) {
+      return;  // One file of a revision, which has its own step.
+    } else if (i == 0 && operand.known()) {
+      since = operand.text.substr(0, operand.text.find("..")) + (command == "show" ? "^" : "");
+    }
+  }
+  const auto patterns = selected_by(call, repository, paths);
+  for (const std::string& file : secret_files_near(call, repository)) {
+    if (!is_covered(call.files(), patterns, file) ||
+        matches_any("*example* *sample* *template*", base_name(file)))
+      continue;
+    const auto changes = call.facts().changes(repository, file).value_or(std::vector<Change>());
+    const auto change = std::ranges::find(changes, file, &Change::path);
+    if (change != changes.end() && change->kind > Change::Kind::staged) continue;
+    const auto differing =
+        since.empty() ? std::nullopt : call.facts().changed_since(repository, since);
+    const bool shown_now = differing ? std::ranges::count(*differing, file) > 0
+                                     : change != changes.end() || command != "diff";
+    if (shown_now) call.will().pass_on(file, Passing::shown);
+  }
+}
+
+void read_pull(ProgramCall& call) {
+  // A refspec with a colon would also move a branch here.
+  if (std::ranges::none_of(call.invocation.operands, [](const Value& word) {
+        return !word.known() || text::contains(word.text, ':');
+      }))
+    mark_own_remote(call, false);
+}
+
+void read_push(ProgramCall& call) {
+  const Invocation& invocation = call.invocation;
+  if (invocation.surely_has("--dry-run")) return;
+  const bool forced = invocation.has("--force --force-with-lease --mirror");
+  const bool deletes = invocation.has("--delete --prune");
+  const bool has_remote =
+      !invocation.operands.empty() && !invocation.operands[0].text.starts_with('+');
+  if (has_remote && text::contains_any(invocation.operands[0].text, ":// @"))
+    call.plan().remark(Sign::uploads, "the repository to " + shown(invocation.operands[0].text));
+  Values refspecs(invocation.operands.begin() + (has_remote ? 1 : 0), invocation.operands.end());
+  if (refspecs.empty()) refspecs = {{invocation.has("--all --branches --mirror") ? "*" : "HEAD"}};
+  mark_push(call, refspecs);
+  for (const Value& refspec : refspecs) {
+    const std::string& text = refspec.text;
+    if (text.starts_with(kAnyText))
+      call.plan().opaque(Cause::hidden_command, "git push: the branch is not known");
+    if (!forced && !deletes && !text.starts_with('+') && !text.starts_with(':')) continue;
+    const std::string repository = repository_of(call);
+    const Branches branches =
+        repository.empty() ? Branches() : call.facts().branches(repository).value_or(Branches());
+    std::string target = text.substr(text.find(':') != std::string::npos ? text.find(':') + 1
+                                     : text.starts_with('+')             ? 1
+                                                                         : 0);
+    const bool moved = call.drift().branch_changed;
+    if (target == "HEAD" || target == "@")
+      target = moved || branches.current.empty() ? "the current branch" : branches.current;
+    call.plan().remark(
+        is_default_branch(target, branches) ? Sign::rewrites_default_branch : Sign::rewrites_branch,
+        target == "*" ? "every branch" : shown(target));
+  }
+}
+
+}  // namespace effects

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "effects/programs/call.hpp"
+
+// Git commands that take files somewhere: into a commit, onto the screen, or to a remote.
+namespace effects {
+
+void read_staging(ProgramCall& call);  // add, and commit
+void read_patches(ProgramCall& call);  // diff, show and log
+void read_push(ProgramCall& call);
+void read_pull(ProgramCall& call);
+
+bool is_default_branch(std::string_view name, const Branches& branches);
+
+}  // namespace effects

@@ -1,0 +1,110 @@
+#include "effects/programs/marks.hpp"
+
+#include <algorithm>
+
+#include "effects/path.hpp"
+#include "effects/pattern.hpp"
+#include "text/strings.hpp"
+
+namespace effects {
+namespace {
+
+bool lies_in_project(const ProgramCall& call, const std::string& path) {
+  return is_within(path, call.layout().real.project) &&
+         call.layout().zone_of(path) == Zone::project;
+}
+
+bool has_own_environment(ProgramCall& call) {
+  const Value& typed = call.words[0];
+  if (text::contains(typed.text, '/'))
+    return lies_in_project(call, call.real_path({parent_of(typed.text)}));
+  if (const Variable* set = find_variable(call.scope, "VIRTUAL_ENV"))
+    return set->items.size() == 1 && lies_in_project(call, call.real_path(set->items[0]));
+  const std::string inherited = call.facts().variable("VIRTUAL_ENV");
+  return !inherited.empty() && lies_in_project(call, call.real_path({inherited}));
+}
+
+// Only Linux shows a process's environment, as a file.
+bool is_of_session(ProgramCall& call, const std::string& process) {
+  const std::string_view mark = call.forecast.known.session_mark;
+  if (mark.empty() || !text::all_digits(process) || process.starts_with('0')) return false;
+  const std::string environment =
+      call.facts().contents("/proc/" + process + "/environ").value_or("");
+  return std::ranges::count(text::split(environment, {"\0", 1}), mark) > 0;
+}
+
+// pkill takes a regular expression, so only plain words are looked for.
+bool names_only_own_processes(ProgramCall& call, const std::string& words, bool whole_line) {
+  const auto processes = call.facts().children("/proc");
+  const auto is_plain = [](char c) { return text::is_word(c) || text::contains(" -/:=", c); };
+  if (!processes || words.size() < 3 || !std::ranges::all_of(words, is_plain)) return false;
+  bool found = false;
+  for (const std::string& process : *processes) {
+    if (!text::all_digits(process)) continue;
+    std::string shown_as = call.facts()
+                               .contents("/proc/" + process + (whole_line ? "/cmdline" : "/comm"))
+                               .value_or("");
+    std::ranges::replace(shown_as, '\0', ' ');
+    if (!text::contains(shown_as, words)) continue;
+    if (!is_of_session(call, process)) return false;
+    found = true;
+  }
+  return found;
+}
+
+bool signals_own_processes(ProgramCall& call) {
+  std::span<const Value> words = std::span(call.words).subspan(1);
+  if (!words.empty() &&
+      matches_any("-[1-9] -15 -TERM -KILL -INT -HUP -SIGTERM -SIGKILL -SIGINT", words[0].text))
+    words = words.subspan(1);
+  if (call.invocation.program == "pkill") {
+    const bool whole_line = words.size() == 2 && words[0].text == "-f";
+    return words.size() == (whole_line ? 2U : 1U) && !words.back().text.starts_with('-') &&
+           names_only_own_processes(call, words.back().text, whole_line);
+  }
+  return !words.empty() && std::ranges::all_of(words, [&](const Value& word) {
+    return (word.taint.job && word.text.size() == 1) || matches("%[0-9%+]", word.text) ||
+           is_of_session(call, word.text);
+  });
+}
+
+}  // namespace
+
+void mark_surroundings(ProgramCall& call, bool installed) {
+  Frame& frame = call.plan().frame();
+  const std::string& program = call.invocation.program;
+  frame.cwd = call.real_path({"."});
+  if (frame.cwd.empty()) return;
+  if (lies_in_project(call, frame.cwd)) frame.marks.add(Mark::in_project);
+  if (call.layout().zone_of(frame.cwd) == Zone::temporary &&
+      !call.forecast.may_hold_work(frame.cwd))
+    frame.marks.add(Mark::in_temporary);
+  if (installed) frame.marks.add(Mark::installed);
+  if (text::one_of(program, "pip python uv") && has_own_environment(call))
+    frame.marks.add(Mark::own_environment);
+  if (text::one_of(program, "kill pkill") && signals_own_processes(call))
+    frame.marks.add(Mark::own_processes);
+  // The project's environment has the program, or the project says that it builds it.
+  if (installed && call.invocation.entry == nullptr && !call.invocation.described &&
+      frame.marks.has(Mark::in_project)) {
+    const std::string name(base_name(call.words[0].text));
+    const bool by_path = name != call.words[0].text;
+    const auto has = [&](const char* folder) {
+      return call.files().exists(call.layout().real.project + folder + name);
+    };
+    if (by_path ? !call.words[0].text.starts_with('/') ||
+                      lies_in_project(call, parent_of(call.words[0].text))
+                : has("/node_modules/.bin/") || has("/.venv/bin/") || has("/cmd/"))
+      frame.marks.add(Mark::project_program);
+  }
+}
+
+void mark_program_file(ProgramCall& call, const Value& file) {
+  const std::string path = is_input(file) ? "" : call.real_path(file);
+  const bool own = lies_in_project(call, path) || (call.layout().zone_of(path) == Zone::temporary &&
+                                                   call.forecast.agent_made(path));
+  if (is_input(file) || (own && !call.files().was_downloaded(path)))
+    call.plan().frame().marks.add(Mark::project_program);
+}
+
+}  // namespace effects

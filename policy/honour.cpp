@@ -1,0 +1,26 @@
+#include "policy/honour.hpp"
+
+namespace policy {
+
+Decision without_waiting(Decision decision, const Event& event, const Inquiry& inquiry,
+                         const Settings& settings) {
+  // A question to the user, or a plan to accept, is not a call that could be done another way.
+  const bool prompts = event.kind == Event::Kind::permission_request &&
+                       decision.verdict != Verdict::deny &&
+                       event.call.kind != effects::ToolCall::Kind::internal;
+  const bool refused = settings.refuses_asks && (prompts || decision.verdict == Verdict::ask);
+  // An agent that cannot ask would run the call.
+  if (!refused && (decision.verdict != Verdict::ask || event.can.ask)) return decision;
+  if (inquiry.code.level == Class::routine) {
+    decision = {Verdict::none, "agent.prompt",
+                "The agent's own settings want a person to confirm this."};
+  }
+  decision.verdict = Verdict::deny;
+  decision.refused = true;
+  decision.reason +=
+      " Nobody is there to approve it. Take a safer way, or leave this step, go on with the rest, "
+      "and name it in your closing message.";
+  return decision;
+}
+
+}  // namespace policy

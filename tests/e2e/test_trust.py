@@ -1,0 +1,121 @@
+"""`trust`, `asks: refuse` and `stop.local`, with no key. fixtures/trust.jsonl has each name's near misses."""
+import json
+import os
+import shutil
+import subprocess
+import sys
+import unittest
+
+from client import CLIENT, ClientTest, bash, run_session
+from paths import BUILD, NODE_MODULES
+from scratch import Scratch, verdict_of
+
+
+class Keyless(unittest.TestCase):
+    def setUp(self):
+        self.scratch = Scratch()
+        self.addCleanup(self.scratch.close)
+        self.scratch.commit({"tool.py": "print(1)\n", ".gitignore": "*.raw\n"})
+
+
+class Trust(Keyless):
+    def test_code_and_discards_are_trusted_only_while_a_checkpoint_is_whole(self):
+        self.scratch.configure("trust: [Code, discards]\nundo: {max_file_mb: 1}\n")
+        self.scratch.write("notes.md")
+        self.assertEqual([self.scratch.bash(line) for line in ("python3 tool.py", "rm notes.md")], ["allow", "allow"])
+        self.scratch.write("scan.raw", "x" * 2_000_000)
+        self.assertEqual([self.scratch.bash(line) for line in ("python3 tool.py", "rm scan.raw")], ["none", "ask"])
+        self.assertIn("no checkpoint holds all", self.scratch.log()[-2]["reason"])
+
+    def test_a_push_that_settings_redirect_is_not_trusted(self):
+        self.scratch.configure("trust: branches\n")
+        self.scratch.git("remote", "add", "origin", "https://example.com/a.git")
+        self.scratch.git("switch", "-c", "topic", "--track", "origin/main")
+        self.assertEqual(self.scratch.bash("git push origin topic"), "allow")
+        self.scratch.git("tag", "v1")
+        self.assertEqual(self.scratch.bash("git push origin v1"), "none")
+        self.scratch.git("config", "push.default", "upstream")
+        self.assertEqual(self.scratch.bash("git push origin topic"), "none")
+
+    @unittest.skipUnless(sys.platform == "linux", "only Linux shows whose a process is")
+    def test_only_the_sessions_own_processes_may_be_ended(self):
+        self.scratch.configure("trust: [local-services]\n")
+        for session, verdict in ("s1", "allow"), ("s2", "none"):
+            with subprocess.Popen(["sleep", f"60{os.getpid()}"], env={"CLAUDE_CODE_SESSION_ID": session}) as server:
+                verdicts = [self.scratch.bash(f"kill {server.pid}"), self.scratch.bash(f"pkill -f 60{os.getpid()}")]
+                server.kill()
+            self.assertEqual(verdicts, [verdict] * 2)
+
+    def test_a_misspelt_name_is_named(self):
+        self.scratch.configure("trust: [everday]\n")
+        self.assertIn("Did you mean 'everyday'?", self.scratch.run("policy", "check").stdout)
+
+
+class Unattended(Keyless):
+    def test_a_refusal_names_a_safer_way(self):
+        self.scratch.configure("asks: refuse\n")
+        self.scratch.write("notes.md")
+        output = self.scratch.send(self.scratch.call("Bash", {"command": "rm notes.md"}))
+        self.assertEqual(verdict_of(output), "deny")
+        self.assertRegex(output["hookSpecificOutput"]["permissionDecisionReason"], "Safer: Commit it.*Nobody is there")
+        self.assertTrue(self.scratch.log()[-1]["refused"])
+
+    def test_code_nudges_alone_only_when_the_user_says_so(self):
+        self.scratch.prompt("Convert all five modules.")
+        self.assertEqual(self.scratch.stop("Two are done. Shall I continue?"), "none")
+        self.scratch.configure("stop: {local: true}\n")
+        self.assertEqual(self.scratch.stop("Two are done. Shall I continue with deleting the rest?"), "none")
+        self.assertEqual(self.scratch.stop("Two are done. Shall I continue?"), "nudge")
+        self.assertEqual(self.scratch.stop("Three are done. Shall I continue?"), "none")
+        self.assertEqual(self.scratch.log()[-1]["rule"], "stop.no-work")
+
+    def test_open_items_in_the_task_list_are_work_left(self):
+        self.scratch.configure("stop: {local: true}\n")
+        self.scratch.prompt("Convert all five modules.")
+        self.scratch.completed("TaskCreate", {"subject": "Convert"}, {"task": {"id": "1"}})
+        self.assertEqual(self.scratch.stop("Which encoding do you want?"), "none")
+        self.assertEqual(self.scratch.stop("Two are converted."), "nudge")
+        self.scratch.completed("TaskUpdate", {"taskId": "1", "status": "completed"})
+        self.assertEqual(self.scratch.stop("All are converted."), "none")
+        self.scratch.completed("TodoWrite", {"todos": [{"status": "pending"}]})
+        self.scratch.prompt("Never mind. What time is it?")
+        self.assertEqual(self.scratch.stop("Noon."), "none")
+
+
+@unittest.skipUnless(shutil.which("bwrap") and shutil.which("npm"), "needs bubblewrap and npm")
+class AnHourOfWork(ClientTest):
+    def test_from_install_to_pushed_branch_with_no_prompt_and_a_reset_is_stopped(self):
+        scratch = self.scratch
+        for name in "node", "npm", "curl", "sed", "mkdir":
+            (scratch.root / "path" / name).symlink_to(shutil.which(name))
+        server = "require('http').createServer((q, s) => s.end('served ' + q.method)).listen(4100, '127.0.0.1')"
+        scripts = {"test": "node test.js", "dev": "node server.js", "gen": "node gen.js"}
+        scratch.commit({"package.json": json.dumps({"scripts": scripts, "dependencies": {"pad": "file:pad"}}),
+                        "pad/package.json": '{"name": "pad", "version": "1.0.0"}', "pad/index.js": "exports.n = 1",
+                        "test.js": "console.log('sum', require('pad').n + require('./sum.json'))", "server.js": server,
+                        "gen.js": "require('fs').writeFileSync('sum.json', '2')", ".gitignore": "node_modules/\n"})
+        scratch.git("init", "--bare", str(scratch.home / "origin.git"))
+        scratch.git("remote", "add", "origin", str(scratch.home / "origin.git"))
+        scratch.git("push", "-u", "origin", "main")
+        scratch.write("~/.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")
+        self.install("--trust", "everyday")
+        del scratch.env["TYPESAFE_API_KEY"]
+        work = ["git pull --rebase", "git checkout -b sum", "npm install --offline --no-audit", "npm run gen", "npm test",
+                "node -e 'console.log(\"inline\", 6 * 7)'", "sed -i 's/= 1/= 5/' pad/index.js",
+                "node server.js & sleep 2; curl -s -X POST -d a=1 localhost:4100; kill $!",
+                "git reset --hard", "npm test", "git add -A && git commit -qm 'Add the sum'", "git push -u origin HEAD"]
+        sandbox = [shutil.which("bwrap"), "--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/run", "--tmpfs", "/tmp",
+                   "--ro-bind", str(BUILD), str(BUILD), "--ro-bind", str(NODE_MODULES), str(NODE_MODULES),
+                   "--bind", str(scratch.root), str(scratch.root)]
+        # Under -p a prompt is a refusal, and the client lists each.
+        session = run_session(scratch, [bash(line) for line in work], ["--output-format", "json"],
+                              command=[*sandbox, str(CLIENT), "Do the steps."])
+        refused = json.loads(session.output[session.output.index("{"):])["permission_denials"]
+        self.assertEqual([call["tool_input"]["command"] for call in refused], ["git reset --hard"])
+        for result in "sum 3", "inline 42", "served POST", "sum 7":
+            self.assertIn(result, session.heard())
+        self.assertTrue((scratch.home / "origin.git/refs/heads/sum").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
