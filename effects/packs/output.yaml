@@ -5,9 +5,10 @@ lists:
   output_markers: >-
     CACHEDIR.TAG CMakeCache.txt .ninja_log meson-info pyvenv.cfg conda-meta .rustc_info.json maven-status
     project.assets.json modules.txt autoload.php Manifest.lock .buildinfo lcov.info bdist.* .last_build_id
-  # FOLDER@MANIFEST: the tool with that manifest writes to the folder beside it.
+  # FOLDER@MANIFEST: the tool with that manifest writes to the folder beside it. At the top of a
+  # repository, an ignored `dist` has no other use.
   output_beside: >-
-    dist@package.json dist@pyproject.toml dist@setup.py dist@.goreleaser.y*ml coverage@package.json
+    dist@.git dist@package.json dist@pyproject.toml dist@setup.py dist@.goreleaser.y*ml coverage@package.json
     coverage@Gemfile target@Cargo.toml target@pom.xml target@build.sbt target@dbt_project.yml
     build@build.gradle* build@settings.gradle* build@pubspec.yaml build@pyproject.toml build@setup.py
     _build@mix.exs _build@dune-project _build@conf.py .build@Package.swift bin@*.[cf]sproj obj@*.[cf]sproj

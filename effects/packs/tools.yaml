@@ -19,6 +19,7 @@ programs:
   - {command: sqlfluff|buf lint, options: --dialect=, operands: read..., does: builds}
   - {command: shellspec|bats, options: -f|--format|--filter= -j|--jobs= -r -t|--tap --fail-fast -E|--example=, operands: config..., does: builds}
   - {command: direnv|tailscale status}
+  - {command: bd list|show|ready|search|blocked|stats, options: --json --status= --type= --priority= --assignee=, operands: text...}
   - {command: zoxide query, options: -l|--list -s, operands: text...}
   - {command: chezmoi|yadm status|managed|doctor|list}
 

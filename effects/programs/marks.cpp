@@ -103,6 +103,12 @@ void mark_program_file(ProgramCall& call, const Value& file) {
   const std::string path = is_input(file) ? "" : call.real_path(file);
   const bool own = lies_in_project(call, path) || (call.layout().zone_of(path) == Zone::temporary &&
                                                    call.forecast.agent_made(path));
+  // A compiler's output needs no chmod, so a binary that does came from somewhere else.
+  const bool made_runnable = std::ranges::any_of(call.plan().steps(), [&](const Step& step) {
+    return step.effect == Effect::chmod && step.access()->target.path == path;
+  });
+  if (made_runnable && !call.files().contents(path).value_or(Value()).text.starts_with("#!"))
+    return;
   if (is_input(file) || (own && !call.files().was_downloaded(path)))
     call.plan().frame().marks.add(Mark::project_program);
 }

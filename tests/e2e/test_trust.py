@@ -98,7 +98,8 @@ class AnHourOfWork(ClientTest):
         scratch.git("remote", "add", "origin", str(scratch.home / "origin.git"))
         scratch.git("push", "-u", "origin", "main")
         scratch.write("~/.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")
-        self.install("--trust", "everyday")
+        scratch.configure("trust: [everyday]\n")
+        self.install()
         del scratch.env["TYPESAFE_API_KEY"]
         work = ["git pull --rebase", "git checkout -b sum", "npm install --offline --no-audit", "npm run gen", "npm test",
                 "node -e 'console.log(\"inline\", 6 * 7)'", "sed -i 's/= 1/= 5/' pad/index.js",
