@@ -45,13 +45,29 @@ std::string checked_origin(const std::string& url) {
                 "' is not an http:// or https:// address with an ASCII host and no user name");
 }
 
+std::filesystem::path full_path(const std::string& value, const Permit& permit) {
+  return value.starts_with("~/") ? std::filesystem::path(os::home_directory() + value.substr(1))
+                                 : std::filesystem::path(permit.directory) / value;
+}
+
+std::string download_folder(const std::string& value, const Permit& permit) {
+  if (value.empty()) return "";
+  const auto path = full_path(value, permit);
+  if (!path.is_absolute() || value.find('\0') != std::string::npos) {
+    throw Failure("downloads must be the absolute path of a folder");
+  }
+  std::error_code ignored;
+  if (std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored)) {
+    throw Failure("downloads names " + path.string() + ", which is not a folder");
+  }
+  return path.string();
+}
+
 std::string file_named(const std::string& value, const Permit& permit) {
   const bool named =
       permit.kind == Permit::Kind::typed || std::ranges::count(permit.files, value) > 0;
   if (!named || value.empty() || value.find('\0') != std::string::npos) return "";
-  const auto path = value.starts_with("~/")
-                        ? std::filesystem::path(os::home_directory() + value.substr(1))
-                        : std::filesystem::path(permit.directory) / value;
+  const auto path = full_path(value, permit);
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored) ? path.string() : "";
 }
@@ -66,6 +82,7 @@ std::vector<SuppliedValue> read_values(const Json& given, const Permit& permit) 
       SuppliedValue value{item.is_array() ? name + "_" + std::to_string(++place) : name};
       value.text = one.is_string() ? one.get<std::string>() : one.is_null() ? "" : text::dump(one);
       check_size("the value " + name, value.text.size(), kLongestValue);
+      if (item.is_array()) value.list = name;
       value.secret = text::is_secret_value(name, value.text);
       if (!value.secret) value.file = file_named(value.text, permit);
       values.push_back(std::move(value));
@@ -113,6 +130,7 @@ PageTask read_task(const Json& arguments, const Permit& permit) {
   task.space = whole_number(arguments, "space", kHighestSpace);
   task.allow_irreversible = text::flag_field(arguments, "allow_irreversible");
   task.confirm = text::string_field(arguments, "confirm");
+  task.downloads = download_folder(text::string_field(arguments, "downloads"), permit);
   task.identity = read_identity(arguments);
   task.headed = text::flag_field(arguments, "headed");
   task.hand_off = text::flag_field(arguments, "hand_off");

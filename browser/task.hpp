@@ -20,6 +20,7 @@ struct SuppliedValue {
   std::string text;
   bool secret = false;
   std::string file;  // Its full path, when it names a file and the task may upload.
+  std::string list;  // The name that it was given under, when that was together with others.
 };
 
 // Whose logins a task has: a temporary profile, a named one, or the person's running Chrome.
@@ -52,7 +53,8 @@ struct PageTask {
   size_t most_actions = kUsualMostActions;
   Origins origins;  // That of `url`, and those named.
   bool allow_irreversible = false;
-  std::string confirm;  // The one irreversible step that is approved.
+  std::string confirm;    // The one irreversible step that is approved.
+  std::string downloads;  // The full path of the folder for them.
   std::optional<int> space;
   Identity identity;
   bool headed = false;

@@ -1,3 +1,4 @@
+#include "browser/page/operation.hpp"
 #include "cli/browse_call.hpp"
 #include "cli/browse_options.hpp"
 #include "text/strings.hpp"
@@ -24,11 +25,22 @@ void read_values_and_states(const CLI::App& command, Json& arguments) {
   }
 }
 
+// The index may be left out, so it is told from a value by being a number.
+void read_index_and_values(const std::vector<std::string>& words, Json& arguments) {
+  for (const std::string& word : words) {
+    if (&word == words.data() && text::all_digits(word) && word.size() < 10) {
+      arguments["index"] = std::stoi(word);
+    } else {
+      add_value(arguments, word);
+    }
+  }
+}
+
 }  // namespace
 
 void add_browse(CLI::App& app, Action& action) {
   const auto arguments = std::make_shared<Json>(Json::object());
-  CLI::App* browse = app.add_subcommand("browse", "Have Jev drive a browser");
+  CLI::App* browse = app.add_subcommand("browse", "Have Jev drive a browser, or drive it yourself");
   browse->require_subcommand(0, 1);
   browse->footer(
       "Exit status: 0 done, 3 likely_done, 4 needs_confirmation, 5 needs_login, 6 blocked,\n"
@@ -51,10 +63,29 @@ void add_browse(CLI::App& app, Action& action) {
   CLI::App* read = browse->add_subcommand("read", "Give the page's relevant text, word for word");
   add_text_option(*read, "question", "question", arguments, "Leave it out for all the text");
 
-  for (CLI::App* command : {task, check, read}) add_page_options(*command, arguments);
+  CLI::App* look =
+      browse->add_subcommand("look", "List the page's controls by number, and keep its tab");
+  add_look_options(*look, arguments);
+  const auto picture = std::make_shared<std::string>();
+  look->add_option("--screenshot", *picture, "Also save the window to this PNG file");
+
+  CLI::App* act = browse->add_subcommand("act", "Do one operation on an element that look listed");
+  add_text_option(*act, "operation", "operation", arguments,
+                  text::join(browser::input_names(), ", "))
+      ->required();
+  const auto words = std::make_shared<std::vector<std::string>>();
+  act->add_option("index", *words,
+                  "The element's number, then NAME=VALUE for a text, option, URL or file");
+  add_step_options(*act, arguments);
+  add_space_options(*act, arguments);
+
+  for (CLI::App* command : {task, check, read, look}) add_page_options(*command, arguments);
   browse->callback([=, &action] {
     action = [=] {
       read_values_and_states(*task, *arguments);
+      read_index_and_values(*words, *arguments);
+      if (look->parsed()) return call_tool(Tool::browse_look, *arguments, *picture);
+      if (act->parsed()) return call_tool(Tool::browse_act, *arguments);
       if (!browse->get_subcommands().empty()) {
         return call_tool(task->parsed()    ? Tool::browse_do
                          : check->parsed() ? Tool::browse_check
@@ -62,7 +93,8 @@ void add_browse(CLI::App& app, Action& action) {
                          *arguments);
       }
       if (arguments->erase("finish") == 0 || !arguments->contains("space")) {
-        throw std::runtime_error("browse needs do, check or read, or else --space N --finish");
+        throw std::runtime_error(
+            "browse needs do, check, read, look or act, or else --space N --finish");
       }
       return call_tool(Tool::browse_finish, *arguments);
     };

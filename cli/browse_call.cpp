@@ -2,6 +2,10 @@
 
 #include <unistd.h>
 
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <filesystem>
+
 #include "browser/failure.hpp"
 #include "browser/server/keeper.hpp"
 #include "browser/server/signals.hpp"
@@ -49,6 +53,16 @@ class Terminal : public browser::Caller {
   browser::DelimitedChannel keyboard_{STDIN_FILENO, -1, '\n', 4096};
 };
 
+void save_picture(const std::string& path, std::string_view base64) {
+  namespace iterators = boost::archive::iterators;
+  using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+  std::string bytes(Decoder(base64.data()), Decoder(base64.data() + base64.size()));
+  bytes.resize(base64.substr(0, base64.find('=')).size() * 3 / 4);  // Padding decodes as zeros.
+  if (!os::replace_file(path, bytes)) {
+    throw browser::Failure("cannot write " + path + ": " + os::last_error());
+  }
+}
+
 }  // namespace
 
 browser::Setup browser_setup() {
@@ -63,9 +77,13 @@ void log_browser_event(std::string_view event, Json fields) {
   hook::append_to_log(os::state_directory(), std::move(fields));
 }
 
-int call_tool(browser::Tool tool, Json arguments) {
+int call_tool(browser::Tool tool, Json arguments, const std::string& picture) {
   browser::catch_signals();
-  const bool in_space = arguments.contains("space");
+  // An index is of use only in the tab that showed it.
+  const bool in_space = arguments.contains("space") || tool == browser::Tool::browse_look ||
+                        tool == browser::Tool::browse_act;
+  const std::string picture_path = std::filesystem::path(os::working_directory()) / picture;
+  if (!picture.empty()) arguments["screenshot"] = true;
   const browser::ToolRequest call{
       tool,
       std::move(arguments),
@@ -76,6 +94,10 @@ int call_tool(browser::Tool tool, Json arguments) {
                                : browser::ToolRunner(log_browser_event).call(call, terminal);
   Json shown = result;
   if (!in_space) shown.erase("space");
+  if (result.contains("screenshot")) {
+    save_picture(picture_path, text::string_field(result, "screenshot"));
+    shown["screenshot"] = picture_path;
+  }
   const auto status = browser::status_named(text::string_field(result, "status"));
   if (status == browser::Status::error) {
     os::write_all(STDERR_FILENO,

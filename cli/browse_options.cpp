@@ -18,6 +18,12 @@ void add_switch(CLI::App& command, const std::string& option, const char* argume
       option, [=] { (*arguments)[argument] = true; }, help);
 }
 
+void add_permissions(CLI::App& command, const ToolArguments& arguments) {
+  add_text_option(command, "--confirm", "confirm", arguments,
+                  "Allow one irreversible step: the `pending` text of an earlier result");
+  add_text_option(command, "--downloads", "downloads", arguments, "A folder to save downloads in");
+}
+
 }  // namespace
 
 CLI::Option* add_text_option(CLI::App& command, const std::string& option, const char* argument,
@@ -25,18 +31,22 @@ CLI::Option* add_text_option(CLI::App& command, const std::string& option, const
   return add_argument<std::string>(command, option, argument, arguments, help);
 }
 
-void add_page_options(CLI::App& command, const ToolArguments& arguments) {
-  add_text_option(command, "--url", "url", arguments, "The page to open first");
+void add_space_options(CLI::App& command, const ToolArguments& arguments) {
   add_argument<std::vector<std::string>>(command, "--origin,--origins", "origins", arguments,
                                          "An origin the task may visit besides that of --url")
       ->allow_extra_args(false);
   add_argument<int>(command, "--space", "space", arguments,
                     "Keep the tab under this number, or go on in it");
   add_switch(command, "--finish", "finish", arguments, "Close the space");
-  add_text_option(command, "--profile", "profile", arguments, "A profile that keeps its logins");
   add_switch(command, "--attach", "attach", arguments, "Work in a new tab of your running Chrome");
   add_text_option(command, "--chrome-folder", "chrome_folder", arguments,
                   "Attach to the Chrome with this user data folder");
+}
+
+void add_page_options(CLI::App& command, const ToolArguments& arguments) {
+  add_text_option(command, "--url", "url", arguments, "The page to open first");
+  add_space_options(command, arguments);
+  add_text_option(command, "--profile", "profile", arguments, "A profile that keeps its logins");
   add_switch(command, "--headed", "headed", arguments, "Show the browser's window");
   add_switch(command, "--hand-off", "hand_off", arguments, "Use the window yourself first");
 }
@@ -45,8 +55,19 @@ void add_action_options(CLI::App& command, const ToolArguments& arguments) {
   add_argument<int>(command, "--max", "max", arguments, "The most actions to take (25)");
   add_switch(command, "--allow-irreversible", "allow_irreversible", arguments,
              "Allow every step that pays, orders, sends or deletes");
-  add_text_option(command, "--confirm", "confirm", arguments,
-                  "Allow one such step: the `pending` text of an earlier result");
+  add_permissions(command, arguments);
+}
+
+void add_look_options(CLI::App& command, const ToolArguments& arguments) {
+  add_text_option(command, "--find", "find", arguments, "List only the rows that hold this text");
+  add_argument<int>(command, "--skip", "skip", arguments, "Leave out this many rows");
+}
+
+void add_step_options(CLI::App& command, const ToolArguments& arguments) {
+  add_text_option(command, "--key", "key", arguments,
+                  "The key, such as Control+a, or the modifiers of a click");
+  add_argument<int>(command, "--to", "to", arguments, "The element that a drag ends on");
+  add_permissions(command, arguments);
 }
 
 bool is_assignment(std::string_view word) {

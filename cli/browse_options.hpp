@@ -13,6 +13,9 @@ using ToolArguments = std::shared_ptr<Json>;
 CLI::Option* add_text_option(CLI::App& command, const std::string& option, const char* argument,
                              const ToolArguments& arguments, const std::string& help);
 void add_page_options(CLI::App& command, const ToolArguments& arguments);
+void add_space_options(CLI::App& command, const ToolArguments& arguments);  // Some of those.
+void add_look_options(CLI::App& command, const ToolArguments& arguments);
+void add_step_options(CLI::App& command, const ToolArguments& arguments);
 void add_action_options(CLI::App& command, const ToolArguments& arguments);
 
 // Whether `word` is NAME=VALUE.

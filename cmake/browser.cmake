@@ -2,6 +2,7 @@
 set_source_files_properties(browser/devtools/websocket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(scripts browser/page/scripts)
-embed(browser browser/page/scripts.hpp browser::kIsolatedScript ${scripts}/labels.js ${scripts}/walk.js
-      ${scripts}/context.js ${scripts}/table.js ${scripts}/input.js)
+set(isolated labels accessible walk context beside controls table pointer keyboard view)
+list(TRANSFORM isolated REPLACE ".+" "${scripts}/\\0.js")
+embed(browser browser/page/scripts.hpp browser::kIsolatedScript ${isolated})
 embed(browser browser/page/scripts.hpp browser::kListenersScript ${scripts}/listeners.js)

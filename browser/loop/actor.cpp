@@ -27,6 +27,27 @@ bool same_words(std::string_view one, std::string_view other) {
   return text::lower(text::trim(one)) == text::lower(text::trim(other));
 }
 
+const SelectOption* option_called(std::string_view wanted,
+                                  const std::vector<SelectOption>& options) {
+  for (const auto member : {&SelectOption::label, &SelectOption::value}) {
+    const auto found = std::ranges::find_if(
+        options, [&](const SelectOption& one) { return same_words(one.*member, wanted); });
+    if (found != options.end() && !wanted.empty()) return &*found;
+  }
+  return nullptr;
+}
+
+// A list that takes several options gets all the values that were given under one name.
+std::vector<std::string_view> wanted_options(const Move& move, const PageTask& task) {
+  if (move.value == nullptr) return {move.option};
+  if (move.value->list.empty() || !move.target->is("multiple")) return {move.value->text};
+  std::vector<std::string_view> wanted;
+  for (const SuppliedValue& value : task.values) {
+    if (value.list == move.value->list) wanted.emplace_back(value.text);
+  }
+  return wanted;
+}
+
 }  // namespace
 
 Actor::Actor(const Job& job, Tab& tab)
@@ -50,7 +71,9 @@ std::optional<Ending> Actor::open(const std::string& url) {
   } else {
     tab_.navigate(url);
   }
-  capture_ = capture(tab_, job_.secrets);
+  capture_ = capture(tab_, job_.secrets, annotated_);
+  std::string unheard;
+  note_downloads(unheard);
   return check_origins();
 }
 
@@ -78,7 +101,7 @@ bool Actor::await_difference(std::chrono::milliseconds patience, bool numbers) {
   const size_t known = fingerprint(snapshot(), numbers);
   const os::Deadline deadline = os::Clock::now() + patience;
   while (os::Clock::now() < deadline && tab_.await_change(deadline)) {
-    capture_ = capture(tab_, job_.secrets);
+    capture_ = capture(tab_, job_.secrets, annotated_);
     if (fingerprint(snapshot(), numbers) != known) return true;
   }
   return false;
@@ -107,7 +130,9 @@ std::optional<Ending> Actor::check_destination(const Move& move) const {
   if (foreign && (secret || sends_form(move.operation, target, move.key))) {
     return off_origin("the form is sent to", target.action);
   }
-  if (can_commit(move.operation) && leaves_browser(target.href)) {
+  const bool saves = target.is("download") &&
+                     (target.href.starts_with("blob:") || target.href.starts_with("data:"));
+  if (can_commit(move.operation) && leaves_browser(target.href) && !saves) {
     return off_origin("the link leads to", target.href);
   }
   return std::nullopt;
@@ -116,13 +141,15 @@ std::optional<Ending> Actor::check_destination(const Move& move) const {
 Attempt Actor::choose_option(Input& input, const Move& move, InputStep& step) {
   const std::vector<SelectOption> options = input.options(*move.target);
   if (options.empty()) return {Attempt::Result::stale};
-  const std::string& wanted = move.value == nullptr ? move.option : move.value->text;
-  for (const auto member : {&SelectOption::label, &SelectOption::value}) {
-    for (size_t index = 0; index < options.size() && !wanted.empty(); ++index) {
-      if (same_words(options[index].*member, wanted)) {
-        return input.select(*move.target, index, options[index].label);
-      }
-    }
+  const bool appends = move.operation == Operation::append;
+  const std::vector<std::string_view> wanted = wanted_options(move, job_.task);
+  std::vector<SelectOption> found;
+  for (const std::string_view words : wanted) {
+    if (const SelectOption* option = option_called(words, options)) found.push_back(*option);
+  }
+  if (found.size() == wanted.size()) return input.select(*move.target, found, appends);
+  if (wanted.size() > 1 || job_.task.goal.empty() || !job_.adviser.available()) {
+    return {Attempt::Result::refused, "it has no option with that label or value"};
   }
   std::vector<std::string> labels;
   labels.reserve(options.size());
@@ -131,22 +158,29 @@ Attempt Actor::choose_option(Input& input, const Move& move, InputStep& step) {
   const Ranked best = job_.adviser.rank(ranking_for(situation(), "option", what, labels)).front();
   if (best.score < kLeastChoice) return {Attempt::Result::refused, "none of its options fits"};
   if (move.value == nullptr) step.option = labels[best.index];
-  return input.select(*move.target, best.index, options[best.index].label);
+  return input.select(*move.target, {options[best.index]}, appends);
 }
 
 Attempt Actor::perform(const Move& move, InputStep& step) {
   Input input(tab_.page(), capture_);
+  const Chord chord = chord_named(move.key).value_or(Chord());
   switch (move.operation) {
     case Operation::click:
+    case Operation::double_click:
+    case Operation::right_click:
       if (move.checked == move.target->is("checked")) return {};
-      return input.click(*move.target);
+      return input.click(*move.target, move.operation, chord.modifiers);
     case Operation::type:
+    case Operation::append:
+      if (move.target->allows(Operation::select)) return choose_option(input, move, step);
       if (move.target->role == "password") job_.secrets.add(move.value->text);
-      return input.type(*move.target, move.value->text, move.value->secret);
+      return input.type(*move.target, move.value->text, move.value->secret,
+                        move.operation == Operation::append);
     case Operation::enter:
       return input.press(move.target, "Enter");
     case Operation::key:
-      return input.press(move.target, move.key);
+      if (!chord.pastes() || !tab_.shares_clipboard()) return input.press(move.target, move.key);
+      return {Attempt::Result::refused, "a browser with a window would paste the user's clipboard"};
     case Operation::select:
       return choose_option(input, move, step);
     case Operation::hover:
@@ -156,8 +190,16 @@ Attempt Actor::perform(const Move& move, InputStep& step) {
     case Operation::upload:
       if (!move.value->file.empty()) return input.upload(*move.target, move.value->file);
       return {Attempt::Result::refused, "the value names no file that this task may upload"};
+    case Operation::select_text:
+      return input.select_text(move.target, move.value == nullptr ? "" : move.value->text);
     case Operation::scroll:
-      return input.scroll(move.target);
+    case Operation::scroll_up:
+    case Operation::scroll_left:
+    case Operation::scroll_right:
+      return input.scroll(move.target, move.operation);
+    case Operation::back:
+    case Operation::reload:
+      return tab_.revisit(move.operation == Operation::back);
     case Operation::go:
       if (!tab_.allows(address_of(move))) return {Attempt::Result::refused, "no URL was supplied"};
       tab_.navigate(address_of(move));
@@ -195,19 +237,34 @@ std::optional<Ending> Actor::act(std::span<const Move> moves) {
   return check_origins();
 }
 
+void Actor::note_downloads(std::string& note) {
+  if (tab_.downloads().is_busy()) tab_.settle();
+  std::vector<std::string> notes;
+  for (const Downloads::Outcome& download : tab_.downloads().take()) {
+    if (!download.path.empty()) job_.progress.downloads.push_back(download.path);
+    notes.push_back(download.note);
+  }
+  if (!notes.empty()) note = text::clip(job_.secrets.redact(text::join(notes, "; ")), 240);
+}
+
 void Actor::observe(const Move& move, InputStep& step) {
   tab_.settle();
-  before_ = std::exchange(capture_, capture(tab_, job_.secrets)).snapshot;
+  before_ = std::exchange(capture_, capture(tab_, job_.secrets, annotated_)).snapshot;
   const bool waits = move.operation == Operation::wait;
   const bool fills = (move.value != nullptr || move.checked) && move.operation != Operation::go;
   if (step.performed() && fingerprint(snapshot(), !waits) == fingerprint(*before_, !waits)) {
-    if (move.operation == Operation::scroll) {
+    const auto has_moved = [&] {
+      return only_moves_about(move) && snapshot().position != before_->position;
+    };
+    if (is_scroll(move.operation)) {
       await_difference(kScrollPatience, true);
-    } else if (fills || tab_.was_stopped() ||
-               !await_difference(waits ? kWaitPatience : kEffectPatience, !waits)) {
-      step.note = kNoEffect;
+    } else if (!has_moved() &&
+               (fills || tab_.was_stopped() || tab_.downloads().has_news() ||
+                !await_difference(waits ? kWaitPatience : kEffectPatience, !waits))) {
+      if (!has_moved()) step.note = kNoEffect;
     }
   }
+  note_downloads(step.note);
   for (const std::string& alert : tab_.page().take_alerts()) {
     step.note = "the page said \"" + text::clip(job_.secrets.redact(alert), 200) + "\"";
   }

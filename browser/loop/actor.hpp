@@ -8,8 +8,8 @@
 
 namespace browser {
 
-// Looks at a tab and carries moves out on it. The loop and saved flows both act only through here,
-// so the origins and the guard on irreversible steps hold for both.
+// Looks at a tab and carries moves out on it. The loop, saved flows and `act` work only through
+// here, so the origins and the guard on irreversible steps hold for all.
 class Actor {
  public:
   Actor(const Job& job, Tab& tab);
@@ -19,7 +19,11 @@ class Actor {
 
   const Job& job() const { return job_; }
   const Snapshot& snapshot() const { return capture_.snapshot; }
+  const Capture& captured() const { return capture_; }
   Situation situation() const;
+
+  // From here on the text also holds the addresses of links and the values of fields.
+  void annotate() { annotated_ = true; }
 
   // These take a new snapshot, and give an ending when the task cannot go on.
   std::optional<Ending> open(const std::string& url);  // With no address, the page as it is.
@@ -41,12 +45,14 @@ class Actor {
   Attempt perform(const Move& move, InputStep& step);
   Attempt choose_option(Input& input, const Move& move, InputStep& step);
   void observe(const Move& move, InputStep& step);
+  void note_downloads(std::string& note);
 
   Job job_;
   Tab& tab_;
   Consent consent_;
   Capture capture_;
   std::optional<Snapshot> before_;
+  bool annotated_ = false;
 };
 
 }  // namespace browser

@@ -26,6 +26,8 @@ class Adviser {
   Adviser(jev::Endpoint endpoint, std::function<void()> meanwhile)
       : endpoint_(std::move(endpoint)), meanwhile_(std::move(meanwhile)) {}
 
+  bool available() const { return endpoint_.usable(); }
+
   // Throws Failure without a key, before a browser is started for nothing.
   void require_key() const;
 

@@ -9,6 +9,7 @@ namespace browser {
 namespace {
 
 constexpr std::string_view kJudgedIrreversible = "seems to pay, order, send or delete";
+constexpr std::string_view kUnjudged = "needs a confirmation that Jev cannot be asked about";
 constexpr int kMostDialogsPerStep = 5;  // A page that keeps asking must not keep Jev busy.
 
 }  // namespace
@@ -52,13 +53,18 @@ std::optional<std::string> Consent::answer(const Dialog& dialog, const Situation
   if (!step_ && (!effect.empty() || dialog.wants_text || job_.task.goal.empty())) {
     return std::nullopt;
   }
-  const SuppliedValue* value = nullptr;
-  if (wants_value || (effect.empty() && !(covered && step_))) {
-    const jev::Reply reply = job_.adviser.ask(dialog_request(situation, message, wants_value));
+  const bool can_ask = job_.adviser.available();
+  const bool asks_value = wants_value && can_ask && !job_.task.goal.empty();
+  const SuppliedValue* value =
+      wants_value && job_.task.values.size() == 1 ? &job_.task.values.front() : nullptr;
+  if (!can_ask) {
+    if (effect.empty() && !dialog.wants_text) effect = kUnjudged;
+  } else if (asks_value || (effect.empty() && !(covered && step_))) {
+    const jev::Reply reply = job_.adviser.ask(dialog_request(situation, message, asks_value));
     if (effect.empty() && reply.answers.at("irreversible").value >= kIrreversible) {
       effect = kJudgedIrreversible;
     }
-    if (wants_value) value = job_.task.value_named(reply.answers.at("value").choice);
+    if (asks_value) value = job_.task.value_named(reply.answers.at("value").choice);
   }
   if (!step_) return effect.empty() ? std::optional<std::string>("") : std::nullopt;
   if (dialog.wants_text && value == nullptr) {

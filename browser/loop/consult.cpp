@@ -5,6 +5,7 @@
 #include "browser/loop/budget.hpp"
 #include "browser/loop/decision.hpp"
 #include "browser/loop/questions.hpp"
+#include "browser/page/keys.hpp"
 #include "browser/page/sections.hpp"
 #include "text/strings.hpp"
 

@@ -45,19 +45,6 @@ bool can_sign_in(const jev::Reply& reply, const Situation& situation) {
   });
 }
 
-// The operation as this element understands it, if it does.
-std::optional<Operation> adapted(Operation operation, const Element& element) {
-  using enum Operation;
-  if (element.allows(operation) || operation == hover) return operation;
-  if (element.allows(select) && (operation == click || operation == type)) return select;
-  if (element.allows(upload) && (operation == click || operation == type)) return upload;
-  if (element.allows(type) && operation == select) return type;
-  if (element.allows(click) && operation == upload) return upload;
-  if (element.allows(click) && (operation == select || operation == enter)) return click;
-  if (element.is_toggle() && operation == type) return click;
-  return std::nullopt;
-}
-
 struct Candidate {
   const Element* element;
   double probability;
@@ -95,6 +82,12 @@ std::vector<Candidate> candidates_for(Operation operation, const jev::Reply& rep
   return merged;
 }
 
+bool stands_out(const std::vector<Candidate>& candidates) {
+  return !candidates.empty() && candidates[0].probability >= kLeastChoice &&
+         (candidates.size() == 1 ||
+          candidates[0].probability - candidates[1].probability > kClearLead);
+}
+
 Ending ambiguity(std::vector<Candidate> candidates) {
   Ending ending{Status::ambiguous, "no one element stands out: say in the goal which is meant"};
   candidates.resize(std::min(candidates.size(), kCandidatesListed));
@@ -129,6 +122,10 @@ const SuppliedValue* chosen_value(const jev::Reply& reply, const PageTask& task)
   return answer.value >= kLeastChoice ? task.value_named(answer.choice) : nullptr;
 }
 
+Ending lacks_value(const Element& field) {
+  return {Status::delegate, "no supplied value suits " + identify(field) + ": call again with one"};
+}
+
 // Jev's own move, if it has one, with every other value that has a field.
 Proposal plan_filling(std::optional<Move> own, const jev::Reply& reply,
                       const Situation& situation) {
@@ -151,10 +148,7 @@ Proposal plan_filling(std::optional<Move> own, const jev::Reply& reply,
     }
   }
   if (own && moves.contains(own->target)) moves.at(own->target).irreversible = own->irreversible;
-  if (moves.empty()) {
-    return Ending{Status::delegate, "no supplied value suits " + identify(*own.value().target) +
-                                        ": call again with one"};
-  }
+  if (moves.empty()) return lacks_value(*own.value().target);
   std::vector<Move> ordered;
   ordered.reserve(moves.size());
   for (auto& [field, move] : moves) ordered.push_back(std::move(move));
@@ -175,6 +169,16 @@ Proposal plan_without_target(Operation operation, const jev::Reply& reply,
     return Impasse{{Status::stuck, "the goal is not reached, and Jev sees nothing to do"}};
   }
   Move move{.operation = operation, .probability = answer_to(reply, "operation").value};
+  if (operation < Operation::wait && answer_to(reply, "fits").value >= kLeastChoice) {
+    const auto candidates = candidates_for(operation, reply, situation.snapshot);
+    if (stands_out(candidates)) move.target = candidates[0].element;
+  }
+  if (operation == Operation::select_text) {
+    move.value = chosen_value(reply, situation.task);
+    if (move.value == nullptr && move.target == nullptr) {
+      return Ending{Status::delegate, "no supplied value says which text to select"};
+    }
+  }
   if (operation == Operation::go) {
     const auto is_address = [](const SuppliedValue& one) {
       return !text::origin_of(one.text).empty();
@@ -190,6 +194,18 @@ Proposal plan_without_target(Operation operation, const jev::Reply& reply,
 }
 
 }  // namespace
+
+std::optional<Operation> adapted(Operation operation, const Element& element) {
+  using enum Operation;
+  if (element.allows(operation) || operation == hover || operation == select_text) return operation;
+  if (element.allows(select) && (operation == click || operation == type)) return select;
+  if (element.allows(upload) && (operation == click || operation == type)) return upload;
+  if (element.allows(type) && operation == select) return type;
+  if (element.allows(click) && operation == upload) return upload;
+  if (element.allows(click) && (operation == select || operation == enter)) return click;
+  if (element.is_toggle() && operation == type) return click;
+  return std::nullopt;
+}
 
 void note_scores(const jev::Reply& reply, const PageTask& task, Progress& progress) {
   progress.done_score = answer_to(reply, "done").value;
@@ -239,10 +255,7 @@ Proposal plan_round(const jev::Reply& reply, const Situation& situation) {
 
   const auto candidates = candidates_for(operation, reply, situation.snapshot);
   const bool fits = answer_to(reply, "fits").value >= kLeastChoice && !candidates.empty();
-  const bool clear = fits && candidates[0].probability >= kLeastChoice &&
-                     (candidates.size() == 1 ||
-                      candidates[0].probability - candidates[1].probability > kClearLead);
-  if (!clear) {
+  if (!fits || !stands_out(candidates)) {
     if (operation == Operation::type && !assignments(reply, situation, nullptr).empty()) {
       return plan_filling(std::nullopt, reply, situation);
     }
@@ -260,8 +273,12 @@ Proposal plan_round(const jev::Reply& reply, const Situation& situation) {
       move.operation == Operation::upload) {
     return plan_filling(move, reply, situation);
   }
+  if (move.operation == Operation::append) {
+    move.value = chosen_value(reply, situation.task);
+    if (move.value == nullptr) return lacks_value(*target);
+  }
   if (const auto moves = assignments(reply, situation, nullptr);
-      target->is_toggle() && moves.contains(target)) {
+      move.operation == Operation::click && target->is_toggle() && moves.contains(target)) {
     move.value = moves.at(target).value;
   }
   return std::vector{move};

@@ -20,6 +20,9 @@ void note_scores(const jev::Reply& reply, const PageTask& task, Progress& progre
 // The ending that the page itself calls for: done, an error or a wall.
 std::optional<Ending> judge_page(const jev::Reply& reply, const Situation& situation);
 
+// The operation as this element understands it, if it does.
+std::optional<Operation> adapted(Operation operation, const Element& element);
+
 // Nothing to do on the page as it is; what is missing may yet appear.
 struct Impasse {
   Ending ending;

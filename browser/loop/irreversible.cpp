@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "browser/page/keys.hpp"
 #include "text/strings.hpp"
 
 namespace browser {
@@ -33,6 +34,15 @@ constexpr std::string_view kLasting =
     "account user member repository project file data all trash permanently forever";
 constexpr std::string_view kLeadsElsewhere =
     "history status details summary tracking by number list options";
+
+// After one of these, the rest of a label is the name of a thing: "Edit Buy milk".
+constexpr std::string_view kAboutAThing = "edit rename mark toggle view show star unstar pin unpin";
+constexpr std::string_view kJoinsCommands = "and then to or";
+
+// After a verb, these make a command of it wherever it stands.
+constexpr std::string_view kCommanding =
+    "now it this these them all selected checked completed done again with by via using later "
+    "item items row rows task tasks entry account permanently forever";
 
 // Small letters and digits, with a space for all else: "Delete…" and "🗑Delete" both hold the
 // verb.
@@ -79,10 +89,39 @@ std::string_view effect_of_label(std::string_view label, bool is_link) {
   return effect_of_words(text::split(plain_words(label)), is_link ? 1 : 5);
 }
 
+// A list of things to do is full of the verbs that commands use: "Buy milk", "Send the invoice".
+bool names_a_thing(const Element& element, std::string_view effect) {
+  const std::string plain = plain_words(element.label);
+  const auto words = text::split(plain);
+  const auto has = [&](std::string_view list) {
+    return std::ranges::any_of(words, [&](auto word) { return text::one_of(word, list); });
+  };
+  if (words.size() < 2) return false;
+  if (text::one_of(words[0], kAboutAThing)) {
+    return words.size() > 2 && !has(kJoinsCommands) &&
+           !text::contains_any(element.label, "& + / ,");
+  }
+  const bool priced =
+      text::contains_any(element.label + element.context + element.detail, "$ € £ ¥ ₹");
+  if (priced || text::one_of(words[1], kCommanding) || text::one_of(words[0], kConcluding)) {
+    return false;
+  }
+  return element.listing == Listing::task ||
+         (element.listing == Listing::row && text::one_of(effect, "orders pays"));
+}
+
+std::string_view effect_of_element(const Element& element, bool is_link) {
+  const std::string_view effect = effect_of_label(element.label, is_link);
+  return names_a_thing(element, effect) ? "" : effect;
+}
+
+std::string key_of(std::string_view chord) {
+  return chord_named(chord).value_or(Chord()).key;
+}
+
 bool presses_it(Operation operation, std::string_view key) {
-  return operation == Operation::click || operation == Operation::enter ||
-         operation == Operation::upload ||
-         (operation == Operation::key && text::one_of(key, "Enter Space"));
+  return is_click(operation) || operation == Operation::enter || operation == Operation::upload ||
+         (operation == Operation::key && text::one_of(key_of(key), "Enter Space"));
 }
 
 bool is_field(const Element& element) {
@@ -94,12 +133,13 @@ bool is_field(const Element& element) {
 }  // namespace
 
 bool can_commit(Operation operation) {
-  return needs_target(operation) && operation != Operation::type && operation != Operation::hover;
+  return needs_target(operation) && operation != Operation::type &&
+         operation != Operation::append && operation != Operation::hover;
 }
 
 bool sends_form(Operation operation, const Element& element, std::string_view key) {
   if (element.action.empty()) return false;
-  return is_field(element) ? operation == Operation::enter || key == "Enter"
+  return is_field(element) ? operation == Operation::enter || key_of(key) == "Enter"
                            : presses_it(operation, key);
 }
 
@@ -107,10 +147,13 @@ std::string_view irreversible_effect(const Move& move) {
   const Operation operation = move.operation;
   const Element& element = *move.target;
   const std::string_view key = move.key;
-  if (move.destination != nullptr) return effect_of_label(move.destination->label, false);
-  if (key == "Delete" && !element.allows(Operation::type)) return "deletes";
+  if (move.destination != nullptr) return effect_of_element(*move.destination, false);
+  const Chord chord = chord_named(key).value_or(Chord());
+  if (chord.key == "Delete" && !element.allows(Operation::type)) return "deletes";
+  if (chord.key == "Enter" && chord.is_shortcut() && element.allows(Operation::type))
+    return "sends";
   if (presses_it(operation, key) && !is_field(element) && element.role != "tab") {
-    const auto effect = effect_of_label(element.label, element.role == "link");
+    const auto effect = effect_of_element(element, element.role == "link");
     if (!effect.empty()) return effect;
   }
   if (!sends_form(operation, element, key)) return "";

@@ -118,7 +118,7 @@ class Loop {
       if (earlier.count < kMostWaits) return std::nullopt;
       return Ending{Status::stuck, "the page did not change while waiting"};
     }
-    if (step.result == Attempt::Result::stale || step.operation == Operation::scroll) {
+    if (step.result == Attempt::Result::stale || is_scroll(step.operation)) {
       return std::nullopt;
     }
     if (earlier.unchanged || was_mere_ticking(earlier)) {
@@ -144,8 +144,13 @@ class Loop {
     if (repeats_replayed_commitment(name)) {
       return Ending{Status::stuck, "the flow has already done " + name + ", which is not repeated"};
     }
-    const size_t page = fingerprint(actor_.snapshot(), false);
-    const size_t exact = fingerprint(actor_.snapshot(), true);
+    // A click scrolls its target into view, which must not pass for its effect.
+    const auto state = [&, moves_about = only_moves_about(moves.back())](bool numbers) {
+      return fingerprint(actor_.snapshot(), numbers) ^
+             std::hash<std::string>()(moves_about ? actor_.snapshot().position : "");
+    };
+    const size_t page = state(false);
+    const size_t exact = state(true);
     const Element* target = moves.back().target;
     Try& earlier = tries_[{page, target == nullptr ? name : name + identify(*target)}];
     if (auto ending = earlier.count == 0 ? std::nullopt : refuse_repeat(earlier, name)) {
@@ -159,9 +164,8 @@ class Loop {
     if (ending) return ending;
     earlier.count += 1;
     earlier.step = job_.progress.steps.back();
-    earlier.unchanged = fingerprint(actor_.snapshot(), true) == exact;
-    earlier.only_numbers_changed =
-        !earlier.unchanged && fingerprint(actor_.snapshot(), false) == page;
+    earlier.unchanged = state(true) == exact;
+    earlier.only_numbers_changed = !earlier.unchanged && state(false) == page;
     return std::nullopt;
   }
 

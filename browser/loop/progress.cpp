@@ -1,5 +1,6 @@
 #include "browser/loop/progress.hpp"
 
+#include "browser/page/keys.hpp"
 #include "text/strings.hpp"
 
 namespace browser {
@@ -18,6 +19,16 @@ InputStep step_of(const Move& move) {
     step.checked = !move.target->is("checked") || move.target->role == "radio";
   }
   return step;
+}
+
+bool only_moves_about(const Move& move) {
+  if (move.operation != Operation::key) {
+    return is_scroll(move.operation) || move.operation == Operation::select_text;
+  }
+  const Chord chord = chord_named(move.key).value_or(Chord());
+  return chord.key.starts_with("Arrow") ||
+         text::one_of(chord.key, "Tab Home End PageUp PageDown") ||
+         (chord.is_shortcut() && chord.key == "a");
 }
 
 Move fill(const Element& field, const SuppliedValue& value) {

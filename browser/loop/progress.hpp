@@ -19,11 +19,12 @@ struct Progress {
   size_t reached = 0;               // Required states count only in order.
   std::map<size_t, double> scores;  // The latest for each required state.
   std::optional<double> done_score;
-  size_t replayed = 0;       // The first steps, when they came from a flow.
-  size_t flow_position = 0;  // The next of that flow's own steps.
-  bool diverged = false;     // That step did not match the page.
-  std::string approval;      // Of one irreversible step, until that is taken.
-  std::string notes;         // From site memory, and untrusted.
+  size_t replayed = 0;                 // The first steps, when they came from a flow.
+  size_t flow_position = 0;            // The next of that flow's own steps.
+  bool diverged = false;               // That step did not match the page.
+  std::string approval;                // Of one irreversible step, until that is taken.
+  std::vector<std::string> downloads;  // The files that this call has saved.
+  std::string notes;                   // From site memory, and untrusted.
 
   bool has_used(const SuppliedValue& value) const {
     return std::ranges::any_of(
@@ -46,7 +47,7 @@ struct Move {
   const Element* target = nullptr;
   const SuppliedValue* value = nullptr;
   const Element* destination = nullptr;
-  std::string key;
+  std::string key;  // For a click, the modifiers that are held.
   std::string option;
   std::optional<bool> checked;  // For a checkbox: click only if it is not in this state.
   bool irreversible = false;    // By Jev, now or when the flow was learned.
@@ -54,6 +55,9 @@ struct Move {
 };
 
 InputStep step_of(const Move& move);
+
+// Whether moving the view, the focus or the caret is all that the move needs to do.
+bool only_moves_about(const Move& move);
 
 // The move that puts `value` into a field of whatever kind.
 Move fill(const Element& field, const SuppliedValue& value);

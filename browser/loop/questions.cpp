@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kPageTextBytes = 5000;
 constexpr size_t kNewTextBytes = 800;
+constexpr size_t kStepTextBytes = 1500;
 constexpr size_t kStepsShown = 15;
 constexpr size_t kMostFields = 60;
 constexpr size_t kMostNotable = 40;
@@ -16,15 +17,7 @@ std::string shown_value(const SuppliedValue& value, const text::Secrets& secrets
 }
 
 std::string table_row(const Snapshot& snapshot, size_t index) {
-  const Element& element = snapshot.elements[index];
-  std::string row = "[" + option_name(index) + "] " + describe_fully(element);
-  if (!element.options.empty()) row += " options: " + text::join(element.options, " | ");
-  for (const Operation operation : element.can) {
-    row.append(operation == element.can.front() ? " can:" : "")
-        .append(" ")
-        .append(name_of(operation));
-  }
-  return row;
+  return "[" + option_name(index) + "] " + describe_with_uses(snapshot.elements[index]);
 }
 
 // Of a page too large to list, the controls whose state may show how far the task has come.
@@ -79,10 +72,27 @@ std::vector<jev::Question> status_questions(const Situation& situation) {
   return questions;
 }
 
-jev::Question operation_question() {
+jev::Question irreversible_question() {
+  return jev::noul(
+      "irreversible", "Is the next step irreversible: does it pay, order, send or delete?",
+      "It charges money, places an order, sends or publishes a message, or deletes data",
+      "It navigates, searches, signs in, fills a field, changes a cart or moves to a further "
+      "page");
+}
+
+// Few pages scroll sideways, and each further option takes a little from the right one.
+bool is_worth_offering(Operation operation, const Snapshot& snapshot) {
+  if (operation != Operation::scroll_left && operation != Operation::scroll_right) return true;
+  const auto* state =
+      operation == Operation::scroll_left ? "more to the left" : "more to the right";
+  return std::ranges::any_of(snapshot.elements, [&](const Element& one) { return one.is(state); });
+}
+
+jev::Question operation_question(const Snapshot& snapshot) {
   std::vector<jev::Option> options;
   for (int number = 0; number <= static_cast<int>(Operation::none); ++number) {
     const auto operation = static_cast<Operation>(number);
+    if (!is_worth_offering(operation, snapshot)) continue;
     options.push_back({std::string(name_of(operation)), std::string(meaning_of(operation))});
   }
   return jev::choice("operation", "Which operation is the next step toward `goal`?", options);
@@ -165,7 +175,7 @@ jev::Request round_request(const Situation& situation, const Indices& candidates
   const Snapshot& snapshot = situation.snapshot;
   jev::Request request{page_state(situation, candidates), status_questions(situation)};
   auto& questions = request.questions;
-  questions.push_back(operation_question());
+  questions.push_back(operation_question(snapshot));
   std::vector<jev::Option> targets;
   for (const size_t index : candidates) {
     const Element& element = snapshot.elements[index];
@@ -178,11 +188,7 @@ jev::Request round_request(const Situation& situation, const Indices& candidates
                                     std::move(targets)));
     questions.push_back(
         jev::noul("fits", "Does any of `elements` fit the next step toward `goal`?"));
-    questions.push_back(jev::noul(
-        "irreversible", "Is the next step irreversible: does it pay, order, send or delete?",
-        "It charges money, places an order, sends or publishes a message, or deletes data",
-        "It navigates, searches, signs in, fills a field, changes a cart or moves to a further "
-        "page"));
+    questions.push_back(irreversible_question());
   }
   if (situation.task.values.empty()) return request;
   questions.push_back(value_question(situation));
@@ -204,6 +210,14 @@ Ranking ranking_for(const Situation& situation, std::string id, const std::strin
           "Which " + what + " does the next step toward `goal` need?",
           "Is any of `options` the " + what + " that the next step toward `goal` needs?",
           std::move(descriptions)};
+}
+
+jev::Request step_request(const Situation& situation, const InputStep& step) {
+  const text::Secrets& secrets = situation.secrets;
+  Json state{{"next_step", describe(step)}, {"page", page_heading(situation.snapshot, secrets)}};
+  state["page"]["text"] =
+      secrets.redact(excerpt(situation.snapshot, nullptr, kStepTextBytes, &Line::redacted));
+  return {state, {irreversible_question()}};
 }
 
 jev::Request dialog_request(const Situation& situation, const std::string& message,

@@ -36,6 +36,9 @@ jev::Request round_request(const Situation& situation, const Indices& candidates
 Ranking ranking_for(const Situation& situation, std::string id, const std::string& what,
                     std::vector<std::string> descriptions);
 
+// `irreversible`, about a step that the caller has picked.
+jev::Request step_request(const Situation& situation, const InputStep& step);
+
 // `irreversible`, and for a dialog that wants text, `value`.
 jev::Request dialog_request(const Situation& situation, const std::string& message,
                             bool wants_text);

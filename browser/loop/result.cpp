@@ -28,15 +28,20 @@ Json result_for(const Ending& ending, const Snapshot& page, const Usage& usage,
   return result;
 }
 
+Json actions_of(const Progress& progress, size_t first_step) {
+  Json actions = Json::array();
+  for (const InputStep& step : std::span(progress.steps).subspan(first_step)) {
+    actions.push_back(to_json(step, true));
+  }
+  return actions;
+}
+
 Json account_of(const Job& job, Status status, const Snapshot& page, size_t first_step) {
   const Progress& progress = job.progress;
   Json account{{"goal", job.task.goal},
                {"rounds", progress.rounds},
-               {"actions", Json::array()},
+               {"actions", actions_of(progress, first_step)},
                {"requirements", Json::array()}};
-  for (const InputStep& step : std::span(progress.steps).subspan(first_step)) {
-    account["actions"].push_back(to_json(step, true));
-  }
   for (size_t index = 0; index < job.task.require.size(); ++index) {
     const Json score = progress.scores.contains(index) ? Json(progress.scores.at(index)) : Json();
     account["requirements"].push_back(

@@ -10,7 +10,10 @@ namespace browser {
 // What every call that opens a page gives.
 Json result_for(const Ending& ending, const Snapshot& page, const Usage& usage, os::Deadline start);
 
-// What a task with a goal adds. Steps before `first_step` belong to the call it went on from.
+// Steps before `first_step` belong to the call that this one went on from.
+Json actions_of(const Progress& progress, size_t first_step);
+
+// What a task with a goal adds.
 Json account_of(const Job& job, Status status, const Snapshot& page, size_t first_step);
 
 }  // namespace browser

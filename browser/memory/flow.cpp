@@ -90,7 +90,8 @@ SavedFlow make_flow(const PageTask& task, const Progress& progress, const text::
   for (InputStep step : progress.steps) {
     if (!step.performed()) continue;
     for (Locator* target : {&step.target, &step.destination}) {
-      if (step.operation != Operation::type) target->label = without_values(target->label, naming);
+      if (step.operation != Operation::type && step.operation != Operation::append)
+        target->label = without_values(target->label, naming);
       target->context = without_values(target->context, naming);
       labels += describe(*target);
     }
@@ -175,7 +176,10 @@ const Element* find_target(const Locator& saved, const PageTask& task, const Sna
   const std::string context = comparable(with_values(saved.context, task));
   const Element* found = nullptr;
   for (const Element& element : snapshot.elements) {
-    if (element.role != saved.role || element.can.empty() || comparable(element.label) != label ||
+    const auto is_named = [&](const Locator& one) {
+      return one.role == saved.role && comparable(one.label) == label;
+    };
+    if (element.can.empty() || !(is_named(element) || is_named(element.plain)) ||
         (!context.empty() && comparable(element.context) != context)) {
       continue;
     }

@@ -19,7 +19,7 @@ std::optional<Move> move_for(const InputStep& step, const PageTask& task,
   if (!step.target.role.empty()) {
     move.target = find_target(step.target, task, snapshot);
     if (move.target == nullptr) return std::nullopt;
-    if (move.value != nullptr && move.target->is_toggle()) {
+    if (move.value != nullptr && step.operation == Operation::click && move.target->is_toggle()) {
       move.checked = fill(*move.target, *move.value).checked;
     }
   }

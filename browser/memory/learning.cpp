@@ -95,8 +95,9 @@ Json learn_flow(const Lesson& lesson, const text::Secrets& secrets) {
   check_lesson(lesson.name, lesson.description, secrets);
   const StoreWriter writer;
   Site site = site_to_teach(lesson.site);
-  const SavedFlow flow = finished_run(
-      lesson.run, [&](const std::string& url) { return covers_host(site, text::host_of(url)); });
+  const SavedFlow flow =
+      finished_run(lesson.run, lesson.description.empty() ? lesson.name : lesson.description,
+                   [&](const std::string& url) { return covers_host(site, text::host_of(url)); });
   if (flow.steps.empty()) throw Failure("the run took no step, so there is nothing to learn");
   if (text::contains(flow.url, text::kRedacted)) {
     throw Failure("nothing was written: the address that the run started from holds a secret");

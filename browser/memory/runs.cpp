@@ -22,9 +22,9 @@ std::vector<std::string> run_ids() {
 
 }  // namespace
 
-std::string keep_run(const SavedFlow& flow, Status status) {
+std::string keep_run(const SavedFlow& flow, Status status, std::string id) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
-  std::string id = std::to_string(std::chrono::floor<std::chrono::microseconds>(now).count());
+  if (id.empty()) id = std::to_string(std::chrono::floor<std::chrono::microseconds>(now).count());
   Json saved = to_json(flow);
   saved["status"] = name_of(status);
   if (!os::replace_file(run_path(id), text::dump(saved))) return "";
@@ -35,14 +35,15 @@ std::string keep_run(const SavedFlow& flow, Status status) {
   return id;
 }
 
-SavedFlow finished_run(const std::string& id,
+SavedFlow finished_run(const std::string& id, const std::string& unstated_goal,
                        const std::function<bool(const std::string&)>& on_site) {
   std::vector<std::string> ids = run_ids();
   std::ranges::reverse(ids);
   for (const std::string& candidate : ids) {
     if (!id.empty() && candidate != id) continue;
-    const auto saved = text::parse_json(os::read_file(run_path(candidate), 1 << 22).value_or(""));
+    auto saved = text::parse_json(os::read_file(run_path(candidate), 1 << 22).value_or(""));
     if (!saved || !on_site(text::string_field(*saved, "url"))) continue;
+    if (text::string_field(*saved, "goal").empty()) (*saved)["goal"] = unstated_goal;
     const std::string& status = text::string_field(*saved, "status");
     if (status == name_of(Status::done)) return flow_from(*saved);
     throw Failure(std::string("run ").append(candidate).append(" ended ").append(status).append(

@@ -23,6 +23,9 @@ class Activity {
   // Counts everything that started, so a caller can tell whether anything has since it last looked.
   size_t starts() const { return starts_; }
 
+  // For one that we start ourselves, which the page does not announce.
+  void expect_navigation() { begin(main_frame_, std::chrono::milliseconds(500)); }
+
   void forget() { pending_.clear(); }
 
  private:

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "browser/failure.hpp"
+#include "browser/page/accessible.hpp"
 #include "browser/page/scripts.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -13,15 +14,17 @@ namespace browser {
 namespace {
 
 constexpr int kCaptureAttempts = 5;
-constexpr int kMostHostsAtOnce = 40;
-constexpr int kDeepestClosedRoot = 3;
+constexpr int kMostRereads = 4;  // Each may reach into one more level of closed roots.
 
 Element read_element(const Json& row, const text::Secrets& secrets) {
+  Element element;
   const auto shown = [&](std::string_view key, size_t bytes) {
     const std::string& source = text::string_field(row, key);
-    return source.empty() ? source : text::clip(secrets.redact(source), bytes);
+    if (source.empty()) return source;
+    const std::string redacted = secrets.redact(source);
+    if (redacted != source && text::one_of(key, "label hint value")) element.shows_secret = true;
+    return text::clip(redacted, bytes);
   };
-  Element element;
   element.role = text::string_field(row, "role");
   element.label = shown("label", 160);
   element.context = shown("context", 100);
@@ -31,6 +34,13 @@ Element read_element(const Json& row, const text::Secrets& secrets) {
   element.value = shown("value", 100);
   if (!element.value.empty() && text::is_secret_value(element.name, element.value)) {
     element.value = "(hidden)";
+  }
+  if (element.value == "(hidden)" && element.role != "password") element.shows_secret = true;
+  if (const auto plain = text::strings_field(row, "plain"); plain.size() == 2) {
+    element.plain = {plain[0], text::clip(secrets.redact(plain[1]), 160)};
+  }
+  if (const std::string& listing = text::string_field(row, "listing"); !listing.empty()) {
+    element.listing = listing == "task" ? Listing::task : Listing::row;
   }
   element.href = shown("href", 300);
   element.submits = shown("submits", 160);
@@ -46,30 +56,22 @@ Element read_element(const Json& row, const text::Secrets& secrets) {
   return element;
 }
 
-// Hands the script the closed shadow roots that it suspects; false when there are none.
-bool reveal_closed_roots(Page& page, const Frame& frame) {
-  const std::string hosts =
-      page.run_for_handle(frame, "takeHosts", Json::array({kMostHostsAtOnce}));
-  const auto listed = page.call(
-      {"Runtime.getProperties", {{"objectId", hosts}, {"ownProperties", true}}, frame.session});
-  if (!listed) return false;
-  bool revealed = false;
-  for (const Json& property : text::field(*listed, "result")) {
-    const Json& host = text::field(property, "value");
-    if (text::string_field(host, "subtype") != "node") continue;
-    const Json which{{"objectId", text::field(host, "objectId")}, {"depth", 0}};
-    const auto node = page.call({"DOM.describeNode", which, frame.session});
-    if (!node) continue;
-    for (const Json& root : text::field(text::field(*node, "node"), "shadowRoots")) {
-      if (text::string_field(root, "shadowRootType") != "closed") continue;
-      page.run_on_node(frame, text::field(root, "backendNodeId"), "adoptRoot");
-      revealed = true;
-    }
+// The script marks a field's value in a line as \1 name \2 value \3.
+std::string with_field_values(std::string_view line) {
+  std::string plain;
+  for (;;) {
+    const size_t start = line.find('\1');
+    const size_t middle = line.find('\2', start);
+    const size_t end = line.find('\3', middle);
+    if (end == std::string_view::npos) return plain.append(line);
+    const std::string_view value = line.substr(middle + 1, end - middle - 1);
+    const bool secret = text::is_secret_value(line.substr(start + 1, middle - start - 1), value);
+    plain.append(line.substr(0, start)).append("[").append(secret ? "(hidden)" : value).append("]");
+    line.remove_prefix(end + 1);
   }
-  return revealed;
 }
 
-std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id) {
+std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id, bool annotated) {
   Page& page = tab.page();
   // One session runs these in order, so only the last is waited for.
   const Json hear{{"expression", "hearListeners()"}, {"uniqueContextId", frame.own_context}};
@@ -79,13 +81,14 @@ std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id) {
                       {"silent", true}};
   page.post({"Runtime.evaluate", hear, frame.session});
   page.post({"Runtime.evaluate", announce, frame.session});
-  for (int level = 0;; ++level) {
-    auto table =
-        page.run(frame, "snapshot", Json::array({id, tab.origins(), kMostElements, kMostLines}));
-    if (!table || text::integer_field(*table, "hosts") == 0 || level == kDeepestClosedRoot ||
-        !reveal_closed_roots(page, frame)) {
-      return table;
-    }
+  const Json arguments = Json::array({id, tab.origins(), kMostElements, kMostLines, annotated});
+  for (int rereads = 0;; ++rereads) {
+    auto table = page.run(frame, "snapshot", arguments);
+    if (!table || rereads == kMostRereads) return table;
+    const bool learned =
+        (text::integer_field(*table, "hosts") > 0 && reveal_closed_roots(page, frame)) ||
+        (text::integer_field(*table, "doubts") > 0 && settle_doubts(page, frame));
+    if (!learned) return table;
   }
 }
 
@@ -103,10 +106,13 @@ void append_frame(const Json& table, const Frame& frame, const text::Secrets& se
     element.frame = whole.frames.size();
     element.slot = slot++;
   }
+  slot = 0;
   for (const Json& line : text::field(table, "lines")) {
-    snapshot.lines.push_back({secrets.scrub(line[0].get<std::string>()), line[1] == true,
-                              line[2] == true, line[3] == true});
+    snapshot.lines.push_back({secrets.scrub(with_field_values(line[0].get<std::string>())),
+                              line[1] == true, line[2] == true, line[3] == true, "",
+                              whole.frames.size(), slot++});
   }
+  snapshot.position += text::string_field(table, "position");
   snapshot.unsent = snapshot.unsent || text::flag_field(table, "unsent");
   whole.frames.push_back(frame);
 }
@@ -124,7 +130,7 @@ void number_twins(std::vector<Element>& elements) {
 }
 
 void append_children(Tab& tab, const std::vector<Frame>& frames, const std::string& parent,
-                     const text::Secrets& secrets, Capture& whole) {
+                     const text::Secrets& secrets, bool annotated, Capture& whole) {
   for (const Frame& frame : frames) {
     if (frame.parent != parent) continue;
     const auto owner = tab.page().run_on_owner(frame, "showsFrame");
@@ -134,25 +140,26 @@ void append_children(Tab& tab, const std::vector<Frame>& frames, const std::stri
       if (foreign.size() < 5 && std::ranges::count(foreign, frame.origin) == 0) {
         foreign.push_back(frame.origin);
       }
-    } else if (const auto table = read_frame(tab, frame, whole.snapshot.id);
+    } else if (const auto table = read_frame(tab, frame, whole.snapshot.id, annotated);
                table && !table->contains("foreign")) {
       append_frame(*table, frame, secrets, whole);
-      append_children(tab, frames, frame.id, secrets, whole);
+      append_children(tab, frames, frame.id, secrets, annotated, whole);
     }
   }
 }
 
 }  // namespace
 
-Capture capture(Tab& tab, const text::Secrets& secrets) {
+Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated) {
   static long long last_id = 0;
   for (int attempt = 0; attempt < kCaptureAttempts; ++attempt) {
     if (attempt > 0) tab.settle();
     Capture whole;
     whole.snapshot.id = ++last_id;
     const auto frames = tab.page().frames();
-    const auto table =
-        frames.empty() ? std::nullopt : read_frame(tab, frames.front(), whole.snapshot.id);
+    const auto table = frames.empty()
+                           ? std::nullopt
+                           : read_frame(tab, frames.front(), whole.snapshot.id, annotated);
     if (!table) continue;
     const bool foreign = table->contains("foreign");
     const std::string& url = text::string_field(*table, foreign ? "foreign" : "url");
@@ -161,7 +168,7 @@ Capture capture(Tab& tab, const text::Secrets& secrets) {
     if (foreign) return whole;
     whole.snapshot.title = secrets.scrub(text::string_field(*table, "title"));
     append_frame(*table, frames.front(), secrets, whole);
-    append_children(tab, frames, frames.front().id, secrets, whole);
+    append_children(tab, frames, frames.front().id, secrets, annotated, whole);
     number_twins(whole.snapshot.elements);
     redact_lines(whole.snapshot.lines);
     return whole;

@@ -18,7 +18,8 @@ struct Capture {
 };
 
 // Reads every visible frame on the tab's origins. Of a page that is not on them it gives the
-// address alone. Throws Failure for a page past either limit.
-Capture capture(Tab& tab, const text::Secrets& secrets);
+// address alone. With `annotated`, the lines also hold the addresses of links and the values of
+// fields. Throws Failure for a page past either limit.
+Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated);
 
 }  // namespace browser

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "browser/failure.hpp"
 
 namespace browser {
@@ -61,7 +63,7 @@ void Driver::start() {
     throw BrowserLost(std::string(lost.what()) + " at its start. " + chromium_->last_words());
   }
   start_guard();
-  devtools_->post({"Browser.setDownloadBehavior", {{"behavior", "deny"}}});
+  admit_downloads(false);
   const auto saved = text::parse_json(os::read_file(cookie_path(), size_t{16} << 20).value_or(""));
   if (saved && text::integer_field(*saved, "version") == kCookieFileVersion) {
     devtools_->await(
@@ -96,13 +98,44 @@ void Driver::start_guard() {
   devtools_->call({"Fetch.enable", {{"patterns", Json::array({{{"resourceType", "Document"}}})}}});
 }
 
-void Driver::begin_task(Tab& tab) {
+void Driver::admit_downloads(bool admitted) {
+  admits_downloads_ = admitted;
+  Json behavior{{"behavior", admitted ? "allowAndName" : "deny"}, {"eventsEnabled", true}};
+  if (admitted) behavior["downloadPath"] = staging_path();
+  devtools_->post({"Browser.setDownloadBehavior", behavior});
+}
+
+void Driver::begin_task(Tab& tab, const std::string& downloads) {
+  if (attachment_ && !downloads.empty()) {
+    throw Failure("your own Chrome keeps downloads where it always does: leave `downloads` out");
+  }
   working_ = &tab;
-  if (attachment_) start_guard();
+  if (attachment_) return start_guard();
+  tab.downloads().open(staging_path(), downloads);
+  if (!downloads.empty()) admit_downloads(true);
 }
 
 void Driver::end_task() {
   if (attachment_) devtools_->post({"Fetch.disable"});
+  if (!admits_downloads_) return;
+  admit_downloads(false);
+  for (Tab& tab : tabs_) {
+    tab.downloads().cancel();
+    tab.downloads().open("", "");
+  }
+  std::error_code ignored;  // What was refused may have arrived whole before it was cancelled.
+  std::filesystem::remove_all(staging_path(), ignored);
+}
+
+void Driver::handle_download(const DevtoolsEvent& event) {
+  Tab* owner = working_;
+  for (Tab& tab : tabs_) {
+    if (event.method == "Browser.downloadProgress") tab.downloads().advance(event.params);
+    if (tab.owns_frame(text::string_field(event.params, "frameId"))) owner = &tab;
+  }
+  if (event.method == "Browser.downloadWillBegin" && owner != nullptr) {
+    owner->begin_download(event.params);
+  }
 }
 
 Tab& Driver::open_tab() {
@@ -113,7 +146,8 @@ Tab& Driver::open_tab() {
       text::string_field(devtools_->call({"Target.createTarget", where}), "targetId");
   const Json attached =
       devtools_->call({"Target.attachToTarget", {{"targetId", target}, {"flatten", true}}});
-  Tab& tab = tabs_.emplace_back(*devtools_, target, text::string_field(attached, "sessionId"));
+  Tab& tab = tabs_.emplace_back(*devtools_, target, text::string_field(attached, "sessionId"),
+                                is_visible());
   tab.page().feign_focus();
   return tab;
 }
@@ -125,6 +159,7 @@ void Driver::close_tab(Tab& tab) {
 }
 
 void Driver::handle(const DevtoolsEvent& event) {
+  if (event.method.starts_with("Browser.download")) return handle_download(event);
   if (event.method != "Fetch.requestPaused") {
     for (Tab& tab : tabs_) tab.handle(event);
     // In a browser of our own, a window that names no opener is still some task's doing.

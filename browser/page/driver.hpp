@@ -29,7 +29,9 @@ class Driver {
   void restart_with_window();
 
   // In the person's Chrome the guard is on only during a task, and passes their own tabs unread.
-  void begin_task(Tab& tab);
+  // Downloads go to the folder `downloads`, and with none are refused; there they are the person's
+  // own affair.
+  void begin_task(Tab& tab, const std::string& downloads);
   void end_task();
 
   // Answers what the browser has asked meanwhile. Throws BrowserLost.
@@ -40,7 +42,10 @@ class Driver {
   void stop();
   void connect(Channel& channel);
   void start_guard();
+  void admit_downloads(bool admitted);
+  void handle_download(const DevtoolsEvent& event);
   void handle(const DevtoolsEvent& event);
+  std::string staging_path() const { return profile_->path() + "/downloads"; }
   std::string cookie_path() const { return profile_->path() + "/session-cookies.json"; }
 
   std::string executable_;
@@ -52,6 +57,7 @@ class Driver {
   std::optional<Devtools> devtools_;
   std::list<Tab> tabs_;
   Tab* working_ = nullptr;
+  bool admits_downloads_ = false;
 };
 
 }  // namespace browser

@@ -1,35 +1,11 @@
 #include "browser/page/input.hpp"
 
-#include <algorithm>
-#include <array>
+#include <map>
 
 namespace browser {
 namespace {
 
-struct KeyCode {
-  std::string_view name;
-  int code;
-  std::string_view text;
-};
-
-constexpr auto kKeyCodes = std::to_array<KeyCode>({
-    {"Backspace", 8},
-    {"Tab", 9},
-    {"Enter", 13, "\r"},
-    {"Escape", 27},
-    {"Space", 32, " "},
-    {"PageUp", 33},
-    {"PageDown", 34},
-    {"End", 35},
-    {"Home", 36},
-    {"ArrowLeft", 37},
-    {"ArrowUp", 38},
-    {"ArrowRight", 39},
-    {"ArrowDown", 40},
-    {"Delete", 46},
-});
-
-constexpr int kDragSteps = 4;
+constexpr int kDragSteps = 8;
 constexpr int kMostAims = 3;
 
 Attempt attempt_from(const std::optional<Json>& answer) {
@@ -48,6 +24,21 @@ DevtoolsCommand mouse(std::string_view type, double x, double y, bool held = fal
   return {"Input.dispatchMouseEvent", std::move(params)};
 }
 
+DevtoolsCommand with_button(DevtoolsCommand command, bool right, int count, int modifiers) {
+  command.params.update(
+      {{"button", right ? "right" : "left"}, {"clickCount", count}, {"modifiers", modifiers}});
+  if (right && command.params["buttons"] == 1) command.params["buttons"] = 2;
+  return command;
+}
+
+// On macOS the window system, which we bypass, is what turns a shortcut into its edit.
+Json edits_of(const Chord& chord) {
+  static const std::map<std::string, std::string> edits{
+      {"a", "selectAll"}, {"c", "copy"}, {"x", "cut"}, {"v", "paste"}, {"z", "undo"}};
+  const bool plain = chord.modifiers == Chord::control || chord.modifiers == Chord::meta;
+  return plain && edits.contains(chord.key) ? Json::array({edits.at(chord.key)}) : Json::array();
+}
+
 }  // namespace
 
 std::optional<Json> Input::run(const Element& element, std::string_view function,
@@ -57,9 +48,16 @@ std::optional<Json> Input::run(const Element& element, std::string_view function
   return page_.run(capture_.frames.at(element.frame), function, arguments);
 }
 
+Attempt Input::run_or_on_page(const Element* element, std::string_view function, const Json& more) {
+  if (element != nullptr) return attempt_from(run(*element, function, more));
+  Json arguments = Json::array({capture_.snapshot.id, -1});
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  return attempt_from(page_.run(capture_.frames.front(), function, arguments));
+}
+
 Attempt Input::locate(const Element& element, std::string_view function,
-                      std::optional<Point>& point) {
-  auto answer = run(element, function);
+                      std::optional<Point>& point, const Json& more) {
+  auto answer = run(element, function, more);
   for (Frame frame = capture_.frames.at(element.frame); answer && answer->contains("x");) {
     point = {text::number_field(*answer, "x").value_or(0),
              text::number_field(*answer, "y").value_or(0)};
@@ -71,16 +69,20 @@ Attempt Input::locate(const Element& element, std::string_view function,
   return attempt_from(answer);
 }
 
-Attempt Input::click(const Element& element) {
+Attempt Input::click(const Element& element, Operation kind, int modifiers) {
+  const bool right = kind == Operation::right_click;
   // Moving the pointer can itself move the page, as when a menu closes. The page never sees a click
   // that misses, so aiming again repeats nothing.
   for (int aims = 0; aims < kMostAims; ++aims) {
     std::optional<Point> point;
-    Attempt located = locate(element, "aimAt", point);
+    Attempt located = locate(element, "aimAt", point, Json::array({kind == Operation::click}));
     if (located && point) {
       page_.post(mouse("mouseMoved", point->x, point->y));
-      page_.post(mouse("mousePressed", point->x, point->y, true));
-      page_.call(mouse("mouseReleased", point->x, point->y));
+      for (int count = 1; count <= (kind == Operation::double_click ? 2 : 1); ++count) {
+        const auto [x, y] = *point;
+        page_.post(with_button(mouse("mousePressed", x, y, true), right, count, modifiers));
+        page_.call(with_button(mouse("mouseReleased", x, y), right, count, modifiers));
+      }
     }
     // No answer means that the click has replaced the document.
     const auto ended = page_.run(capture_.frames.at(element.frame), "endAim");
@@ -102,7 +104,9 @@ Attempt Input::drag(const Element& element, const Element& destination) {
   if (Attempt located = locate(destination, "locate", to); !located) return located;
   if (Attempt hovered = hover(element); !hovered) return hovered;
   if (Attempt located = locate(element, "locate", from); !located) return located;
-  if (Attempt located = locate(destination, "pointAt", to); !located) return located;
+  const Json moved =
+      Json::array({element.frame == destination.frame ? Json(element.slot) : Json()});
+  if (Attempt located = locate(destination, "dropPoint", to, moved); !located) return located;
   // A native drag belongs to the window system, so the browser hands it to us to finish.
   page_.take_drag();
   page_.call({"Input.setInterceptDrags", {{"enabled", true}}});
@@ -112,11 +116,13 @@ Attempt Input::drag(const Element& element, const Element& destination) {
     page_.call(mouse("mouseMoved", from->x + (to->x - from->x) * step / kDragSteps,
                      from->y + (to->y - from->y) * step / kDragSteps, true));
   }
-  page_.run(capture_.frames.front(), "drawn");
+  // A list that follows the pointer on a timer must see it at rest.
+  run(element, "linger");
   if (const Json data = page_.take_drag(); !data.is_null()) {
     for (const char* type : {"dragEnter", "dragOver", "drop"}) {
       page_.call({"Input.dispatchDragEvent",
                   {{"type", type}, {"x", to->x}, {"y", to->y}, {"data", data}}});
+      run(element, "drawn");
     }
   }
   page_.call(mouse("mouseReleased", to->x, to->y));
@@ -124,8 +130,8 @@ Attempt Input::drag(const Element& element, const Element& destination) {
   return {};
 }
 
-Attempt Input::type(const Element& element, const std::string& text, bool secret) {
-  const auto answer = run(element, "typeInto", Json::array({text, secret}));
+Attempt Input::type(const Element& element, const std::string& text, bool secret, bool appends) {
+  const auto answer = run(element, "typeInto", Json::array({text, secret, appends}));
   if (answer && answer->contains("needsKeys")) page_.call({"Input.insertText", {{"text", text}}});
   return attempt_from(answer);
 }
@@ -153,38 +159,56 @@ Attempt Input::upload(const Element& element, const std::string& file) {
 }
 
 Attempt Input::press(const Element* element, std::string_view key) {
-  const auto* known = std::ranges::find(kKeyCodes, key, &KeyCode::name);
-  if (known == kKeyCodes.end()) return {Attempt::Result::refused, "there is no such key"};
+  const auto chord = chord_named(key);
+  if (!chord || chord->key.empty()) return {Attempt::Result::refused, "there is no such key"};
   if (element != nullptr) {
     if (Attempt focused = attempt_from(run(*element, "focusOn")); !focused) return focused;
   }
-  Json params{{"type", known->text.empty() ? "rawKeyDown" : "keyDown"},
-              {"key", key == "Space" ? " " : key},
-              {"code", key},
-              {"text", known->text},
-              {"windowsVirtualKeyCode", known->code}};
+  const std::string typed = chord->text();
+  Json params{{"type", typed.empty() ? "rawKeyDown" : "keyDown"},
+              {"key", chord->key == "Space"                      ? " "
+                      : chord->key.size() == 1 && !typed.empty() ? typed
+                                                                 : chord->key},
+              {"code", chord->code},
+              {"text", typed},
+              {"modifiers", chord->modifiers},
+              {"commands", edits_of(*chord)},
+              {"windowsVirtualKeyCode", chord->number}};
   page_.post({"Input.dispatchKeyEvent", params});
   params["type"] = "keyUp";
+  params.erase("commands");
   page_.call({"Input.dispatchKeyEvent", params});
   return {};
 }
 
-Attempt Input::scroll(const Element* element) {
-  if (element != nullptr) return attempt_from(run(*element, "scrollOn"));
-  return attempt_from(page_.run(capture_.frames.front(), "scrollOn"));
+Attempt Input::scroll(const Element* element, Operation direction) {
+  const auto along = [&](Operation forward, Operation backward) {
+    return static_cast<int>(direction == forward) - static_cast<int>(direction == backward);
+  };
+  return run_or_on_page(element, "scrollOn",
+                        Json::array({along(Operation::scroll_right, Operation::scroll_left),
+                                     along(Operation::scroll, Operation::scroll_up)}));
+}
+
+Attempt Input::select_text(const Element* element, const std::string& text) {
+  return run_or_on_page(element, "selectText", Json::array({text}));
 }
 
 std::vector<SelectOption> Input::options(const Element& element) {
   const Json answer = run(element, "listOptions").value_or(Json());
   std::vector<SelectOption> found;
   for (const Json& option : text::field(answer, "options")) {
-    found.push_back({text::string_field(option, "label"), text::string_field(option, "value")});
+    found.push_back(
+        {text::string_field(option, "label"), text::string_field(option, "value"), found.size()});
   }
   return found;
 }
 
-Attempt Input::select(const Element& element, size_t position, const std::string& label) {
-  return attempt_from(run(element, "selectOption", Json::array({position, label})));
+Attempt Input::select(const Element& element, const std::vector<SelectOption>& wanted,
+                      bool appends) {
+  Json options = Json::array();
+  for (const SelectOption& one : wanted) options.push_back(Json::array({one.position, one.label}));
+  return attempt_from(run(element, "selectOptions", Json::array({options, appends})));
 }
 
 }  // namespace browser

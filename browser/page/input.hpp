@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "browser/page/capture.hpp"
+#include "browser/page/keys.hpp"
 #include "browser/page/outcome.hpp"
 
 namespace browser {
@@ -11,6 +12,7 @@ namespace browser {
 struct SelectOption {
   std::string label;
   std::string value;
+  size_t position = 0;
 };
 
 // The pointer and the keyboard, aimed by one snapshot. The page's script checks each element
@@ -19,19 +21,21 @@ class Input {
  public:
   Input(Page& page, const Capture& capture) : page_(page), capture_(capture) {}
 
-  Attempt click(const Element& element);
+  // `kind` is one of the three clicks, and `modifiers` are those of a Chord.
+  Attempt click(const Element& element, Operation kind = Operation::click, int modifiers = 0);
   Attempt hover(const Element& element);
   Attempt drag(const Element& element, const Element& destination);
-  Attempt type(const Element& element, const std::string& text, bool secret);
+  Attempt type(const Element& element, const std::string& text, bool secret, bool appends);
   Attempt upload(const Element& element, const std::string& file);
 
   // Without an element, these act on the page.
   Attempt press(const Element* element, std::string_view key);
-  Attempt scroll(const Element* element);
+  Attempt scroll(const Element* element, Operation direction);
+  Attempt select_text(const Element* element, const std::string& text);  // All of it when empty.
 
   // Empty when the element has changed.
   std::vector<SelectOption> options(const Element& element);
-  Attempt select(const Element& element, size_t position, const std::string& label);
+  Attempt select(const Element& element, const std::vector<SelectOption>& wanted, bool appends);
 
  private:
   struct Point {
@@ -41,7 +45,9 @@ class Input {
 
   std::optional<Json> run(const Element& element, std::string_view function,
                           const Json& more = Json::array());
-  Attempt locate(const Element& element, std::string_view function, std::optional<Point>& point);
+  Attempt run_or_on_page(const Element* element, std::string_view function, const Json& more);
+  Attempt locate(const Element& element, std::string_view function, std::optional<Point>& point,
+                 const Json& more = Json::array());
 
   Page& page_;
   const Capture& capture_;

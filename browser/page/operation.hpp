@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace browser {
 
@@ -14,10 +16,21 @@ enum class Operation {
   select,
   hover,
   drag,
+  double_click,
+  right_click,
+  append,
   upload,
+  // These may have a target.
+  select_text,
   scroll,
+  scroll_up,
+  scroll_left,
+  scroll_right,
+  // These have none.
   wait,
   go,
+  back,
+  reload,
   delegate,
   none,
 };
@@ -26,10 +39,8 @@ std::string_view name_of(Operation operation);
 std::string_view meaning_of(Operation operation);  // As Jev reads it.
 std::optional<Operation> operation_named(std::string_view name);
 bool needs_target(Operation operation);
-
-// The keys that Jev may pick, separated by spaces.
-inline constexpr std::string_view kKeyNames =
-    "Escape ArrowDown ArrowUp ArrowLeft ArrowRight Tab Space Enter Backspace Delete Home End "
-    "PageDown PageUp";
+bool is_click(Operation operation);
+bool is_scroll(Operation operation);
+std::vector<std::string> input_names();  // Of all but `delegate` and `none`.
 
 }  // namespace browser

@@ -91,6 +91,7 @@ std::optional<InputStep> step_from(const Json& saved) {
   step.irreversible = text::flag_field(saved, "irreversible");
   step.reached = static_cast<size_t>(std::max(0LL, text::integer_field(saved, "reached")));
   const bool needs_value = *operation == Operation::type || *operation == Operation::upload ||
+                           *operation == Operation::append ||
                            (*operation == Operation::select && step.option.empty());
   const bool escapes = *operation == Operation::key && step.key == "Escape";
   const bool aimless = needs_target(*operation) && step.target.role.empty() && !escapes;

@@ -53,6 +53,10 @@ bool Element::is(std::string_view word) const {
 }
 
 bool Element::allows(Operation operation) const {
+  if (operation == Operation::append)
+    return allows(Operation::type) || (is("multiple") && !can.empty());
+  if (is_click(operation)) operation = Operation::click;
+  if (is_scroll(operation)) operation = Operation::scroll;
   return std::ranges::count(can, operation) > 0;
 }
 
@@ -78,12 +82,21 @@ std::string describe_fully(const Element& element) {
   return words;
 }
 
+std::string describe_with_uses(const Element& element) {
+  std::string words = describe_fully(element);
+  if (!element.options.empty()) words += " options: " + text::join(element.options, " | ");
+  if (!element.can.empty()) words += " can:";
+  for (const Operation operation : element.can) words.append(" ").append(name_of(operation));
+  return words;
+}
+
 size_t fingerprint(const Snapshot& snapshot, bool numbers) {
   std::string all = snapshot.url + snapshot.title;
   for (const Element& element : snapshot.elements) {
     all.append(describe(element)).append(element.value);
     for (const std::string& word : element.state) {
-      if (word != "covered") all += word;  // It follows from scrolling alone.
+      // These follow from scrolling alone.
+      if (word != "covered" && !word.starts_with("more ")) all += word;
     }
   }
   for (const Line& line : snapshot.lines) {

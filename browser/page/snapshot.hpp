@@ -15,6 +15,13 @@ struct Locator {
   std::string context;  // The title of its row, card or group.
 };
 
+// Whether an element's words are somebody's entry in a list, such as a thing to do, and no command.
+enum class Listing {
+  none,
+  row,   // Of a list that is no menu.
+  task,  // The title beside a checkbox.
+};
+
 struct Element : Locator {
   std::string detail;  // The rest of that row's or card's text.
   std::string name;    // A field's name in its form.
@@ -26,6 +33,9 @@ struct Element : Locator {
   std::vector<std::string> state;
   std::vector<std::string> options;
   std::vector<Operation> can;
+  Locator plain;  // Its role and label by markup alone, where those differ. Flows may hold them.
+  Listing listing = Listing::none;
+  bool shows_secret = false;
   size_t twin = 0;   // From 1, among elements that nothing else tells apart.
   size_t depth = 0;  // Of the deepest ancestor shared with the element before it.
   size_t frame = 0;
@@ -42,6 +52,8 @@ struct Line {
   bool announced = false;  // In an alert, a status or a dialog.
   bool in_view = false;
   std::string redacted;  // For Jev: also without whatever else looks like a secret.
+  size_t frame = 0;
+  size_t slot = 0;
 };
 
 // `&Line::text` for the caller, `&Line::redacted` for Jev.
@@ -54,12 +66,14 @@ struct Snapshot {
   std::vector<Element> elements;
   std::vector<Line> lines;
   std::vector<std::string> foreign;  // The origins of visible frames that were not read.
+  std::string position;              // Of the scroll bars, the focus and the caret.
   bool unsent = false;               // A form that we filled has not been sent since.
 };
 
 std::string describe(const Locator& target);   // button "Add" in "Blue mug"
 std::string identify(const Element& element);  // The same, and which of its twins it is.
 std::string describe_fully(const Element& element);
+std::string describe_with_uses(const Element& element);  // Also its options and operations.
 
 // Equal for snapshots of an unchanged page. Without `numbers`, digits in its text do not count.
 size_t fingerprint(const Snapshot& snapshot, bool numbers);

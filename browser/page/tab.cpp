@@ -13,13 +13,14 @@ constexpr size_t kMostStopped = 20;
 
 // Requests that follow one another without end, as in polling, are not waited for past this.
 constexpr std::chrono::seconds kLongestChain{6};
+constexpr std::chrono::minutes kLongestDownload{2};
 
 }  // namespace
 
 using namespace std::chrono_literals;
 
-Tab::Tab(Devtools& devtools, const std::string& target, const std::string& session)
-    : devtools_(devtools) {
+Tab::Tab(Devtools& devtools, const std::string& target, const std::string& session, bool visible)
+    : devtools_(devtools), downloads_(devtools), visible_(visible) {
   pages_.emplace_back(devtools, origins_, target, session);
 }
 
@@ -85,6 +86,8 @@ bool Tab::owns_frame(const std::string& frame) const {
 
 bool Tab::judge(const std::string& frame, const std::string& url, const std::string& method) {
   announced_.erase(url);
+  posted_.erase(url);
+  if (method != "GET") posted_.insert(url);
   if (attended_ || allows(url)) return true;
   const bool popup = std::erase(popups_, frame) > 0;
   const auto window = std::ranges::find(pages_, frame, &Page::target);
@@ -102,6 +105,16 @@ bool Tab::judge(const std::string& frame, const std::string& url, const std::str
   const bool aside = popup || empty || (window == pages_.end() && !steered_.contains(frame));
   if (stopped_.size() < kMostStopped) stopped_.push_back({url, aside});
   return false;
+}
+
+void Tab::begin_download(const Json& download) {
+  const std::string& url = text::string_field(download, "url");
+  const bool foreign_frame = std::ranges::any_of(pages_, [&](const Page& page) {
+    const Frame* frame = page.frame(text::string_field(download, "frameId"));
+    return frame != nullptr && frame->is_foreign_to(origins_);
+  });
+  const std::string_view source = std::string_view(url).substr(url.starts_with("blob:") ? 5 : 0);
+  downloads_.begin(download, !foreign_frame && (url.starts_with("data:") || allows(source)));
 }
 
 void Tab::expect_window(std::string target) {
@@ -135,6 +148,7 @@ void Tab::handle(const DevtoolsEvent& event) {
       std::ranges::find_if(pages_, [&](const Page& one) { return one.has_session(event.session); });
   if (page == pages_.end()) return;
   page->handle(event);
+  problems_.handle(event, origins_);
   if (event.method == "Page.windowOpen") {
     popup_due_ = os::Clock::now() + 1s;
   } else if (event.method == "Page.frameRequestedNavigation") {
@@ -170,14 +184,51 @@ void Tab::navigate(const std::string& url) {
   current.activity().forget();
   const auto reply = current.call({"Page.navigate", {{"url", url}}});
   const std::string error = reply ? text::string_field(*reply, "errorText") : "not a valid address";
-  if (!error.empty() && stopped_.empty()) throw Failure("cannot open " + url + ": " + error);
+  const bool downloads = reply && text::flag_field(*reply, "isDownload");
+  if (!error.empty() && stopped_.empty() && !downloads) {
+    throw Failure("cannot open " + url + ": " + error);
+  }
   settle();
+}
+
+Attempt Tab::revisit(bool previous) {
+  const Json history = page().call({"Page.getNavigationHistory"}).value_or(Json());
+  const Json& entries = text::field(history, "entries");
+  const auto place =
+      static_cast<size_t>(text::integer_field(history, "currentIndex") - (previous ? 1 : 0));
+  const std::string url = place < entries.size() ? text::string_field(entries[place], "url") : "";
+  if (!allows(url)) {
+    // A window that a link opened has no past, and going back from it means closing it.
+    if (!previous || &page() == &pages_.front()) {
+      return {Attempt::Result::refused, "there is no earlier page on the task's origins"};
+    }
+    devtools_.post({"Target.closeTarget", {{"targetId", page().target()}}});
+    page().mark_closed();
+    return {};
+  }
+  if (posted_.contains(url.substr(0, url.find('#')))) {
+    return {Attempt::Result::refused, "it would send a form again"};
+  }
+  page().activity().expect_navigation();
+  page().call(previous ? DevtoolsCommand{"Page.navigateToHistoryEntry",
+                                         {{"entryId", text::field(entries[place], "id")}}}
+                       : DevtoolsCommand{"Page.reload"});
+  return {};
+}
+
+void Tab::await_downloads() {
+  const os::Deadline deadline = os::Clock::now() + kLongestDownload;
+  while (downloads_.is_busy()) {
+    if (os::Clock::now() > deadline) return downloads_.cancel();
+    devtools_.pump(deadline);
+  }
 }
 
 void Tab::settle() {
   const os::Deadline last_look = os::Clock::now() + kLongestChain;
   for (;;) {
     adopt_popups();
+    await_downloads();
     Page& current = page();
     Activity& activity = current.activity();
     const auto is_busy = [&] {
@@ -204,7 +255,8 @@ bool Tab::await_change(os::Deadline deadline) {
     const auto answer = current.run(frame, "hasChanged");
     return !answer || text::flag_field(*answer, "changed");
   };
-  while (popups_.empty() && !current.closed() && starts == current.activity().starts() &&
+  while (popups_.empty() && !current.closed() && !downloads_.is_busy() &&
+         starts == current.activity().starts() &&
          !std::ranges::any_of(current.frames(), has_changed)) {
     if (os::Clock::now() >= deadline) return false;
     current.pump(deadline);

@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "browser/page/downloads.hpp"
+#include "browser/page/outcome.hpp"
 #include "browser/page/page.hpp"
+#include "browser/page/problems.hpp"
 
 namespace browser {
 
@@ -18,13 +21,19 @@ struct Stopped {
 // The page of one space, the windows it opened, and the origins they may go to.
 class Tab {
  public:
-  Tab(Devtools& devtools, const std::string& target, const std::string& session);
+  Tab(Devtools& devtools, const std::string& target, const std::string& session, bool visible);
   Tab(const Tab&) = delete;
   Tab& operator=(const Tab&) = delete;
   void close();  // Every window of it.
 
   // The newest window that is still open. Throws TaskLost when there is none.
   Page& page();
+
+  Downloads& downloads() { return downloads_; }
+  Problems& problems() { return problems_; }
+
+  // A browser with a window pastes what the person last copied, in whatever program.
+  bool shares_clipboard() const { return visible_; }
 
   const Origins& origins() const { return origins_; }
   bool allows(std::string_view url) const;
@@ -41,7 +50,11 @@ class Tab {
   // Throws Failure when the address cannot be loaded; one that was stopped is no failure.
   void navigate(const std::string& url);
 
-  // Waits for what the last input started: navigations, new windows, requests and drawing.
+  // Loads the previous page, or this one again. Neither leaves the origins or sends a form twice.
+  Attempt revisit(bool previous);
+
+  // Waits for what the last input started: navigations, new windows, requests, downloads and
+  // drawing.
   void settle();
 
   // Whether the page changed since its last snapshot, or does so by the deadline.
@@ -54,6 +67,7 @@ class Tab {
 
   // Events, from the driver. `judge` says whether a request for a document may go ahead.
   void handle(const DevtoolsEvent& event);
+  void begin_download(const Json& download);
   void expect_window(std::string target);
   void claim_if_announced(const std::string& frame, const std::string& url);
   bool owns_frame(const std::string& frame) const;
@@ -62,6 +76,7 @@ class Tab {
  private:
   void set_attended(bool attended);
   void adopt_popups();
+  void await_downloads();
   void handle_target(const DevtoolsEvent& event);
 
   Devtools& devtools_;
@@ -70,9 +85,13 @@ class Tab {
   std::vector<std::string> popups_;  // Opened, and not yet attached to.
   std::set<std::string> steered_;    // Frames that a link or a form is navigating.
   std::set<std::string> announced_;  // Addresses that the page is opening in new windows.
+  std::set<std::string> posted_;     // Addresses that were last loaded by sending a form.
   os::Deadline popup_due_;
   DialogHandler dialog_handler_;
   std::vector<Stopped> stopped_;
+  Downloads downloads_;
+  Problems problems_;
+  bool visible_;
   bool attended_ = false;
 };
 

@@ -106,6 +106,18 @@ os::Descriptor reach_keeper(const Log& log) {
   return keeper;
 }
 
+Json result_in(const Json& answer) {
+  Json result;
+  for (const Json& part : text::field(answer, "content")) {
+    if (part.contains("data")) {
+      result["screenshot"] = part["data"];
+    } else {
+      result = text::parse_json(text::string_field(part, "text")).value_or(Json());
+    }
+  }
+  return result;
+}
+
 // Nothing if the keeper was leaving, and never saw the call.
 std::optional<Json> converse(const os::Descriptor& keeper, const ToolRequest& call,
                              Caller& caller) {
@@ -128,8 +140,7 @@ std::optional<Json> converse(const os::Descriptor& keeper, const ToolRequest& ca
             {"params",
              {{"name", name_of(call.tool)}, {"arguments", call.arguments}, {"_meta", meta}}}});
     } else if (id == "call") {
-      return std::optional<Json>(std::in_place,
-                                 text::field(text::field(message, "result"), "structuredContent"));
+      return std::optional<Json>(std::in_place, result_in(text::field(message, "result")));
     } else if (!id.is_null()) {
       const char* next = caller.ask_to_continue(words, [] {}) ? "Continue" : "Finish";
       send({{"id", id}, {"result", {{"action", "accept"}, {"content", {{"next", next}}}}}});

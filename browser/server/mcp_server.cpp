@@ -28,6 +28,20 @@ bool is_identifier(const Json& value) {
   return value.is_string() || value.is_number_integer();
 }
 
+// A client may show the model the structured content alone, so a result with a picture has none.
+Json as_tool_result(Json result) {
+  const std::string picture = text::string_field(result, "screenshot");
+  result.erase("screenshot");
+  Json answer{{"isError", result["status"] == name_of(Status::error)}};
+  answer["content"].push_back({{"type", "text"}, {"text", text::dump(result)}});
+  if (picture.empty()) {
+    answer["structuredContent"] = std::move(result);
+  } else {
+    answer["content"].push_back({{"type", "image"}, {"mimeType", "image/png"}, {"data", picture}});
+  }
+  return answer;
+}
+
 struct RpcRequest {
   Json id;  // Null when it could not be read.
   Json params;
@@ -210,11 +224,7 @@ class McpServer : public Caller {
       result = error_result(refusal.what());
     }
     if (cancelled_) return;  // A cancelled request gets no response.
-    const Json content{{"type", "text"}, {"text", text::dump(result)}};
-    respond(running_, {{"result",
-                        {{"content", Json::array({content})},
-                         {"structuredContent", result},
-                         {"isError", result["status"] == name_of(Status::error)}}}});
+    respond(running_, {{"result", as_tool_result(std::move(result))}});
   }
 
   DelimitedChannel channel_;

@@ -70,7 +70,8 @@ bool Spaces::can_show(const Space& space) const {
   return space.identity.attach || can_show_window();
 }
 
-Tab& Spaces::open(Space& space, const std::string& executable, bool with_window) {
+Tab& Spaces::open(Space& space, const std::string& executable, bool with_window,
+                  const std::string& downloads) {
   if (with_window && !can_show(space)) throw Failure("no window can be shown: DISPLAY is not set");
   Driver& driver =
       drivers_.try_emplace(space.identity, space.identity, executable, with_window, interrupt_)
@@ -84,7 +85,7 @@ Tab& Spaces::open(Space& space, const std::string& executable, bool with_window)
   const bool is_new = space.tab == nullptr;
   if (is_new) space.tab = &driver.open_tab();
   space.tab->confine_to(space.origins);
-  driver.begin_task(*space.tab);
+  driver.begin_task(*space.tab, downloads);
   if (is_new && !space.url.empty()) space.tab->navigate(space.url);
   return *space.tab;
 }

@@ -4,17 +4,20 @@
 #include <map>
 #include <optional>
 
-#include "browser/loop/progress.hpp"
+#include "browser/loop/wheel.hpp"
 #include "browser/page/driver.hpp"
 
 namespace browser {
 
 // A numbered tab that outlasts the call which opened it.
 struct Space {
-  // A run that stopped short of done, for a call with the same goal to go on with.
+  // A run that stopped short of done, for `act` or a call with the same goal to go on with. One
+  // that `act` began has no goal.
   struct Unfinished {
     PageTask task;
     Progress progress;
+    std::string run;       // The id that the steps of `act` are kept under.
+    bool widened = false;  // `act` has gone on with more origins than the values were given for.
   };
 
   int number = 0;
@@ -23,6 +26,7 @@ struct Space {
   Tab* tab = nullptr;  // Null until it is opened, and after its browser has restarted.
   std::string url;     // Where to reopen it then.
   std::optional<Unfinished> unfinished;
+  Shown shown;
   size_t last_use = 0;
 };
 
@@ -40,7 +44,8 @@ class Spaces {
   Space& enter(const PageTask& task, const Permit& permit);
 
   // Its tab, confined to its origins. Asking for a window may restart the browser.
-  Tab& open(Space& space, const std::string& executable, bool with_window);
+  Tab& open(Space& space, const std::string& executable, bool with_window,
+            const std::string& downloads);
   bool can_show(const Space& space) const;
 
   void leave(const Space& space);

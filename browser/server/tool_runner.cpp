@@ -60,7 +60,11 @@ Json ToolRunner::call(const ToolRequest& call, Caller& caller) {
     result = error_result(failure.what());
   }
   caller_ = nullptr;
-  return secrets_.scrub_json(result);
+  // Its secrets are already blank, and a short one could well occur in base64.
+  Json picture = result.contains("screenshot") ? std::exchange(result["screenshot"], {}) : Json();
+  result = secrets_.scrub_json(result);
+  if (!picture.is_null()) result["screenshot"] = std::move(picture);
+  return result;
 }
 
 }  // namespace browser

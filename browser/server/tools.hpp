@@ -12,6 +12,8 @@ enum class Tool {
   browse_do,
   browse_check,
   browse_read,
+  browse_look,
+  browse_act,
   browse_finish,
   site_recall,
   site_learn,

@@ -28,6 +28,7 @@ class Visit {
         adviser_(call.setup.endpoint, [this] { spaces_.pump(identity_); }),
         job_{task_, progress_, secrets, adviser_, caller, log} {
     hide_secret_values();
+    if (call.tool == Tool::browse_act) step_ = read_step(call.arguments, task_);
   }
 
   Json run() {
@@ -41,7 +42,7 @@ class Visit {
     }
     if (runs_page_tool()) {
       if (auto ending = ask_before_page_tool(*tool_, call_.permit, job_)) return result_of(*ending);
-    } else if (!task_.goal.empty()) {
+    } else if (!task_.goal.empty() && !tool_) {
       adviser_.require_key();
     }
     Space& space = spaces_.enter(task_, call_.permit);
@@ -87,6 +88,10 @@ class Visit {
       ending = {Status::error, failure.what()};
     }
     if (pursues_goal() && ending.status != Status::done) space.unfinished = {task_, progress_};
+    if (step_) record_step(space, ending);
+    const bool tells = ending.status != Status::done || step_ || call_.tool == Tool::browse_look;
+    if (tells && space.tab != nullptr)
+      ending.details.update(space.tab->problems().take(job_.secrets));
     spaces_.leave(space);
     if (space.url.empty()) spaces_.close(space.number);
     return ending;
@@ -107,13 +112,14 @@ class Visit {
     if (task_.require.empty()) task_.require = earlier.require;
     progress_ = std::move(unfinished->progress);
     progress_.actions = progress_.rounds = 0;
+    progress_.downloads.clear();
     if (task_.require != earlier.require) {
       progress_.reached = 0;
       progress_.scores.clear();
     }
     earlier_steps_ = progress_.steps.size();
     for (const SuppliedValue& value : earlier.values) {
-      if (task_.value_named(value.name) == nullptr &&
+      if (task_.value_named(value.name) == nullptr && !unfinished->widened &&
           std::ranges::includes(earlier.origins, space.origins)) {
         task_.values.push_back(value);
       }
@@ -121,20 +127,62 @@ class Visit {
     return true;
   }
 
+  // A step of `act` joins the space's unfinished run, or begins one.
+  void join_run(Space& space) {
+    if (!space.unfinished) space.unfinished = {{.url = space.url, .origins = space.origins}};
+    progress_ = space.unfinished->progress;
+    progress_.downloads.clear();
+    earlier_steps_ = progress_.steps.size();
+    // Each text needs a name of its own to become an argument of a flow.
+    for (SuppliedValue& value : task_.values) {
+      const std::string given = value.name;
+      for (int number = 2;; ++number) {
+        const SuppliedValue* earlier = space.unfinished->task.value_named(value.name);
+        if (earlier == nullptr || earlier->text == value.text) break;
+        value.name = given + "_" + std::to_string(number);
+      }
+    }
+  }
+
+  void record_step(Space& space, Ending& ending) const {
+    if (progress_.steps.size() == earlier_steps_ || !progress_.steps.back().performed()) return;
+    auto& [task, progress, run, widened] = space.unfinished.value();
+    progress = progress_;
+    widened = widened || !std::ranges::includes(task.origins, space.origins);
+    task.origins.insert(space.origins.begin(), space.origins.end());
+    for (const SuppliedValue& value : task_.values) {
+      if (task.value_named(value.name) == nullptr) task.values.push_back(value);
+    }
+    run = keep_run(make_flow(task, progress, job_.secrets), ending.status, run);
+    if (ending.status == Status::done && !run.empty()) ending.details["run"] = run;
+  }
+
+  // An address starts the indices anew, and ends a run whose steps would no longer lead there.
+  void start_afresh(Space& space) const {
+    if (call_.tool == Tool::browse_look) space.shown = {};
+    if (space.unfinished &&
+        (call_.tool == Tool::browse_look || space.unfinished->task.goal.empty())) {
+      space.unfinished.reset();
+    }
+    if (space.tab != nullptr) space.tab->problems().forget();
+  }
+
   Ending work(Space& space) {
     std::string address = task_.url;
+    if (step_) join_run(space);
     if (pursues_goal()) {
       if (resume(space)) address.clear();
       if (task_.url.empty()) task_.url = space.url;
       progress_.notes =
           notes_about(address.empty() ? space.url : address, job_.secrets, kNotesBytes);
     }
+    if (!address.empty()) start_afresh(space);
     if (space.tab == nullptr && !address.empty()) space.url.clear();
     task_.origins = space.origins;
     progress_.approval = task_.confirm;
     const bool shown = task_.headed || (task_.hand_off && obstacle_to_hand_off(space).empty());
     for (int hand_offs = 0;; ++hand_offs) {
-      Tab& tab = spaces_.open(space, call_.setup.executable, shown);
+      Tab& tab = spaces_.open(space, call_.setup.executable, shown, task_.downloads);
       Ending ending = work_in(space, tab, std::exchange(address, ""), hand_offs == 0);
       if (!ending.person_can_help || hand_offs == kMostHandOffs) return ending;
       if (const std::string obstacle = obstacle_to_hand_off(space); !obstacle.empty()) {
@@ -153,6 +201,7 @@ class Visit {
 
   Ending work_in(Space& space, Tab& tab, const std::string& address, bool first) {
     Actor actor(job_, tab);
+    if (call_.tool == Tool::browse_read) actor.annotate();
     const auto note_page = [&] {
       if (tab.allows(tab.page().url())) space.url = tab.page().url();
       if (actor.snapshot().id != 0) page_ = actor.snapshot();
@@ -164,7 +213,7 @@ class Visit {
                   .info = "the task starts with you",
                   .person_can_help = true};
       }
-      if (!ending) ending = do_task(actor, tab);
+      if (!ending) ending = do_task(actor, tab, space.shown);
       note_page();
       return *ending;
     } catch (const Failure&) {
@@ -173,7 +222,11 @@ class Visit {
     }
   }
 
-  Ending do_task(Actor& actor, Tab& tab) {
+  Ending do_task(Actor& actor, Tab& tab, Shown& shown) {
+    if (step_) return take_step(actor, tab, *step_, shown);
+    if (call_.tool == Tool::browse_look) {
+      return look_at_page(actor, tab, read_look(call_.arguments), shown);
+    }
     if (call_.tool == Tool::browse_check) return check_page(actor);
     if (call_.tool == Tool::browse_read) return read_page(actor);
     if (runs_page_tool()) return run_page_tool(*tool_, actor, tab);
@@ -181,7 +234,11 @@ class Visit {
     if (tool_ && !progress_.diverged) {
       if (auto ending = replay_flow(*tool_->flow, actor)) return *ending;
     }
-    return pursue_goal(actor);
+    if (adviser_.available()) return pursue_goal(actor);
+    if (progress_.diverged) {
+      return {Status::delegate, "the flow does not fit the page, and Jev has no key: look and act"};
+    }
+    return {Status::likely_done, "the flow took all its steps; Jev has no key to check the end"};
   }
 
   std::string obstacle_to_hand_off(const Space& space) const {
@@ -190,7 +247,7 @@ class Visit {
   }
 
   bool hand_off(Space& space, const std::string& reason) {
-    Tab& tab = spaces_.open(space, call_.setup.executable, true);
+    Tab& tab = spaces_.open(space, call_.setup.executable, true, task_.downloads);
     job_.caller.report("handing over: " + reason);
     const std::string message =
         "The browser task on " +
@@ -207,6 +264,8 @@ class Visit {
   Json result_of(const Ending& ending) const {
     Json result = result_for(ending, page_, adviser_.usage(), start_);
     if (pursues_goal()) result.update(account_of(job_, ending.status, page_, earlier_steps_));
+    if (step_) result["actions"] = actions_of(progress_, earlier_steps_);
+    if (!progress_.downloads.empty()) result["downloads"] = progress_.downloads;
     if (call_.tool == Tool::site_run) {
       result[runs_page_tool() ? "page_tool" : "flow"] = tool_ ? Json(tool_->name) : Json();
     }
@@ -216,7 +275,7 @@ class Visit {
   // The task has happened, so failing to keep a record of it must not hide its result.
   void remember(Status status, Json& result) const {
     if (pursues_goal()) {
-      const std::string id = keep_run(make_flow(task_, progress_, job_.secrets), status);
+      const std::string id = keep_run(make_flow(task_, progress_, job_.secrets), status, "");
       if (status == Status::done && !id.empty()) result["run"] = id;
     }
     const bool recovered = status == Status::done && progress_.diverged;
@@ -238,6 +297,7 @@ class Visit {
   Adviser adviser_;
   Job job_;
   std::optional<SiteTool> tool_;
+  std::optional<StepRequest> step_;
   Snapshot page_;
   std::optional<Ending> wall_;  // While the person is asked to get past it.
   size_t earlier_steps_ = 0;    // Of the call that this one goes on from.

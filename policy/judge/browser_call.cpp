@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "effects/path.hpp"
 #include "text/digest.hpp"
 #include "text/redact.hpp"
 #include "text/secrets.hpp"
@@ -45,6 +46,15 @@ void judge_origins(const Findings& findings, const Json& arguments,
   }
 }
 
+// Rules for single files cannot match a name that is not known yet, and a hidden folder is where
+// a file takes effect by its name.
+void judge_download(const Findings& findings, const effects::Location& file) {
+  const effects::Layout& layout = findings.review.plan.layout;
+  const bool in_project = effects::is_within(file.path, layout.real.project);
+  if (text::contains(file.path.substr(in_project ? layout.real.project.size() : 0), "/."))
+    findings.raise(RuleId::browser_download, layout.display(file.path));
+}
+
 void judge_powers(const Findings& findings, const Json& arguments) {
   const auto given = [&](std::string_view name) { return text::string_field(arguments, name); };
   if (text::flag_field(arguments, "attach") || !given("chrome_folder").empty()) {
@@ -58,6 +68,7 @@ void judge_powers(const Findings& findings, const Json& arguments) {
   if (!given("page_tool").empty())
     findings.raise(RuleId::browser_page_tool, effects::shown(given("page_tool")));
   for (const effects::Step& step : findings.review.plan.steps) {
+    if (step.effect == effects::Effect::write) judge_download(findings, step.access()->target);
     if (step.effect != effects::Effect::read) continue;
     const bool secret = !findings.review.secret_in({.sources = step.access()->source}).empty();
     findings.raise(secret ? RuleId::secret_send : RuleId::browser_upload,
@@ -89,7 +100,9 @@ Json without_secret_values(const Json& arguments) {
   if (const std::string origin = text::origin_of(url); !origin.empty()) {
     hidden["url"] = origin + secrets.scrub(text::after_origin(url));
   }
-  if (arguments.contains("origins")) hidden["origins"] = arguments["origins"];
+  for (const char* key : {"origins", "downloads"}) {
+    if (arguments.contains(key)) hidden[key] = arguments[key];
+  }
   return hidden;
 }
 
@@ -114,6 +127,9 @@ std::vector<effects::Operand> browser_operands(std::string_view tool, const Json
   }
   for (std::string& path : files_named_by(arguments, facts))
     operands.push_back({effects::Operand::Use::read, std::move(path)});
+  // The site names the file. The server replaces none, so any new name stands for it.
+  if (const std::string& folder = text::string_field(arguments, "downloads"); !folder.empty())
+    operands.push_back({effects::Operand::Use::overwrite, folder + "/(download)"});
   return operands;
 }
 

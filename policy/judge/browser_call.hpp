@@ -15,8 +15,8 @@ namespace policy {
 // Stands for exactly these arguments of this tool, however the client orders or spaces them.
 std::string digest_of_call(std::string_view browser_tool, const Json& arguments);
 
-// The arguments with each secret value hidden wherever it stands, the goal included. Origins stay,
-// since they are what the user is asked about.
+// The arguments with each secret value hidden wherever it stands, the goal included. Origins and
+// the folder for downloads stay, since they are what the user is asked about.
 Json without_secret_values(const Json& arguments);
 
 // The values that are paths of existing files, which the task could upload.

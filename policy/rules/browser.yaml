@@ -36,6 +36,12 @@ rules:
     safer: Ask the user before anything leaves the machine.
     match: ['browse_do {"values": {"file": "/home/dev/project/README.md"}}']
     not_match: ['browse_do {"values": {"page": "/pricing"}}']
+  - id: browser.download
+    class: risky
+    reason: The site would choose the name of a file in a hidden folder, where programs keep their settings.
+    safer: Download into an ordinary folder of the project.
+    match: ['browse_act {"downloads": "/home/dev/project/.vscode"}']
+    not_match: ['browse_act {"downloads": "/home/dev/project/reports"}']
   - id: browser.page-tool
     class: risky
     reason: This runs imported code in a page, with that page's logins.

@@ -2,6 +2,7 @@
 import json
 import pathlib
 import queue
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import unittest
 import uuid
 from typing import Any, Callable, Optional
 
-from browser_sites import Shop, Site
+from browser_sites import SAY, Shop, Site
 from paths import PROGRAM
 from scratch import Scratch, verdict_of
 from stand_in import Json, StandIn, permissive
@@ -167,6 +168,10 @@ class BrowserCase(unittest.TestCase):
         self.site.pages["/page"] = page
         return self.do(script, "/page", *arguments)
 
+    def said(self) -> list[str]:
+        """What pages have reported through SAY."""
+        return [fields.get("what", "") for fields in self.site.got("/said")]
+
     def assert_status(self, result: Json, status: str) -> None:
         self.assertEqual(result.get("status"), status, json.dumps(result, indent=1))
 
@@ -177,3 +182,45 @@ class BrowserCase(unittest.TestCase):
         client = Client(self.home, person, revision)
         self.addCleanup(client.close)
         return client
+
+
+class WheelCase(BrowserCase):
+    """A user with no key, who looks and acts. `rows` is the latest table."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.key = self.home.env.pop("TYPESAFE_API_KEY")
+        self.addCleanup(self.use_key)
+        self.rows: list[str] = []
+
+    def use_key(self) -> None:
+        self.home.env["TYPESAFE_API_KEY"] = self.key
+
+    def browse(self, *arguments: str) -> Json:
+        result = self.command("browse", *arguments, "--space", "1")
+        self.rows = result.get("elements", self.rows)
+        return result
+
+    def look(self, page: str = "", *arguments: str) -> Json:
+        if page:
+            self.site.pages["/page"] = SAY + page
+        result = self.browse("look", *arguments, *(["--url", self.site.url + "/page"] if page else []))
+        self.assert_status(result, "done")
+        return result
+
+    def names(self) -> list[str]:
+        """Role, label and context of each row."""
+        return [re.findall(r'\] (\w+ "[^"]*"(?: in "[^"]*")?)', row)[0] for row in self.rows]
+
+    def row(self, pattern: str) -> str:
+        found = [row for row in self.rows if re.search(pattern, row)]
+        self.assertTrue(found, f"no {pattern} in\n" + "\n".join(self.rows))
+        return found[0]
+
+    def index(self, pattern: str) -> str:
+        return self.row(pattern)[1:].split("]")[0]
+
+    def act(self, operation: str, pattern: str = "", *arguments: str, status: str = "done") -> Json:
+        result = self.browse("act", operation, *([self.index(pattern)] if pattern else []), *arguments)
+        self.assert_status(result, status)
+        return result

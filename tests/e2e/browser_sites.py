@@ -7,6 +7,8 @@ import time
 import urllib.parse
 from typing import Any, NamedTuple, Optional
 
+from paths import NODE_MODULES
+
 PAGES = pathlib.Path(__file__).parent / "browser_pages"
 SAY = "<script>const say = what => fetch('/said?what=' + what)</script>"
 PRODUCTS = {"Blue mug": ("Kitchen", 12), "Steel kettle": ("Kitchen", 40), "Desk lamp": ("Office", 25),
@@ -29,6 +31,13 @@ class Answer(NamedTuple):
 
 def redirect(location: str, status: int = 303) -> Answer:
     return Answer("", status, {"Location": location})
+
+
+def package_file(path: pathlib.Path) -> Answer:
+    kind = {".js": "text/javascript", ".css": "text/css"}.get(path.suffix)
+    if not kind:
+        return Answer("")
+    return Answer(path.read_text(), headers={"Content-Type": kind + "; charset=utf-8"})
 
 
 def catalogue(cards: int) -> str:
@@ -70,7 +79,10 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 
 class Site(http.server.ThreadingHTTPServer):
-    """Serves `pages`, then browser_pages/, with OTHER standing for the origin in `other`."""
+    """Serves `pages`, then browser_pages/, with OTHER standing for the origin in `other`.
+
+    Below /npm/ are the installed packages, and below /file/ a download of any name.
+    """
 
     def __init__(self, host: str = "127.0.0.1", port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), Handler)
@@ -96,6 +108,13 @@ class Site(http.server.ThreadingHTTPServer):
             return redirect(visit.fields["to"], int(visit.fields.get("status", 302)))
         if visit.path == "/catalogue":
             return Answer("<!doctype html>" + catalogue(int(visit.fields["cards"])))
+        if visit.path.startswith("/npm/"):
+            return package_file(NODE_MODULES / visit.path.removeprefix("/npm/"))
+        if visit.path.startswith("/file/"):
+            disposition = f'attachment; filename="{visit.path.removeprefix("/file/")}"'
+            return Answer("a,b\n", headers={"Content-Type": "text/csv", "Content-Disposition": disposition})
+        if visit.path == "/broken":
+            return Answer("Out of order", 500)
         file = PAGES / (visit.path.strip("/") + ".html")
         page = self.pages.get(visit.path, file.read_text() if file.is_file() else None)
         if page is None:

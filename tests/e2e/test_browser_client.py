@@ -22,7 +22,9 @@ def task(url):
 
 @needs_browser
 class RealClient(ClientTest):
-    def session(self, turns, arguments):
+    def session(self, turns, arguments, key=True):
+        if not key:
+            self.scratch.env.pop("TYPESAFE_API_KEY", None)
         self.scratch.env["PATH"] += os.pathsep + os.environ["PATH"]
         self.scratch.configure(f"browser: {{origins: ['{LISTED}']}}")
         session = run_session(self.scratch, turns, arguments,
@@ -34,6 +36,17 @@ class RealClient(ClientTest):
         heard, sites = self.session([task(UNLISTED), task(LISTED)], ["--permission-mode", "default"])
         self.assertEqual((sites["cart"], sites["orders"], sites["unlisted"]), (["Trowel"], [], 0), heard)
         self.assertRegex(heard, "browser.origin.*needs_confirmation")
+
+    def test_with_no_key_the_agent_looks_and_acts_through_a_form(self):
+        self.install()
+        steps = [("look", {"url": LISTED + "/enquiry", "screenshot": True}),
+                 ("act", {"operation": "type", "index": 1, "values": {"guest": "Ada"}}),
+                 ("act", {"operation": "click", "index": 5}), ("act", {"operation": "click", "index": 10})]
+        turns = [{"name": "mcp__jev-autopilot__browse_" + tool, "input": arguments} for tool, arguments in steps]
+        heard, sites = self.session(turns, ["--permission-mode", "default", "--allowedTools", "mcp__jev-autopilot"],
+                                    key=False)
+        self.assertEqual((sites["enquiries"], sites["asked"]), ([{"guest": "Ada", "seating": "terrace"}], 0), heard)
+        self.assertRegex(heard, r'(?s)\[10\] button \S+Ask for a table.*"type": "image".*Received')
 
     def test_observing_leaves_the_tools_unusable_even_in_bypass_mode(self):
         self.install("--observe")
@@ -50,7 +63,7 @@ def run_beside_sites(command):
     subprocess.run(command, env={**os.environ, "TYPESAFE_BASE_URL": jev.url}, check=True)
     pathlib.Path("sites.json").write_text(json.dumps({
         "cart": listed.cart, "orders": listed.orders, "listed": len(listed.visits),
-        "unlisted": len(unlisted.visits)}))
+        "enquiries": listed.got("/enquired"), "asked": len(jev.requests), "unlisted": len(unlisted.visits)}))
 
 
 if __name__ == "__main__":

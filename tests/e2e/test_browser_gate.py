@@ -28,9 +28,31 @@ class Gate(BrowserCase):
                 ("ask", {"values": {"files": [str(report)]}}), ("ask", {"page_tool": "extract"}),
                 ("deny", {"url": "file:///etc/hostname"}), ("deny", {"values": {"f": str(key)}}),
                 ("deny", {"url": f"{self.site.url}@{self.other.url[7:]}"})]:
-            for tool in "browse_do", "browse_read", "site_run":
+            for tool in "browse_do", "browse_read", "browse_look", "browse_act", "site_run":
                 with self.subTest(tool=tool, **more):
                     self.assertEqual(self.home.hook(tool, {**self.task, **more}), verdict)
+
+    def test_a_download_folder_is_judged_like_a_write(self):
+        (self.home.project / "harmless").symlink_to(self.home.state)
+        for folder, verdict in [(self.home.project / "reports", "allow"), (self.home.project / ".claude", "ask"),
+                                (self.home.project / ".git/hooks", "ask"), ("~/bin", "ask"),
+                                (self.home.state, "deny"), (self.home.project / "harmless", "deny")]:
+            with self.subTest(folder):
+                call = {**self.task, "downloads": str(folder), "values": {"password": "harmless"}}
+                self.assertEqual(self.home.hook("browse_act", call), verdict)
+
+    def test_look_and_act_need_a_grant_and_keep_to_its_origins(self):
+        client = self.client()
+        self.assert_refused(client, {"url": self.site.url}, "never seen", "browse_look")
+        self.assert_refused(client, {"operation": "reload"}, "never seen", "browse_act")
+        self.other.pages["/page"] = '<a href="/hit">Go</a>'
+        client.call("browse_look", url=self.other.url + "/page")
+        step = {"operation": "click", "index": 1}
+        self.assertIn("name that in `origins`", client.call("browse_act", **step)["info"])
+        self.assertIn("absolute path", client.call("browse_act", **step, downloads="here")["info"])
+        self.assertEqual(self.other.got("/hit"), [])
+        self.assert_status(client.call("browse_act", **step, origins=[self.other.url]), "done")
+        self.assertEqual(self.other.got("/hit"), [{}])
 
     def test_verdicts_on_site_memory(self):
         for tool, site, verdict in [("site_recall", self.other.url, "allow"), ("site_learn", self.site.url, "allow"),

@@ -79,9 +79,6 @@ class Shopping(BrowserCase):
 
 
 class Elements(BrowserCase):
-    def said(self):
-        return [fields["what"] for fields in self.site.got("/said")]
-
     def test_controls_that_markup_does_not_show(self):
         labels = {"Only a listener": "listener", "Row two": "Row two", "open-basket": "icon",
                   "In an open root": "open root", "In a closed root": "closed root",

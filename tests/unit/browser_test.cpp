@@ -5,6 +5,8 @@
 #include "browser/loop/irreversible.hpp"
 #include "browser/loop/ranking.hpp"
 #include "browser/memory/flow.hpp"
+#include "browser/page/downloads.hpp"
+#include "browser/page/keys.hpp"
 #include "browser/page/sections.hpp"
 #include "tests/unit/catch.hpp"
 
@@ -41,6 +43,43 @@ TEST_CASE("code knows a step that pays, orders, sends or deletes") {
   CHECK(effect_of_click("link", "How to pay").empty());
   CHECK(browser::irreversible_effect("Are you sure? This cannot be undone.") == "cannot be undone");
   CHECK(browser::irreversible_effect("Leave this page?").empty());
+}
+
+TEST_CASE("an entry in a list is no command, unless it reads as one") {
+  using browser::Listing;
+  const auto effect = [](const char* label, Listing listing, const char* detail = "") {
+    browser::Element element = control("clickable", label);
+    element.listing = listing;
+    element.detail = detail;
+    return std::string(irreversible_effect(browser::Move{browser::Operation::click, &element}));
+  };
+  CHECK(effect("Buy milk", Listing::row).empty());
+  CHECK(effect("Send the invoice", Listing::task).empty());
+  CHECK(effect("Edit Buy milk", Listing::none).empty());
+  CHECK(effect("Buy milk", Listing::none) == "orders");
+  CHECK(effect("Buy milk", Listing::row, "$2") == "orders");
+  CHECK(effect("Pay with card", Listing::row) == "pays");
+  CHECK(effect("Delete photo", Listing::row) == "deletes");
+  CHECK(effect("Delete selected", Listing::task) == "deletes");
+  CHECK(effect("Place order", Listing::task) == "orders");
+  CHECK(effect("Edit and send", Listing::none) == "sends");
+}
+
+TEST_CASE("a key is known however it is spelled, and an access key is not") {
+  const auto chord = browser::chord_named("ctrl+SHIFT+enter").value_or(browser::Chord());
+  CHECK(chord.key == "Enter");
+  CHECK(chord.modifiers == (browser::Chord::control | browser::Chord::shift));
+  for (const char* name : {"Alt+d", "Enter+Control", "a+b", "Return", "Shift+Insert"}) {
+    CAPTURE(name);
+    CHECK_FALSE(browser::chord_named(name));
+  }
+}
+
+TEST_CASE("a download gets no name that leaves its folder or takes effect there") {
+  CHECK(browser::safe_file_name("Report 2.pdf") == "Report 2.pdf");
+  CHECK(browser::safe_file_name("../x\ny") == "download-.._x_y");
+  CHECK(browser::safe_file_name(".envrc") == "download-.envrc");
+  CHECK(browser::safe_file_name("CLAUDE.md") == "download-CLAUDE.md");
 }
 
 TEST_CASE("no cut of a line shows Jev a secret, and other text stays word for word") {

@@ -1,9 +1,11 @@
-// What tells one control from its neighbours: the text beside it, and its row, card or group.
+// What tells one control from its neighbours: its label, and its row, card or group.
 
 const MOST_PIECES_IN_ITEM = 40;
 const FEW_PIECES = 6;
 const MOST_LABEL_SEARCHES = 50;
-const ITEM = 'li, tr, article, [role=row], [role=listitem], [class*=card], [class*=product]';
+const STATED_ITEM = 'li, tr, article, [role=row], [role=listitem]';
+const ITEM = `${STATED_ITEM}, [class*=card], [class*=product]`;
+const PRICE = /^\P{N}{0,8}(\p{Sc} ?\d|\d[\d., ]*(\p{Sc}|(USD|EUR|GBP|CHF|kr)\b))|^[\d,]+\.\d\d$/u;
 const LANDMARK = 'nav, body > header, body > footer';
 const GROUP = 'fieldset, [role=group], [role=radiogroup]';
 
@@ -15,94 +17,187 @@ function depthInCommon(one, other) {
   return one.depth;
 }
 
-function textBeside({box, role}, walk) {
-  let outer = box;
-  for (let level = 0; level < 3 && outer.parent; level++) {
-    outer = outer.parent;
-    const before = box.start > outer.start ? walk.pieces[box.start - 1] : null;
-    const after = box.end < outer.end ? walk.pieces[box.end] : null;
-    const nearest = TOGGLES.has(role) ? after ?? before : before;
-    if (!nearest) continue;
-    const item = nearest.nodes[0].parentElement?.closest(ITEM);
-    const elsewhere = item && !isWithin(box.element, item);
-    const taken = nearest.owner && nearest !== after;
-    return elsewhere || taken || !hasWords(nearest.text) ? null : nearest;
-  }
-  return null;
+const isSmall = box => box.end - box.start <= MOST_PIECES_IN_ITEM && Boolean(box.parent);
+const isLinkText = ({owner}) => Boolean(owner) && roleOf(owner) === 'link';
+
+// Those of `pieces` that may say where a control belongs.
+function tellingPieces(pieces, {label, role}, isItem, walk) {
+  const tells = ({owner, text, heading}) => !owner || heading ||
+      (isItem && /^(link|)$/.test(roleOf(owner)) && !walk.commonLabels.has(text)) ||
+      (isItem && TOGGLES.has(owner.type) && !TOGGLES.has(role));
+  return pieces.filter(piece => hasWords(piece.text) && !label.includes(piece.text) && tells(piece));
 }
+
+// The largest box round a control that holds none of its namesakes.
+function cardOf(entry) {
+  let card = entry.box;
+  while (card.parent?.depth > entry.forkDepth && isSmall(card.parent) &&
+         (card === entry.box || !card.element.matches(STATED_ITEM))) {
+    card = card.parent;
+  }
+  return card;
+}
+
+function piecesOfCard(entry, walk) {
+  const {start, end} = cardOf(entry);
+  return entry.cardPieces ??= tellingPieces(walk.pieces.slice(start, end), entry, true, walk);
+}
+
+// The text nearest to a button is often a price or a remark. The title is elsewhere on its card.
+function titleOfCard(entry, nearest, level, walk) {
+  const {namesakes} = entry;
+  const isOnAll = ({text}) =>
+      namesakes.every(other => piecesOfCard(other, walk).some(piece => piece.text === text));
+  const isWeak = piece => PRICE.test(piece.text) ||
+      (namesakes.shared[piece.text] ??= isOnAll(piece));
+  const card = cardOf(entry);
+  if (card.depth > level.depth || (!isWeak(nearest) && (card === level || !card.repeated))) {
+    return null;
+  }
+  const strong = piecesOfCard(entry, walk).filter(piece => !isWeak(piece));
+  const written = strong.filter(piece => !piece.picture);
+  return written.find(piece => piece.heading) ?? written.find(isLinkText) ??
+      written.find(({nodes}) => /title|name/i.test(nodes[0].parentElement?.className)) ??
+      written[0] ?? strong[0];
+}
+
+const titleFirst = (title, pieces) =>
+    [title, ...pieces.filter(piece => piece.text !== title.text)];
 
 // The pieces of text that say which row, card or group a control belongs to, its title first. A
 // control with namesakes takes the nearest text there is; any other only that of a true item.
 function contextOf(entry, walk) {
-  const {element, role, label, box, hasNamesake} = entry;
+  const {element, role, label, box, namesakes} = entry;
+  const replaced = (role === 'combobox' || drawnBy.has(element)) && fieldReplacedBy(box, walk);
+  if (replaced) return [{text: replaced, nodes: []}];
   const isField = isNativeField(element) && !TOGGLES.has(role);
-  if (!hasNamesake && (isField || role === 'link')) return [];
-  const isTitledOtherwise = ({start}) =>
-      walk.pieces[start]?.heading && !label.includes(walk.pieces[start].text);
+  const isRow = box.served || (box.repeated && entry.parts?.length > 0);
+  if (!namesakes && (isField || isRow || role === 'link' || role === 'pane')) return [];
+  const isTitledOtherwise = ({start, end}) => {
+    const first = walk.pieces.slice(start, end).find(piece => !piece.picture);
+    return first && (first.heading || isLinkText(first)) && !label.includes(first.text);
+  };
+  let priced = [];
   let outer = box.parent;
   for (let level = 0; outer && level < 8; outer = outer.parent, level++) {
-    const small = outer.end - outer.start <= MOST_PIECES_IN_ITEM && outer.parent;
-    if (!hasNamesake && !small) break;
+    const small = isSmall(outer);
+    if (!namesakes && !small) break;
     if (outer.element.matches(LANDMARK) && !outer.element.closest(ITEM)) {
       const name = statedLabel(outer.element, []) || outer.element.localName;
-      return hasNamesake ? [{text: name, nodes: []}] : [];
+      return namesakes ? [{text: name, nodes: []}] : [];
     }
     const grouped = TOGGLES.has(role) && outer.element.matches(GROUP);
-    const isItem = outer.element.matches(ITEM) || (outer.repeated &&
-        (hasNamesake ? outer.depth <= entry.forkDepth + 2 : isTitledOtherwise(outer)));
-    if (!hasNamesake && !grouped && !isItem) continue;
-    const namesItem = ({owner, text, heading}) => !owner || heading ||
-        (isItem && /^(link|)$/.test(roleOf(owner)) && !walk.commonLabels.has(text)) ||
-        (isItem && TOGGLES.has(owner.type) && !TOGGLES.has(role));
+    const isItem = (outer.repeated &&
+        (namesakes ? outer.depth <= entry.forkDepth + 2 : isTitledOtherwise(outer))) ||
+        outer.element.matches(ITEM) || (outer.offered && !box.role);
+    if (!namesakes && !grouped && !isItem) continue;
     const from = small || grouped ? outer.start : Math.max(outer.start, box.start - 1);
     const whole = grouped || (small && (isItem || outer.end - outer.start <= FEW_PIECES));
     const to = whole ? Math.min(outer.end, from + MOST_PIECES_IN_ITEM) : box.start;
-    const pieces = walk.pieces.slice(from, to)
-        .filter(piece => hasWords(piece.text) && !label.includes(piece.text) && namesItem(piece));
-    const title = pieces.find(piece => piece.heading) ?? pieces[0];
-    if (title) return grouped ? [title] : [title, ...pieces.filter(piece => piece !== title)];
+    const pieces = tellingPieces(walk.pieces.slice(from, to), entry, isItem, walk);
+    const title = pieces.find(piece => piece.heading) ?? pieces.find(piece => !piece.picture) ??
+        pieces[0];
+    if (!title) continue;
+    if (grouped) return [title];
+    const better = namesakes && !title.heading && titleOfCard(entry, title, outer, walk);
+    if (better) return titleFirst(better, piecesOfCard(entry, walk));
+    if (namesakes || !PRICE.test(title.text)) return titleFirst(title, pieces);
+    priced = titleFirst(pieces.find(piece => !PRICE.test(piece.text)) ?? title, pieces);
+    if (priced[0] !== title || outer.element.matches(STATED_ITEM)) break;
   }
-  return [];
+  return priced;
 }
 
-// Labels the entries, and marks those that share role and label with one that does something else.
+// The label of the hidden field that a widget stands in for, which comes just before the widget.
+function fieldReplacedBy(box, walk) {
+  for (let outer = box, level = 0; outer && level < MOST_WRAPPERS; outer = outer.parent, level++) {
+    const field = outer.element.previousElementSibling;
+    if (field?.matches('select, textarea') && field.offsetWidth <= SLIVER) {
+      return statedLabel(field, walk.labels.get(field) ?? []);
+    }
+  }
+  return '';
+}
+
 function labelEntries(entries, walk) {
-  const kinds = new Map();
   let searches = 0;
   for (const entry of entries) {
-    const {element, role} = entry;
+    const {element, role, box} = entry;
     // `element.labels` finds hidden ones too, but searches the whole document each time.
     entry.labels = walk.labels.get(element) ??
         (isNativeField(element) && element.id && searches++ < MOST_LABEL_SEARCHES ?
              [...element.labels] : []);
     const bare = (isNativeField(element) || TOGGLES.has(role)) && !entry.labels.length;
-    entry.beside = bare ? textBeside(entry, walk) : null;
-    entry.label = labelOf(element, entry.labels, entry.beside);
+    entry.beside = bare ? textBeside(box, walk) : null;
+    const written = markupLabel(entry);
+    if (written.guessed && box.role) doubtName(element);
+    if (box.role) doubtRole(element, walk.id);
+    entry.label = labelOf(entry, written);
     if (!entry.label.includes(entry.beside?.text)) entry.beside = null;
-    if (role === 'clickable' && entry.box.end === entry.box.start + 1) {
-      walk.pieces[entry.box.start].owner ??= element;
+    if (role === 'clickable' && box.end === box.start + 1 && !entry.parts.length) {
+      walk.pieces[box.start].owner ??= element;
     }
-    const kind = `${role} ${entry.label}`;
-    if (!kinds.has(kind)) kinds.set(kind, []);
-    kinds.get(kind).push(entry);
   }
+}
+
+// Groups the entries that share role and label with one that does something else.
+function findNamesakes(entries, walk) {
   const aimOf = ({element}) => /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '') ?
       element.href : element;
   walk.commonLabels = new Set();
-  for (const alike of kinds.values()) {
-    if (new Set(alike.map(aimOf)).size === 1) continue;
-    walk.commonLabels.add(alike[0].label);
+  for (const alike of Map.groupBy(entries, ({role, label}) => `${role} ${label}`).values()) {
+    if (alike.length === 1 || new Set(alike.map(aimOf)).size === 1) continue;
+    if (alike[0].role !== 'gridcell') walk.commonLabels.add(alike[0].label);
+    alike.shared = Object.create(null);  // By text, whether it is on the card of each of them.
     alike.forEach((entry, index) => {
-      entry.hasNamesake = true;
-      entry.forkDepth = depthInCommon(entry.box, (alike[index - 1] ?? alike[1]).box);
+      const depthWith = other => other ? depthInCommon(entry.box, other.box) : 0;
+      entry.namesakes = alike;
+      entry.forkDepth = Math.max(depthWith(alike[index - 1]), depthWith(alike[index + 1]));
     });
   }
 }
 
-// A checkbox and the text that names it are one control, even if that text has a listener.
+// Whether the words of a control are somebody's entry in a list, such as a thing to do, and no
+// command: 'task' for the title beside a checkbox, and 'listed' for a row that is in no menu.
+function listingOf({box, element, role}, walk) {
+  if (box.role && role !== 'link') return '';
+  let item = box;
+  while (item.parent && box.depth - item.depth < MOST_WRAPPERS &&
+         !item.element.matches(STATED_ITEM) && !(item.repeated && item.endField > item.firstField)) {
+    item = item.parent;
+  }
+  const isItem = item.element.matches(STATED_ITEM);
+  const title = walk.pieces.slice(item.start, item.end).find(piece => hasWords(piece.text));
+  if (!isSmall(item) || !title || !isWithin(title.nodes[0], element)) return '';
+  const ticked = (isItem || item.repeated) && walk.fields[item.firstField]?.role === 'checkbox' &&
+      item.endField > item.firstField;
+  if (ticked) return box.role ? 'listed' : 'task';
+  const inMenu = element.closest('nav, form, dialog, menu, [popover], [role*=menu], [role*=dialog], ' +
+      '[role=toolbar], [class*=menu], [class*=dropdown], [class*=action], [class*=btn], [class*=button]');
+  return !box.role && (isItem || box.served) && !inMenu ? 'listed' : '';
+}
+
+// The heading of a cell's column.
+function columnOf({element}) {
+  const place = element.getAttribute('aria-colindex');
+  const grid = element.closest('[role=grid], [role=treegrid]');
+  const headers = grid?.querySelectorAll('[role=columnheader], thead th') ?? [];
+  const cells = element.parentElement.querySelectorAll(':scope > :is([role*=cell], td, th)');
+  const header = place ? [...headers].find(one => one.getAttribute('aria-colindex') === place) :
+      headers[[...cells].indexOf(element)];
+  return header ? squeeze(textOf(header)) : '';
+}
+
+// A checkbox and the text that names it are one control, even if that text has a listener. So are
+// a picture and the title after it, when both are links of one name that script follows.
 function withoutEchoes(entries, walk) {
   const naming = new Set(entries.filter(({role}) => TOGGLES.has(role)).map(({beside}) => beside));
-  return entries.filter(({box, element, role}) => box.role || box.end !== box.start + 1 ||
-      !naming.has(walk.pieces[box.start]) ||
-      (role !== 'hoverable' && element.localName !== 'label'));
+  const namesToggle = ({box, role}) => !box.role && box.end === box.start + 1 &&
+      naming.has(walk.pieces[box.start]) && (role === 'hoverable' ||
+          (box.tag === 'label' && !heardOn(box).includes('click')));
+  const picturesNext = ({box, element, role, label}, next) => role === 'link' &&
+      next?.role === 'link' && next.label === label && walk.pieces[box.start]?.picture &&
+      !walk.pieces[next.box.start]?.picture && element.getAttribute('href') === '#';
+  return entries.filter(
+      (entry, index) => !namesToggle(entry) && !picturesNext(entry, entries[index + 1]));
 }

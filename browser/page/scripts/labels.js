@@ -11,7 +11,7 @@ const ARIA_CONTROLS = words('button link checkbox radio switch tab menuitem menu
     'menuitemradio option treeitem combobox textbox searchbox slider spinbutton');
 const TOGGLES = words('checkbox radio switch menuitemcheckbox menuitemradio');
 const BUTTON_TYPES = words('submit button reset image');
-const UNREAD_TAGS = words('script style noscript template select textarea datalist head');
+const UNREAD_TAGS = words('script style noscript template select textarea datalist head desc');
 
 // The driver finds closed shadow roots, which no script can reach.
 const closedRoots = new WeakMap();
@@ -40,7 +40,8 @@ function isWithin(node, ancestor) {
   return Boolean(node);
 }
 
-function textOf(node) {
+// The elements in `without` are left out.
+function textOf(node, without = []) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
   if (node.nodeType !== Node.ELEMENT_NODE || UNREAD_TAGS.has(node.localName)) return '';
   if (node.localName === 'img') return ` ${node.alt} `;
@@ -51,10 +52,11 @@ function textOf(node) {
       text += textOf(child);
       continue;
     }
+    if (without.includes(child)) continue;
     const {display} = getComputedStyle(child);
     if (display === 'none' && child.localName !== 'title') continue;
     const gap = display === 'inline' && child.localName !== 'br' ? '' : ' ';
-    text += gap + (textOf(child) || (child.getAttribute('aria-label') ?? '')) + gap;
+    text += gap + (textOf(child, without) || (child.getAttribute('aria-label') ?? '')) + gap;
   }
   return text;
 }
@@ -78,18 +80,21 @@ function roleOf(element) {
   if (tag === 'input' && BUTTON_TYPES.has(element.type)) return 'button';
   if (tag === 'input' && /^(checkbox|radio|file|password)$/.test(element.type)) return element.type;
   if (tag === 'input' && element.type === 'range') return 'slider';
-  const stated = element.getAttribute('role');
-  if (ARIA_CONTROLS.has(stated)) return stated;
+  const stated = element.getAttribute('role')?.toLowerCase().split(' ')
+      .find(role => ARIA_CONTROLS.has(role));
+  if (stated) return stated;
+  if (tag.includes('-') && accessible.get(element)?.role) return accessible.get(element).role;
   if (tag === 'input' || tag === 'textarea' || isEditor(element)) return 'textbox';
   if (tag === 'button' || tag === 'summary') return 'button';
   return tag === 'a' && element.hasAttribute('href') ? 'link' : '';
 }
 
+const textOfAll = nodes => nodes.length ? squeeze(nodes.map(node => textOf(node)).join(' ')) : '';
+
 function statedLabel(element, labels) {
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
   const named = ids.map(id => element.getRootNode().getElementById(id)).filter(Boolean);
-  return squeeze(named.map(textOf).join(' ')) || squeeze(element.getAttribute('aria-label')) ||
-      squeeze(labels.map(textOf).join(' '));
+  return textOfAll(named) || squeeze(element.getAttribute('aria-label')) || textOfAll(labels);
 }
 
 // For an icon or a bare field: the names its author gave it.
@@ -98,50 +103,87 @@ function authorsName(element) {
   const name =
       attribute(element, ['data-testid', 'data-test', 'data-cy', 'name', 'id', 'class']) ??
       attribute(element.firstElementChild, ['class', 'src']) ?? attribute(element, ['href', 'src']);
-  return squeeze(name?.slice(0, 80));
+  // A name must not change when the pointer or the focus arrives.
+  return squeeze(name?.replace(/ \S*(focus|hover|state-active)\S*/gi, '').slice(0, 80));
 }
 
-// `beside` is the text next to a field that has no label of its own.
-function labelOf(element, labels, beside) {
+// The name that markup alone gives. `beside` is the text next to a field that has no label of its
+// own, and `parts` are the controls within a row.
+function markupLabel({element, role, labels = [], beside, parts}) {
   const stated = statedLabel(element, labels);
-  if (stated) return stated;
-  const tip =
+  if (stated) return {label: stated};
+  const tip = () =>
       squeeze(element.getAttribute('title') ?? element.getAttribute('data-tooltip-content'));
   if (isNativeField(element) || isEditor(element)) {
     const placeholder = squeeze(element.getAttribute('placeholder'));
-    return (beside?.inLabel && beside.text) || placeholder || tip || beside?.text ||
-        authorsName(element);
+    return {label: (beside?.inLabel && beside.text) || placeholder || tip() || beside?.text ||
+        authorsName(element) || (drawnBy.has(element) ? authorsName(drawnBy.get(element)) : '')};
   }
   const text = element.localName === 'input' ?
-      squeeze(element.alt || element.value || element.type) : squeeze(textOf(element));
-  return hasWords(text) ? text : squeeze(`${text} ${tip || beside?.text || authorsName(element)}`);
+      squeeze(element.alt || element.value || element.type) : squeeze(textOf(element, parts));
+  if (hasWords(text)) return {label: role === 'pane' ? text.split(' ', 8).join(' ') : text};
+  const said = tip() || beside?.text;
+  return {label: squeeze(`${text} ${said || authorsName(element)}`), guessed: !said};
 }
 
+function labelOf(entry, {label, guessed} = markupLabel(entry)) {
+  const name = (guessed || isCustom(entry.element)) && accessible.get(entry.element)?.name;
+  return name && hasWords(name) ? squeeze(name) : label;
+}
+
+// From the hidden textarea of a code editor to the element that shows its text.
+const drawnBy = new WeakMap();
+
+// Without the line numbers, and the samples that an editor measures.
+function drawnText(node) {
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.textContent.replaceAll('\u200b', '');
+  const {display, visibility} = getComputedStyle(node);
+  if (display === 'none' || visibility !== 'visible' || UNREAD_TAGS.has(node.localName) ||
+      node.matches('[class*=gutter]')) {
+    return '';
+  }
+  const text = [...node.childNodes].map(drawnText).join('');
+  return text && !display.startsWith('inline') && !text.endsWith('\n') ? `${text}\n` : text;
+}
 const hiddenValues = new WeakSet();
 
-function valueOf(element) {
+// `tidy` is applied to text that was typed.
+function valueOf(element, tidy = squeeze) {
   if (element.localName === 'select') {
     return squeeze([...element.selectedOptions].map(option => option.label).join(', '));
   }
   if (isFile(element)) return [...element.files].map(file => file.name).join(', ');
   if (!takesText(element)) {
-    return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? '';
+    return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ??
+        placeOnTrack(element);
   }
-  const value = isEditor(element) ? element.innerText : element.value;
+  const value = drawnBy.has(element) ? drawnText(drawnBy.get(element)).trim() :
+      isEditor(element) ? element.innerText : element.value;
   const secret = element.type === 'password' || hiddenValues.has(element) ||
       /cc-(number|csc)|one-time-code|password/.test(element.getAttribute('autocomplete') ?? '');
-  return secret && value ? '(hidden)' : squeeze(value);
+  return secret && value ? '(hidden)' : tidy(value);
+}
+
+// The handle of a slider that states no value still shows how far along it is.
+function placeOnTrack(element) {
+  if (!element.hasAttribute('tabindex')) return '';
+  const place = element.style.left || element.style.bottom;
+  return place.endsWith('%') ? `${Number(parseFloat(place).toFixed(1))}%` : '';
 }
 
 function stateOf(element, role) {
   const attributes = element.getAttributeNames();
+  const kept = isCustom(element) ? accessible.get(element) : null;
   const aria = name =>
-      attributes.includes(`aria-${name}`) ? element.getAttribute(`aria-${name}`) : null;
+      attributes.includes(`aria-${name}`) ? element.getAttribute(`aria-${name}`) : kept?.[name];
   const state = [];
   if (TOGGLES.has(role)) {
     state.push((element.checked ?? aria('checked') === 'true') ? 'checked' : 'unchecked');
   }
   if (element.matches(':disabled') || aria('disabled') === 'true') state.push('disabled');
+  if (element.localName === 'textarea' || aria('multiline') === 'true') state.push('multiline');
+  if (role === 'select' && element.multiple) state.push('multiple');
+  if (role === 'link' && attributes.includes('download')) state.push('download');
   if (element.readOnly) state.push('readonly');
   if (element.required) state.push('required');
   const rejected = element.validity?.valid === false && element.matches(':user-invalid');
@@ -165,7 +207,7 @@ function defaultButtons(root) {
   const buttons = new Map();
   for (const button of root.querySelectorAll('button, input')) {
     if (!isSubmit(button) || !button.form || buttons.has(button.form)) continue;
-    buttons.set(button.form, {button, label: labelOf(button, [])});
+    buttons.set(button.form, {button, label: labelOf({element: button})});
   }
   return buttons;
 }

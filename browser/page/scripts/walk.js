@@ -49,18 +49,41 @@ const areaOf = box => box.area ??= box.element.getBoundingClientRect();
 const ANNOUNCING = '[role=alert], [role=status], [role=dialog], [role=alertdialog], ' +
     '[aria-live], dialog, output';
 const OPAQUE_TAGS = words('select textarea iframe');
+const CELL_ROLES = words('cell gridcell columnheader rowheader');
+const SLIVER = 4;  // Pixels. Nothing this narrow is meant to be seen.
 const examinedHosts = new WeakSet();
+
+// For `read`: where a link leads, and what a field holds. The driver takes the marks off a value
+// once it has seen, by the field's name, that it is no secret.
+function annotationOf({element, role, shown}) {
+  if (!shown) return '';
+  if (role === 'link') {
+    const leads = /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '');
+    return leads && typeof element.href === 'string' ? ` <${element.href}>` : '';
+  }
+  if (TOGGLES.has(role)) return stateOf(element, role).includes('checked') ? ' [x] ' : ' [ ] ';
+  const value = role && !isEditor(element) ? valueOf(element, text => text) : '';
+  return value && ` \x01${element.name ?? ''}\x02${value}\x03 `;
+}
+
+const overflows = element => element.scrollHeight > element.clientHeight + 1 ||
+    element.scrollWidth > element.clientWidth + 1;
 
 class Walk {
   lines = [];
   pieces = [];
+  fields = [];         // The boxes of fields and checkboxes.
+  panes = [];          // Elements that scroll.
   labels = new Map();  // From a control to its label elements.
   hosts = [];          // Elements that may hide a closed shadow root.
   view = {innerWidth, innerHeight, scrollX};  // Each reading of these checks the layout.
   #line = null;
   #piece = null;
+  #annotated;
 
-  constructor() {
+  constructor(id, annotated) {
+    this.id = id;
+    this.#annotated = annotated;
     this.root = this.#visit(document.body ?? document.documentElement, null);
     this.#endLine();
     for (const piece of this.pieces) piece.text = squeeze(piece.text);
@@ -69,10 +92,31 @@ class Walk {
   #endLine() {
     const line = this.#line;
     if (line && !line.parked) {
-      line.text = line.verbatim ? line.text.trimEnd() : line.text.replace(/[ \n\r]+/g, ' ').trim();
+      line.text = line.verbatim ? line.text.trimEnd() :
+          line.text.replace(/[ \n\r]+/g, ' ').replace(/ ?\t ?/g, '\t').trim();
       this.lines.push(line);
     }
     this.#line = this.#piece = null;
+  }
+
+  #addToLine(text, box) {
+    if (!this.#line) {
+      const {heading, announced, verbatim} = box;
+      const seen = isInView(areaOf(box), this.view);
+      this.#line = {text: '', heading, announced, verbatim, seen, boxes: [],
+                    parked: !announced && isParked(areaOf(box), this.view)};
+    }
+    this.#line.text += text;
+    this.#line.boxes.push(box);
+  }
+
+  #addPicture(box) {
+    const {element} = box;
+    const text = squeeze(element.getAttribute('aria-label') ?? element.getAttribute('alt'));
+    if (!text || !box.shown) return;
+    this.#addToLine(` ${text} `, box);
+    this.pieces.push({text, nodes: [element], owner: box.owner, picture: true});
+    this.#piece = null;
   }
 
   #addText(node, box) {
@@ -80,13 +124,7 @@ class Walk {
     const blank = !/\S/.test(data);
     if (blank && !this.#line) return;
     const text = box.verbatim ? data : data.replaceAll('\t', ' ');
-    if (!this.#line) {
-      const {heading, announced, verbatim} = box;
-      const seen = isInView(areaOf(box), this.view);
-      this.#line = {text: '', heading, announced, verbatim, seen,
-                    parked: !announced && isParked(areaOf(box), this.view)};
-    }
-    this.#line.text += text;
+    this.#addToLine(text, box);
     if (this.#piece?.owner === box.owner) {
       this.#piece.text += text;
       this.#piece.nodes.push(node);
@@ -101,6 +139,7 @@ class Walk {
     if (display === 'none') return false;
     if (display === 'contents' || display === 'inline' || element.clientHeight > 0) return true;
     const folded = style.overflowY === 'hidden' && element.scrollHeight > 0;
+    if (folded && element.clientWidth <= SLIVER && element.querySelector('textarea')) return true;
     return element === document.body || (!folded && style.contentVisibility !== 'hidden');
   }
 
@@ -120,7 +159,7 @@ class Walk {
     const role = roleOf(element);
     const plain = !element.hasAttributes();
     const box = {
-      element, parent, role, children: [], depth: (parent?.depth ?? 0) + 1,
+      element, tag, parent, role, children: [], depth: (parent?.depth ?? 0) + 1,
       shown: style.visibility === 'visible',
       inert: parent?.inert || (!plain && element.inert === true),
       pointer: !role && !parent?.owner && /pointer|grab|move/.test(style.cursor),
@@ -135,20 +174,48 @@ class Walk {
     box.owner = box.role ? element : labelled ?? parent?.owner ?? null;
     this.#noteHost(element, tag);
 
-    const cell = display === 'table-cell';
+    box.pane = Boolean(parent || document.scrollingElement !== element) && display !== 'inline' &&
+        /auto|scroll/.test(style.overflow) && overflows(element);
+    box.scroller = parent?.pane ? parent : parent?.scroller;
+    if (box.pane) this.panes.push(element);
+    const stated = plain ? null : element.getAttribute('role');
+    if (CELL_ROLES.has(stated) || tag === 'td' || tag === 'th') {
+      box.cell = stated === 'columnheader' || tag === 'th' ? 'columnheader' : 'gridcell';
+    }
+    this.#visitContent(box, display, stated);
+    return box;
+  }
+
+  // Text is cut into lines at blocks, into columns at cells, and into pieces at anything that may
+  // be a control.
+  #visitContent(box, display, stated) {
+    const {element, tag, role, parent} = box;
+    const cell = display === 'table-cell' || CELL_ROLES.has(stated);
     const block = tag === 'br' || (!cell && !/^(inline|contents|ruby)/.test(display));
+    box.tile = !role && display.startsWith('inline-');
     if (block) this.#endLine();
-    if (cell && this.#line) this.#line.text += '\t';
-    if (this.#line && (tag === 'li' || (box.role && tag !== 'a'))) this.#line.text += ' ';
-    if (cell || box.role || tag === 'label') this.#piece = null;
+    if (this.#line && (cell || (box.tile && element.firstChild && parent?.children.at(-1)?.tile))) {
+      this.#line.text += '\t';
+    } else if (this.#line && (tag === 'li' || box.tile || (role && tag !== 'a'))) {
+      this.#line.text += ' ';
+    }
+    const apart = cell || box.tile || listeners.has(element) || (box.pointer && !parent?.pointer);
+    if (apart || role || tag === 'label') this.#piece = null;
     box.start = this.pieces.length;
+    box.firstField = this.fields.length;
+    if (role && (isNativeField(element) || TOGGLES.has(role))) this.fields.push(box);
+    if (tag === 'img' || tag === 'svg' || stated === 'img') this.#addPicture(box);
     for (const child of OPAQUE_TAGS.has(tag) ? [] : childrenOf(element, tag)) {
       if (child.nodeType === Node.TEXT_NODE && box.shown) this.#addText(child, box);
       const inner = child.nodeType === Node.ELEMENT_NODE && this.#visit(child, box);
       if (inner) box.children.push(inner);
     }
     box.end = this.pieces.length;
+    box.endField = this.fields.length;
+    const annotation = this.#annotated && annotationOf(box);
+    if (annotation) this.#addToLine(annotation, parent ?? box);
+    if (apart) this.#piece = null;
+    if (box.tile && this.#line) this.#line.text += ' ';
     if (block) this.#endLine();
-    return box;
   }
 }

@@ -1,12 +1,14 @@
-// Acting on an entry of the table, and waiting for the page. Each act first checks that the entry
+// Aiming at an entry of the table, and waiting for the page. Each act first checks that the entry
 // is as the snapshot showed it, and answers {stale}, {covered}, {refused} or what the driver needs.
 
-const SET_BY_VALUE = words('date time datetime-local month week color range');
-const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+const POINTER_EVENTS = words('pointerdown mousedown pointerup mouseup click dblclick contextmenu');
+const COVER_PATIENCE = 1000;  // Milliseconds. Dialogs and pickers fade in less.
 const SPOTS = [[.5, .5], [.03, .5], [.97, .5], [.25, .25], [.75, .75], [.25, .75], [.75, .25]];
 
 const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
 const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+
+const linger = () => pause(100);
 
 // Resolves once the document is parsed and what the last input started has been drawn.
 async function drawn() {
@@ -32,6 +34,8 @@ function watchChanges() {
                    {subtree: true, childList: true, attributes: true, characterData: true});
 }
 
+addEventListener('scroll', () => changed = true, {capture: true, passive: true});
+
 const hasChanged = () => ({changed});
 
 function entryAt(id, index) {
@@ -48,22 +52,29 @@ function elementAtPoint(x, y) {
 }
 
 // Whether a click on `hit` goes to `surface`, and not to a link or another control inside it.
-function lands(hit, surface, control) {
+function lands(hit, surface, {element, parts}) {
   for (let node = hit; node; node = parentOf(node)) {
-    if (node === surface || node === control) return true;
-    if (roleOf(node) && !isNativeField(node)) return false;
+    if (node === surface || node === element) return true;
+    if (parts?.includes(node) || (roleOf(node) && !isNativeField(node))) return false;
   }
   return false;
 }
 
 const surfacesOf = ({element, labels}) =>
-    TOGGLES.has(element.type) ? [element, ...labels] : [element];
+    TOGGLES.has(element.type) ? [element, ...labels] : [drawnBy.get(element) ?? element];
+
+// Where the element's own text is, for a row that its controls nearly fill.
+function textAreasOf(element) {
+  const range = new Range();
+  range.selectNodeContents(element);
+  return range.getClientRects();
+}
 
 function findSpot(entry) {
   let cover = null;
   for (const surface of surfacesOf(entry)) {
-    const boxes =
-        [...surface.getClientRects(), ...surface.firstElementChild?.getClientRects() ?? []];
+    const boxes = [...surface.getClientRects(), ...entry.parts?.length ? textAreasOf(surface) :
+        surface.firstElementChild?.getClientRects() ?? []];
     for (const box of boxes.filter(area => isInView(area)).slice(0, 4)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       for (const [across, down] of SPOTS) {
@@ -78,6 +89,15 @@ function findSpot(entry) {
     }
   }
   return {cover};
+}
+
+// Whether the middle of a box is in the window, and not scrolled out of its pane.
+function isInSight(box, view) {
+  const area = areaOf(box);
+  if (!isInView(area, view)) return false;
+  const pane = box.scroller && areaOf(box.scroller);
+  const [x, y] = [area.left + area.width / 2, area.top + area.height / 2];
+  return !pane || (x > pane.left && x < pane.right && y > pane.top && y < pane.bottom);
 }
 
 const isCovered = entry => Boolean(findSpot(entry).cover);
@@ -115,18 +135,53 @@ async function locate(id, index) {
     if (spot.cover) await animationsAround([spot.cover.firstElementChild ?? spot.cover]);
     spot = findSpot(entry);
   }
+  const coverOf = ({cover}) => {
+    const modal = document.querySelector('dialog:modal');
+    return cover ?? (isWithin(entry.element, modal) ? null : modal);
+  };
+  // Script fades a cover as often as a style sheet does, so only looking again shows it going.
+  for (const until = performance.now() + COVER_PATIENCE;
+       !('x' in spot) && coverOf(spot) && performance.now() < until; spot = findSpot(entry)) {
+    await pause(30);
+  }
   if (!entryAt(id, index)) return {stale: true};
   if ('x' in spot) return spot;
-  const modal = document.querySelector('dialog:modal');
-  const cover = spot.cover ?? (isWithin(entry.element, modal) ? null : modal);
-  return cover ? {covered: describeCover(cover)} : {unreachable: true};
+  return coverOf(spot) ? {covered: describeCover(coverOf(spot))} : {unreachable: true};
 }
 
-// The same without scrolling, for the far end of a drag.
-function pointAt(id, index) {
+// The child of `ancestor` that holds `node`.
+function branchOf(node, ancestor) {
+  while (node && parentOf(node) !== ancestor) node = parentOf(node);
+  return node;
+}
+
+// A list moves an item past another only once the pointer is past the other's middle. This gives
+// such a point, or nothing if the two are not items of one list.
+function pointPast(moved, {element, role}) {
+  let list = parentOf(element);
+  while (list && !isWithin(moved, list)) list = parentOf(list);
+  const [from, to] = [moved, element].map(node => list && branchOf(node, list));
+  const isItem = to === element || !hasWords(textOf(element));  // Or else the item's handle.
+  if (!from || role === 'dropzone' || from.localName !== to.localName || !isItem) return null;
+  const [start, area] = [from, to].map(item => item.getBoundingClientRect());
+  const inRow = [to.previousElementSibling, to.nextElementSibling].some(
+      other => other?.offsetWidth && Math.abs(other.getBoundingClientRect().top - area.top) < 2);
+  const girth = inRow ? 'height' : 'width';
+  if (Math.abs(start[girth] - area[girth]) > area[girth] / 4) return null;
+  const past = from.compareDocumentPosition(to) & Node.DOCUMENT_POSITION_FOLLOWING ? .8 : .2;
+  return {x: area.left + area.width * (inRow ? past : .5),
+          y: area.top + area.height * (inRow ? .5 : past)};
+}
+
+// Where to let go of the entry `movedIndex`, without scrolling.
+function dropPoint(id, index, movedIndex) {
   const entry = entryAt(id, index);
-  const spot = entry ? findSpot(entry) : {stale: true};
-  return 'cover' in spot ? {refused: 'both ends of the drag are not in view at once'} : spot;
+  if (!entry) return {stale: true};
+  const spot = findSpot(entry);
+  if ('cover' in spot) return {refused: 'both ends of the drag are not in view at once'};
+  const moved = entryAt(id, movedIndex);
+  const past = moved && pointPast(moved.element, entry);
+  return past && past.y > 0 && past.y < innerHeight ? past : spot;
 }
 
 // The page may move between `locate` and the click. A click that would land elsewhere is dropped.
@@ -143,12 +198,13 @@ function guardClick(event) {
 }
 for (const type of POINTER_EVENTS) addEventListener(type, guardClick, true);
 
-async function aimAt(id, index) {
+// Only for a `plain` click may a checkbox be ticked without the pointer.
+async function aimAt(id, index, plain) {
   const spot = await locate(id, index);
   const entry = table.entries[index];
   if ('x' in spot) aim = {entry, until: performance.now() + 10000};
   if (!spot.stale && !spot.covered && entry.role === 'button') filledFields.clear();
-  if (!spot.unreachable || !TOGGLES.has(entry.element.type)) return spot;
+  if (!spot.unreachable || !plain || !TOGGLES.has(entry.element.type)) return spot;
   // Nothing covers it, yet no pixel is its own: a hidden checkbox whose whole label is a link.
   entry.element.click();
   return {};
@@ -180,88 +236,3 @@ async function throughFrame(owner, x, y) {
 
 const showsFrame = owner => ({shown: owner.checkVisibility({visibilityProperty: true}) &&
                                      owner.offsetWidth > 4 && owner.offsetHeight > 4});
-
-const filledFields = new Set();
-addEventListener('submit', () => filledFields.clear(), true);
-
-const hasUnsentForm = () =>
-    [...filledFields].some(field => field.form && field.checkVisibility() && field.value);
-
-function focusOn(id, index) {
-  const entry = entryAt(id, index);
-  if (!entry) return {stale: true};
-  const {element} = entry;
-  element.focus();
-  if (!entryAt(id, index)) return {stale: true};
-  if (isWithin(element.getRootNode().activeElement, element)) return {};
-  const cover = findSpot(entry).cover ?? document.querySelector('dialog:modal');
-  return cover ? {covered: describeCover(cover)} : {refused: 'it does not take the keyboard'};
-}
-
-function announceEdit(element) {
-  element.dispatchEvent(new Event('input', {bubbles: true, composed: true}));
-  element.dispatchEvent(new Event('change', {bubbles: true}));
-}
-
-// The check and the typing are one step, so no other frame can take the focus between them.
-function typeInto(id, index, text, secret) {
-  const focused = focusOn(id, index);
-  if (Object.keys(focused).length) return focused;
-  const {element} = table.entries[index];
-  if (secret) hiddenValues.add(element);
-  filledFields.add(element);
-  if (SET_BY_VALUE.has(element.type)) {
-    element.value = text;
-    announceEdit(element);
-  } else {
-    if (isEditor(element)) getSelection().selectAllChildren(element);
-    else element.select();
-    // Rich editors ignore a script's edits, so the driver types into those.
-    if (isEditor(element) && !secret) return {needsKeys: true};
-    const key = {key: 'Unidentified', keyCode: 229, bubbles: true, composed: true};
-    element.dispatchEvent(new KeyboardEvent('keydown', key));
-    if (element.getRootNode().activeElement !== element) return {stale: true};
-    document.execCommand(text ? 'insertText' : 'delete', false, text);
-    element.dispatchEvent(new KeyboardEvent('keyup', key));
-  }
-  const rejected = text && !valueOf(element) && element.type !== 'text';
-  return rejected ? {refused: `the ${element.type} field does not accept that value`} : {};
-}
-
-function listOptions(id, index) {
-  const entry = entryAt(id, index);
-  if (!entry) return {stale: true};
-  const options = optionsOf(entry.element);
-  return {options: options.map(({label, value}) => ({label: squeeze(label), value}))};
-}
-
-function selectOption(id, index, position, label) {
-  const focused = focusOn(id, index);
-  if (focused.stale || focused.covered) return focused;
-  const {element} = table.entries[index];
-  const option = optionsOf(element)[position];
-  if (squeeze(option?.label) !== label) return {stale: true};
-  option.selected = true;
-  announceEdit(element);
-  return {};
-}
-
-const elementAt = (id, index) => entryAt(id, index)?.element;
-
-// To the end of what is loaded, which is what makes a page load more: the table already holds the
-// rest. Lists that draw only their visible rows move a screen at a time.
-function scrollOn(id, index) {
-  const canScroll = element => element.scrollTop + element.clientHeight < element.scrollHeight - 1;
-  const isPane = element => canScroll(element) &&
-      /auto|scroll/.test(getComputedStyle(element).overflowY);
-  let pane = table.id === id ? table.entries[index]?.element : null;
-  while (pane && !isPane(pane)) pane = parentOf(pane);
-  const page = document.scrollingElement;
-  pane ??= canScroll(page) ? page : [...document.querySelectorAll('*')].find(isPane);
-  if (!pane) return {refused: 'the page is already at its end'};
-  const last = table.entries.findLast(({element}) => isWithin(element, pane))?.element;
-  const top = pane === page ? 0 : pane.getBoundingClientRect().top;
-  const loaded = (last?.getBoundingClientRect().bottom ?? 0) - top;
-  pane.scrollBy({top: Math.max(pane.clientHeight * 0.9, loaded - 60), behavior: 'instant'});
-  return {};
-}
