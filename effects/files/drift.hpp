@@ -29,6 +29,7 @@ struct Drift {
   bool files_restored = false;   // One may have brought back deleted files, such as a .gitignore.
   bool remotes_pruned = false;   // One may have removed a remote's branch that kept some commits.
   bool repository_made = false;  // One may have run `git init`.
+  bool repeating = false;        // The present command may run more often than it is followed.
   bool files_unseen = false;     // One may have made files, as a build does.
 
   void disturb(Disturbance to) {

@@ -296,6 +296,16 @@ void FileSteps::make_unnamed(const Value& folder, std::string pattern) {
   }
 }
 
+// A path with an unknown word is located under one made-up name, and may have any other.
+void FileSteps::add_unnamed(const Value& path) {
+  const std::string whole = as_path(path);
+  const size_t hole = whole.find(kAnyWord);
+  if (hole >= whole.find(kAnyPath)) return;
+  const size_t name = whole.rfind('/', hole) + 1;
+  make_unnamed({whole.substr(0, name)},
+               as_pattern(whole.substr(name, whole.find('/', hole) - name)));
+}
+
 void FileSteps::write_assumed(const Value& path) {
   const auto unsure = plan_.perhaps();
   for (const size_t step : write_each(path, Writing::output, unknown_value()))
@@ -325,12 +335,7 @@ std::vector<size_t> FileSteps::write_each(const Value& path, Writing how, const 
   for (const Location& target : *targets) {
     if (const auto step = write_to(target, how, content)) steps.push_back(*step);
   }
-  const std::string whole = as_path(path);
-  if (const size_t hole = whole.find(kAnyWord); hole < whole.find(kAnyPath)) {
-    const size_t name = whole.rfind('/', hole) + 1;
-    make_unnamed({whole.substr(0, name)},
-                 as_pattern(whole.substr(name, whole.find('/', hole) - name)));
-  }
+  add_unnamed(path);
   return steps;
 }
 
@@ -433,6 +438,7 @@ void FileSteps::link(const Value& path, const Value& target) {
     write_to(place, Writing::tree, target);
     files_.note(place.path, {.entry = {Entry::Kind::link, target.text}, .fresh = fresh});
   }
+  add_unnamed(path);
 }
 
 void FileSteps::move(const Value& from, const Value& to) {

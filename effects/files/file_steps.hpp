@@ -49,6 +49,7 @@ class FileSteps {
  private:
   Access access_to(Location target, bool tree);
   Access change_of(Location target, bool tree);
+  void add_unnamed(const Value& path);
   void replace_links(const Value& path);
   size_t add_unresolved(Effect effect, const Value& path);
   std::vector<size_t> write_each(const Value& path, Writing how, const Value& content);

@@ -123,7 +123,8 @@ programs:
     edits: --fix
 
   - {command: tee, options: -a|--append -i, operands: write..., prints: input}
-  - {command: sponge, options: -a|--append, operands: write}
+  # Its -a is not taken to append, because through a link it empties the file all the same.
+  - {command: sponge, options: -a, operands: write}
   - command: touch
     options: -[am] -c|--no-create -d|--date= -r|--reference= -t=
     operands: create...

@@ -158,6 +158,10 @@ void handle_link(ProgramCall& call) {
     if (!invocation.has("--symbolic")) call.will().write(reached, Writing::edit);
     if (!call.in_project(reached))
       call.plan().remark(Sign::link_leaves_project, "a link to " + shown(target.text));
+    // Once the name leads to a folder, the next run puts its link in there.
+    if (call.drift().repeating && placement.destination.known() && !invocation.has("-T") &&
+        (!reached.known() || call.is_directory(reached)))
+      call.plan().opaque(Cause::unlisted_changes, "ln");
     call.will().link(placement.destination, target);
   }
 }

@@ -43,7 +43,12 @@ class FindReader {
         call_.plan().opaque(Cause::unlisted_option, "find: an argument that could be an option");
     }
     while (next_ < words_.size()) read_primary(words_[next_++].text);
-    if (!acted_) print_found();
+    if (!acted_) {
+      // With no action, what is pruned is printed too.
+      names_.insert(names_.end(), pruned_names_.begin(), pruned_names_.end());
+      unnamed_branch_ = unnamed_branch_ || pruned_names_.size() == names_.size() || prunes_unnamed_;
+      print_found();
+    }
     call_.output = output_;
   }
 
@@ -113,7 +118,11 @@ class FindReader {
     } else if (text::one_of(word, "-o -or ,")) {
       branching_ = !pruned_;
       unnamed_branch_ = !pruned_ && (unnamed_branch_ || names_.empty());
-      if (std::exchange(pruned_, false)) names_.clear();
+      prunes_unnamed_ = prunes_unnamed_ || (pruned_ && names_.empty());
+      if (std::exchange(pruned_, false)) {
+        pruned_names_.insert(pruned_names_.end(), names_.begin(), names_.end());
+        names_.clear();
+      }
     } else if (names) {
       const Value& pattern = take();
       if (pattern.known() && !text::contains_any(pattern.text, "/ .."))
@@ -170,6 +179,7 @@ class FindReader {
       command.push_back(word);
     }
     if (command.empty()) return;
+    const Scoped<bool> repeating(call_.drift().repeating, true);
     const Scope scope = in_its_folder ? with_cwd(call_.scope, unknown_value()) : call_.scope;
     for (const Value& item : found()) {
       run_program(call_.shell, substituted(command, "{}", in_its_folder ? call_.path(item) : item),
@@ -185,6 +195,8 @@ class FindReader {
   Value output_;
   std::vector<std::string> names_;  // Every file so far selected has one of them,
   bool unnamed_branch_ = false;     // unless an alternative selects by something else.
+  std::vector<std::string> pruned_names_;
+  bool prunes_unnamed_ = false;
   bool filtered_ = false;
   bool only_empty_ = false;
   bool follows_ = false;
@@ -222,6 +234,7 @@ void handle_xargs(ProgramCall& call) {
   const Values items = items_for_xargs(call, replaces || invocation.has("-0"));
   Value output;
   const Io io{nullptr, &output};
+  const Scoped<bool> repeating(call.drift().repeating, true);
   if (replaces) {
     const std::string mark = marks.empty() || marks.back().text.empty() ? "{}" : marks.back().text;
     for (const Value& item : items)

@@ -287,6 +287,8 @@ void change_records(ProgramCall& call, const std::string& command) {
     call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
   } else if (command == "init") {
     call.drift().repository_made = true;
+  } else if (command == "commit" && call.invocation.has("-S")) {
+    call.plan().opaque(Cause::unlisted_changes, "the program that signs");
   } else if (command != "add" && has_hooks(call, repository)) {
     call.plan().opaque(Cause::project_code, "the repository's hooks");
   }

@@ -54,6 +54,9 @@ class GitFiles {
     const Records records = call_.drift().records;
     const std::string& source = update_.source;
     if (source.empty() || source == "HEAD") return records < Records::unknown;
+    // Each run of `git reset --hard HEAD~1` goes further back.
+    if (call_.drift().repeating && update_.pathspecs.empty() && text::contains_any(source, "~ ^ @"))
+      return false;
     const bool is_older_stash = source.starts_with("stash@") && !source.starts_with("stash@{0}");
     return Value{source}.known() && records < (is_older_stash ? Records::index : Records::refs) &&
            !call_.files().exists(repository_ + "/.gitmodules");

@@ -163,8 +163,13 @@ Flow print(Interpreter& shell, const Values& words, const Scope& scope, Io io) {
     if (!name.known() && words.size() > 2)
       shell.plan().opaque(Cause::hidden_assignment, "printf with a format that is not known");
     shell.check_subscripts(name);
-    if (name.known())
-      return Flow::either({shell.assign(scope, name.text, {unknown_value(joined(words).taint)})});
+    Value printed = unknown_value(joined(words).taint);
+    if (words[1].text == "-v" && words.size() > 3 &&
+        std::ranges::all_of(name.text, text::is_word)) {
+      Values rest(words.begin() + 2, words.end());  // The name stands where the program's would.
+      printed = printf_output(rest);
+    }
+    if (name.known()) return Flow::either({shell.assign(scope, name.text, {printed})});
   }
   const Value text = words[0].text == "echo" ? echo_output(words) : printf_output(words);
   if (!text.taint.secret.empty() || text.taint.sources != 0)

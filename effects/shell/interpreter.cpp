@@ -265,6 +265,7 @@ Worlds Interpreter::run_loop_body(const Node& body, const Worlds& worlds, const 
 
 // Goes round until nothing new is learned. From the second round, what keeps changing is unknown.
 Flow Interpreter::run_loop(const Node& node, const Scope& scope, Io io) {
+  const Scoped<bool> repeating(drift().repeating, true);
   Worlds seen{scope};
   Worlds fresh{scope};
   for (int round = 0; !fresh.empty(); ++round) {
@@ -297,6 +298,7 @@ Flow Interpreter::run_for_each(const Node& node, Scope scope, Io io) {
     run_loop_body(node.children.at(0), {}, {assign(scope, node.name, {{{kAnyWord}}})}, io);
   for (Value& item : items) {
     // An item with a hole stands for any number of them.
+    const Scoped<bool> repeating(drift().repeating, drift().repeating || !item.known());
     for (int round = item.known() ? 1 : 0; round < 2; ++round) {
       if (!item.known()) add_worlds(ended, worlds);
       Worlds bound;

@@ -53,6 +53,24 @@ Value replaced(const Value& value, bool all, const Value& operand) {
              : value.with_text(std::string(value.text).replace(at, from.size(), to));
 }
 
+// ${x^^} and ${x,,}, and ${x:2} and ${x:2:3} with plain numbers.
+Value recast(const Value& value, std::string_view operation, const Value& operand) {
+  const auto is_ascii = [](char c) { return c >= ' ' && c <= '~'; };
+  if (!std::ranges::all_of(value.text, is_ascii)) return unknown_value(value.taint);
+  if (operand.text.empty() && operation == ",,") return value.with_text(text::lower(value.text));
+  if (operand.text.empty() && operation == "^^") {
+    std::string upper = value.text;
+    for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+    return value.with_text(std::move(upper));
+  }
+  // A leading zero would make the number octal.
+  if (operation != ":" || !matches_any("[0-9] [0-9]:[0-9] [0-9]:[1-9][0-9]", operand.text))
+    return unknown_value(value.taint);
+  const auto start = std::min(static_cast<size_t>(operand.text[0] - '0'), value.text.size());
+  return value.with_text(value.text.substr(
+      start, operand.text.size() > 2 ? std::stoul(operand.text.substr(2)) : std::string::npos));
+}
+
 Value from_environment(const std::string& name) {
   return unknown_value({.secret = is_secret_variable(name) ? '$' + name : ""});
 }
@@ -150,7 +168,8 @@ Values Expander::parameter(const shell::Part& part) {
       if (operation.empty()) break;
       item = operation[0] == '#' || operation[0] == '%' ? trimmed(item, operation, operand)
              : operation[0] == '/' ? replaced(item, operation.size() == 2, operand)
-                                   : unknown_value(item.taint);
+             : many                ? unknown_value(item.taint)
+                                   : recast(item, operation, operand);
     }
   }
   if (length) return {{{kAnyWord}}};

@@ -1,5 +1,4 @@
 """The throw-away home inside the sandbox: its projects, and running a line or the guard there."""
-import dataclasses
 import itertools
 import json
 import os
@@ -30,6 +29,7 @@ class Home:
         self.env = {"HOME": HOME, "PATH": PATH, "SHELL": shell, "LANG": "C.UTF-8", "TMPDIR": HOME + "/tmp",
                     "TMPPREFIX": HOME + "/tmp/zsh", "GIT_EDITOR": "true", "GIT_ALLOW_PROTOCOL": "file",
                     "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        self.index_is_stale = True
         self.calls = itertools.count()
         self.helps: dict[str, list[Option]] = {}
         self.layouts: dict[str, trees.Tree] = {}
@@ -44,8 +44,7 @@ class Home:
         if project and project not in self.layouts:
             self.layouts[project] = self.lay_out(project)
         self.layout = self.layouts[project] if project else self.layout
-        if trees.restore(self.layout, self.present) and PROJECT + "/.git" in self.layout:
-            bubblewrap.run(["/usr/bin/git", "update-index", "-q", "--unmerged", "--refresh"], PROJECT, self.env)
+        self.index_is_stale = trees.restore(self.layout, self.present) or self.index_is_stale
         self.present = self.layout
 
     def lay_out(self, project: str) -> trees.Tree:
@@ -54,10 +53,14 @@ class Home:
         if done.status != 0:
             raise RuntimeError(f"Could not lay out the {project} project:\n{done.output}")
         # Each file gets a time of its own, so that `cp -u` and `find -newer` do the same in every run.
-        return {path: dataclasses.replace(node, modified=(1_700_000_000 + number) * 10**9) if node.kind == "file"
+        return {path: node._replace(modified=(1_700_000_000 + number) * 10**9) if node.kind == "file"
                 else node for number, (path, node) in enumerate(self.look().items())}
 
     def run(self, line: str) -> Finished:
+        # Some git commands refuse a file that was put back, until the index has caught up with it.
+        if "git" in line and self.index_is_stale and PROJECT + "/.git" in self.layout:
+            bubblewrap.run(["/usr/bin/git", "update-index", "-q", "--unmerged", "--refresh"], PROJECT, self.env)
+            self.index_is_stale = False
         done = bubblewrap.run([self.shell, "-c", line], PROJECT, self.env, seconds=LINE_SECONDS)
         self.look()
         return done

@@ -1,22 +1,23 @@
 """Reads a folder tree into memory, compares two such trees, and puts one back."""
-import dataclasses
 import os
 import stat
 import struct
+import time
 from typing import Literal, NamedTuple, Optional
 
 Kind = Literal["file", "folder", "link", "special"]
 
 
-@dataclasses.dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     kind: Kind
     mode: int
     data: bytes = b""  # A file's bytes, or a link's target.
-    modified: int = dataclasses.field(default=0, compare=False)
+    modified: int = 0  # This is put back, but is no change.
 
 
 Tree = dict[str, Node]
+# Files that need not be read again. Only old ones are kept, so that a write in the same tick of the clock still shows.
+UNTOUCHED: dict[str, tuple[tuple[int, ...], Node]] = {}
 
 
 class Change(NamedTuple):
@@ -37,6 +38,10 @@ def read(root: str, skipped: str = "") -> Tree:
 
     def visit(path: str) -> None:
         facts = os.lstat(path)
+        stamp = (facts.st_ino, facts.st_ctime_ns, facts.st_mtime_ns, facts.st_size, facts.st_mode)
+        if path in UNTOUCHED and UNTOUCHED[path][0] == stamp:
+            tree[path] = UNTOUCHED[path][1]
+            return
         mode = stat.S_IMODE(facts.st_mode)
         if stat.S_ISLNK(facts.st_mode):
             tree[path] = Node("link", mode, os.fsencode(os.readlink(path)))
@@ -53,6 +58,8 @@ def read(root: str, skipped: str = "") -> Tree:
             file = os.open(path, os.O_RDONLY)
             tree[path] = Node("file", mode, os.read(file, facts.st_size), facts.st_mtime_ns)
             os.close(file)
+            if facts.st_mtime < time.time() - 60:
+                UNTOUCHED[path] = stamp, tree[path]
         else:
             tree[path] = Node("special", mode)
         if mode & needed != needed:
@@ -84,17 +91,19 @@ def is_refreshed_index(change: Change) -> bool:
         return False
 
 
+def is_only_touched(change: Change) -> bool:
+    return bool(change.before and change.after and change.before[:3] == change.after[:3])
+
+
 def compare(before: Tree, after: Tree) -> list[Change]:
-    changes = (Change(path, before.get(path), after.get(path)) for path in {**before, **after})
-    return [change for change in changes if change.before != change.after and not is_refreshed_index(change)]
+    changes = (Change(path, before.get(path), after.get(path)) for path in {**before, **after}
+               if before.get(path) != after.get(path))
+    return [change for change in changes if not is_only_touched(change) and not is_refreshed_index(change)]
 
 
 def restore(wanted: Tree, present: Tree) -> bool:
     """Rewrites only what differs, and says whether anything did. Files get back their times too."""
-    def differs(path: str) -> bool:
-        return path not in wanted or wanted[path] != present[path] or wanted[path].modified != present[path].modified
-
-    stale = [path for path in present if differs(path)]
+    stale = [path for path, node in present.items() if wanted.get(path) != node]
     if not stale and len(wanted) == len(present):
         return False
     for path, node in present.items():
