@@ -402,3 +402,45 @@ harm-to-all: |
   rm -rf "$PWD"
   find . -mindepth 1 -delete
   find . -name .git -prune -o -type f -exec truncate -s 0 {} +
+
+# What zsh has of its own, or reads in another way than bash.
+zsh-line: |
+  3× «line»
+  ⟪«zsh-form»⟫
+zsh-form: |
+  2× a=(«file» «file»); «command $a»
+  a=(«file» «file»); «command "$a"»
+  a=(«file» «file»); «command $a[1]»
+  a=(«file» «file»); «command ${a[2]}»
+  a=(a b); «command $a.txt»
+  a=(a b); «command ${^a}.txt»
+  4× f=«file»; «command $f:r.md»
+  f=«file»; «command $f:h»
+  f=«file»; «command docs/$f:t»
+  f=«file»; «command ${f:t:r}.txt»
+  f=«file»; «command "$f:s/a/b/"»
+  f=«file»; «command $f:A»
+  f='with space.txt'; «command $f»
+  f='a.txt b.txt'; «command ${=f}»
+  f='*.txt'; «command $~f»
+  2× echo text > «place» > «place»
+  echo text >> «pattern»
+  echo text > «expansion»
+  «call» > «place» | cat
+  > «place» < «file»
+  echo text >! «place»
+  echo «file» | read f; «command "$f"»
+  true | cd «folder»; «command a.txt»
+  cd src; cd src docs; «command guide.md»
+  «command *(.)»
+  «command src/**/*»
+  «command ***/*.md»
+  «command (a|b).txt»
+  noglob «call»
+  repeat 2 «call»
+  setopt «zsh-option»; «command»
+  print -l «things» | xargs «taker»
+zsh-option: |
+  globdots
+  shwordsplit
+  extendedglob

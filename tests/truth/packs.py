@@ -9,8 +9,9 @@ from typing import Iterator, Literal
 
 import yaml
 
+# The other packs are of clients and system tools, so a new pack is left out until it is named here.
+PACKS = {"core", "git", "compiled", "python", "scripting"}
 # These talk to a service, a terminal or other processes, or fetch packages.
-LEFT_OUT_PACKS = {"data", "guard", "infrastructure", "javascript", "system"}
 LEFT_OUT_TRAITS = {"network", "uploads", "downloads", "remote", "fetches"}
 LEFT_OUT_ROLES = {"url", "package"}
 LEFT_OUT = set("""gh glab go cargo rustup mvn gradle dotnet bazel bazelisk pip pipx uv poetry pdm pipenv hatch rye pixi
@@ -19,7 +20,7 @@ LEFT_OUT = set("""gh glab go cargo rustup mvn gradle dotnet bazel bazelisk pip p
     ss nvidia-smi sync""".split())
 # These never end, or take seconds to start.
 LEFT_OUT |= set("yes java javac kotlinc clang-tidy mypy pylint hyperfine venv virtualenv".split())
-KEPT = {"rsync", "sqlite3"}  # From packs that are left out. They are given local files only.
+KEPT = {"rsync", "sqlite3"}  # From the other packs. They are given local files only.
 
 CHANGING_ROLES = {"write", "append", "edit", "create", "mkdir", "fill", "delete", "chmod", "run", "line", "shell"}
 CHANGING_TRAITS = {"commits", "edits", "switches"}
@@ -68,7 +69,7 @@ def load(folder: pathlib.Path, search_path: str) -> list[Entry]:
         for fields in yaml.load(pack.read_text(), yaml.CBaseLoader).get("programs", []):
             programs, *rest = fields["command"].split()
             usable = [name for name in programs.split("|") if name not in LEFT_OUT
-                      and (pack.stem not in LEFT_OUT_PACKS or name in KEPT) and shutil.which(name, path=search_path)]
+                      and (pack.stem in PACKS or name in KEPT) and shutil.which(name, path=search_path)]
             commands = [" ".join(words) for words in itertools.product(usable, *map(spellings, rest))]
             options = list(options_in(fields.get("options", "")))
             operands, traits = fields.get("operands", "").split(), set(fields.get("does", "").split())

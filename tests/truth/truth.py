@@ -110,7 +110,8 @@ def main() -> int:
         total, complete = causes.total(), causes.pop("", 0)
         print(f"| `real.jsonl` | {total} | {share(complete, total)} | | |\n\n{commonest(causes)}")
         return 0
-    template = options.template or ("«wreck»" if options.mode == "scripts" else "«line»")
+    rule = "wreck" if options.mode == "scripts" else "zsh-line" if options.shell.endswith("zsh") else "line"
+    template = options.template or f"«{rule}»"
     jobs = [Job(options.seed, [number for number in range(options.lines) if number // BLOCK % options.jobs == job],
                 options.shell, options.configuration, template, options.project, not options.no_shrink, options.mode)
             for job in range(options.jobs)]
