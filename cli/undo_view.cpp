@@ -46,7 +46,8 @@ const char* word_for(const undo::Change& change) {
 }
 
 bool is_shown(const undo::Change& change) {
-  return change.before.role != undo::Role::git;
+  return change.before.role != undo::Role::git &&
+         (change.after.role != undo::Role::git || change.path.ends_with("/.git"));
 }
 
 std::string ref_title(std::string_view name) {
@@ -210,9 +211,12 @@ bool print_reversal(undo::Store& store, const undo::Reversal& reversal, bool for
   const auto diffs =
       in_full ? undo::diffs_of(store, reversal, kDiffsShown) : std::vector<std::string>();
   size_t count = 0;
+  std::string_view git_folder;  // One that is made or removed whole is one line.
   for (size_t i = 0; i < reversal.steps.size(); ++i) {
     const undo::Step& step = reversal.steps[i];
     if (step.wanted.role == undo::Role::git && step.moved_to.empty()) continue;
+    if (undo::lies_in(step.path, git_folder)) continue;
+    if (step.path.ends_with("/.git")) git_folder = step.path;
     if (++count <= kStepsShown || in_full) print_step(step, here);
     if (in_full) print_diff(diffs[i]);
   }

@@ -33,6 +33,7 @@ void in_background(const std::function<void()>& job) {
   ::setsid();
   const int nothing = ::open("/dev/null", O_RDWR);
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(nothing, standard);
+  for (int inherited = STDERR_FILENO + 1; inherited < 256; ++inherited) ::close(inherited);
   job();
   ::_exit(0);
 }

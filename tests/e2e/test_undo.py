@@ -73,6 +73,10 @@ class NoticeTest(WorkCase):
                        "git branch merged; git branch -qd merged", "echo ' ' >> src/app.js", "git checkout -q src"]:
             self.assertEqual(self.opaque(script), "", script)
 
+    def test_a_committed_file_with_other_line_ends_is_no_loss(self) -> None:
+        self.shell("echo '*.csv eol=crlf' > .gitattributes; rm data/seed.csv; git checkout data")
+        self.assertEqual(self.opaque("rm data/seed.csv"), "")
+
     def test_a_dropped_branch_and_stash(self) -> None:
         self.assertIn("the branch idea, a stash", self.opaque("git branch -qD idea; git stash drop -q"))
 
@@ -132,7 +136,7 @@ class RestoringTest(WorkCase):
         self.opaque("mkdir build; echo x > build/a")
         self.opaque("echo x > new; git stash drop -q")
         listed = self.checkpoints()
-        self.assertEqual([(entry["id"], entry["call"]) for entry in listed], [("3", "some-tool"), ("1", "rm notes.txt")])
+        self.assertEqual([(call["id"], call["call"]) for call in listed], [("3", "some-tool"), ("1", "rm notes.txt")])
         self.assertEqual((listed[0]["changes"][0]["change"], listed[0]["git"]), ("created", ["dropped a stash"]))
         self.assertIn("deleted notes.txt", self.command("undo", "--list"))
         self.assertIn("No call has changed", self.command("undo", "--list", cwd=self.home / "outside"))
@@ -165,7 +169,7 @@ class UnfinishedTest(WorkCase):
         self.send({**event, "hook_event_name": "PermissionRequest", "tool_use_id": None})
         self.shell("echo user | tee notes.txt new")
         self.undo()
-        self.assertEqual([self.read(name) for name in ["notes.txt", "new", "run.sh"]], ["user\n", "user\n", "echo hi\n"])
+        self.assertEqual(list(map(self.read, ["notes.txt", "new", "run.sh"])), ["user\n", "user\n", "echo hi\n"])
 
     def test_a_call_is_over_at_the_end_of_the_turn(self) -> None:
         self.begin("some-tool")

@@ -48,7 +48,8 @@ class KillTest(FaultCase):
             before = tree_of(self.project)
             event = self.begin("some-tool")
             self.shell("rm -r many/1*; echo x > many/2/2")
-            killed += self.kill_during(chance.uniform(0, longest / 4), event={**event, "hook_event_name": "PostToolUse"})
+            ended = {**event, "hook_event_name": "PostToolUse"}
+            killed += self.kill_during(chance.uniform(0, longest / 4), event=ended)
             self.undo()
             self.assertEqual(tree_of(self.project), before)
         self.assertGreater(killed, 0)

@@ -60,7 +60,7 @@ class ExactnessTest(UndoCase):
             self.assertEqual(tree_of(self.home), after)
 
     def test_odd_names_modes_and_links_in_a_folder_with_no_git(self) -> None:
-        self.shell(r"""for name in $'new\nline' $'\xff\xfe' -rf 'a b' '*' $'\e[31m' ':(top)x' "$(printf 'n%.0s' {1..255})"
+        self.shell(r"""for name in $'new\nline' $'\xff\xfe' -rf 'a b' '*' $'\e[31m' ':(top)x' $(printf %0255d 1)
                        do mkdir -- "d$RANDOM"; echo "$name" > "./$name"; done
                        mkdir -p empty locked/in a a.b; echo x > locked/in/f; echo x > a/f; chmod 555 locked/in locked
                        : > nothing; echo x > setuid; chmod 4711 setuid; chmod 1777 empty; mkfifo pipe
@@ -210,6 +210,37 @@ class RepositoryTest(UndoCase):
         self.opaque("rm -rf sub .git")
         self.undo()
         self.assertEqual((self.state(), self.shell(status)), before)
+
+    def test_a_new_repository_is_removed_unless_it_has_been_used(self) -> None:
+        self.shell(PROJECT)
+        before = self.state()
+        self.opaque("git clone -q ~/remote.git unused; git clone -q ~/remote.git used")
+        self.shell("git -C used commit -q --allow-empty -m mine")
+        self.assertIn("used: a new repository", self.undo())
+        self.assertFalse((self.project / "unused").exists())
+        self.assertEqual(self.shell("git -C used status --short; git -C used log -1 --format=%s"), "mine\n")
+        self.undo("--force")
+        self.assertEqual(self.state(), before)
+        self.undo("3")
+        self.assertEqual(self.shell("git -C used fsck; git -C used log -1 --format=%s"), "mine\n")
+
+    def test_a_merge_with_conflicts_that_was_thrown_away(self) -> None:
+        self.shell(PROJECT + "git checkout -qb other; echo a > settings.ini; git commit -qam a; git checkout -q main;"
+                             "echo b > settings.ini; git commit -qam b; ! git merge other; echo half >> settings.ini")
+        before = self.state()
+        self.opaque("git reset -q --hard")
+        thrown_away = self.state()
+        self.undo()
+        self.assertEqual((self.state(), self.shell("git log -1 --format=%s MERGE_HEAD")), (before, "a\n"))
+        self.undo("2")
+        self.assertEqual(self.state(), thrown_away)
+
+    def test_a_large_index_is_made_again(self) -> None:
+        self.shell(PROJECT + WORK + "mkdir many; cd many; seq -f %0200g 1200 | xargs touch; git add .")
+        before = self.state()
+        self.opaque("rm -rf .git")
+        self.undo()
+        self.assertEqual(self.state(), before)
 
     def test_undo_from_a_folder_that_is_gone(self) -> None:
         self.shell(PROJECT + WORK)

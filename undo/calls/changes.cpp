@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "text/strings.hpp"
 #include "undo/capture/repository.hpp"
 
 namespace undo {
@@ -62,8 +63,15 @@ bool is_git_setting(std::string_view path, const Repository& repository) {
          name == "info/attributes";
 }
 
+// What makes the next commit a merge. It goes with the index, unless that commit has been made.
+bool is_merge_state(std::string_view path, const Repository& repository) {
+  return text::one_of(seen_from(repository.folder, path),
+                      "MERGE_HEAD MERGE_MODE MERGE_MSG CHERRY_PICK_HEAD REVERT_HEAD");
+}
+
 // Git's own files are put back only to revive a repository, since putting back a ref would move a
-// branch. Settings and hooks are the user's work, like any file.
+// branch. Settings and hooks are the user's work, like any file. A repository that the call made is
+// recorded whole, to tell later whether it has been used.
 bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& after,
                      const std::vector<RepositoryChange>& repositories) {
   for (const RepositoryChange& repository : repositories) {
@@ -73,14 +81,20 @@ bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& aft
       return true;
   }
   const auto has_as_setting = [&](const Repository& repository) {
-    return is_git_setting(change.path, repository);
+    const Repository* later = repository_at(after.repositories, repository.tree);
+    return is_git_setting(change.path, repository) ||
+           (later != nullptr && later->head == repository.head &&
+            is_merge_state(change.path, repository));
   };
   if (std::ranges::any_of(before.repositories, has_as_setting)) {
     change.before.role = change.after.role = Role::work;
     return true;
   }
-  return !change.before.exists() && last_name(change.path) == ".git" &&
-         repository_at(after.repositories, folder_of(change.path)) != nullptr;
+  return std::ranges::any_of(after.repositories, [&](const Repository& made) {
+    return last_name(made.folder) == ".git" && lies_in(change.path, made.folder) &&
+           find_entry(*before.entries, made.folder) == nullptr &&
+           find_entry(*after.entries, made.tree) != nullptr;
+  });
 }
 
 bool is_foreseen(const Scope& scope, std::string_view path) {

@@ -18,6 +18,9 @@ namespace {
 // Agents end a command after ten minutes. An edit made later than that is more likely the user's.
 constexpr Time kLongestCall = 600 * kSecond;
 
+// Every after-hook lists the open calls, so only so many wait for one that comes late.
+constexpr int kMostSettled = 32;
+
 std::string short_digest(const std::string& text) {
   return hex_of(id_of(text)).substr(0, 16);
 }
@@ -127,6 +130,12 @@ bool OpenCalls::advance(const Ticket& ticket, const Record& record,
     return false;
   }
   const std::string path = store_.path_of(current->name());
+  int settled = 0;
+  for (auto other = tickets.rbegin(); other != tickets.rend(); ++other) {
+    if (other->stage == Ticket::Stage::settled && other->number != ticket.number &&
+        ++settled > kMostSettled)
+      ::unlink(store_.path_of(other->name()).c_str());
+  }
   if (!next) return ::unlink(path.c_str()) == 0;
   current->stage = *next;
   return ::rename(path.c_str(), store_.path_of(current->name()).c_str()) == 0;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "text/digest.hpp"
 #include "text/strings.hpp"
 #include "undo/calls/changes.hpp"
 #include "undo/capture/repository.hpp"
@@ -13,6 +14,7 @@ namespace undo {
 namespace {
 
 constexpr size_t kMostCommitsAsked = 8;
+constexpr int64_t kLargestCompared = 16 * kMegabyte;
 
 // Programs make and remove these as they run.
 bool is_transient(std::string_view path) {
@@ -36,6 +38,16 @@ bool differs_only_in_spacing(const Store& store, const Change& change) {
   std::erase_if(*before, text::is_space);
   std::erase_if(*after, text::is_space);
   return before == after;
+}
+
+// Git may hold a file with other line ends, or as a pointer of Git LFS.
+bool is_committed_as(const Store& store, const State& state, const std::optional<Id>& committed) {
+  if (!committed || committed == state.id) return committed.has_value();
+  const auto bytes = state.size <= kLargestCompared ? read_object(store, state.id) : std::nullopt;
+  return bytes && (committed == id_of(text::replace_all(*bytes, "\r\n", "\n")) ||
+                   committed == id_of("version https://git-lfs.github.com/spec/v1\noid sha256:" +
+                                      text::digest(*bytes) + "\nsize " +
+                                      std::to_string(bytes->size()) + '\n'));
 }
 
 // Where work may have been before the call, or may have gone during it.
@@ -66,7 +78,9 @@ void drop_committed(Store& store, const Record& record, const Repository& after,
   };
   const auto drop_held_by = [&](const Listing& listing) {
     std::erase_if(changes, [&](const Change* change) {
-      return listing.id_at(path_of(change)) == change->before.id;
+      const auto committed = listing.id_at(path_of(change));
+      return change->removes() && !git.is_late() ? is_committed_as(store, change->before, committed)
+                                                 : committed == change->before.id;
     });
   };
   // An edit loses work only by going back to the committed version, and a formatter may do that.

@@ -16,6 +16,7 @@ std::vector<std::string> git_environment(std::string_view passed_on, std::string
                                        "GIT_NO_LAZY_FETCH=1",
                                        "GIT_NO_REPLACE_OBJECTS=1",
                                        "GIT_LITERAL_PATHSPECS=1",
+                                       "NOTHING=",  // For --config-env.
                                        std::string("GIT_ALLOW_PROTOCOL=").append(protocols)};
   for (const std::string_view name : text::split(passed_on)) {
     const std::string_view value = os::variable(std::string(name).c_str());

@@ -102,10 +102,12 @@ void read_repository(const Git& git, Repository& repository) {
   std::optional<std::string> staged;
   if (refs && state_of(path_in(repository.folder, "index")).exists()) {
     const auto start = head ? head : git.run({"hash-object", "-t", "tree", "--stdin"});
-    staged = git.run({"diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev",
-                      "--ita-invisible-in-index", "--diff-filter=u",
-                      std::string(text::trim(start.value_or(""))), "--"});
+    staged =
+        git.run({"diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev",
+                 "--ita-invisible-in-index", std::string(text::trim(start.value_or(""))), "--"});
   }
+  if (staged && text::contains(*staged, std::string_view(" U\0", 3)))
+    *staged += git.run({"ls-files", "--unmerged", "-z"}).value_or("");
   repository.staged = staged.value_or("");
   repository.indexed = staged.has_value();
   repository.readable = refs && !git.is_late();
@@ -172,12 +174,16 @@ std::vector<Stash> stashes_only_in(const Repository& one, const Repository& othe
 StagedFiles staged_in(const Repository& repository) {
   StagedFiles files;
   const auto pieces = split_at_nul(repository.staged);
-  for (size_t i = 0; i + 1 < pieces.size(); i += 2) {
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    if (const size_t tab = pieces[i].find('\t'); tab != std::string_view::npos) {
+      files[std::string(pieces[i].substr(tab + 1))].staged.append("\n").append(pieces[i], 0, tab);
+      continue;
+    }
     const auto words = text::split(pieces[i], ": ");  // Two modes, two objects and a letter.
     const auto side = [&](size_t which) {
       return std::string(words.at(which)).append(" ").append(words.at(which + 2));
     };
-    files.emplace(pieces[i + 1], Staged{side(0), side(1)});
+    files.emplace(pieces.at(++i), Staged{side(0), side(1)});
   }
   return files;
 }
@@ -189,9 +195,10 @@ std::string tips_of(const Repository& repository) {
   for (const Stash& stash : stashes_of(repository)) tips.insert(stash.commit);
   const StagedFiles files = staged_in(repository);
   for (const auto& [path, file] : files) {
-    // Neither a removed file nor a submodule has an object here.
-    if (file.staged.starts_with("10") || file.staged.starts_with("12"))
-      tips.insert(text::split(file.staged).back());
+    for (const std::string_view line : text::split(file.staged, "\n")) {
+      // Neither a removed file nor a submodule has an object here.
+      if (line.starts_with("10") || line.starts_with("12")) tips.insert(text::split(line).at(1));
+    }
   }
   return as_lines(tips);
 }

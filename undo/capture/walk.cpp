@@ -26,14 +26,18 @@ struct Place {
   std::string_view git_folder;
 };
 
-// Objects are saved as packs, and the index as a list of what is staged.
-bool is_unwanted_git_file(std::string_view path, std::string_view git_folder) {
+// An index up to this size is saved as it is, with its marks and conflicts.
+constexpr int64_t kSmallIndexBytes = 256 << 10;
+
+// Objects are saved as packs, and a large index as a list of what is staged.
+bool is_unwanted_git_file(std::string_view path, int64_t size, std::string_view git_folder) {
   const std::string_view name = last_name(path);
   const std::string_view folder = folder_of(path);
   const bool at_top =
       folder == git_folder || seen_from(git_folder, folder_of(folder)) == "worktrees";
   return name.ends_with(".lock") ||
-         (at_top && (text::one_of(name, "objects modules lfs annex index FETCH_HEAD") ||
+         (at_top && (text::one_of(name, "objects modules lfs annex FETCH_HEAD") ||
+                     (name == "index" && size > kSmallIndexBytes) ||
                      name.starts_with("sharedindex.") || name.starts_with("fsmonitor")));
 }
 
@@ -178,7 +182,7 @@ class Walker {
       --place.allowance->entries;
       place.allowance->bytes -= state.kind == Kind::file ? state.size : 0;
     }
-    if (state.role == Role::git && is_unwanted_git_file(child.path, place.git_folder)) {
+    if (state.role == Role::git && is_unwanted_git_file(child.path, state.size, place.git_folder)) {
       state.held = Held::unwanted;
     } else if (state.kind == Kind::folder) {
       return visit_folder(parent, child, state, place);

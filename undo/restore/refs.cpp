@@ -64,6 +64,22 @@ void find_staged(const Git& git, const RepositoryChange& change, const Repositor
   }
 }
 
+std::string index_entries(const std::string& path, std::string_view staged) {
+  std::string entries;
+  for (const std::string_view line : text::split(staged, "\n"))
+    entries.append(line).append("\t").append(path) += '\0';
+  return entries;
+}
+
+// When git writes the index, it reads files that are as new as the index through their filters.
+std::vector<std::string> without_filters(const Git& git, std::vector<std::string> arguments) {
+  const std::string keys =
+      git.run({"config", "-z", "--name-only", "--get-regexp", R"(^filter\.)"}).value_or("");
+  for (const std::string_view key : split_at_nul(keys))
+    arguments.insert(arguments.begin(), "--config-env=" + std::string(key) + "=NOTHING");
+  return arguments;
+}
+
 }  // namespace
 
 Git patient_git(const Store& store, const Repository& repository) {
@@ -102,6 +118,8 @@ std::string staged_after(const Repository& now, const RefReversal& reversal) {
     for (const std::string_view word : {committed[0], staged[0], committed[1], staged[1]})
       lines.append(word).append(" ");
     lines.append({'M', '\0'}).append(path) += '\0';
+    if (const size_t conflict = file.staged.find('\n'); conflict != std::string::npos)
+      lines += index_entries(path, std::string_view(file.staged).substr(conflict));
   }
   return lines;
 }
@@ -125,9 +143,9 @@ std::vector<std::string> restore_refs(const Store& store, const Repository& repo
       !git.run({"read-tree", "--empty"}))
     refused.emplace_back("the index");
   std::string entries;
-  for (const auto& [path, file] : reversal.staged)
-    entries.append(file.staged).append("\t").append(path) += '\0';
-  if (!entries.empty() && !git.run({"update-index", "-z", "--index-info"}, entries))
+  for (const auto& [path, file] : reversal.staged) entries += index_entries(path, file.staged);
+  if (!entries.empty() &&
+      !git.run(without_filters(git, {"update-index", "-z", "--index-info"}), entries))
     refused.emplace_back("what was staged");
   return refused;
 }

@@ -6,6 +6,7 @@
 
 #include "undo/calls/changes.hpp"
 #include "undo/capture/coverage.hpp"
+#include "undo/capture/walk.hpp"
 #include "undo/restore/refs.hpp"
 #include "undo/store/objects.hpp"
 
@@ -30,6 +31,7 @@ class Planner {
       if (is_chosen(path, changes.back()->before)) consider(path, changes);
     }
     find_moves();
+    add_new_repositories();
     std::erase_if(reversal_.steps, [&](const Step& step) { return !is_possible(step); });
     std::ranges::stable_sort(reversal_.left, precedes, &LeftAlone::path);
     return std::move(reversal_);
@@ -93,6 +95,9 @@ class Planner {
     const auto holds_it = [&](const std::string& wreck) { return lies_in(path, wreck); };
     const State& oldest = changes.back()->before;
     if (oldest.role == Role::git && std::ranges::none_of(wrecks_, holds_it)) return;
+    // What is in a new repository goes all together or not at all.
+    if (changes.front()->after.role == Role::git && !oldest.exists() && last_name(path) != ".git")
+      return;
     const State now = observe(path);
     if (now.kind == Kind::unknown) return;
 
@@ -149,6 +154,54 @@ class Planner {
     });
   }
 
+  // Adds the steps that remove `path`, in a git folder that a call made. False if it has been used
+  // since, or cannot be saved.
+  bool empty_git_folder(const std::string& path, bool is_listed, std::vector<Step>& steps,
+                        Allowance& left) {
+    const auto names = os::list_directory(path, SIZE_MAX);
+    return names && std::ranges::all_of(*names, [&](const std::string& name) {
+             const std::string inner = path_in(path, name);
+             const State now = observe(inner);
+             const auto found = changes_.find(inner);
+             const State* after = found == changes_.end() ? nullptr : &found->second.front()->after;
+             left = {left.entries - 1, left.bytes - now.size};
+             const bool is_unused =
+                 choice_.force || !is_listed || (after != nullptr && is_same(now, *after));
+             if (!is_unused || left.is_spent() || now.held > Held::unwanted) return false;
+             steps.push_back({inner, now});
+             return now.kind != Kind::folder ||
+                    empty_git_folder(inner, after != nullptr && after->held == Held::stored, steps,
+                                     left);
+           });
+  }
+
+  void add_new_repositories() {
+    std::vector<Step>& steps = reversal_.steps;
+    std::vector<Step> added;
+    std::vector<std::string> kept;
+    for (const Step& step : steps) {
+      if (step.now.role != Role::git || step.now.kind != Kind::folder || step.wanted.exists())
+        continue;
+      std::vector<Step> inner;
+      Allowance left = kNamedOutputAllowance;
+      if (empty_git_folder(step.path, true, inner, left)) {
+        std::ranges::move(inner, std::back_inserter(added));
+        continue;
+      }
+      // Without its files a checkout would be of no use.
+      const auto tree = changes_.find(folder_of(step.path));
+      const bool is_new_tree = tree != changes_.end() && !tree->second.back()->before.exists();
+      kept.push_back(is_new_tree ? tree->first : step.path);
+      reversal_.left.push_back(
+          {kept.back(), "a new repository that is large, or has been used since"});
+    }
+    std::erase_if(steps, [&](const Step& step) {
+      return std::ranges::any_of(kept, [&](const auto& path) { return lies_in(step.path, path); });
+    });
+    std::ranges::move(added, std::back_inserter(steps));
+    std::ranges::sort(steps, precedes, &Step::path);
+  }
+
   bool refuse(const Step& step, const std::string& reason, bool is_loss) {
     const bool is_said = !reversal_.left.empty() && reversal_.left.back().reason == reason &&
                          lies_in(step.path, reversal_.left.back().path);
@@ -163,8 +216,6 @@ class Planner {
     if (wanted.role == Role::git) return wanted.saved() || wanted.kind == Kind::folder;
     // Where letter case is ignored, a file renamed from a to A is at both paths.
     if (!wanted.exists() && seen_twice_.contains(now.inode)) return false;
-    if (now.kind == Kind::folder && now.role == Role::git)
-      return refuse(step, "a new repository; remove it yourself if you do not want it", false);
     if (now.held > Held::unwanted)
       return refuse(step, "what is there now cannot be saved: " + cause(now.held), wanted.exists());
     const bool may_be_had = wanted.kind == Kind::folder
