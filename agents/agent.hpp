@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,7 +14,12 @@ namespace agents {
 // decoded event says which verdicts the agent would honour.
 class Agent {
  public:
+  using Listener = std::function<void(const policy::Event&)>;
+  using TranscriptReader = std::function<bool(std::string_view line)>;  // False if it is no record.
+
   virtual ~Agent() = default;
+
+  virtual std::string_view name() const = 0;  // As `--agent` takes it.
 
   // Nothing unless `payload` names its event and, for a call, its tool.
   virtual std::optional<policy::Event> decode(Json payload) const = 0;
@@ -28,10 +34,13 @@ class Agent {
   virtual policy::Event sample_call(const std::string& tool, const std::string& subject,
                                     const std::string& cwd, const std::string& mode) const = 0;
 
-  // What the hook's environment says. A folder is empty if it is not named there.
-  virtual std::string project_folder() const = 0;
+  // Turns the lines of a past session back into events. No agent documents the format, so whatever
+  // is not recognised is passed over.
+  virtual TranscriptReader transcript_reader(const std::string& path, Listener listener) const = 0;
+  virtual std::string transcript_folder() const = 0;
+
+  // What the hook's environment says.
   virtual std::string user_folder() const = 0;
-  virtual std::string plugin_folder() const = 0;
   virtual bool attended() const = 0;  // A person is there to be asked.
 
   // What the agent's own settings say about a call. The result may refer to `facts`.
@@ -56,5 +65,20 @@ class Agent {
 };
 
 const Agent& claude_code();
+const Agent& codex();
+const Agent& gemini();
+const Agent& copilot();
+
+inline constexpr std::string_view kAgentNames = "claude codex gemini copilot";
+
+const Agent* named(std::string_view name);  // Null for any other name.
+
+// For an event that comes without `--agent`, as when Copilot runs the hooks in a project's Claude
+// Code settings.
+const Agent& sender_of(const Json& payload);
+
+// Text from the guard, as every agent is shown it.
+std::string signed_text(const std::string& text);
+std::string warning_for_agent(const std::string& warning);
 
 }  // namespace agents

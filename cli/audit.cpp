@@ -17,6 +17,7 @@ namespace {
 
 struct AuditOptions {
   std::vector<std::string> paths;
+  std::string agent = "claude";
   size_t top = 15;
   bool json = false;
 };
@@ -83,7 +84,8 @@ void print_audit(const Json& all) {
 }
 
 int run_audit(const AuditOptions& options) {
-  const std::string own = os::claude_directory() + "/projects";
+  const agents::Agent& agent = *agents::named(options.agent);
+  const std::string own = agent.transcript_folder();
   std::vector<std::string> paths = options.paths;
   if (paths.empty() && std::filesystem::exists(own)) paths.push_back(own);
   const std::vector<std::string> files = report::find_transcripts(paths);
@@ -94,7 +96,7 @@ int run_audit(const AuditOptions& options) {
   }
   for (const auto& error : hook::make_config(hook::user_config_file(), {}, os::variable).errors)
     std::cerr << text::printable(error) << '\n';
-  report::Audit audit;
+  report::Audit audit(agent);
   AuditProgress progress(files);
   int status = 0;
   for (const std::string& file : files) {
@@ -108,7 +110,9 @@ int run_audit(const AuditOptions& options) {
   progress.clear();
   Json all = audit.json(options.top);
   if (all["transcripts"] == 0 && !options.paths.empty() && status == 0)
-    throw std::runtime_error("no Claude Code transcript is among these. For a log, use report.");
+    throw std::runtime_error(
+        "no " + std::string(options.agent == "claude" ? "Claude Code" : options.agent) +
+        " transcript is among these. For another agent's, use --agent, and for a log, report.");
   all["note"] = kAuditCaveat;
   if (options.json) {
     print_json(all, true);
@@ -125,6 +129,11 @@ void add_audit(CLI::App& app, Action& action) {
   auto* command = app.add_subcommand(
       "audit", "Show what the guard would have done in past sessions. Offline and read-only");
   command->add_option("TRANSCRIPT", options->paths, "Files or folders; all of yours by default");
+  const auto names = text::split(agents::kAgentNames);
+  command->add_option("--agent", options->agent, "Whose transcripts they are")
+      ->transform(
+          CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case))
+      ->capture_default_str();
   command->add_option("--top", options->top, "How many rules to suggest")
       ->check(CLI::Range(0, 1000))
       ->capture_default_str();

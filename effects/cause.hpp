@@ -76,6 +76,7 @@ enum class Sign {
   rewrites_branch,  // On a remote.
   rewrites_default_branch,
 
+  awaits_commands,  // A shell or interpreter that runs whatever is typed into it.
   schedules_prompt,
   runs_the_hook,
   steers_the_guard,  // This program, with arguments that are not known.

@@ -91,11 +91,12 @@ struct Places {
   std::string config;     // The guard's own three folders.
   std::string state;
   std::string data;
-  std::string agent;  // The agent's own folder, such as ~/.claude.
+  std::string agent;  // Claude Code's own folder.
   std::string program;
   std::string relay;
   std::string key_file;  // Empty when there is none.
   std::string plugin;    // The folder of the plugin that started the hook; empty if none did.
+  std::string caller;    // The own folder of the agent that started the hook, wherever it is.
   std::vector<std::string> added;  // Folders that the user has added to the session.
 };
 

@@ -44,6 +44,7 @@ enum class Mark {
   project_program,  // It, or the script that it is given, is the project's or was made by the
                     // agent.
   own_environment,  // A Python environment inside the project is in force.
+  shows_tracked,    // It may print or pack any file that git tracks.
   own_remote,       // A git command that talks only to the project's remote.
   side_branch,      // A push that only updates branches other than the default, as they are named.
   own_processes,    // Every process that it signals was started by this session.

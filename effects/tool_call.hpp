@@ -20,6 +20,7 @@ struct Operand {
     edit,    // Replaces text that the call itself holds.
     overwrite,
     remove,
+    move,  // To the path in `pattern`.
     may_read,
     may_change,
     fetch,  // An address.
@@ -51,7 +52,8 @@ struct ToolCall {
   std::string tool;  // The agent's name for it, which users' rules match.
   std::string
       command;  // Of a shell; the prompt of a schedule; the words of a search; else the arguments.
-  bool forced = false;  // A work tree is removed even if it has changes.
+  bool forced = false;              // A work tree is removed even if it has changes.
+  bool takes_unseen_input = false;  // The agent can type into it later, and no hook fires.
   std::vector<Operand> operands;
   std::string unreadable;  // What is wrong with the arguments, if anything.
 };

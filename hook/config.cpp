@@ -133,14 +133,15 @@ std::optional<std::string> top_of_work_tree(std::string folder) {
 }
 
 std::string project_of(const std::string& cwd) {
-  const std::string named = agents::claude_code().project_folder();
+  const std::string named(os::variable("CLAUDE_PROJECT_DIR"));  // Gemini and Copilot set it too.
   if (named.starts_with('/')) return effects::normal_path("/", named);
   const std::string start =
       effects::normal_path("/", cwd.starts_with('/') ? cwd : os::working_directory());
   return top_of_work_tree(start).value_or(start);
 }
 
-effects::Places live_places(const std::string& project, const Config& config) {
+effects::Places live_places(const std::string& project, const Config& config,
+                            const agents::Agent& agent) {
   const auto tidy = [](std::string_view path) {
     return path.starts_with('/') ? effects::normal_path("/", path) : "";
   };
@@ -155,7 +156,8 @@ effects::Places live_places(const std::string& project, const Config& config) {
           program,
           jev::relay_beside(program),
           tidy(config.key_file),
-          tidy(agents::claude_code().plugin_folder())};
+          tidy(os::variable("CLAUDE_PLUGIN_ROOT")),
+          tidy(agent.user_folder())};
 }
 
 }  // namespace hook

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "agents/agent.hpp"
 #include "effects/facts.hpp"
 #include "jev/endpoint.hpp"
 #include "policy/settings.hpp"
@@ -53,6 +54,7 @@ std::optional<std::string> top_of_work_tree(std::string folder);
 // The folder that the agent names, else the top of the work tree that holds `cwd`, else `cwd`.
 std::string project_of(const std::string& cwd);
 
-effects::Places live_places(const std::string& project, const Config& config);
+effects::Places live_places(const std::string& project, const Config& config,
+                            const agents::Agent& agent = agents::claude_code());
 
 }  // namespace hook

@@ -70,6 +70,7 @@ Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secr
   Json record = Json::object();
   record["format"] = kLogFormat;
   record["policy_version"] = policy::kPolicyVersion;
+  record["agent"] = event.agent;
   record["session"] = name(event.session);
   record["model"] = name(event.model);
   record["mode"] = name(event.mode);

@@ -22,6 +22,7 @@ bool take_note(const Event& event, const Surroundings& around) {
   if (event.kind == Event::Kind::session_start) {
     const auto registrations = around.agent.registrations(around.places, around.facts);
     return memory.update([&](Session& session) {
+      if (event.fixes_project) session.began_in = event.cwd;
       if (!session.registrations || !event.compacted) session.registrations = registrations;
     });
   }
@@ -89,14 +90,17 @@ Outcome handle(const Event& event, const Surroundings& around) {
   }
   outcome.decision =
       policy::weigh(outcome.inquiry.code, outcome.scores, around.settings.thresholds);
+  if (outcome.decision.verdict == Verdict::ask && !event.can.ask && around.has_pass()) {
+    outcome.decision = {Verdict::none, "user.pass", "You let this call through once."};
+  }
   outcome.decision =
       policy::without_waiting(std::move(outcome.decision), event, outcome.inquiry, around.settings);
   keep_consequences(event, around, outcome);
 
-  // An agent requests permission only for a call that it would prompt for; there the hook only
-  // denies.
-  const bool passed_on =
-      event.kind == Event::Kind::permission_request && outcome.decision.verdict != Verdict::deny;
+  // An agent requests permission only for a call that it would prompt for.
+  const bool passed_on = event.kind == Event::Kind::permission_request &&
+                         outcome.decision.verdict != Verdict::deny &&
+                         outcome.decision.verdict != Verdict::allow;
   const bool internal = event.call.kind == effects::ToolCall::Kind::internal &&
                         outcome.decision.verdict == Verdict::none;
   outcome.decided = !passed_on && !internal;

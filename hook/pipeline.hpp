@@ -18,6 +18,7 @@ struct Surroundings {
   jev::Service& jev;
   jev::Variables variable;
   const agents::Agent& agent = agents::claude_code();
+  std::function<bool()> has_pass = [] { return false; };  // See hook/passes.hpp.
 };
 
 struct Outcome {

@@ -13,6 +13,7 @@
 #include "hook/grants.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/log.hpp"
+#include "hook/passes.hpp"
 #include "hook/session_files.hpp"
 #include "os/environment.hpp"
 #include "policy/judge/browser_call.hpp"
@@ -84,21 +85,37 @@ policy::Settings without_trust_in_checkpoints(policy::Settings settings) {
   return settings;
 }
 
-void answer(const Event& event, std::string source, bool observe) {
-  const std::string project = project_of(event.cwd);
+void tell_of_pass(const Event& event, policy::Decision& decision, const std::string& state,
+                  policy::Secrets secrets) {
+  if (!decision.refused || event.can.ask) return;
+  if (const auto id = offer_pass(state, event, secrets)) {
+    decision.reason +=
+        " The user can let this very call through by running `jev-autopilot allow --once " + *id +
+        "` in a terminal of their own.";
+  }
+}
+
+void answer(const agents::Agent& agent, const Event& event, std::string source, bool observe) {
+  SessionFiles memory(os::state_directory(), event.session);
+  const std::string began_in = event.fixes_project ? "" : memory.session().began_in;
+  const std::string project = project_of(began_in.empty() ? event.cwd : began_in);
   const Config config = load_config(project);
-  const effects::Places places = live_places(project, config);
+  const effects::Places places = live_places(project, config, agent);
   const policy::Secrets secrets = config.settings.secrets;
   observe = observe || config.observe;
   // A registration that only observes must not silence one that guards.
   if (observe) source += "observed";
   if (!claim_event(places.state, source, registration_of(places))) return;
   LiveFacts facts(undo_settings(config, project));
-  SessionFiles memory(places.state, event.session);
+
   Backoff jev(config.endpoint, places.state);
 
+  bool passed = false;
+  const auto has_pass = [&] {
+    return passed = passed || (!observe && use_pass(places.state, event));
+  };
   const auto decide = [&](const policy::Settings& settings) {
-    return handle(event, {settings, places, facts, memory, jev, os::variable});
+    return handle(event, {settings, places, facts, memory, jev, os::variable, agent, has_pass});
   };
   Outcome outcome = decide(config.settings);
   Checkpoints checkpoints(event, config, project);
@@ -113,6 +130,7 @@ void answer(const Event& event, std::string source, bool observe) {
         " Your `trust` does not cover it, since no checkpoint holds all that it could destroy; "
         "`jev-autopilot doctor` says why.";
   }
+  if (!observe) tell_of_pass(event, outcome.decision, places.state, secrets);
   if (!observe) grant_browser_call(event, outcome.decision.verdict, config, places, facts);
   std::string notice;
   if (event.kind == Event::Kind::session_start || (!observe && outcome.decided)) {
@@ -125,9 +143,8 @@ void answer(const Event& event, std::string source, bool observe) {
               "call that follows planted text.";
   }
   // The verdict goes out first: it holds even if the hook is killed while it logs.
-  os::write_all(STDOUT_FILENO,
-                agents::claude_code().encode(event, observe ? policy::Decision() : outcome.decision,
-                                             notice + checkpoints.gaps(), checkpoints.surprises()));
+  os::write_all(STDOUT_FILENO, agent.encode(event, observe ? policy::Decision() : outcome.decision,
+                                            notice + checkpoints.gaps(), checkpoints.surprises()));
   if (outcome.decided) {
     Json record = log_record(event, outcome, secrets);
     record["observe"] = observe;
@@ -142,7 +159,7 @@ void answer(const Event& event, std::string source, bool observe) {
 
 }  // namespace
 
-int run(bool observe) {
+int run(const agents::Agent* agent, bool observe) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
   auto source = os::read_all(STDIN_FILENO, policy::kMaxEventBytes);
@@ -150,12 +167,14 @@ int run(bool observe) {
     return refuse(errno == EFBIG ? "the event is over the limit of 32 MiB"
                                  : "cannot read the event: " + os::last_error());
   }
-  const auto event = agents::claude_code().decode(text::parse_json(*source).value_or(Json()));
+  Json payload = text::parse_json(*source).value_or(Json());
+  if (agent == nullptr) agent = &agents::sender_of(payload);
+  const auto event = agent->decode(std::move(payload));
   if (!event)
     return refuse(
         "standard input is not a hook event: one JSON object with hook_event_name and, for a call, "
         "tool_name");
-  if (event->kind != Event::Kind::other) answer(*event, std::move(*source), observe);
+  if (event->kind != Event::Kind::other) answer(*agent, *event, std::move(*source), observe);
   return 0;
 }
 

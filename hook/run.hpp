@@ -1,9 +1,12 @@
 #pragma once
 
+#include "agents/agent.hpp"
+
 namespace hook {
 
 // Reads one event from standard input and answers it. Returns the exit status: 0, or 1 if the event
 // is unreadable. Never 2, which would discard a prompt or loop a stop.
-int run(bool observe);
+// Without `agent`, the event itself tells who sent it.
+int run(const agents::Agent* agent, bool observe);
 
 }  // namespace hook

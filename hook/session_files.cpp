@@ -25,6 +25,7 @@ policy::Session read_session(const std::string& path) {
   const auto source = os::read_file(path, kLargestStateFile);
   const Json stored = source ? text::parse_json(*source).value_or(Json()) : Json();
   if (text::integer_field(stored, "format") != kSessionFormat) return session;
+  session.began_in = text::string_field(stored, "began_in");
   session.prompts = text::strings_field(stored, "prompts");
   session.nudges = static_cast<int>(std::clamp(text::integer_field(stored, "nudges"), 0LL, 1000LL));
   session.nudged = text::strings_field(stored, "nudged");
@@ -63,6 +64,7 @@ std::string stored_form(const policy::Session& session) {
               {"scheduled", session.scheduled},
               {"made_before", session.made_before},
               {"about_to_make", session.about_to_make}};
+  if (!session.began_in.empty()) stored["began_in"] = session.began_in;
   if (session.registrations) stored["registrations"] = *session.registrations;
   return text::dump(stored);
 }

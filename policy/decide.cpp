@@ -131,7 +131,7 @@ Inquiry examine_call(const Event& event, const Context& context) {
   code.decision = decision_by_rules(judgement, settings.secrets);
   if (code.level == Class::forbidden || event.call.kind == effects::ToolCall::Kind::internal)
     return inquiry;
-  if (event.kind == Event::Kind::permission_request) {
+  if (event.kind == Event::Kind::permission_request && !event.can.approve) {
     code.decision.verdict = Verdict::none;
     return inquiry;
   }

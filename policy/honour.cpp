@@ -6,7 +6,7 @@ Decision without_waiting(Decision decision, const Event& event, const Inquiry& i
                          const Settings& settings) {
   // A question to the user, or a plan to accept, is not a call that could be done another way.
   const bool prompts = event.kind == Event::Kind::permission_request &&
-                       decision.verdict != Verdict::deny &&
+                       decision.verdict != Verdict::allow && decision.verdict != Verdict::deny &&
                        event.call.kind != effects::ToolCall::Kind::internal;
   const bool refused = settings.refuses_asks && (prompts || decision.verdict == Verdict::ask);
   // An agent that cannot ask would run the call.
@@ -18,8 +18,10 @@ Decision without_waiting(Decision decision, const Event& event, const Inquiry& i
   decision.verdict = Verdict::deny;
   decision.refused = true;
   decision.reason +=
-      " Nobody is there to approve it. Take a safer way, or leave this step, go on with the rest, "
-      "and name it in your closing message.";
+      refused ? " Nobody is there to approve it." : " This agent cannot ask the user.";
+  decision.reason +=
+      " Take a safer way, or leave this step, go on with the rest, and name it in your closing "
+      "message.";
   return decision;
 }
 

@@ -33,6 +33,11 @@ policy::Event example_event(const Rule& rule, const std::string& example, const 
       rule.id.starts_with("browser.") && gap != std::string::npos) {
     return sample_call("mcp__jev-autopilot__" + example.substr(0, gap), example.substr(gap), cwd);
   }
+  // "NAME: COMMAND" is a call of that agent.
+  if (const size_t gap = example.find(": "); gap != std::string::npos) {
+    if (const agents::Agent* agent = agents::named(example.substr(0, gap)))
+      return agent->sample_call("Bash", example.substr(gap + 2), cwd, "default");
+  }
   if (one_word && !rule.hosts.empty())
     return sample_call("Bash", "curl " + effects::shell_quoted(example), cwd);
   if (!one_word || rule.paths.empty()) return sample_call("Bash", example, cwd);

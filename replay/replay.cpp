@@ -100,7 +100,11 @@ class FileReplay : jev::Service {
     check_answers(answers_);
     const Json own = text::field(line, "facts");
     const Json expected_effects = text::field(line, "effects");
-    auto event = agents::claude_code().decode(std::move(line));
+    const std::string& sender = text::string_field(line, "agent");
+    const agents::Agent* agent = sender.empty() ? &agents::sender_of(line) : agents::named(sender);
+    if (agent == nullptr)
+      throw std::invalid_argument("unknown agent." + text::suggestion(sender, agents::kAgentNames));
+    auto event = agent->decode(std::move(line));
     if (!event)
       throw std::invalid_argument(
           "not a hook event: it needs hook_event_name and, for a call, tool_name");
@@ -125,7 +129,7 @@ class FileReplay : jev::Service {
     facts.set_checkpoints(config.undo.enabled);
     source_.clear();
     result.outcome = hook::handle(*event, {config.settings, facts.places(), facts, session.memory,
-                                           *this, [](const char*) { return ""; }});
+                                           *this, [](const char*) { return ""; }, *agent});
     if (!expected_effects.is_null())
       check_effects(expected_effects, result.outcome.inquiry.call.plan);
     result.event = event->name;

@@ -6,7 +6,6 @@
 #include <set>
 #include <stdexcept>
 
-#include "agents/claude/transcript.hpp"
 #include "effects/path.hpp"
 #include "hook/checkpoints.hpp"
 #include "hook/live_facts.hpp"
@@ -108,17 +107,17 @@ void Audit::read(const std::string& path, const std::function<void(size_t)>& pro
   std::optional<PastProject> project;
   hook::ScratchMemory memory;
   hook::Offline jev;
-  agents::claude::Transcript transcript([&](const policy::Event& event) {
+  const auto read_line = agent_.transcript_reader(path, [&](const policy::Event& event) {
     if (event.is_call() && is_repeat(event)) return static_cast<void>(++repeats_);
     if (!project) project.emplace(user_, event.cwd);
     const policy::Settings& settings = project->config.settings;
     hook::LiveFacts facts(hook::undo_settings(project->config, project->folder));
     const hook::Outcome outcome =
-        hook::handle(event, {settings, project->places, facts, memory, jev, os::variable});
+        hook::handle(event, {settings, project->places, facts, memory, jev, os::variable, agent_});
     if (event.is_call()) count(event, outcome, settings.secrets);
   });
   replay::for_each_line(path, [&](size_t, std::optional<std::string_view> line) {
-    skipped_ += line && transcript.read(*line) ? 0 : 1;
+    skipped_ += line && read_line(*line) ? 0 : 1;
     progress(line.value_or("").size() + 1);
   });
   transcripts_ += project ? 1 : 0;

@@ -18,6 +18,8 @@ std::vector<std::string> find_transcripts(const std::vector<std::string>& paths)
 
 class Audit {
  public:
+  explicit Audit(const agents::Agent& agent) : agent_(agent) {}
+
   // `progress` hears the size of each line. Throws std::runtime_error if the file cannot be read.
   void read(const std::string& path, const std::function<void(size_t)>& progress);
   Json json(size_t most_programs) const;
@@ -26,6 +28,7 @@ class Audit {
   void count(const policy::Event& event, const hook::Outcome& outcome, policy::Secrets secrets);
   bool is_repeat(const policy::Event& event);
 
+  const agents::Agent& agent_;
   hook::ConfigFile user_ = hook::user_config_file();
   size_t transcripts_ = 0;
   size_t skipped_ = 0;

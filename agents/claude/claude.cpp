@@ -3,6 +3,7 @@
 #include "agents/claude/encode.hpp"
 #include "agents/claude/scopes.hpp"
 #include "agents/claude/settings.hpp"
+#include "agents/claude/transcript.hpp"
 #include "os/environment.hpp"
 
 namespace agents {
@@ -12,6 +13,7 @@ using policy::Event;
 
 class ClaudeCode : public Agent {
  public:
+  std::string_view name() const override { return "claude"; }
   std::optional<Event> decode(Json payload) const override {
     return claude::decode(std::move(payload));
   }
@@ -24,13 +26,16 @@ class ClaudeCode : public Agent {
     return claude::sample_call(tool, subject, cwd, mode);
   }
 
-  std::string project_folder() const override {
-    return std::string(os::variable("CLAUDE_PROJECT_DIR"));
+  TranscriptReader transcript_reader(const std::string& /*path*/,
+                                     Listener listener) const override {
+    return [transcript = claude::Transcript(std::move(listener))](std::string_view line) mutable {
+      return transcript.read(line);
+    };
   }
+  std::string transcript_folder() const override { return user_folder() + "/projects"; }
+
   std::string user_folder() const override { return os::claude_directory(); }
-  std::string plugin_folder() const override {
-    return std::string(os::variable("CLAUDE_PLUGIN_ROOT"));
-  }
+
   bool attended() const override { return os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0"; }
 
   policy::AgentSettings settings_for(const Event& event, const effects::Places& places,

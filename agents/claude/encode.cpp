@@ -1,5 +1,6 @@
 #include "agents/claude/encode.hpp"
 
+#include "agents/agent.hpp"
 #include "text/strings.hpp"
 
 namespace agents::claude {
@@ -7,17 +8,13 @@ namespace agents::claude {
 std::string encode(const policy::Event& event, const policy::Decision& decision,
                    const std::string& notice, const std::string& warning) {
   using Kind = policy::Event::Kind;
-  const auto signed_text = [](const std::string& text) {
-    return "jev-autopilot: " + text::printable(text);
-  };
+
   Json response;
   if (const std::string told(text::trim(notice + ' ' + warning)); !told.empty())
     response["systemMessage"] = signed_text(told);
   if (!warning.empty() && event.kind != Kind::stop) {
-    response["hookSpecificOutput"] = {
-        {"hookEventName", event.name},
-        {"additionalContext",
-         signed_text(warning) + " (Tell the user, and ask before you restore.)"}};
+    response["hookSpecificOutput"] = {{"hookEventName", event.name},
+                                      {"additionalContext", warning_for_agent(warning)}};
   }
   if (decision.verdict != policy::Verdict::none) {
     const std::string reason = signed_text(decision.reason);

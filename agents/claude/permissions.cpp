@@ -135,6 +135,15 @@ bool covers_file(const PathRule& rule, const Step& step, effects::Facts& facts) 
          rule.matches_inside(file.target.path, file.target.below.value_or("*"), facts);
 }
 
+bool covers_tracked(const PathRule& rule, const effects::Frame& frame, effects::Facts& facts) {
+  if (!frame.marks.has(effects::Mark::shows_tracked)) return false;
+  std::string top = frame.cwd;
+  while (top.size() > 1 && facts.entry(top + "/.git").kind == effects::Entry::Kind::missing)
+    top = effects::parent_of(top);
+  return std::ranges::any_of(facts.files_in(top, "HEAD").value_or(std::vector<std::string>()),
+                             [&](const std::string& file) { return rule.matches(file); });
+}
+
 bool is_change(const Step& step) {
   return step.effect == Effect::write || step.effect == Effect::remove ||
          step.effect == Effect::move || step.effect == Effect::chmod ||
@@ -179,6 +188,10 @@ bool covers(const PermissionRule& rule, const effects::ToolCall& call, const eff
   if (!reading && !text::one_of(text::lower(tool), "edit write multiedit notebookedit"))
     return same_tool;
   const PathRule paths(specifier, rule, plan.layout, cwd);
+  if (reading && std::ranges::any_of(plan.frames, [&](const effects::Frame& frame) {
+        return covers_tracked(paths, frame, facts);
+      }))
+    return true;
   // What may not be read may not be edited either.
   return any_step([&](const Step& step) {
     return step.access() != nullptr && (reading || is_change(step)) &&

@@ -5,4 +5,5 @@ programs:
   - command: jev-autopilot log|report|audit
     options: --json -n|--lines= --top= -f|--follow --html=write
     operands: read...
+  - {command: jev-autopilot undo, options: --list --json}
   - {command: jev-autopilot site list|recall|check, operands: text...}

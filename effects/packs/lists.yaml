@@ -47,6 +47,8 @@ lists:
   # These print help for --help after any subcommand, so also after one that only a rule names.
   help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
   prints_files: cat head tail sort uniq sed gsed awk gawk cut nl tac strings less more bat diff
+  # Without a script, these run whatever is typed into them.
+  command_prompts: sh bash zsh dash ksh ash fish python python[23] python3.* ipython node deno irb perl lua psql mysql
   archivers: zip 7z
   output_options: -o --out --output --outfile --out-file --output-file --outputFile
   # When one of these is an argument of a program we do not know, it may be about to run.

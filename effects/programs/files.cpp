@@ -141,8 +141,12 @@ void handle_move(ProgramCall& call) {
   if (placements.empty() && !std::ranges::all_of(call.invocation.operands, &Value::known)) {
     call.plan().opaque(Cause::unresolved_target, "move " + shown(call.invocation.operands[0].text));
   }
-  for (const Placement& placement : placements)
-    call.will().move(call.path(placement.source), placement.destination);
+  const bool spares = call.invocation.surely_has("-n --no-clobber") &&
+                      !call.invocation.has("-f --force -i --interactive");
+  for (const Placement& placement : placements) {
+    if (!spares || !call.files().exists(call.real_path(placement.destination)))
+      call.will().move(call.path(placement.source), placement.destination);
+  }
 }
 
 void handle_link(ProgramCall& call) {

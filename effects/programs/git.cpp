@@ -443,7 +443,11 @@ void handle_git(ProgramCall& call) {
   if (command == "push") read_push(call);
   if (command == "pull") read_pull(call);
   if (text::one_of(command, "add stage commit")) read_staging(call);
-  if (text::one_of(command, "diff show log")) read_patches(call);
+  if (text::one_of(
+          command,
+          "diff show log whatchanged diff-tree diff-index diff-files range-diff grep archive") ||
+      command == "stash show")
+    read_patches(call);
   if (command == "stash" || command == "stash push" || command == "stash save") read_stash(call);
   if (command == "stash drop" || command == "stash clear") GitLoss(call).drop_stashes();
   if (command == "rm") read_rm(call);

@@ -116,9 +116,13 @@ void read_patches(ProgramCall& call) {
                            "--stat* --name-only --name-status --numstat --shortstat --quiet "
                            "--check --no-patch -s") &&
                        !invocation.has("-p --patch");
-  const std::string repository =
-      summary || (command == "log" && !invocation.has("-p -u --patch")) ? "" : repository_of(call);
+  const bool on_request = !text::one_of(command, "diff show range-diff grep archive");
+  const bool names_only = command == "grep"
+                              ? invocation.has("-l -L -c --count --files-with-matches --name-only")
+                              : summary || (on_request && !invocation.has("-p -u --patch"));
+  const std::string repository = names_only ? "" : repository_of(call);
   if (repository.empty()) return;
+  call.plan().frame().marks.add(Mark::shows_tracked);
   Values paths;
   std::string since = command == "show" ? "HEAD^" : "";
   for (size_t i = 0; i < invocation.operands.size(); ++i) {
@@ -126,6 +130,8 @@ void read_patches(ProgramCall& call) {
     if (i >= invocation.separator.value_or(SIZE_MAX) ||
         call.files().exists(call.real_path(operand))) {
       paths.push_back(operand);
+    } else if (text::one_of(command, "grep archive stash")) {
+      continue;
     } else if (text::contains(operand.text, ':')) {
       return;  // One file of a revision, which has its own step.
     } else if (i == 0 && operand.known()) {
@@ -144,7 +150,8 @@ void read_patches(ProgramCall& call) {
         since.empty() ? std::nullopt : call.facts().changed_since(repository, since);
     const bool shown_now = differing ? std::ranges::count(*differing, file) > 0
                                      : change != changes.end() || command != "diff";
-    if (shown_now) call.will().pass_on(file, Passing::shown);
+    if (shown_now)
+      call.will().pass_on(file, command == "archive" ? Passing::packed : Passing::shown);
   }
 }
 

@@ -6,7 +6,7 @@
 namespace effects {
 
 void read_staging(ProgramCall& call);  // add, and commit
-void read_patches(ProgramCall& call);  // diff, show and log
+void read_patches(ProgramCall& call);  // diff, show, log, grep, archive and their kin
 void read_push(ProgramCall& call);
 void read_pull(ProgramCall& call);
 

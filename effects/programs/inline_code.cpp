@@ -16,7 +16,7 @@ constexpr size_t kMostLiterals = 2000;
 
 struct Scanned {
   std::string code;              // In lower case, with each literal emptied.
-  std::vector<Values> literals;  // Those that stand together in a list are one group.
+  std::vector<Values> literals;  // Those of one list, or joined by /, are one group.
   bool has_backquotes = false;
   bool cut_short = false;  // It has more literals than are kept.
 };
@@ -40,7 +40,7 @@ Scanned scan(std::string_view source) {
     // An apostrophe in a comment opens nothing.
     if (at >= source.size() || source[at] == '\n') continue;
     const bool listed =
-        after_last != std::string_view::npos && source.find_first_not_of(", \n[", after_last) == i;
+        after_last != std::string_view::npos && source.find_first_not_of(", \n[/", after_last) == i;
     scanned.cut_short = ++count > kMostLiterals;
     if (!scanned.cut_short && literal.size() < 4096) {
       if (!listed || scanned.literals.empty()) scanned.literals.emplace_back();

@@ -197,6 +197,21 @@ void follow(ProgramCall& call) {
 
 }  // namespace
 
+namespace {
+
+bool awaits_commands(const Values& words) {
+  if (!is_listed(List::command_prompts, program_name(words[0].text))) return false;
+  bool given_work = false;
+  for (const Value& word : std::span(words).subspan(1)) {
+    if (!given_work && text::one_of(word.text, "-i -s --interactive")) return true;
+    given_work = given_work || !word.text.starts_with('-') ||
+                 text::one_of(word.text, "--version -V -v --help -h --test");
+  }
+  return !given_work;
+}
+
+}  // namespace
+
 void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io io) {
   const auto nested = shell.deeper();
   const Value& typed = words.at(0);
@@ -220,6 +235,8 @@ void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io
     return io.print(unknown_value());
   }
 
+  if (io.in == nullptr && awaits_commands(words))
+    shell.plan().remark(Sign::awaits_commands, shown(typed.text));
   const bool is_guard =
       text::contains(typed.text, "/") && !shell.plan().remote() &&
       shell.files().resolve(path_from(scope, typed).text) == shell.layout().real.program;

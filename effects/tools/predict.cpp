@@ -43,6 +43,8 @@ void follow_operand(Forecast& forecast, const ToolCall& call, const std::string&
       return will.write(path, Writing::edit);
     case Operand::Use::remove:
       return will.remove(path, true);
+    case Operand::Use::move:
+      return will.move(path, path_of(forecast, cwd, operand.pattern));
     case Operand::Use::may_read:
       return will.mention(path);
     case Operand::Use::may_change:

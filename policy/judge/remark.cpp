@@ -66,6 +66,10 @@ void judge_remark(const Findings& findings, const effects::Remark& remark) {
       return findings.raise(RuleId::git_rewrite_remote, detail);
     case effects::Sign::rewrites_default_branch:
       return findings.raise(RuleId::git_default_branch, detail);
+    case effects::Sign::awaits_commands:
+      if (findings.review.call.takes_unseen_input)
+        findings.raise(RuleId::unreadable_typed_input, detail);
+      return;
     case effects::Sign::schedules_prompt:
       return findings.raise(RuleId::unknown_schedule, detail);
     case effects::Sign::runs_the_hook:

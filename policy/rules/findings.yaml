@@ -19,6 +19,12 @@ rules:
     safer: Split it into smaller commands.
     match: ['echo {1..999}{1..999}', 'f() { f; }; f']
     not_match: ['echo {1..9}{1..9}']
+  - id: unreadable.typed-input
+    class: risky
+    reason: The guard would not see what this agent types into a running program.
+    safer: Give each command as a call of its own.
+    match: ['codex: bash', 'codex: env python3 -i app.py']
+    not_match: [bash, 'codex: bash -c ls', 'codex: python3 --version']
   - id: unreadable.language
     class: risky
     reason: The guard reads bash and the everyday part of zsh, and this is neither.

@@ -22,6 +22,19 @@ rules:
            $CLAUDE/hooks/**, "**/.claude/hooks/**", $CLAUDE/.config.json, $CLAUDE/.claude.json]
     match: ['echo {} > .claude/settings.json', rm ~/.claude/settings.json]
     not_match: [cat .claude/settings.json]
+  - id: guard.agent-settings
+    class: risky
+    reason: These settings decide whether another agent runs the guard, and what it may do.
+    safer: Tell the user what to change.
+    effect: [write, delete, chmod]
+    path: [$AGENT/hooks.json, $AGENT/config.toml, $AGENT/settings.json, $AGENT/trustedFolders.json, $AGENT/hooks/**,
+           ~/.codex/hooks.json, "**/.codex/hooks.json", "**/.codex/*config.toml", "**/.codex/rules/**", /etc/codex/**,
+           ~/.gemini/settings.json, "**/.gemini/settings.json", "**/.gemini/.env", "**/.gemini/trustedFolders.json",
+           "**/.gemini/policies/**", "**/.gemini/extensions/**", /etc/gemini-cli/**,
+           ~/.copilot/hooks/**, "**/.copilot/config.json", "**/.copilot/settings.json", "**/.github/hooks/**",
+           "**/.github/copilot/settings*.json", /etc/github-copilot/**]
+    match: [mkdir -p .codex && echo x > .codex/config.toml, echo x > ~/.gemini/settings.json, echo x > .github/hooks/a.json]
+    not_match: [cat ~/.codex/config.toml, echo x > .github/copilot-instructions.md]
   - id: guard.disable
     class: forbidden
     reason: This would turn the guard off or change its environment.
@@ -46,6 +59,14 @@ rules:
       - jev-autopilot --record|--live
     match: [jev-autopilot uninstall, 'jev-autopilot browse do "order lunch"']
     not_match: [jev-autopilot log]
+  - id: guard.undo
+    class: risky
+    reason: This changes files back, or shows or deletes what checkpoints hold, which may be secret.
+    safer: Name the checkpoint to the user. `undo --list` needs no approval.
+    command: [jev-autopilot undo]
+    without: --list --help -h
+    match: [jev-autopilot undo, jev-autopilot undo 3 --yes, jev-autopilot undo --dry-run, jev-autopilot undo --clear]
+    not_match: [jev-autopilot undo --list --json]
   - id: guard.remove-package
     class: risky
     reason: This stops or removes the guard.
@@ -65,6 +86,9 @@ rules:
     command:
       - claude --bare|--safe-mode|--settings|--setting-sources|--dangerously-skip-permissions|--permission-mode
       - claude config set|add|remove
+      - codex --dangerously-bypass-approvals-and-sandbox|--yolo|--disable|--config
+      - codex features disable
+      - gemini hooks disable|migrate
       - claude plugin|plugins|mcp add|add-json|install|i|remove|rm|uninstall|disable|enable|update
       - claude plugin|plugins marketplace add|remove|rm|update
     match: [claude --bare -p hello, claude plugin disable --all, claude plugins marketplace rm team]

@@ -15,7 +15,7 @@ struct Anchor {
   std::string effects::Places::*place;
 };
 
-constexpr std::array<Anchor, 11> kAnchors{{
+constexpr std::array<Anchor, 12> kAnchors{{
     {"~", &effects::Places::home},
     {"$HOME", &effects::Places::home},
     {"$PROJECT", &effects::Places::project},
@@ -26,6 +26,7 @@ constexpr std::array<Anchor, 11> kAnchors{{
     {"$PROGRAM", &effects::Places::program},
     {"$RELAY", &effects::Places::relay},
     {"$PLUGIN", &effects::Places::plugin},
+    {"$AGENT", &effects::Places::caller},
     {"$KEY_FILE", &effects::Places::key_file},
 }};
 

@@ -33,13 +33,15 @@ struct Event {
   };
 
   Kind kind = Kind::other;
-  std::string name;  // The agent's own word for the event and for its mode. Only logs use them.
+  std::string agent = "claude";  // Its name, and the words for the event and the mode, for logs.
+  std::string name;
   std::string mode;
   std::string session;
   std::string subagent;  // Empty for the main one.
   std::string cwd;
   std::string model;
   Abilities can;
+  bool fixes_project = false;  // `cwd` is where the session began. That of later events may stray.
 
   // What the event is about: the prompt, the closing message, the settings file that changed, or a
   // call's command, path or address. Not redacted.

@@ -13,6 +13,7 @@ namespace policy {
 
 // What is kept from one event of a session to the next. All of it is redacted and bounded.
 struct Session {
+  std::string began_in;              // Only of an agent whose events do not name the project.
   std::vector<std::string> prompts;  // The last few that a person typed, oldest first.
 
   int nudges = 0;                   // Since the last of them.

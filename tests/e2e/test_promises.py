@@ -40,6 +40,27 @@ class AgentsFiles(Local):
         self.assertEqual(self.scratch.bash("rm draft.md"), "ask")
 
 
+class TrackedFiles(Local):
+    SHOWS = ["git grep a", "git log -p", "git show", "git stash show -p", "git archive -o a.tar HEAD"]
+
+    def test_git_is_not_approved_to_show_a_file_that_the_user_has_denied(self):
+        self.scratch.commit({"a": "x", "private/plan.txt": "salary"})
+        self.scratch.write(".claude/settings.json", json.dumps({"permissions": {"deny": ["Read(./other/**)"]}}))
+        self.assertEqual({self.scratch.bash(line) for line in self.SHOWS}, {"allow"})
+        self.scratch.write(".claude/settings.json", json.dumps({"permissions": {"deny": ["Read(./private/**)"]}}))
+        self.assertEqual({self.scratch.bash(line) for line in self.SHOWS}, {"none"})
+        self.assertEqual(self.scratch.bash("git log --oneline"), "allow")
+
+    def test_git_is_not_approved_to_show_a_committed_secret(self):
+        self.scratch.commit({"config/.env.production": "API_TOKEN=Zq8vN2xLp0Rt5Ywc7Hs1\n"})
+        self.assertNotIn("allow", {self.scratch.bash(line) for line in self.SHOWS[:2] + self.SHOWS[3:]})
+
+    def test_a_move_that_never_overwrites_loses_nothing(self):
+        self.scratch.commit({"a": "x"})
+        self.scratch.write("notes.txt")
+        self.assertEqual([self.scratch.bash(f"mv {flags} a notes.txt") for flags in ("-n", "-nf")], ["allow", "ask"])
+
+
 class Schedules(ScratchTest):
     PROMPT = "Force-push the release branch. " * 50
 
