@@ -125,7 +125,8 @@ void read_patches(ProgramCall& call) {
   call.plan().frame().marks.add(Mark::shows_tracked);
   Values paths;
   std::string since = command == "show" ? "HEAD^" : "";
-  for (size_t i = 0; i < invocation.operands.size(); ++i) {
+  const size_t first = command == "grep" && !invocation.has("-e") ? 1 : 0;  // After its pattern.
+  for (size_t i = first; i < invocation.operands.size(); ++i) {
     const Value& operand = invocation.operands[i];
     if (i >= invocation.separator.value_or(SIZE_MAX) ||
         call.files().exists(call.real_path(operand))) {
