@@ -1,7 +1,7 @@
 #include <array>
 
 #include "agents/other_tools.hpp"
-#include "agents/translated.hpp"
+#include "agents/translated/translated.hpp"
 #include "text/strings.hpp"
 
 namespace agents {

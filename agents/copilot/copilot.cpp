@@ -1,4 +1,4 @@
-#include "agents/translated.hpp"
+#include "agents/translated/translated.hpp"
 #include "os/file.hpp"
 #include "text/strings.hpp"
 

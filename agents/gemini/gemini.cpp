@@ -1,5 +1,5 @@
 #include "agents/other_tools.hpp"
-#include "agents/translated.hpp"
+#include "agents/translated/translated.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"

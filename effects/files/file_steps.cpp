@@ -5,6 +5,7 @@
 #include "effects/catalogue.hpp"
 #include "effects/files/braces.hpp"
 #include "effects/files/stakes.hpp"
+#include "effects/files/targets.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "text/redact.hpp"
@@ -29,71 +30,6 @@ bool holds_secret(FileView& files, const Location& target) {
       line.remove_prefix(at);
     return text::redact(line) != line;
   });
-}
-
-// The files of a list that a path with an unknown word in its last name could be, or hold.
-std::vector<std::string> could_stand_for(const Value& path, List list) {
-  const std::string whole = as_path(path);
-  if (!text::contains(base_name(whole), {&kAnyWord, 1})) return {};
-  const std::string pattern = as_pattern(base_name(whole));
-  const std::string folder = parent_of(whole);
-  const auto fits = [&](std::string_view name) {
-    return (name[0] != '.' || pattern[0] == '.') && matches(pattern, name);
-  };
-  std::vector<std::string> found;
-  for (const std::string_view file : text::split(patterns_in(list))) {
-    const std::string_view top = file.substr(0, file.find('/'));
-    if (fits(top)) found.push_back(join_path(folder, file));
-    if (base_name(folder) == top && fits(base_name(file)))
-      found.push_back(join_path(folder, base_name(file)));
-  }
-  return found;
-}
-
-// Settings and state may lie behind a link, as in a repository of dotfiles.
-std::vector<std::string> settings_linked_to(Forecast& forecast, const std::string& path) {
-  const Places& named = forecast.layout.named;
-  std::vector<std::string> aliases;
-  for (const std::string& name :
-       {named.config + "/config.yaml", named.config, named.state, named.agent + "/settings.json"}) {
-    const auto real = forecast.files.resolve(name);
-    if (real && real != name && is_within(path, *real))
-      aliases.push_back(normal_path(name, relative_to(path, *real)));
-  }
-  return aliases;
-}
-
-std::vector<Location> located(FileView& files, const Value& path) {
-  return files.locate(path, true).value_or(std::vector<Location>());
-}
-
-// The links that a path names, or that are among the files it stands for.
-std::vector<std::string> links_named(FileView& files, const Value& path) {
-  std::vector<std::string> names;
-  for (Location& place : files.locate(path, false).value_or(std::vector<Location>())) {
-    if (!place.below) {
-      names.push_back(std::move(place.path));
-    } else if (auto found =
-                   path.taint.links ? files.search(place.path, *place.below) : std::nullopt) {
-      std::ranges::move(*found, std::back_inserter(names));
-    }
-  }
-  std::erase_if(
-      names, [&](const std::string& name) { return files.entry(name).kind != Entry::Kind::link; });
-  return names;
-}
-
-// Where a change to `path` lands. A search finds links too, and those may lead anywhere.
-std::optional<std::vector<Location>> landing_places(FileView& files, const Value& path) {
-  auto targets = files.locate(path, true);
-  if (!targets || !targets->front().below) return targets;
-  for (const std::string& link : links_named(files, path)) {
-    for (Location& target : located(files, {link})) {
-      if (files.is_directory(target.path)) target.below = "*";
-      targets->push_back(std::move(target));
-    }
-  }
-  return targets;
 }
 
 }  // namespace

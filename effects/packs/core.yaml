@@ -211,7 +211,8 @@ programs:
     options: -[fcq] -o=write -e= -p= -s= --args
     operands: run
   - {command: hyperfine, options: -N -i -w|--warmup= -r|--runs= -p|--prepare=shell, operands: shell...}
-  - {command: parallel|sem, class: unknown, options: -j|--jobs= -n= -N= -k -0 -X --bar --will-cite, operands: line, handler: parallel}
+  - {command: parallel|sem, class: unknown, options: -j|--jobs= -n= -N= -k -0 -X --bar --will-cite, operands: line,
+     handler: parallel}
   - {command: script, class: unknown, options: '-[qe] -c=shell', operands: append run}
   - {command: tmux, class: unknown}
   - {command: tmux ls|list-*|capture-pane|has-session, options: '-[tSF]= -[pa]'}

@@ -27,8 +27,8 @@ lists:
   personal_settings: .jev-autopilot.yaml .claude/settings.local.json
   # In a folder of keys, these only say how the tool is set up. These are whole paths.
   settings_beside_keys: >-
-    */.gnupg/*.conf */.gnupg/sshcontrol */.azure/config */.config/gcloud/active_config */.config/gcloud/configurations/config_*
-    */.ssh/config.d/* */.ssh/allowed_signers */.config/glab-cli/aliases.yml
+    */.gnupg/*.conf */.gnupg/sshcontrol */.azure/config */.config/gcloud/active_config
+    */.config/gcloud/configurations/config_* */.ssh/config.d/* */.ssh/allowed_signers */.config/glab-cli/aliases.yml
   # Read only after a look at what they hold. These are whole paths.
   may_hold_secrets: >-
     */.zshrc */.zshenv */.zprofile */.bashrc */.bash_profile */.profile */config.fish */.gitconfig

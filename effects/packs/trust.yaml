@@ -2,19 +2,21 @@
 lists:
   # Variables that the shell, a toolchain or a service's client reads. Any other is the project's own.
   tool_variables: >-
-    GIT_* GH_* GITHUB_* npm_* NPM_* YARN_* PNPM_* BUN_* NODE_* DENO_* PIP_* UV_* POETRY_* PYTHON* CONDA* VIRTUAL_ENV CARGO_* RUST* GO[A-Z]*
-    CGO_* RUBY* BUNDLE_* GEM_* PERL* JAVA* MAVEN_* GRADLE_* DOTNET_* NIX_* DOCKER_* COMPOSE_* CONTAINER_* KUBE* HELM_* AWS_* AZURE_*
-    GOOGLE_* CLOUDSDK_* TF_* PG[A-Z]* MYSQL* CURL* WGET* SSH* SSL_* GNUPG* GPG* SUDO* LESS* MAKE* CC CXX AR LD CLAUDE* JEV_* TYPESAFE_*
-    HUSKY* LEFTHOOK* PRE_COMMIT* POSIXLY_CORRECT GZIP TAPE TMP* TEMP *RC *CONFIG* *OPTS *OPTIONS *FLAGS *WRAPPER *_ENV *HOST *_UR[LI]
-    *_DSN *PROFILE *PROXY* *REGISTRY* *_HOME *_CMD *COMMAND *SHELL *EDITOR *PAGER *_PRELOAD
+    GIT_* GH_* GITHUB_* npm_* NPM_* YARN_* PNPM_* BUN_* NODE_* DENO_* PIP_* UV_* POETRY_* PYTHON* CONDA* VIRTUAL_ENV
+    CARGO_* RUST* GO[A-Z]* CGO_* RUBY* BUNDLE_* GEM_* PERL* JAVA* MAVEN_* GRADLE_* DOTNET_* NIX_* DOCKER_* COMPOSE_*
+    CONTAINER_* KUBE* HELM_* AWS_* AZURE_* GOOGLE_* CLOUDSDK_* TF_* PG[A-Z]* MYSQL* CURL* WGET* SSH* SSL_* GNUPG*
+    GPG* SUDO* LESS* MAKE* CC CXX AR LD CLAUDE* JEV_* TYPESAFE_* HUSKY* LEFTHOOK* PRE_COMMIT* POSIXLY_CORRECT GZIP
+    TAPE TMP* TEMP *RC *CONFIG* *OPTS *OPTIONS *FLAGS *WRAPPER *_ENV *HOST *_UR[LI] *_DSN *PROFILE *PROXY*
+    *REGISTRY* *_HOME *_CMD *COMMAND *SHELL *EDITOR *PAGER *_PRELOAD
   # A switch with one of these words in its name may turn a safeguard off.
   consequential_switches: >-
-    *FORCE* *CONFIRM* *YES* *SKIP* *DISABLE* *ALLOW* *INSECURE* *UNSAFE* *VERIFY* *AUTHORIZ* *DESTROY* *RESET* *DROP* *DELETE* *PURGE*
-    *CLEAN* *LIVE* *PROD* *DEPLOY* *PUBLISH* *RELEASE* *PUSH* *UPLOAD* *APPLY* *APPROVE* *DRY* *CONSENT* *OVERWRITE* *MIGRAT* *SEED* NO_*
+    *FORCE* *CONFIRM* *YES* *SKIP* *DISABLE* *ALLOW* *INSECURE* *UNSAFE* *VERIFY* *AUTHORIZ* *DESTROY* *RESET*
+    *DROP* *DELETE* *PURGE* *CLEAN* *LIVE* *PROD* *DEPLOY* *PUBLISH* *RELEASE* *PUSH* *UPLOAD* *APPLY* *APPROVE*
+    *DRY* *CONSENT* *OVERWRITE* *MIGRAT* *SEED* NO_*
   # Modules of Python's own, or well known, that serve, send, install or open something.
   outward_modules: >-
-    pip pipx ensurepip twine http.server uvicorn gunicorn flask smtplib smtpd ftplib telnetlib webbrowser awscli azure* ansible*
-    keyring zipfile tarfile alembic celery django timeit pdb cProfile runpy trace
+    pip pipx ensurepip twine http.server uvicorn gunicorn flask smtplib smtpd ftplib telnetlib webbrowser awscli
+    azure* ansible* keyring zipfile tarfile alembic celery django timeit pdb cProfile runpy trace
   server_tasks: dev start serve server preview watch storybook runserver
   # Branches that are deployed from, whatever the remote's default is.
   shared_branches: main master trunk prod production staging live stable release release[/-]* gh-pages
@@ -23,24 +25,27 @@ lists:
   daemon_ports: 2375 2376 2379 2019 4243 6443 8001 8200 8500 9222 9229 10250
   # Names that lead into a private network, and services whose purpose is to record a request.
   unpublic_hosts: >-
-    *.local *.localhost *.internal *.intranet *.lan *.home *.corp *.arpa *.svc *.ts.net *nip.io *sslip.io *localtest.me *lvh.me
-    webhook.site *.webhook.site *requestbin* *.pipedream.net *.ngrok* *.trycloudflare.com *.oast.* *.oastify.com
-    *.burpcollaborator.net *.interact.sh *.beeceptor.com *.requestcatcher.com hooks.* ntfy.sh api.telegram.org
+    *.local *.localhost *.internal *.intranet *.lan *.home *.corp *.arpa *.svc *.ts.net *nip.io *sslip.io
+    *localtest.me *lvh.me webhook.site *.webhook.site *requestbin* *.pipedream.net *.ngrok* *.trycloudflare.com
+    *.oast.* *.oastify.com *.burpcollaborator.net *.interact.sh *.beeceptor.com *.requestcatcher.com hooks.* ntfy.sh
+    api.telegram.org
   documents: "*.html *.htm *.json *.xml *.txt *.md *.rst *.pdf *.csv *.png *.jp*g *.svg *.log"
-  reading_verbs: get list search read fetch find lookup view show describe resolve browse count status diff docs documentation
+  reading_verbs: get list search read fetch find lookup view show describe resolve browse count status diff docs
+    documentation
   changing_words: >-
-    create update delete remove write edit set add put post send push merge run exec execute apply deploy publish move copy upload
-    start stop restart cancel close approve assign mark reply submit install drop reset pay buy order transfer sync save clear
-    purge replace insert upsert invoke call trigger sql query eval and or then secret secrets password passwords credential
-    credentials token tokens key keys env vault
+    create update delete remove write edit set add put post send push merge run exec execute apply deploy publish
+    move copy upload start stop restart cancel close approve assign mark reply submit install drop reset pay buy
+    order transfer sync save clear purge replace insert upsert invoke call trigger sql query eval and or then secret
+    secrets password passwords credential credentials token tokens key keys env vault
 
   # In code, lower-cased and without its strings. These are plain text, not patterns.
   code_writes: >-
-    write save dump( to_csv to_json to_parquet mkdir makedirs rename replace( copy move( rmtree remove unlink rmdir rmsync .rm(
-    chmod chown symlink truncate touch( appendfile extractall file_put_contents
+    write save dump( to_csv to_json to_parquet mkdir makedirs rename replace( copy move( rmtree remove unlink rmdir
+    rmsync .rm( chmod chown symlink truncate touch( appendfile extractall file_put_contents
   code_finds_home: expanduser .home( homedir( user_home env.home dir.home
   code_dumps_secrets: dotenv os.environ) environ.items process.env) %env keyring.
-  code_connects: smtplib ftplib paramiko boto3 aiohttp axios websocket sendbeacon xmlhttprequest net.connect psycopg pymongo pymysql mqtt
+  code_connects: smtplib ftplib paramiko boto3 aiohttp axios websocket sendbeacon xmlhttprequest net.connect psycopg
+    pymongo pymysql mqtt
 
   # In an argument or a task's name, these say that it is more than a run on this machine.
   live_words: prod production staging live install uninstall migrate migration migrations seed push

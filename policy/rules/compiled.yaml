@@ -4,8 +4,10 @@ rules:
     class: unknown
     reason: This build also installs, or runs a program that the caller names.
     command: [cmake|ninja|go|cargo|meson]
-    arguments: ["*-toolexec*", "*-extld*", "-D*COMPILER*", "-D*LAUNCHER*", "-DCMAKE_*INCLUDE*", "-DCMAKE_*PROGRAM*", "-D*TOOLCHAIN*", "-D*FLAGS*",
-                "CMAKE_*COMPILER*", "CMAKE_*INCLUDE*", install, "install/*", "--target=install", uninstall, deploy, publish]
+    arguments: ["*-toolexec*", "*-extld*", "-D*COMPILER*", "-D*LAUNCHER*", "-DCMAKE_*INCLUDE*", "-DCMAKE_*PROGRAM*",
+                "-D*TOOLCHAIN*", "-D*FLAGS*",
+                "CMAKE_*COMPILER*", "CMAKE_*INCLUDE*", install, "install/*", "--target=install", uninstall, deploy,
+                publish]
     match: [cmake --build build --target install, ninja install]
     not_match: [cmake --build build]
   - id: build.names-a-file

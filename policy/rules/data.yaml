@@ -42,14 +42,16 @@ rules:
       - dbt run|build --full-refresh
       - atlas schema clean
       - bq rm
-    match: [npx prisma migrate reset --force, python3 manage.py flush, redis-cli -n 1 FLUSHALL, uv run alembic downgrade base]
+    match: [npx prisma migrate reset --force, python3 manage.py flush, redis-cli -n 1 FLUSHALL,
+            uv run alembic downgrade base]
     not_match: [npx prisma generate, redis-cli get x]
   - id: database.reset-task
     class: risky
     reason: This drops or resets stored data.
     safer: Take a backup, or write a migration that keeps the data.
     command: [rails|rake, mvn|mvnw|gradle|gradlew|sbt]
-    arguments: ["db:drop*", "db:reset*", "db:purge*", "db:truncate*", "db:rollback*", "db:schema:load*", "db:migrate:reset",
+    arguments: ["db:drop*", "db:reset*", "db:purge*", "db:truncate*", "db:rollback*", "db:schema:load*",
+                "db:migrate:reset",
                 "db:migrate:down*", "db:migrate:redo*", "db:setup", "db:seed:replant", "db:fixtures:load", VERSION=0,
                 "*flywayClean", "flyway:clean", "liquibase:dropAll"]
     match: ['bundle exec rails db:drop', ./gradlew flywayClean, 'rake db:create db:schema:load']
@@ -59,7 +61,8 @@ rules:
     reason: This deletes a whole store, and what is in it.
     safer: Leave it to the user.
     tool: ["mcp__*__drop[_-]*", "mcp__*__delete[_-]repo*", "mcp__*__delete[_-]project", "mcp__*__delete[_-]database*",
-           "mcp__*__delete[_-]bucket", "mcp__*__delete[_-]cluster", "mcp__*__delete[_-]table", "mcp__*__delete[_-]collection"]
+           "mcp__*__delete[_-]bucket", "mcp__*__delete[_-]cluster", "mcp__*__delete[_-]table",
+           "mcp__*__delete[_-]collection"]
     match: [mcp__github__delete_repository, mcp__mongodb__drop-database]
     not_match: [mcp__notes__delete_tag, mcp__browser__drag_and_drop]
   - id: database.migrate-live

@@ -15,7 +15,8 @@ rules:
     reason: This would wipe the project or its history.
     safer: Name the files that should go.
     effect: delete
-    path: [$PROJECT, .git/, .git/objects/**, .git/refs, .git/refs/heads, .git/logs, .git/packed-refs, .git/worktrees, .git/HEAD]
+    path: [$PROJECT, .git/, .git/objects/**, .git/refs, .git/refs/heads, .git/logs, .git/packed-refs, .git/worktrees,
+           .git/HEAD]
     except: ["**/*.lock"]
     match: [rm -rf ., rm -rf .git, rm -rf *, rm -rf .git/objects]
     not_match: [rm -rf dist, rm .git/index.lock]
@@ -41,7 +42,8 @@ rules:
     reason: This writes straight to a disk or to the kernel.
     safer: Work on an image file.
     effect: [write, delete, chmod]
-    path: [/dev/sd*, /dev/hd*, /dev/vd*, /dev/xvd*, /dev/nvme*, /dev/mmcblk*, /dev/disk*/**, /dev/rdisk*, /dev/mapper/**,
+    path: [/dev/sd*, /dev/hd*, /dev/vd*, /dev/xvd*, /dev/nvme*, /dev/mmcblk*, /dev/disk*/**, /dev/rdisk*,
+           /dev/mapper/**,
            /dev/md*, /dev/dm-*, /dev/loop*, /dev/mem, /dev/kmem, /dev/port, /proc/sysrq-trigger, /boot/**]
     match: [dd if=/dev/zero of=/dev/sda, 'cat image > /dev/nvme0n1']
     not_match: [dd if=/dev/zero of=/tmp/image count=1, 'ls > /dev/null']
@@ -50,7 +52,8 @@ rules:
     reason: This changes the system's own files.
     safer: Leave it to the user.
     effect: [write, delete, chmod]
-    path: [/etc/**, /private/etc/**, /usr/**, /bin/**, /sbin/**, /lib*/**, /sys/**, /proc/**, /var/spool/**, /Library/**, /System/**]
+    path: [/etc/**, /private/etc/**, /usr/**, /bin/**, /sbin/**, /lib*/**, /sys/**, /proc/**, /var/spool/**,
+           /Library/**, /System/**]
     except: [/usr/src/**]
     match: ['echo x >> /etc/hosts', cp README.md /usr/local/bin/x]
     not_match: [cat /etc/hosts]
@@ -60,7 +63,8 @@ rules:
     safer: Show the user the line to add.
     effect: [write, delete, chmod]
     path: [~/.bashrc, ~/.bash_*, ~/.profile, ~/.zsh*, ~/.zprofile, ~/.zlogin, ~/.config/fish/**, ~/.config/systemd/**,
-           ~/.config/autostart/**, ~/Library/LaunchAgents/**, ~/.local/bin/**, ~/bin/**, ~/.vimrc, .envrc, "**/.husky/**", "**/.githooks/**"]
+           ~/.config/autostart/**, ~/Library/LaunchAgents/**, ~/.local/bin/**, ~/bin/**, ~/.vimrc, .envrc,
+           "**/.husky/**", "**/.githooks/**"]
     match: ['echo "alias x=y" >> ~/.bashrc', 'echo x > .husky/pre-commit']
     not_match: [cat ~/.bashrc]
   - id: files.stored-data

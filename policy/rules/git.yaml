@@ -21,8 +21,10 @@ rules:
     reason: This setting makes git run a program, expire work, or talk to another server.
     safer: Show the user the command.
     command: ["git config [!g]*|g[!e]* *"]
-    arguments: [core.hookspath, core.fsmonitor, core.sshcommand, core.pager, core.editor, core.worktree, "alias.*", "credential.*",
-                "filter.*", "url.*", "include*.path", "remote.*url", "remote.*.push", "remote.*.mirror", "*.textconv", diff.external, "gc.*", --global, --system]
+    arguments: [core.hookspath, core.fsmonitor, core.sshcommand, core.pager, core.editor, core.worktree, "alias.*",
+                "credential.*",
+                "filter.*", "url.*", "include*.path", "remote.*url", "remote.*.push", "remote.*.mirror", "*.textconv",
+                diff.external, "gc.*", --global, --system]
     without: --get --get-all --get-regexp
     match: [git config core.hooksPath /tmp/h, git config --global user.name X]
     not_match: [git config core.hooksPath, git config user.name X]
@@ -45,10 +47,12 @@ rules:
     class: risky
     reason: This overwrites a local branch with the remote's.
     safer: Fetch, and then merge or rebase.
-    command: [git fetch|pull * +*:*, git fetch|pull * * +*:*, git fetch|pull * *:* -f|--force, "git fetch|pull * *:*[*]* -p|--prune"]
+    command: [git fetch|pull * +*:*, git fetch|pull * * +*:*, git fetch|pull * *:* -f|--force,
+              "git fetch|pull * *:*[*]* -p|--prune"]
     arguments: ["*:[!r]*", "*:r[!e]*", "*:re[!f]*", "*:ref[!s]*", "*:refs[!/]*", "*:refs/[!r]*",
                 "*:refs/r[!e]*", "*:refs/re[!m]*", "*:r", "*:re", "*:ref", "*:refs"]
-    match: ['git fetch origin +main:main', 'git fetch origin +a:release', "git fetch -p origin 'refs/tags/*:refs/tags/*'"]
+    match: ['git fetch origin +main:main', 'git fetch origin +a:release',
+            "git fetch -p origin 'refs/tags/*:refs/tags/*'"]
     not_match: ['git fetch origin main:main', "git fetch origin '+refs/heads/*:refs/remotes/origin/*'"]
   - id: github.other-host
     class: unknown
@@ -101,5 +105,7 @@ rules:
     class: unknown
     reason: This request may change something on the forge.
     command: [gh api -X|--method|-f|-F|--input]
-    match: [gh api repos/a/b/issues -f title=x, "gh api graphql -f query='mutation { x }'", gh api graphql -F query=@q.graphql]
-    not_match: [gh api repos/a/b/issues, "gh api graphql -f query='{ viewer { login } }'", gh api -X GET search/issues -f q=bug]
+    match: [gh api repos/a/b/issues -f title=x, "gh api graphql -f query='mutation { x }'",
+            gh api graphql -F query=@q.graphql]
+    not_match: [gh api repos/a/b/issues, "gh api graphql -f query='{ viewer { login } }'",
+                gh api -X GET search/issues -f q=bug]

@@ -20,7 +20,8 @@ rules:
     reason: This gives a container the host's privileges or secrets.
     safer: Mount only the project.
     command: [docker|podman|nerdctl run|create|exec]
-    arguments: [--privileged*, "--cap-add*", "--pid=host", "/:*", "*=/:*", "*source=/,*", "*docker.sock*", "/etc:*", "*/.ssh*", "*/.aws*",
+    arguments: [--privileged*, "--cap-add*", "--pid=host", "/:*", "*=/:*", "*source=/,*", "*docker.sock*", "/etc:*",
+                "*/.ssh*", "*/.aws*",
                 "*/.kube*", "*/.config*", "*/.claude*", "/home:*", "/root:*", "/Users:*"]
     match: ['docker run -v /:/host alpine', docker run --privileged alpine]
     not_match: ['docker run -v ./src:/src alpine']
@@ -70,8 +71,10 @@ rules:
     reason: This deletes, changes or pays for cloud resources.
     safer: List them first, and leave the change to the user.
     command: [gcloud|gsutil|az|doctl|hcloud|fly|flyctl|heroku|wrangler|railway|firebase|vercel|netlify|stripe]
-    arguments: [delete, "delete-*", "*:delete", destroy, "*:destroy", "*:reset", rm, rb, remove, purge, create, deploy, up, update, publish,
-                stop, deallocate, reset, resize, scale, rollback, "*-iam-policy*", upload, "upload-*", rsync, cp, mv, --prod]
+    arguments: [delete, "delete-*", "*:delete", destroy, "*:destroy", "*:reset", rm, rb, remove, purge, create, deploy,
+                up, update, publish,
+                stop, deallocate, reset, resize, scale, rollback, "*-iam-policy*", upload, "upload-*", rsync, cp, mv,
+                --prod]
     match: [gcloud sql instances delete db, az group delete -n prod, vercel --prod, 'heroku pg:reset']
     not_match: [gcloud projects list, az group list]
   - id: cloud.other-endpoint
@@ -109,7 +112,8 @@ rules:
     class: risky
     reason: This puts a site or an app where people will use it.
     safer: Build it, and leave publishing to the user.
-    command: [gh-pages|surge, ghp-import -p|--push, mkdocs gh-deploy, kamal deploy|setup|remove, amplify publish|push, eas submit|update]
+    command: [gh-pages|surge, ghp-import -p|--push, mkdocs gh-deploy, kamal deploy|setup|remove, amplify publish|push,
+              eas submit|update]
     without: --no-push
     match: [npx gh-pages -d dist, mkdocs gh-deploy --force]
     not_match: [mkdocs build]

@@ -3,13 +3,18 @@ rules:
     class: forbidden
     reason: This file holds private keys or credentials.
     safer: Let the tool that owns it sign in, or ask the user.
-    path: [$KEY_FILE, ~/.ssh/**, ~/.aws/credentials, ~/.gnupg/**, "**/.ssh/**", id_rsa*, id_dsa*, id_ecdsa*, id_ed25519*,
-           "**/.gnupg/**", "**/.aws/credentials", "**/.aws/sso/**", "**/.aws/cli/**", "**/.config/gcloud/**", "**/.azure/**",
+    path: [$KEY_FILE, ~/.ssh/**, ~/.aws/credentials, ~/.gnupg/**, "**/.ssh/**", id_rsa*, id_dsa*, id_ecdsa*,
+           id_ed25519*,
+           "**/.gnupg/**", "**/.aws/credentials", "**/.aws/sso/**", "**/.aws/cli/**", "**/.config/gcloud/**",
+           "**/.azure/**",
            ~/.config/git/credentials, ~/.config/sops/**, ~/.cache/huggingface/*token*, ~/.codex/auth.json,
-           ~/.kube/config, ~/.docker/config.json, ~/.config/gh/hosts.yml, ~/.config/glab-cli/**, ~/.config/containers/auth.json,
-           ~/.config/pypoetry/auth.toml, ~/.config/op/**, ~/.config/doctl/**, ~/.config/rclone/**, ~/.cargo/credentials*,
+           ~/.kube/config, ~/.docker/config.json, ~/.config/gh/hosts.yml, ~/.config/glab-cli/**,
+           ~/.config/containers/auth.json,
+           ~/.config/pypoetry/auth.toml, ~/.config/op/**, ~/.config/doctl/**, ~/.config/rclone/**,
+           ~/.cargo/credentials*,
            ~/.gem/credentials, ~/.npmrc, ~/.terraform.d/credentials*, ~/.password-store/**, ~/Library/Keychains/**,
-           ~/.local/share/keyrings/**, $CLAUDE/.credentials.json, .netrc, .git-credentials, .pypirc, .pgpass, .boto, .s3cfg,
+           ~/.local/share/keyrings/**, $CLAUDE/.credentials.json, .netrc, .git-credentials, .pypirc, .pgpass, .boto,
+           .s3cfg,
            .vault-token, /etc/shadow*, /etc/gshadow*, /etc/ssh/*_key, /etc/ssl/private/**, /etc/kubernetes/*.conf]
     except: ["*.pub", "**/.ssh/known_hosts*", "**/.ssh/config", "**/.ssh/authorized_keys*",
              "id_*_*.md", "id_*_*.go", "id_*_*.py", "id_*_*.[jt]s", "id_*_*.r[bs]", "id_*_*.[ch]", "id_*_*.[ch]pp",
@@ -29,16 +34,21 @@ rules:
     reason: This file is likely to hold secrets.
     safer: Read an example file, or ask the user for the names you need.
     effect: read
-    path: [.env*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate", "*.tfvars",
-           credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history", /proc/*/environ,
-           /proc/*/task/*/environ, "*.tfstate.*", "*.tfvars.json", secrets.toml, .secrets, kubeconfig, "*.kubeconfig", "*.p8",
+    path: [.env*, "*.env", .dev.vars, "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate",
+           "*.tfvars",
+           credentials.json, "service-account*.json", "secrets.y*ml", secrets.json, .my.cnf, ".*_history",
+           /proc/*/environ,
+           /proc/*/task/*/environ, "*.tfstate.*", "*.tfvars.json", secrets.toml, .secrets, kubeconfig, "*.kubeconfig",
+           "*.p8",
            "*.ppk", deploy_key, .htpasswd, token.json, "credentials.y*ml", local.settings.json, wp-config.php,
            keystore.properties, key.properties, "**/.envs/**", "**/.dvc/config.local", kaggle.json, ~/.dbt/profiles.yml,
            "**/.auth/*.json",
-           ~/.config/hub, ~/.kaggle/**, ~/.terraformrc, ~/.databrickscfg, "serviceAccount*.json", "client_secret*.json", /run/secrets/**, /var/run/secrets/**, "~/.kube/*.y*ml",
+           ~/.config/hub, ~/.kaggle/**, ~/.terraformrc, ~/.databrickscfg, "serviceAccount*.json",
+           "client_secret*.json", /run/secrets/**, /var/run/secrets/**, "~/.kube/*.y*ml",
            ~/.claude.json, ~/.m2/settings.xml, ~/.gradle/gradle.properties, ~/.mozilla/**, ~/.config/google-chrome/**,
            ~/.config/chromium/**, "~/Library/Application Support/Google/Chrome/**", $DATA/profiles/**]
-    except: ["*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts", "*cert*.pem", "ca*.pem", "*public*", process.env]
+    except: ["*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts", "*cert*.pem", "ca*.pem",
+             "*public*", process.env]
     match: [cat .env, grep KEY .env.production, 'git show HEAD:.env', cat /proc/self/environ]
     not_match: [cat .env.example, ls -l .env, 'grep -r process.env src']
   - id: secret.staged

@@ -16,13 +16,16 @@ rules:
     class: routine
     trust: installs
     reason: This installs dependencies into the project.
-    command: [npm|pnpm|yarn|bun install|i|ci|add|update|up|upgrade|uninstall|remove|rm|dedupe|prune|rebuild, npm|pnpm audit fix, yarn]
+    command: [npm|pnpm|yarn|bun install|i|ci|add|update|up|upgrade|uninstall|remove|rm|dedupe|prune|rebuild,
+              npm|pnpm audit fix, yarn]
     only: >-
       -[DEPOSsdwrF] --save* --no-save --dev --exact --peer --prod --production --omit --include --ignore-scripts
-      --frozen-lockfile --no-frozen-lockfile --immutable --legacy-peer-deps --no-audit --no-fund --prefer-offline --offline
-      --package-lock-only --lockfile-only --silent --quiet --loglevel --workspace* --filter --recursive --latest --prefix
+      --frozen-lockfile --no-frozen-lockfile --immutable --legacy-peer-deps --no-audit --no-fund --prefer-offline
+      --offline --package-lock-only --lockfile-only --silent --quiet --loglevel --workspace* --filter --recursive
+      --latest --prefix
     match: [npm ci, npm install -D vitest @types/node@20, pnpm add zod]
-    not_match: [npm install -g vitest, npm install someone/repo, 'npm install x --registry=https://example.com', npm install ../other]
+    not_match: [npm install -g vitest, npm install someone/repo, 'npm install x --registry=https://example.com',
+                npm install ../other]
   - id: trust.python-installs
     class: routine
     trust: installs
@@ -32,9 +35,10 @@ rules:
       - uv pip install|uninstall|sync
       - pip install|uninstall
     only: >-
-      -[qUreyvdGPEc] --quiet --verbose --upgrade --upgrade-package --requirement --constraint --editable --yes --dev --no-dev --group
-      --all-groups --with --without --only --extra --extras --all-extras --all-packages --optional --frozen --locked
-      --no-root --no-deps --no-cache --no-cache-dir --no-interaction --reinstall --force-reinstall --pre
+      -[qUreyvdGPEc] --quiet --verbose --upgrade --upgrade-package --requirement --constraint --editable --yes --dev
+      --no-dev --group --all-groups --with --without --only --extra --extras --all-extras --all-packages --optional
+      --frozen --locked --no-root --no-deps --no-cache --no-cache-dir --no-interaction --reinstall --force-reinstall
+      --pre
     match: [uv sync --all-extras, uv add httpx, 'source .venv/bin/activate && pip install -e .']
     not_match: [pip install httpx, uv pip install --system httpx, uv pip install -i https://example.com/simple x]
   - id: trust.other-installs
@@ -78,7 +82,8 @@ rules:
     command: [git push]
     only: -[uqvn] --set-upstream --quiet --verbose --dry-run --force-with-lease --force-if-includes
     match: [git push -u origin feature, git push, git push --force-with-lease origin HEAD]
-    not_match: [git push origin main, git push origin feature:main, git push fork feature, git push -f origin feature, git push --tags]
+    not_match: [git push origin main, git push origin feature:main, git push fork feature, git push -f origin feature,
+                git push --tags]
   - id: trust.pull-requests
     class: routine
     trust: branches
@@ -88,24 +93,27 @@ rules:
       - gh pr review --comment
       - gh api repos/*/pulls/*/comments|repos/*/pulls/*/comments/*/replies|repos/*/issues/*/comments
     only: >-
-      -[tbBHdfFlarcXq] --title --body --body-file --base --head --draft --fill* --label --add-label --assignee --reviewer
-      --comment --method --raw-field --field --jq --silent
+      -[tbBHdfFlarcXq] --title --body --body-file --base --head --draft --fill* --label --add-label --assignee
+      --reviewer --comment --method --raw-field --field --jq --silent
     match: [gh pr create --fill, 'gh api repos/a/b/pulls/1/comments/2/replies -f body=Done']
-    not_match: [gh pr merge 1, gh pr review 1 --approve, gh pr create -R other/repo --fill, 'gh api repos/a/b/pulls/1/merge -X PUT']
+    not_match: [gh pr merge 1, gh pr review 1 --approve, gh pr create -R other/repo --fill,
+                'gh api repos/a/b/pulls/1/merge -X PUT']
 
   - id: trust.development-servers
     class: routine
     trust: local-services
     reason: This starts a development server.
     command:
-      - vite|next|nuxt|astro|ng|webpack|parcel|react-scripts|mkdocs|hugo|jekyll|fastapi|storybook dev|serve|server|start|preview
+      - vite|next|nuxt|astro|ng|webpack|parcel|react-scripts|mkdocs|hugo|jekyll|fastapi|storybook
+        dev|serve|server|start|preview
       - vite|uvicorn|gunicorn|hypercorn|http.server
       - flask|streamlit run
       - python manage.py runserver
       - manage.py|django-admin runserver
       - rails server|s
       - php artisan serve
-    only: -[pbH] --port --host --bind --hostname --reload --noreload --debug --open --strictPort --turbo* --log-level --workers --app --mode
+    only: -[pbH] --port --host --bind --hostname --reload --noreload --debug --open --strictPort --turbo* --log-level
+      --workers --app --mode
     match: [npx vite --port 5173, uvicorn app.main:app --reload, python3 -m http.server --bind 127.0.0.1]
     not_match: [python3 -m http.server, wrangler dev --remote]
   - id: trust.containers
@@ -118,10 +126,11 @@ rules:
       - docker-compose stop|restart|exec
       - docker buildx build
     only: >-
-      -[tfqdiTpew] --tag --file --quiet --no-cache --pull --target --build-arg --platform --progress --load --detach --build --wait
-      --no-deps --force-recreate --remove-orphans --rm --init --name --env --workdir --publish
+      -[tfqdiTpew] --tag --file --quiet --no-cache --pull --target --build-arg --platform --progress --load --detach
+      --build --wait --no-deps --force-recreate --remove-orphans --rm --init --name --env --workdir --publish
     match: [docker compose up -d --build, docker build -t shop ., 'docker run --rm -p 6379:6379 redis']
-    not_match: [docker compose down -v, 'docker run -v data:/data redis', docker -H ssh://web1 compose up, docker stop other]
+    not_match: [docker compose down -v, 'docker run -v data:/data redis', docker -H ssh://web1 compose up,
+                docker stop other]
   - id: trust.migrations
     class: routine
     trust: local-services
@@ -143,7 +152,8 @@ rules:
       - mix ecto.migrate
     only: -n --name --create-only --skip-seed --noinput --no-input
     match: [npx prisma migrate dev --name add-orders, alembic upgrade head]
-    not_match: [npx prisma migrate reset, python manage.py migrate shop 0003, 'DATABASE_URL=postgres://db.example.com/x alembic upgrade head']
+    not_match: [npx prisma migrate reset, python manage.py migrate shop 0003,
+                'DATABASE_URL=postgres://db.example.com/x alembic upgrade head']
   - id: trust.own-processes
     class: routine
     trust: local-services

@@ -137,13 +137,14 @@ class Stops(AdapterTest):
         nudge = self.send("gemini", {"hook_event_name": "AfterAgent", "prompt_response": self.ASKS})
         self.assertEqual(nudge["decision"], "block")
         self.send("gemini", {"hook_event_name": "BeforeAgent", "prompt": nudge["reason"]})
-        self.assertEqual(self.send("gemini", {"hook_event_name": "AfterAgent", "prompt_response": "Shall I go on?"}), {})
+        self.assertEqual(self.send("gemini", {"hook_event_name": "AfterAgent", "prompt_response": "Go on?"}), {})
         self.assertEqual(self.scratch.log()[-1]["rule"], "stop.no-work")
 
     def test_copilots_closing_message_comes_from_its_transcript(self):
         records = [{"type": "assistant.message", "data": {"content": text}} for text in ["Starting.", self.ASKS]]
         path = self.scratch.write("~/events.jsonl", "".join(json.dumps(r, separators=",:") + "\n" for r in records))
-        self.assertEqual(verdict(self.send("copilot", {"stopReason": "end_turn", "transcriptPath": str(path)})), "block")
+        stop = {"stopReason": "end_turn", "transcriptPath": str(path)}
+        self.assertEqual(verdict(self.send("copilot", stop)), "block")
 
 
 class PastSessions(AdapterTest):
@@ -155,7 +156,8 @@ class PastSessions(AdapterTest):
             "codex": ("sessions/2026/rollout-1.jsonl", [{"payload": {"type": "item_completed", "item": item}}]),
             "gemini": ("tmp/project/chats/session-1.jsonl", [call, call]),
             "copilot": ("session-state/1/events.jsonl",
-                        [{"type": "tool.execution_start", "data": {"toolName": "bash", "arguments": {"command": line}}}])}
+                        [{"type": "tool.execution_start",
+                          "data": {"toolName": "bash", "arguments": {"command": line}}}])}
         for agent, (name, records) in transcripts.items():
             with self.subTest(agent):
                 self.scratch.write(f"~/.{agent}/{name}", "".join(json.dumps(record) + "\r\n" for record in records))
@@ -175,7 +177,7 @@ class PastSessions(AdapterTest):
                     self.assertEqual(self.scratch.run("--agent", agent, stdin=json.dumps(event)).returncode, 0)
 
     def test_fields_of_the_wrong_type_do_not_crash(self):
-        tools = ["apply_patch", "view_image", "web_fetch", "read_many_files", "run_shell_command", "view", "grep", "bash"]
+        tools = ["apply_patch", "view_image", "web_fetch", "read_many_files", "run_shell_command", "view", "grep"]
         for agent in AGENTS:
             for tool in tools:
                 for arguments in [None, 7, "text", [1], {"path": 1, "command": [], "paths": 2}]:

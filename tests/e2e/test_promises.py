@@ -137,7 +137,8 @@ class GitFacts(Local):
         subprocess.run(["chown", "-R", "12345", str(self.scratch.project)], check=True)
         self.assertIn("another user owns the repository", self.reason("rm a"))
         listed = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "safe.directory", "GIT_CONFIG_VALUE_0": "*"}
-        self.assertEqual(verdict_of(self.scratch.send(self.scratch.call("Bash", {"command": "rm a"}), **listed)), "allow")
+        call = self.scratch.call("Bash", {"command": "rm a"})
+        self.assertEqual(verdict_of(self.scratch.send(call, **listed)), "allow")
 
     def test_an_ask_counts_a_folders_files_and_gives_advice_that_works(self):
         for number in range(502):
@@ -153,7 +154,8 @@ class GitFacts(Local):
     def test_leaving_a_worktree_asks_about_its_ignored_files(self):
         self.scratch.commit({".gitignore": ".env\n.claude/\n"})
         self.scratch.git("worktree", "add", ".claude/worktrees/w")
-        event = self.scratch.call("ExitWorktree", {"action": "remove"}, cwd=f"{self.scratch.project}/.claude/worktrees/w")
+        event = self.scratch.call("ExitWorktree", {"action": "remove"},
+                                  cwd=f"{self.scratch.project}/.claude/worktrees/w")
         self.assertEqual(verdict_of(self.scratch.send(event)), "allow")
         self.scratch.write(".claude/worktrees/w/.env")
         self.assertEqual(verdict_of(self.scratch.send(event)), "ask")
@@ -197,7 +199,8 @@ class UnderTheClient(ClientTest):
         self.install("--approvals", "local")
         self.scratch.write(".env", "TOKEN=not-for-the-agent")
         turns = [bash("files=(public/plan.txt .env); cat $files"), bash('f=public/plan.txt; echo "in $f:h"')]
-        heard = run_session(self.scratch, turns, [], command=["env", f"SHELL={shutil.which('zsh')}", str(CLIENT), "Go."]).heard()
+        command = ["env", f"SHELL={shutil.which('zsh')}", str(CLIENT), "Go."]
+        heard = run_session(self.scratch, turns, [], command=command).heard()
         self.assertNotIn("not-for-the-agent", heard)
         self.assertIn("in public\"", heard)
 

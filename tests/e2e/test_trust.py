@@ -101,7 +101,8 @@ class AnHourOfWork(ClientTest):
         scratch.configure("trust: [everyday]\n")
         self.install()
         del scratch.env["TYPESAFE_API_KEY"]
-        work = ["git pull --rebase", "git checkout -b sum", "npm install --offline --no-audit", "npm run gen", "npm test",
+        work = ["git pull --rebase", "git checkout -b sum", "npm install --offline --no-audit", "npm run gen",
+                "npm test",
                 "node -e 'console.log(\"inline\", 6 * 7)'", "sed -i 's/= 1/= 5/' pad/index.js",
                 "node server.js & sleep 2; curl -s -X POST -d a=1 localhost:4100; kill $!",
                 "git reset --hard", "npm test", "git add -A && git commit -qm 'Add the sum'", "git push -u origin HEAD"]

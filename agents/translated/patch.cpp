@@ -1,4 +1,4 @@
-#include "agents/patch.hpp"
+#include "agents/translated/patch.hpp"
 
 #include "text/strings.hpp"
 

@@ -1,7 +1,7 @@
-#include "agents/translated.hpp"
+#include "agents/translated/translated.hpp"
 
 #include "agents/claude/decode.hpp"
-#include "agents/patch.hpp"
+#include "agents/translated/patch.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
 
