@@ -87,7 +87,7 @@ def measure(count: int) -> dict[str, str]:
     subprocess.run(["sync"], check=True)
     rounds = [(around_an_edit(shadow_checkpoint, shadow_checkpoint), hooks("Bash", {"command": "some-tool"}),
                hooks("Edit", {"file_path": str(files[0])}), around_an_edit(scan, scan)) for _ in range(ROUNDS)]
-    theirs, opaque, edit, least = map(statistics.median, zip(*rounds))
+    theirs, opaque, edit, least = (float(statistics.median(times)) for times in zip(*rounds))
     assert len(json.loads(scratch.run("undo", "--list", "--json").stdout)) == 2 * ROUNDS
 
     def against_shadow(time: float) -> str:

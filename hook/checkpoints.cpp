@@ -46,7 +46,9 @@ void add_mention(undo::Scope& scope, const effects::Access& access, const effect
 
 void add_change(undo::Scope& scope, effects::Effect effect, const effects::Access& access) {
   const std::string& path = access.target.path;
-  if (!access.resolved || access.invented) {
+  // Names that a program makes up are found by comparing the project, or the folder if it is new.
+  const bool in_new_folder = access.target.below && !undo::state_of(path).exists();
+  if (!access.resolved || (access.invented && !in_new_folder)) {
     scope.opaque = scope.opaque || !access.resolved || access.zone == effects::Zone::project;
   } else if (effect == effects::Effect::write && access.how == effects::Writing::records) {
     scope.repositories.push_back(effects::parent_of(path));

@@ -238,7 +238,9 @@ class RepositoryTest(UndoCase):
     def test_a_large_index_is_made_again(self) -> None:
         self.shell(PROJECT + WORK + "mkdir many; cd many; seq -f %0200g 1200 | xargs touch; git add .")
         before = self.state()
+        self.start_session()
         self.opaque("rm -rf .git")
+        self.assertNotIn("systemMessage", self.said_before)
         self.undo()
         self.assertEqual(self.state(), before)
 

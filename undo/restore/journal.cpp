@@ -13,8 +13,9 @@ std::vector<Record> journal(Store& store, const std::function<bool(const Record&
   OpenCalls calls(store, os::Clock::now() + 20 * store.settings().budget);
   std::map<int64_t, Record, std::greater<>> records;
   for (const std::string& name : store.list("calls")) {
-    auto record = calls.files().read_record(std::atoll(name.c_str()));
-    if (record && wanted(*record)) records.emplace(record->number, *std::move(record));
+    const int64_t number = std::atoll(name.c_str());
+    auto record = calls.files().read_record(number);
+    if (record && wanted(*record)) records.emplace(number, *std::move(record));
   }
   for (const Ticket& ticket : tickets_in(store.state_directory())) {
     if (ticket.stage == Ticket::Stage::settled) continue;
