@@ -53,7 +53,8 @@ class TrackedFiles(Local):
 
     def test_git_is_not_approved_to_show_a_committed_secret(self):
         self.scratch.commit({"config/.env.production": "API_TOKEN=Zq8vN2xLp0Rt5Ywc7Hs1\n"})
-        self.assertNotIn("allow", {self.scratch.bash(line) for line in self.SHOWS[:2] + self.SHOWS[3:]})
+        del self.scratch.env["TYPESAFE_API_KEY"]
+        self.assertEqual([self.scratch.bash(line) for line in self.SHOWS], ["ask"] * 4 + ["none"])
 
     def test_a_move_that_never_overwrites_loses_nothing(self):
         self.scratch.commit({"a": "x"})
