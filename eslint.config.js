@@ -7,8 +7,8 @@ const globals = require('globals');
 const folder = 'browser/page/scripts';
 const shared = fs.readdirSync(`${__dirname}/${folder}`).flatMap(file => [
   ...fs.readFileSync(`${__dirname}/${folder}/${file}`, 'utf8')
-      .matchAll(/^(?:const|let|class|(?:async )?function) (\w+)/gm),
-].map(([, name]) => [name, 'writable']));
+      .matchAll(/^(?:const|let|class|(?:async )?function) (\w+|\{.*?\})/gm),
+].flatMap(([, names]) => names.match(/\w+/g)).map(name => [name, 'writable']));
 
 module.exports = [
   recommended,

@@ -71,7 +71,7 @@ std::optional<Ending> Actor::open(const std::string& url) {
   } else {
     tab_.navigate(url);
   }
-  capture_ = capture(tab_, job_.secrets, annotated_);
+  capture_ = capture(tab_, job_.secrets, annotated_, nullptr);
   std::string unheard;
   note_downloads(unheard);
   return check_origins();
@@ -101,7 +101,7 @@ bool Actor::await_difference(std::chrono::milliseconds patience, bool numbers) {
   const size_t known = fingerprint(snapshot(), numbers);
   const os::Deadline deadline = os::Clock::now() + patience;
   while (os::Clock::now() < deadline && tab_.await_change(deadline)) {
-    capture_ = capture(tab_, job_.secrets, annotated_);
+    capture_ = capture(tab_, job_.secrets, annotated_, &capture_);
     if (fingerprint(snapshot(), numbers) != known) return true;
   }
   return false;
@@ -249,7 +249,9 @@ void Actor::note_downloads(std::string& note) {
 
 void Actor::observe(const Move& move, InputStep& step) {
   tab_.settle();
-  before_ = std::exchange(capture_, capture(tab_, job_.secrets, annotated_)).snapshot;
+  // Typing may have made a secret of something that the earlier elements show.
+  const Capture* earlier = move.value == nullptr ? &capture_ : nullptr;
+  before_ = std::exchange(capture_, capture(tab_, job_.secrets, annotated_, earlier)).snapshot;
   const bool waits = move.operation == Operation::wait;
   const bool fills = (move.value != nullptr || move.checked) && move.operation != Operation::go;
   if (step.performed() && fingerprint(snapshot(), !waits) == fingerprint(*before_, !waits)) {

@@ -49,7 +49,7 @@ Element read_element(const Json& row, const text::Secrets& secrets) {
   for (const std::string& option : text::strings_field(row, "options")) {
     element.options.push_back(text::clip(secrets.redact(option), 40));
   }
-  for (const std::string& name : text::strings_field(row, "can")) {
+  for (const std::string_view name : text::split(text::string_field(row, "can"))) {
     element.can.push_back(operation_named(name).value());
   }
   element.depth = static_cast<size_t>(text::integer_field(row, "depth"));
@@ -71,7 +71,8 @@ std::string with_field_values(std::string_view line) {
   }
 }
 
-std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id, bool annotated) {
+std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id, bool annotated,
+                               const Capture* earlier) {
   Page& page = tab.page();
   // One session runs these in order, so only the last is waited for.
   const Json hear{{"expression", "hearListeners()"}, {"uniqueContextId", frame.own_context}};
@@ -81,7 +82,8 @@ std::optional<Json> read_frame(Tab& tab, const Frame& frame, long long id, bool 
                       {"silent", true}};
   page.post({"Runtime.evaluate", hear, frame.session});
   page.post({"Runtime.evaluate", announce, frame.session});
-  const Json arguments = Json::array({id, tab.origins(), kMostElements, kMostLines, annotated});
+  const Json arguments = Json::array({id, tab.origins(), kMostElements, kMostLines, annotated,
+                                      earlier == nullptr ? -1 : earlier->snapshot.id});
   for (int rereads = 0;; ++rereads) {
     auto table = page.run(frame, "snapshot", arguments);
     if (!table || rereads == kMostRereads) return table;
@@ -109,8 +111,8 @@ void append_frame(const Json& table, const Frame& frame, const text::Secrets& se
   slot = 0;
   for (const Json& line : text::field(table, "lines")) {
     snapshot.lines.push_back({secrets.scrub(with_field_values(line[0].get<std::string>())),
-                              line[1] == true, line[2] == true, line[3] == true, "",
-                              whole.frames.size(), slot++});
+                              line[1] == 1, line[2] == 1, line[3] == 1, "", whole.frames.size(),
+                              slot++});
   }
   snapshot.position += text::string_field(table, "position");
   snapshot.unsent = snapshot.unsent || text::flag_field(table, "unsent");
@@ -140,7 +142,7 @@ void append_children(Tab& tab, const std::vector<Frame>& frames, const std::stri
       if (foreign.size() < 5 && std::ranges::count(foreign, frame.origin) == 0) {
         foreign.push_back(frame.origin);
       }
-    } else if (const auto table = read_frame(tab, frame, whole.snapshot.id, annotated);
+    } else if (const auto table = read_frame(tab, frame, whole.snapshot.id, annotated, nullptr);
                table && !table->contains("foreign")) {
       append_frame(*table, frame, secrets, whole);
       append_children(tab, frames, frame.id, secrets, annotated, whole);
@@ -150,8 +152,9 @@ void append_children(Tab& tab, const std::vector<Frame>& frames, const std::stri
 
 }  // namespace
 
-Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated) {
+Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated, const Capture* earlier) {
   static long long last_id = 0;
+  if (earlier != nullptr && earlier->frames.size() != 1) earlier = nullptr;
   for (int attempt = 0; attempt < kCaptureAttempts; ++attempt) {
     if (attempt > 0) tab.settle();
     Capture whole;
@@ -159,7 +162,7 @@ Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated) {
     const auto frames = tab.page().frames();
     const auto table = frames.empty()
                            ? std::nullopt
-                           : read_frame(tab, frames.front(), whole.snapshot.id, annotated);
+                           : read_frame(tab, frames.front(), whole.snapshot.id, annotated, earlier);
     if (!table) continue;
     const bool foreign = table->contains("foreign");
     const std::string& url = text::string_field(*table, foreign ? "foreign" : "url");
@@ -167,6 +170,8 @@ Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated) {
     whole.snapshot.url = secrets.scrub(url);
     if (foreign) return whole;
     whole.snapshot.title = secrets.scrub(text::string_field(*table, "title"));
+    if (earlier != nullptr && !table->contains("elements"))
+      whole.snapshot.elements = earlier->snapshot.elements;
     append_frame(*table, frames.front(), secrets, whole);
     append_children(tab, frames, frames.front().id, secrets, annotated, whole);
     number_twins(whole.snapshot.elements);

@@ -19,7 +19,8 @@ struct Capture {
 
 // Reads every visible frame on the tab's origins. Of a page that is not on them it gives the
 // address alone. With `annotated`, the lines also hold the addresses of links and the values of
-// fields. Throws Failure for a page past either limit.
-Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated);
+// fields. `earlier` is a capture made with the same secrets, whose elements are used again if they
+// have not changed. Throws Failure for a page past either limit.
+Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated, const Capture* earlier);
 
 }  // namespace browser

@@ -160,7 +160,7 @@ function findNamesakes(entries, walk) {
 // Whether the words of a control are somebody's entry in a list, such as a thing to do, and no
 // command: 'task' for the title beside a checkbox, and 'listed' for a row that is in no menu.
 function listingOf({box, element, role}, walk) {
-  if (box.role && role !== 'link') return '';
+  if (box.role && (role !== 'link' || !walk.fields.length)) return '';
   let item = box;
   while (item.parent && box.depth - item.depth < MOST_WRAPPERS &&
          !item.element.matches(STATED_ITEM) && !(item.repeated && item.endField > item.firstField)) {

@@ -11,6 +11,12 @@ const areAlike = (one, other) => one.tag === other?.tag &&
 const heardOn = box => listeners.get(box.element) ?? '';
 const isFocusable = element => element.tabIndex >= 0 || element.hasAttribute('tabindex');
 
+// Every field is here from the start, as in a box.
+const entryFor = (box, element, role, parts = []) => ({
+  box, element, role, parts, wrapper: null, labels: [], beside: null, label: '', namesakes: null,
+  forkDepth: 0, cardPieces: null, context: [], state: [], value: '', appearance: '',
+});
+
 // The role of an element that only its listeners, its style or its place show to be a control.
 function impliedRole(box, walk) {
   const {element} = box;
@@ -42,7 +48,7 @@ function isReachable(box, view) {
 // only displays a list's choice.
 function isSetAside(box) {
   const {element} = box;
-  const withdrawn = isNativeField(element) && element.tabIndex < 0 &&
+  const withdrawn = isNativeField(element, box.tag) && element.tabIndex < 0 &&
       element.getAttribute('aria-hidden') === 'true';
   const {width, height} = areaOf(box);
   const speck = width > 0 && width <= 2 && height <= 2 && !takesText(element);
@@ -112,29 +118,30 @@ function statedControl(box, walk) {
   const labelled = box.tag === 'label' ? element.control : null;
   if (labelled && TOGGLES.has(labelled.type) && !labelled.checkVisibility() &&
       isReachable(box, walk.view)) {
-    return {box, element: labelled, role: labelled.type};
+    return entryFor(box, labelled, labelled.type);
   }
   if (!role) return null;
-  const usable = isFile(element) || (TOGGLES.has(role) && walk.labels.has(element)) ||
+  const usable = role === 'file' || (TOGGLES.has(role) && walk.labels.has(element)) ||
       (isReachable(box, walk.view) && !isSetAside(box));
-  return usable ? {box, element, role} : null;
+  return usable ? entryFor(box, element, role) : null;
 }
 
 // Appends the controls at and below `box`, in document order.
 function collect(box, walk, found) {
   const {element, children} = box;
-  const textarea = children.length > 1 && hiddenTextareaOf(box);
+  const textarea = children.length > 1 && box.endField > box.firstField && hiddenTextareaOf(box);
   if (textarea && isReachable(box, walk.view)) {
     drawnBy.set(textarea.element, element);
-    found.push({box, element: textarea.element, role: 'textbox'});
+    found.push(entryFor(box, textarea.element, 'textbox'));
     return;
   }
   const stated = statedControl(box, walk);
   if (stated) found.push(stated);
   const first = found.length;
-  children.forEach((child, index) => {
-    child.repeated = areAlike(child, children[index - 1]) || areAlike(child, children[index + 1]);
-  });
+  for (let index = 1; index < children.length; index++) {
+    if (!areAlike(children[index], children[index - 1])) continue;
+    children[index].repeated = children[index - 1].repeated = true;
+  }
   const own = box.role ? '' : impliedRole(box, walk);
   const serves = (own === 'clickable' || own === 'dropzone') && !box.served && serveItems(box, own);
   for (const child of children) collect(child, walk, found);
@@ -151,8 +158,8 @@ function collect(box, walk, found) {
   if (role && isReachable(box, walk.view) && standsAlone(box, role, inner, walk)) {
     box.offered = true;
     const parts = inner.filter(control => control.role !== 'link' && role === 'clickable');
-    found.splice(first, 0, {box, element, role, parts: parts.map(part => part.box.element)});
+    found.splice(first, 0, entryFor(box, element, role, parts.map(part => part.box.element)));
   } else if (box.pane && !stated && isReachable(box, walk.view)) {
-    found.push({box, element, role: 'pane'});
+    found.push(entryFor(box, element, 'pane'));
   }
 }

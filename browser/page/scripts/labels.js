@@ -6,6 +6,7 @@
 // Longer than anything shown, so that secrets are scrubbed before the text is cut to size.
 const LONGEST_TEXT = 600;
 
+const {ELEMENT_NODE, TEXT_NODE} = Node;
 const words = list => new Set(list.split(' '));
 const ARIA_CONTROLS = words('button link checkbox radio switch tab menuitem menuitemcheckbox ' +
     'menuitemradio option treeitem combobox textbox searchbox slider spinbutton');
@@ -18,8 +19,9 @@ const closedRoots = new WeakMap();
 const rootOf = element => element.shadowRoot ?? closedRoots.get(element);
 const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
 
-const squeeze = text => (text ?? '').replace(/\s+/g, ' ').trim().slice(0, LONGEST_TEXT);
-const hasWords = text => /[\p{L}\p{N}]/u.test(text);
+const squeeze = text => !text ? '' :
+    (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, ' ') : text).trim().slice(0, LONGEST_TEXT);
+const hasWords = text => /[a-z0-9]/.test(text) || /[\p{L}\p{N}]/u.test(text);
 
 function childrenOf(element, tag = element.localName) {
   if (tag === 'slot' && element.assignedNodes().length) {
@@ -42,13 +44,14 @@ function isWithin(node, ancestor) {
 
 // The elements in `without` are left out.
 function textOf(node, without = []) {
-  if (node.nodeType === Node.TEXT_NODE) return node.data;
-  if (node.nodeType !== Node.ELEMENT_NODE || UNREAD_TAGS.has(node.localName)) return '';
-  if (node.localName === 'img') return ` ${node.alt} `;
+  if (node.nodeType === TEXT_NODE) return node.data;
+  const tag = node.localName;
+  if (!tag || UNREAD_TAGS.has(tag)) return '';
+  if (tag === 'img') return ` ${node.alt} `;
   let text = '';
-  for (const child of childrenOf(node)) {
+  for (const child of childrenOf(node, tag)) {
     if (text.length > 8 * LONGEST_TEXT) break;
-    if (child.nodeType !== Node.ELEMENT_NODE) {
+    if (child.nodeType !== ELEMENT_NODE) {
       text += textOf(child);
       continue;
     }
@@ -65,17 +68,15 @@ function textOf(node, without = []) {
 const isEditor = element =>
     (element.hasAttribute('contenteditable') || element === document.body) &&
     element.isContentEditable && !element.parentElement?.isContentEditable;
-const isNativeField = element => element.localName === 'textarea' ||
-    element.localName === 'select' ||
-    (element.localName === 'input' && !BUTTON_TYPES.has(element.type));
+const isNativeField = (element, tag = element.localName) =>
+    tag === 'textarea' || tag === 'select' || (tag === 'input' && !BUTTON_TYPES.has(element.type));
 const isFile = element => element.localName === 'input' && element.type === 'file';
 const takesText = element => isEditor(element) ||
     (isNativeField(element) && element.localName !== 'select' && !isFile(element) &&
      !TOGGLES.has(element.type));
 
 // The role that markup gives an element; empty when it is no control.
-function roleOf(element) {
-  const tag = element.localName;
+function roleOf(element, tag = element.localName) {
   if (tag === 'select') return 'select';
   if (tag === 'input' && BUTTON_TYPES.has(element.type)) return 'button';
   if (tag === 'input' && /^(checkbox|radio|file|password)$/.test(element.type)) return element.type;
@@ -84,8 +85,8 @@ function roleOf(element) {
       .find(role => ARIA_CONTROLS.has(role));
   if (stated) return stated;
   if (tag.includes('-') && accessible.get(element)?.role) return accessible.get(element).role;
-  if (tag === 'input' || tag === 'textarea' || isEditor(element)) return 'textbox';
   if (tag === 'button' || tag === 'summary') return 'button';
+  if (tag === 'input' || tag === 'textarea' || isEditor(element)) return 'textbox';
   return tag === 'a' && element.hasAttribute('href') ? 'link' : '';
 }
 
@@ -136,7 +137,7 @@ const drawnBy = new WeakMap();
 
 // Without the line numbers, and the samples that an editor measures.
 function drawnText(node) {
-  if (node.nodeType !== Node.ELEMENT_NODE) return node.textContent.replaceAll('\u200b', '');
+  if (node.nodeType !== ELEMENT_NODE) return node.textContent.replaceAll('\u200b', '');
   const {display, visibility} = getComputedStyle(node);
   if (display === 'none' || visibility !== 'visible' || UNREAD_TAGS.has(node.localName) ||
       node.matches('[class*=gutter]')) {
@@ -149,7 +150,9 @@ const hiddenValues = new WeakSet();
 
 // `tidy` is applied to text that was typed.
 function valueOf(element, tidy = squeeze) {
-  if (element.localName === 'select') {
+  const tag = element.localName;
+  if ((tag === 'a' || tag === 'button') && !element.hasAttribute('role')) return '';
+  if (tag === 'select') {
     return squeeze([...element.selectedOptions].map(option => option.label).join(', '));
   }
   if (isFile(element)) return [...element.files].map(file => file.name).join(', ');
@@ -171,32 +174,44 @@ function placeOnTrack(element) {
   return place.endsWith('%') ? `${Number(parseFloat(place).toFixed(1))}%` : '';
 }
 
+// The states that ARIA attributes give, or that a custom element keeps to itself.
+function statedStates(element, tag, attributes) {
+  const stated = tag.includes('-') ? {...accessible.get(element)} : {};
+  for (const name of attributes) {
+    if (name.startsWith('aria-')) stated[name.slice(5)] = element.getAttribute(name);
+  }
+  return stated;
+}
+
 function stateOf(element, role) {
+  const tag = element.localName;
   const attributes = element.getAttributeNames();
-  const kept = isCustom(element) ? accessible.get(element) : null;
-  const aria = name =>
-      attributes.includes(`aria-${name}`) ? element.getAttribute(`aria-${name}`) : kept?.[name];
+  const aria = statedStates(element, tag, attributes);
   const state = [];
   if (TOGGLES.has(role)) {
-    state.push((element.checked ?? aria('checked') === 'true') ? 'checked' : 'unchecked');
+    state.push((element.checked ?? aria.checked === 'true') ? 'checked' : 'unchecked');
   }
-  if (element.matches(':disabled') || aria('disabled') === 'true') state.push('disabled');
-  if (element.localName === 'textarea' || aria('multiline') === 'true') state.push('multiline');
+  if ((tag !== 'a' && element.matches(':disabled')) || aria.disabled === 'true') {
+    state.push('disabled');
+  }
+  if (tag === 'textarea' || aria.multiline === 'true') state.push('multiline');
   if (role === 'select' && element.multiple) state.push('multiple');
   if (role === 'link' && attributes.includes('download')) state.push('download');
   if (element.readOnly) state.push('readonly');
   if (element.required) state.push('required');
-  const rejected = element.validity?.valid === false && element.matches(':user-invalid');
-  if (rejected || aria('invalid') === 'true') state.push('invalid');
-  const open = element.localName === 'summary' ? `${element.parentElement.open}` : aria('expanded');
+  const rejected = tag !== 'button' && element.validity?.valid === false &&
+      element.matches(':user-invalid');
+  if (rejected || aria.invalid === 'true') state.push('invalid');
+  const open = tag === 'summary' ? `${element.parentElement.open}` : aria.expanded;
   if (open) state.push(open === 'true' ? 'expanded' : 'collapsed');
-  for (const name of ['selected', 'pressed', 'busy']) {
-    if (aria(name) === 'true') state.push(name);
-  }
-  const highlighted = /(^| )(active|selected)( |$)/.test(element.className);
-  if (highlighted || (aria('current') ?? 'false') !== 'false') state.push('current');
-  const order = aria('sort') ?? element.parentElement?.getAttribute('aria-sort');
-  if (/^(ascending|descending|other)$/.test(order)) state.push(`sorted ${order}`);
+  if (aria.selected === 'true') state.push('selected');
+  if (aria.pressed === 'true') state.push('pressed');
+  if (aria.busy === 'true') state.push('busy');
+  const highlighted = attributes.includes('class') &&
+      /(^| )(active|selected)( |$)/.test(element.className);
+  if (highlighted || (aria.current ?? 'false') !== 'false') state.push('current');
+  const order = aria.sort ?? element.parentElement?.getAttribute('aria-sort');
+  if (order && /^(ascending|descending|other)$/.test(order)) state.push(`sorted ${order}`);
   return state;
 }
 

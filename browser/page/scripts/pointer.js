@@ -2,6 +2,8 @@
 // is as the snapshot showed it, and answers {stale}, {covered}, {refused} or what the driver needs.
 
 const POINTER_EVENTS = words('pointerdown mousedown pointerup mouseup click dblclick contextmenu');
+const ANNOUNCING = '[role=alert], [role=status], [role=dialog], [role=alertdialog], ' +
+    '[aria-live], dialog, output';
 const COVER_PATIENCE = 1000;  // Milliseconds. Dialogs and pickers fade in less.
 const SPOTS = [[.5, .5], [.03, .5], [.97, .5], [.25, .25], [.75, .75], [.25, .75], [.75, .25]];
 

@@ -2,6 +2,7 @@
 // a selector, and what each looked like, so that input.js can refuse one that has changed.
 
 const MOST_OPTIONS_SHOWN = 25;
+const DECISIVE_STATES = words('checked unchecked disabled readonly download');
 
 let table = {id: 0, entries: []};
 let unexaminedHosts = [];
@@ -13,7 +14,7 @@ function operationsOf({element, role, box}, state) {
   if (role === 'select') return ['select', 'key'];
   if (role === 'file') return ['upload'];
   if (takesText(element) && !element.readOnly) return ['type', 'enter', 'key', 'click', ...scroll];
-  const key = isFocusable(element) ? ['key'] : [];
+  const key = !box.role && isFocusable(element) ? ['key'] : [];
   if (role === 'hoverable') return ['hover', 'click', ...key, ...scroll];
   if (role === 'draggable') return ['drag', 'click', 'hover', ...key, ...scroll];
   return ['click', 'hover', 'key', 'drag', ...scroll];
@@ -28,13 +29,18 @@ function stateOfEntry({element, role, wrapper}) {
 function appearanceOf(entry, known = {}) {
   const {element, beside, context} = entry;
   const {label = labelOf(entry), state = stateOfEntry(entry), value = valueOf(element)} = known;
-  const witnesses = [...beside?.nodes ?? [], ...context[0]?.nodes ?? []];
-  return [
-    roleOf(element), label, value, state.filter(word => /checked|disabled|readonly|download/.test(word)),
-    element.getAttribute('href'), element.getAttribute('formaction'),
-    element.form?.getAttribute?.('action'), accessible.has(element) && element.className,
-    witnesses.map(node => node.isConnected && (node.data ?? node.alt)),
-  ].join('\n');
+  let appearance = `${label}\n${value}\n${element.getAttribute('role')} ${element.type}\n`;
+  for (const word of state) {
+    if (DECISIVE_STATES.has(word)) appearance += word;
+  }
+  const {form} = element;
+  appearance += form ? `${element.getAttribute('formaction')} ${form.getAttribute?.('action')}` :
+                       element.getAttribute('href');
+  if (accessible.has(element)) appearance += element.className;
+  for (const piece of [beside, context[0]]) {
+    for (const node of piece?.nodes ?? []) appearance += node.isConnected && (node.data ?? node.alt);
+  }
+  return appearance;
 }
 
 // The role and label that markup alone gives, where the table has better. A flow may hold these.
@@ -62,21 +68,19 @@ function rowOf(entry, previous, buttons, walk) {
   const {element, role, label, context, state, value, box} = entry;
   if (isInSight(box, walk.view) && isCovered(entry)) state.push('covered');
   if (box.pane) state.push(...scrollStateOf(box.element));
-  const row = {role, label, state, can: operationsOf(entry, state), value,
-               depth: previous ? depthInCommon(box, previous.box) : 0,
-               context: context[0]?.text, hint: hintOf(entry), plain: plainNameOf(entry),
-               detail: squeeze(context.slice(1).map(piece => piece.text).join(' ')),
-               listing: label.includes(' ') ? listingOf(entry, walk) : '',
-               ...submissionOf(element, buttons)};
-  if (element.localName === 'a' && typeof element.href === 'string') row.href = element.href;
-  if (isNativeField(element)) row.name = element.name;
-  if (role === 'select') {
-    row.options = optionsOf(element).slice(0, MOST_OPTIONS_SHOWN).map(one => squeeze(one.label));
-  }
-  for (const key in row) {
-    if (!row[key]?.length && key !== 'depth') row[key] = undefined;
-  }
-  return row;
+  const {submits, action} = submissionOf(element, buttons);
+  const given = content => content?.length ? content : undefined;  // JSON leaves the others out.
+  return {
+    role, label, state: given(state), can: operationsOf(entry, state).join(' '), value: given(value),
+    depth: previous ? depthInCommon(box, previous.box) : 0, context: context[0]?.text,
+    detail: given(squeeze(context.slice(1).map(piece => piece.text).join(' '))),
+    hint: given(hintOf(entry)), plain: plainNameOf(entry), submits, action,
+    listing: given(label.includes(' ') && listingOf(entry, walk)),
+    href: box.tag === 'a' && typeof element.href === 'string' ? element.href : undefined,
+    name: isNativeField(element) ? element.name : undefined,
+    options: role !== 'select' ? undefined :
+        optionsOf(element).slice(0, MOST_OPTIONS_SHOWN).map(one => squeeze(one.label)),
+  };
 }
 
 const optionsOf = select => [...select.options].filter(option => !option.disabled);
@@ -84,7 +88,9 @@ const optionsOf = select => [...select.options].filter(option => !option.disable
 // A sandboxed frame has no origin of its own, and one written by script has no address.
 const frameOrigin = () => location.protocol.startsWith('http') ? location.origin : origin;
 
-function snapshot(id, origins, mostControls, mostLines, annotated) {
+// `knownId` is a snapshot whose rows the driver still has. If they have not changed, as after most
+// clicks on a large page, they are not sent again.
+function snapshot(id, origins, mostControls, mostLines, annotated, knownId) {
   if (!origins.includes(frameOrigin())) return {foreign: location.href};
   watchChanges();
   doubts = new Map();
@@ -104,14 +110,17 @@ function snapshot(id, origins, mostControls, mostLines, annotated) {
     entry.value = valueOf(entry.element);
     entry.appearance = appearanceOf(entry, entry);
   }
-  table = {id, entries, lines: walk.lines, path: location.pathname};
+  const known = table.id === knownId ? table.sent : null;
+  table = {id, entries, lines: walk.lines, path: location.pathname, sent: ''};
   unexaminedHosts = walk.hosts;
   const buttons = new Map();
+  const rows = entries.map((entry, index) => rowOf(entry, entries[index - 1], buttons, walk));
+  table.sent = JSON.stringify(rows);
   return {
     url: location.href, title: document.title, unsent: hasUnsentForm(), hosts: walk.hosts.length,
     doubts: doubts.size, position: positionOf(walk.panes),
-    elements: entries.map((entry, index) => rowOf(entry, entries[index - 1], buttons, walk)),
-    lines: walk.lines.map(line => [line.text, line.heading, line.announced, line.seen]),
+    elements: table.sent === known ? undefined : rows,
+    lines: walk.lines.map(line => [line.text, +line.heading, +line.announced, +line.seen]),
   };
 }
 

@@ -46,8 +46,10 @@ const isInView = (area, view = window) =>
 const isParked = (area, view) => area.right + view.scrollX < -700;  // A way to hide things.
 const areaOf = box => box.area ??= box.element.getBoundingClientRect();
 
-const ANNOUNCING = '[role=alert], [role=status], [role=dialog], [role=alertdialog], ' +
-    '[aria-live], dialog, output';
+const isVerbatim = box => box.style.whiteSpaceCollapse !== 'collapse';
+
+const ANNOUNCING_ROLES = words('alert status dialog alertdialog');
+const HEADING_TAGS = words('h1 h2 h3 h4 h5 h6 legend caption');
 const OPAQUE_TAGS = words('select textarea iframe');
 const CELL_ROLES = words('cell gridcell columnheader rowheader');
 const SLIVER = 4;  // Pixels. Nothing this narrow is meant to be seen.
@@ -65,6 +67,9 @@ function annotationOf({element, role, shown}) {
   const value = role && !isEditor(element) ? valueOf(element, text => text) : '';
   return value && ` \x01${element.name ?? ''}\x02${value}\x03 `;
 }
+
+const tidyLine = text => (/[\t\n\r]| {2}/.test(text) ?
+    text.replace(/[ \n\r]+/g, ' ').replace(/ ?\t ?/g, '\t') : text).trim();
 
 const overflows = element => element.scrollHeight > element.clientHeight + 1 ||
     element.scrollWidth > element.clientWidth + 1;
@@ -92,8 +97,7 @@ class Walk {
   #endLine() {
     const line = this.#line;
     if (line && !line.parked) {
-      line.text = line.verbatim ? line.text.trimEnd() :
-          line.text.replace(/[ \n\r]+/g, ' ').replace(/ ?\t ?/g, '\t').trim();
+      line.text = line.verbatim ? line.text.trimEnd() : tidyLine(line.text);
       this.lines.push(line);
     }
     this.#line = this.#piece = null;
@@ -101,7 +105,8 @@ class Walk {
 
   #addToLine(text, box) {
     if (!this.#line) {
-      const {heading, announced, verbatim} = box;
+      const {heading, announced} = box;
+      const verbatim = isVerbatim(box);
       const seen = isInView(areaOf(box), this.view);
       this.#line = {text: '', heading, announced, verbatim, seen, boxes: [],
                     parked: !announced && isParked(areaOf(box), this.view)};
@@ -115,7 +120,8 @@ class Walk {
     const text = squeeze(element.getAttribute('aria-label') ?? element.getAttribute('alt'));
     if (!text || !box.shown) return;
     this.#addToLine(` ${text} `, box);
-    this.pieces.push({text, nodes: [element], owner: box.owner, picture: true});
+    this.pieces.push({text, nodes: [element], owner: box.owner, heading: false, inLabel: false,
+                      picture: true});
     this.#piece = null;
   }
 
@@ -123,24 +129,26 @@ class Walk {
     const {data} = node;
     const blank = !/\S/.test(data);
     if (blank && !this.#line) return;
-    const text = box.verbatim ? data : data.replaceAll('\t', ' ');
+    const text = data.includes('\t') && !isVerbatim(box) ? data.replaceAll('\t', ' ') : data;
     this.#addToLine(text, box);
     if (this.#piece?.owner === box.owner) {
       this.#piece.text += text;
       this.#piece.nodes.push(node);
     } else if (!blank) {
       this.#piece = {text, nodes: [node], owner: box.owner, heading: box.heading,
-                     inLabel: box.inLabel};
+                     inLabel: box.inLabel, picture: false};
       this.pieces.push(this.#piece);
     }
   }
 
-  #isRendered(element, style, display) {
+  #isRendered(element, style, display, overflow) {
     if (display === 'none') return false;
-    if (display === 'contents' || display === 'inline' || element.clientHeight > 0) return true;
-    const folded = style.overflowY === 'hidden' && element.scrollHeight > 0;
-    if (folded && element.clientWidth <= SLIVER && element.querySelector('textarea')) return true;
-    return element === document.body || (!folded && style.contentVisibility !== 'hidden');
+    if (display === 'contents' || display === 'inline') return true;
+    const mayFold = overflow.endsWith('hidden') || style.contentVisibility === 'hidden';
+    if (!mayFold || element.clientHeight > 0 || element === document.body) return true;
+    if (style.contentVisibility === 'hidden') return false;
+    return element.scrollHeight === 0 ||
+        (element.clientWidth <= SLIVER && Boolean(element.querySelector('textarea')));
   }
 
   #noteHost(element, tag) {
@@ -155,33 +163,36 @@ class Walk {
     if (UNREAD_TAGS.has(tag) && !isNativeField(element)) return null;
     const style = getComputedStyle(element);
     const {display} = style;
-    if (!this.#isRendered(element, style, display) && !isFile(element)) return null;
-    const role = roleOf(element);
+    const overflow = display === 'inline' || display === 'none' ? '' : style.overflow;
+    if (!this.#isRendered(element, style, display, overflow) && !isFile(element)) return null;
+    const role = roleOf(element, tag);
     const plain = !element.hasAttributes();
+    const stated = plain ? null : element.getAttribute('role');
+    const isCell = tag === 'td' || tag === 'th' || CELL_ROLES.has(stated);
+    // Every field is here from the start, since boxes of one shape are much quicker to read.
     const box = {
-      element, tag, parent, role, children: [], depth: (parent?.depth ?? 0) + 1,
+      element, tag, style, parent, role, children: [], depth: (parent?.depth ?? 0) + 1,
       shown: style.visibility === 'visible',
       inert: parent?.inert || (!plain && element.inert === true),
       pointer: !role && !parent?.owner && /pointer|grab|move/.test(style.cursor),
-      heading: parent?.heading || /^(h[1-6]|legend|caption)$/.test(tag),
-      announced: parent?.announced ||
-          (plain ? tag === 'output' : element.matches(ANNOUNCING)),
-      verbatim: style.whiteSpaceCollapse !== 'collapse',
+      heading: parent?.heading || HEADING_TAGS.has(tag),
+      announced: parent?.announced || tag === 'output' || tag === 'dialog' ||
+          (!plain && (ANNOUNCING_ROLES.has(stated) || element.hasAttribute('aria-live'))),
       inLabel: parent?.inLabel || tag === 'label',
+      cell: !isCell ? '' : stated === 'columnheader' || tag === 'th' ? 'columnheader' : 'gridcell',
+      pane: (overflow.includes('auto') || overflow.includes('scroll')) &&
+          element !== document.scrollingElement && overflows(element),
+      scroller: parent?.pane ? parent : parent?.scroller ?? null,
+      tile: !role && display.startsWith('inline-'),
+      owner: null, area: null, start: 0, end: 0, firstField: 0, endField: 0,
+      repeated: false, offered: false, served: '', sides: null,
     };
     const labelled = tag === 'label' ? element.control : null;
     if (labelled) this.labels.set(labelled, [...this.labels.get(labelled) ?? [], element]);
     box.owner = box.role ? element : labelled ?? parent?.owner ?? null;
     this.#noteHost(element, tag);
 
-    box.pane = Boolean(parent || document.scrollingElement !== element) && display !== 'inline' &&
-        /auto|scroll/.test(style.overflow) && overflows(element);
-    box.scroller = parent?.pane ? parent : parent?.scroller;
     if (box.pane) this.panes.push(element);
-    const stated = plain ? null : element.getAttribute('role');
-    if (CELL_ROLES.has(stated) || tag === 'td' || tag === 'th') {
-      box.cell = stated === 'columnheader' || tag === 'th' ? 'columnheader' : 'gridcell';
-    }
     this.#visitContent(box, display, stated);
     return box;
   }
@@ -191,8 +202,8 @@ class Walk {
   #visitContent(box, display, stated) {
     const {element, tag, role, parent} = box;
     const cell = display === 'table-cell' || CELL_ROLES.has(stated);
-    const block = tag === 'br' || (!cell && !/^(inline|contents|ruby)/.test(display));
-    box.tile = !role && display.startsWith('inline-');
+    const block = tag === 'br' || (!cell && display !== 'contents' &&
+        !display.startsWith('inline') && !display.startsWith('ruby'));
     if (block) this.#endLine();
     if (this.#line && (cell || (box.tile && element.firstChild && parent?.children.at(-1)?.tile))) {
       this.#line.text += '\t';
@@ -203,11 +214,12 @@ class Walk {
     if (apart || role || tag === 'label') this.#piece = null;
     box.start = this.pieces.length;
     box.firstField = this.fields.length;
-    if (role && (isNativeField(element) || TOGGLES.has(role))) this.fields.push(box);
+    if (role && (isNativeField(element, tag) || TOGGLES.has(role))) this.fields.push(box);
     if (tag === 'img' || tag === 'svg' || stated === 'img') this.#addPicture(box);
     for (const child of OPAQUE_TAGS.has(tag) ? [] : childrenOf(element, tag)) {
-      if (child.nodeType === Node.TEXT_NODE && box.shown) this.#addText(child, box);
-      const inner = child.nodeType === Node.ELEMENT_NODE && this.#visit(child, box);
+      const {nodeType} = child;
+      if (nodeType === TEXT_NODE && box.shown) this.#addText(child, box);
+      const inner = nodeType === ELEMENT_NODE && this.#visit(child, box);
       if (inner) box.children.push(inner);
     }
     box.end = this.pieces.length;
