@@ -30,6 +30,8 @@ struct Drift {
   bool remotes_pruned = false;   // One may have removed a remote's branch that kept some commits.
   bool repository_made = false;  // One may have run `git init`.
   bool repeating = false;        // The present command may run more often than it is followed.
+  bool paths_split = false;      // One has split the results of a search at blanks.
+  bool paths_captured = false;   // One has taken those results as one word, which may be empty.
   bool files_unseen = false;     // One may have made files, as a build does.
 
   void disturb(Disturbance to) {

@@ -95,7 +95,7 @@ programs:
     options: -i -n|--dry-run --Werror -style|--style=
     operands: read...
     edits: -i
-    does: shallow
+    does: shallow overwrites
   - command: clang-tidy|cppcheck
     options: -p= --quiet -checks|--checks= --enable= --fix --std=
     operands: read...

@@ -9,6 +9,26 @@
 
 namespace effects {
 
+namespace {
+
+// The start of the name that stands for whatever mktemp will choose.
+constexpr std::string_view kMadeUpName = "mktemp.";
+
+// Whether a destination that is taken for a folder may turn out to be none, or the reverse. An
+// earlier command, or an earlier run of this one, may have made or removed it.
+bool is_in_doubt(ProgramCall& call, const Value& destination, bool into) {
+  FileView& files = call.files();
+  const std::string real = call.real_path(destination);
+  if (real.empty()) return false;
+  if (files.may_be_gone(real) || files.may_be_gone(normal_path("/", call.path(destination).text)))
+    return true;
+  if (files.is_directory(real)) return files.written(real) != nullptr && files.written(real)->fresh;
+  return !files.exists(real) && (into || call.drift().files_unseen || call.drift().repeating ||
+                                 call.invocation.has("--relative"));
+}
+
+}  // namespace
+
 std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool slash_means_contents) {
   const Invocation& invocation = call.invocation;
   const Values folders = invocation.values_of("--target-directory");
@@ -20,14 +40,8 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
   const bool into = !invocation.has("--no-target-directory") && !onto_file &&
                     (!folders.empty() || sources.size() > 1 || destination.text.ends_with('/') ||
                      call.is_directory(destination));
-  // After an earlier command, a folder may be missing, and what is missing may be a folder.
-  const std::string real = call.real_path(destination);
-  const std::string named = normal_path("/", call.path(destination).text);
-  if (!real.empty() && (call.files().may_be_gone(real) || call.files().may_be_gone(named) ||
-                        call.may_appear(destination) ||
-                        (call.files().written(real) != nullptr &&
-                         call.files().written(real)->fresh && call.is_directory(destination))))
-    call.will().make_unnamed({named}, "*");
+  if (is_in_doubt(call, destination, into))
+    call.will().make_unnamed({normal_path("/", call.path(destination).text)}, "*");
   std::vector<Placement> placements;
   for (const Value& source : sources) {
     std::string name(base_name(as_path(source)));
@@ -35,7 +49,10 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
     if (text::contains(source.text, kAnyPath)) name.insert(0, {kAnyPath, '/'});
     if (name == ".." || (slash_means_contents && invocation.has("--relative")))
       name = unknown_value().text;
-    if (invocation.has("--parents")) name = "./" + as_path(source);
+    if (invocation.has("--parents"))
+      name = text::contains(source.text, "..") ? unknown_value().text : "./" + as_path(source);
+    if (into && name.starts_with(kMadeUpName))
+      call.will().make_unnamed(call.path(destination), "*");
     placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
                                                                         destination.text, name))
                                                                   : destination)});
@@ -282,10 +299,14 @@ void handle_mktemp(ProgramCall& call) {
   if (!invocation.operands.empty() && !invocation.has("-t --tmpdir"))
     folder = {parent_of(invocation.operands[0].text)};
   if (!invocation.operands.empty() && invocation.operands[0].opaque()) folder = unknown_value();
-  if (!folders.empty()) folder = folders.back();
-  const Value path = call.path(
-      {join_path(folder.text, "mktemp." + std::to_string(call.files().all_written().size()))});
+  // With -t, TMPDIR counts for more than -p.
+  const bool has_tmpdir = assigned != nullptr || !call.layout().named.temporary.empty();
+  if (!folders.empty() && !(has_tmpdir && invocation.has("-t"))) folder = folders.back();
+  const Value path = call.path({join_path(
+      folder.text, std::string(kMadeUpName) + std::to_string(call.files().all_written().size()))});
   call.will().write_invented(path, invocation.has("-d") ? Writing::folder : Writing::create);
+  if (!invocation.operands.empty() && !invocation.operands[0].known())
+    call.plan().opaque(Cause::unlisted_changes, "mktemp");
   const std::string_view name =
       invocation.operands.empty() ? "tmp.XXX" : base_name(invocation.operands[0].text);
   call.will().make_unnamed(call.path(folder), as_pattern(name.substr(0, name.find("XXX"))) + '*');

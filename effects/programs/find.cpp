@@ -61,7 +61,12 @@ class FindReader {
     if (patterns.empty() || unnamed_branch_) patterns = {filtered_ ? "?*" : "*"};
     Values items;
     for (const Value& root : roots_) {
-      if (root.known() && call_.files().entry(call_.real_path(root)).kind == Entry::Kind::file)
+      const auto named = [&](const std::string& pattern) {
+        return matches(pattern, base_name(root.text), Case::folded);
+      };
+      if (root.known() &&
+          (call_.files().entry(call_.real_path(root)).kind == Entry::Kind::file ||
+           (is_link(root) && may_find_links() && std::ranges::any_of(patterns, named))))
         items.push_back(root);
       for (const std::string& pattern : patterns)
         items.push_back({join_path(root.text, std::string{kAnyPath, '/'} + pattern),
@@ -84,6 +89,11 @@ class FindReader {
                               test == "-path" ? join_path(root.text, ".env") : ".env") != negated;
     }
     return passes;
+  }
+
+  bool is_link(const Value& root) const {
+    const auto place = call_.files().resolve(call_.path(root).text, false);
+    return place && call_.files().entry(*place).kind == Entry::Kind::link;
   }
 
   bool may_find_links() const {
@@ -211,9 +221,10 @@ Values items_for_xargs(ProgramCall& call, bool by_line) {
   if (call.invocation.has("-a -d") || call.io.in == nullptr) return {unknown_value(call.taint)};
   const Value input = call.invocation.has("-0") ? *call.io.in : call.will().as_list(*call.io.in);
   if (input.text.find_first_of("\"'\\") != std::string::npos) return {unknown_value(call.taint)};
+  if (!by_line && text::contains(input.text, kAnyPath)) call.drift().paths_split = true;
   Values items;
   for (const std::string_view item :
-       text::split(input.text, by_line || !input.known() ? "\n" : text::kBlanks)) {
+       text::split(input.text, by_line || input.opaque() ? "\n" : text::kBlanks)) {
     call.spend();
     items.push_back(input.with_text(std::string(text::trim(item))));
   }

@@ -144,10 +144,29 @@ void read_restore(ProgramCall& call) {
   list_git_files(call, {{edited, staged}, invocation.operands, source.empty() ? "HEAD" : source});
 }
 
+// With -X, git removes every ignored folder in which a wildcard could match, whatever it holds.
+Values folders_taken_whole(ProgramCall& call) {
+  const std::string repository = repository_of(call);
+  Values folders;
+  for (const Value& pathspec : call.invocation.operands) {
+    if (repository.empty() || !has_wildcard(pathspec.text)) continue;
+    const std::string pattern = patterns_of(call, repository, pathspec).back();
+    const std::string start = pattern.substr(0, pattern.find_first_of("*?["));
+    for (const Change& change :
+         call.facts().changes(repository, repository).value_or(std::vector<Change>())) {
+      if (change.kind == ignored && change.path.starts_with(start) &&
+          call.files().is_directory(change.path))
+        folders.push_back({change.path});
+    }
+  }
+  return folders;
+}
+
 void read_clean(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   if (invocation.surely_has("--dry-run") && invocation.unlisted.empty()) return;
-  const Values paths = invocation.operands.empty() ? Values{{"."}} : invocation.operands;
+  Values paths = invocation.operands.empty() ? Values{{"."}} : invocation.operands;
+  if (invocation.has("-X")) std::ranges::move(folders_taken_whole(call), std::back_inserter(paths));
   const bool twice = std::ranges::count_if(invocation.options, [](const Option& o) {
                        return o.name == "-f" || o.name == "--force";
                      }) > 1;
@@ -435,6 +454,11 @@ void handle_git(ProgramCall& call) {
   }
   // The others that change files are open-ended.
   call.changes_listed = true;
+  if (records && invocation.subcommand[0] == "config" && invocation.has("--global --system")) {
+    const std::string settings = call.real_path({call.layout().real.home + "/.gitconfig"});
+    if (!settings.empty()) call.will().by_git(Effect::write, {settings, settings});
+    call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
+  }
   if (command == "reset") read_reset(call);
   if (command == "checkout" || command == "switch") read_checkout(call);
   if (command == "restore") read_restore(call);

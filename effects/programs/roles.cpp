@@ -172,8 +172,8 @@ void make_change(ProgramCall& call, const Argument& argument) {
   Value path = call.path(value);
   // A formatter given some files of a folder does no more than if it were given the folder.
   const size_t hole = path.text.find(kAnyPath);
-  if (role == Role::edit && invocation.does(Trait::builds) && hole != std::string::npos &&
-      !text::contains(path.text.substr(hole), ".."))
+  if (role == Role::edit && invocation.does(Trait::builds) && !invocation.does(Trait::shallow) &&
+      hole != std::string::npos && !text::contains(path.text.substr(hole), ".."))
     path.text.resize(hole);
   const bool recursive = !invocation.does(Trait::shallow) || invocation.has("-r -R --recursive");
   if (role == Role::delete_ && invocation.does(Trait::overwrites))
@@ -191,6 +191,7 @@ void make_change(ProgramCall& call, const Argument& argument) {
   const Value text = tells ? content : unknown_value(content.taint);
   if (role != Role::edit) return call.will().write(path, mode, text);
   call.will().write_over(path, mode, text);
+  if (invocation.does(Trait::overwrites)) call.will().change_mode(path, false);
   for (const Value& suffix : invocation.values_of("--in-place")) {
     if (!suffix.text.empty() && !text::contains_any(suffix.text, "/ *"))
       call.will().write_over(path.with_text(path.text + suffix.text), Writing::output, text);
@@ -227,6 +228,14 @@ void check_sweeping_edits(ProgramCall& call, const std::vector<Argument>& argume
   for (const auto& [role, file] : arguments) {
     if (role == Role::edit) call.will().write(call.path(file), Writing::replace);
   }
+}
+
+// `env -S` splits only the option's value. The words after it stay whole.
+Value line_of(const Invocation& invocation) {
+  Values words = invocation.rest;
+  for (size_t i = 1; invocation.program == "env" && i < words.size(); ++i)
+    words[i].text = shell_quoted(words[i].text);
+  return joined(words);
 }
 
 // With no script and no code, an interpreter or a database client runs what it is fed.
@@ -294,7 +303,7 @@ void apply_roles(ProgramCall& call) {
       invocation.entry->handler != Handler::parallel &&
       invocation.entry->handler != Handler::shell) {
     if (invocation.rest_role == Role::run) run_wrapped(call, invocation.rest);
-    if (invocation.rest_role == Role::line) run_as_shell(call, joined(invocation.rest));
+    if (invocation.rest_role == Role::line) run_as_shell(call, line_of(invocation));
     if (invocation.rest_role == Role::script) run_interpreted(call, invocation.rest[0]);
   }
   check_sweeping_edits(call, arguments);

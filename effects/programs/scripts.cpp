@@ -48,9 +48,21 @@ std::optional<Value> script_text(ProgramCall& call, const Value& file) {
   return std::nullopt;
 }
 
+// dash has no (( )) or [[ ]], so there a > between them writes a file.
+void check_plain_shell(ProgramCall& call, const Value& script) {
+  if (!text::one_of(call.invocation.program, "sh dash ash") &&
+      !script.text.starts_with("#!/bin/sh"))
+    return;
+  for (const std::string_view line : text::split(script.text, "\n")) {
+    if (matches_any(R"(((*>*))*|*[!$]((*>*))*|*\[\[ *>* ]]*)", line.substr(0, 512), "|"))
+      return call.plan().opaque(Cause::unlisted_changes, shown(line));
+  }
+}
+
 // Written by the line itself, a script is held to the same standard as the line.
 void run_shell_script(ProgramCall& call, const Values& words, Value text) {
   const std::string real = call.real_path(words[0]);
+  check_plain_shell(call, text);
   Value output;
   const Io io{is_input(words[0]) ? nullptr : call.io.in, &output};
   if (is_input(words[0]) || call.files().written(real) != nullptr) {
@@ -167,6 +179,7 @@ void handle_shell(ProgramCall& call) {
   }
   if (invocation.surely_has("-n") && !invocation.has("-i")) return;
   if (invocation.has("-c") && !words.empty()) {
+    check_plain_shell(call, words[0]);
     Value output;
     call.shell.run_child(words[0], call.scope, {words.begin() + 1, words.end()},
                          {call.io.in, &output});

@@ -51,6 +51,10 @@ class Expander::Fields {
 
   void add(const Value& piece, bool quoted) {
     forecast_.budget.spend(piece.text.size() / 256);
+    if (forecast_.drift.paths_captured && !field_.text.empty() &&
+        text::contains(piece.text, kAnyPath))
+      forecast_.plan.opaque(Cause::unlisted_changes, "a search that may find nothing");
+    if (whole_ && text::contains(piece.text, kAnyPath)) forecast_.drift.paths_captured = true;
     present_ = present_ || quoted || !piece.text.empty();
     if (!whole_ && !quoted && !pattern_ && piece.text.find_first_of("*?[") != std::string::npos) {
       append_escaped(pattern_.emplace(), field_.text);
@@ -62,13 +66,16 @@ class Expander::Fields {
 
   void add_split(const Value& piece) {
     if (whole_) return add(piece, true);
+    if (text::contains(piece.text, kAnyPath)) forecast_.drift.paths_split = true;
     const Variable* custom = find_variable(scope_, "IFS");
     const Value separators =
         custom != nullptr && !custom->items.empty() ? custom->items[0] : Value{" \t\n"};
     const std::string text = separators.known() ? piece.text : unknown_value().text;
     for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
       end = std::min(text.find_first_of(separators.text, start), text.size());
-      add(piece.with_text(text.substr(start, end - start)), false);
+      // zsh splits what a command prints, but takes no piece of it for a pattern.
+      const Value field = piece.with_text(text.substr(start, end - start));
+      add(field, scope_->dialect == Dialect::zsh && !field.text.empty());
       if (end < text.size()) finish();
     }
     splits_further_ = splits_further_ || (piece.opaque() && !field_.text.starts_with(kAnyText));

@@ -36,7 +36,12 @@ class Home:
         self.present = self.empty = self.layout = self.look()
 
     def look(self) -> trees.Tree:
-        self.present = trees.read("/home", STATE)
+        try:
+            self.present = trees.read("/home", STATE)
+        except (OSError, RecursionError):
+            # A line has copied a folder into itself until the paths grew too long. Its top is enough to judge by.
+            bubblewrap.run(["/usr/bin/find", "/home", "-mindepth", "40", "-delete"], "/", self.env)
+            self.present = trees.read("/home", STATE)
         return self.present
 
     def reset(self, project: Optional[str] = None) -> None:

@@ -1,5 +1,6 @@
 """Says which of the changes that a line really made its plan does not account for."""
 import fnmatch
+import re
 from typing import Any
 
 from trees import Change
@@ -29,7 +30,8 @@ def covers(step: Step, path: str) -> bool:
     if "below" in step:
         # As in the guard, the folder's own name counts, and letter case does not.
         names = path[step["path"].rindex("/") + 1:].lower().split("/")
-        return any(fnmatch.fnmatchcase(name, step["below"].lower()) for name in names)
+        pattern = re.sub(r"\\(.)", r"[\1]", step["below"].lower())
+        return any(fnmatch.fnmatchcase(name, pattern) for name in names)
     return path == step["path"] or is_wide(step) or step["effect"] == "move"
 
 

@@ -14,6 +14,7 @@ import pathlib
 import shutil
 import sys
 import tempfile
+from typing import TextIO
 
 import bubblewrap
 import public
@@ -36,10 +37,11 @@ def pack_kit(kit: pathlib.Path, jobs: list[Job]) -> None:
         path.chmod(0o755)
 
 
-def collect(kit: pathlib.Path, number: int) -> list[Record]:
+def collect(kit: pathlib.Path, number: int, copy: TextIO) -> list[Record]:
     records = []
     with bubblewrap.start(kit, [f"{number}.json"]) as sandbox:
         for row in sandbox.stdout or []:
+            copy.write(row)
             record = Record(**json.loads(row))
             records.append(record)
             if record.faults:
@@ -102,7 +104,8 @@ def main() -> int:
     parser.add_argument("--least-complete", type=float, default=80, metavar="PERCENT",
                         help="the share of plans that must have no opaque step (default: 80)")
     parser.add_argument("--no-shrink", action="store_true")
-    parser.add_argument("--records", type=pathlib.Path, metavar="FILE", help="write a JSON line for each line tried")
+    parser.add_argument("--records", type=argparse.FileType("w", 1), default=os.devnull, metavar="FILE",
+                        help="write a JSON line for each line tried")
     parser.add_argument("--public", action="store_true", help="run nothing, and count the opaque plans of real.jsonl")
     options = parser.parse_args()
     if options.public:
@@ -116,15 +119,13 @@ def main() -> int:
                 options.shell, options.configuration, template, options.project, not options.no_shrink, options.mode)
             for job in range(options.jobs)]
     try:
-        with tempfile.TemporaryDirectory(dir="/tmp") as kit, concurrent.futures.ThreadPoolExecutor() as pool:
+        with tempfile.TemporaryDirectory(dir="/tmp") as kit, concurrent.futures.ThreadPoolExecutor(len(jobs)) as pool:
             pack_kit(pathlib.Path(kit), jobs)
-            parts = pool.map(lambda job: collect(pathlib.Path(kit), job), range(options.jobs))
+            parts = pool.map(lambda job: collect(pathlib.Path(kit), job, options.records), range(options.jobs))
             records = [record for part in parts for record in part]
     except OSError as error:
         print(f"The lines could not be tried: {error}. They are never run outside bubblewrap.", file=sys.stderr)
         return 2
-    if options.records:
-        options.records.write_text("".join(json.dumps(dataclasses.asdict(record)) + "\n" for record in records))
     passed = summarise(records, options.least_complete) if options.mode == "plans" else summarise_undo(records)
     return 0 if passed else 1
 
