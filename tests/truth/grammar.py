@@ -4,6 +4,7 @@ A template names a rule as «rule». In «rule WORD», WORD becomes the subject:
 loop or a `find -exec`, and that the first path drawn there is likely to be.
 """
 import fnmatch
+import hashlib
 import os
 import pathlib
 import random
@@ -122,8 +123,14 @@ class Line:
                    if wanted in entry.commands or wanted == "any" or wanted == "changing" and entry.changes_files]
         if not entries:
             raise LookupError(f"The templates use `{wanted}`, which is not installed or is in no pack.")
-        entry = self.random.choice(entries)
-        command = wanted if wanted in entry.commands else self.random.choice(entry.commands)
+        # Each has a lot of its own, so one more entry or installed program changes only the lines that it wins.
+        salt = self.random.randbytes(8)
+
+        def lot(name: str) -> bytes:
+            return hashlib.blake2s(name.encode(), key=salt).digest()
+
+        entry = min(entries, key=lambda candidate: lot(candidate.commands[0]))
+        command = wanted if wanted in entry.commands else min(entry.commands, key=lambda name: lot(name + " "))
         self.commands.append(command)
         count = min(self.random.choice([0, 0, 1, 1, 1, 2, 3]), len(entry.options))
         chosen = self.random.sample(entry.options, count)

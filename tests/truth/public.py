@@ -1,5 +1,6 @@
 """How many of the public commands have a plan with no opaque step. They are only explained: none is ever run."""
 import collections
+import concurrent.futures
 import json
 import pathlib
 import sys
@@ -13,13 +14,15 @@ from scratch import Scratch  # noqa: E402
 
 def first_causes() -> "collections.Counter[str]":
     """Counts the commands by the cause of their first opaque step, which is empty where there is none."""
-    causes: collections.Counter[str] = collections.Counter()
     scratch = Scratch()
+
+    def first_cause(row: dict[str, str]) -> str:
+        done = scratch.run("explain", "--json", "--", row["command"].replace("/home/dev", str(scratch.home)))
+        return next((step["cause"] for step in json.loads(done.stdout)["plan"] if "cause" in step), "")
+
     try:
         lay_out(scratch)
-        for row in read_lines(DATA / "commands/real.jsonl"):
-            done = scratch.run("explain", "--json", "--", row["command"].replace("/home/dev", str(scratch.home)))
-            causes[next((step["cause"] for step in json.loads(done.stdout)["plan"] if "cause" in step), "")] += 1
+        with concurrent.futures.ThreadPoolExecutor(12) as pool:
+            return collections.Counter(pool.map(first_cause, read_lines(DATA / "commands/real.jsonl")))
     finally:
         scratch.close()
-    return causes

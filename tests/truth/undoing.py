@@ -39,13 +39,8 @@ def lost_records(home: Home, now: set[str]) -> list[str]:
     return [f"in git's records: {row}" for row in sorted(lost)]
 
 
-def stated_limit(change: trees.Change, left: list[trees.Change], opaque: bool) -> Optional[str]:
+def stated_limit(change: trees.Change, opaque: bool) -> Optional[str]:
     """The limit in docs/undo.md that leaves this difference, if there is one."""
-    made_repository = any(not other.before and other.path.endswith("/.git") and
-                          (oracle.is_within(change.path, other.path) or oracle.is_within(other.path, change.path))
-                          for other in left)
-    if not change.before and made_repository:
-        return "a repository that the line made stays"
     if not change.before and oracle.is_within(change.path, HOME + "/tmp"):
         return "a new temporary file stays"
     if opaque and not oracle.is_within(change.path, PROJECT):
@@ -77,7 +72,7 @@ def try_undo(home: Home, line: str, as_script: bool = False) -> Record:
     record.faults = [] if now is None else lost_records(home, now)
     files = [change for change in left if change not in in_git]
     opaque = bool(files) and oracle.is_opaque(home.plan(told))
-    limits = [stated_limit(change, left, opaque) for change in files]
+    limits = [stated_limit(change, opaque) for change in files]
     record.limits = sorted({limit for limit in limits if limit})
     record.faults += [f"still {change}" for change, limit in zip(files, limits) if not limit]
     return record
