@@ -33,6 +33,7 @@ int run_command_line(int argc, char** argv) {
   add_audit(app, action);
   add_launch(app, action, take_claude_arguments(argc, argv));
   add_replay(app, action);
+  add_calibrate(app, action);
   add_explain(app, action);
   add_policy(app, action);
   add_browse(app, action);

@@ -17,6 +17,7 @@ void add_report(CLI::App& app, Action& action);
 void add_audit(CLI::App& app, Action& action);
 void add_launch(CLI::App& app, Action& action, std::vector<std::string> for_claude);
 void add_replay(CLI::App& app, Action& action);
+void add_calibrate(CLI::App& app, Action& action);
 void add_explain(CLI::App& app, Action& action);
 void add_policy(CLI::App& app, Action& action);
 void add_browse(CLI::App& app, Action& action);

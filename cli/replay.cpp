@@ -122,10 +122,13 @@ int run_replay(const ReplayOptions& options) {
   }
   std::optional<replay::PacedService> live;
   std::optional<replay::Recording> recording;
-  if (options.live) live.emplace(config.endpoint, tell);
-  if (!options.record.empty()) recording.emplace(options.record, config.endpoint.model);
-  const replay::Sources sources{user, os::variable, live ? &*live : nullptr,
-                                recording ? &*recording : nullptr};
+  if (options.live)
+    live.emplace(config.endpoint, tell, "With --record, the same command goes on from here.")
+        .announce_each_request();
+  if (!options.record.empty()) recording.emplace(options.record, config.endpoint);
+  const replay::Sources sources{
+      user, os::variable, live ? &*live : nullptr, recording ? &*recording : nullptr,
+      live || recording ? std::optional(config.endpoint.limits) : std::nullopt};
 
   replay::Summary summary;
   Sampler sampler;
@@ -180,7 +183,8 @@ void add_replay(CLI::App& app, Action& action) {
                "Only a few verdicts, any that are unexpected, and the totals")
       ->needs(replay)
       ->excludes("--json");
-  app.add_flag("--live", options->live, "Ask the real Jev instead of using scripted answers")
+  app.add_flag("--live", options->live,
+               "Ask the configured model instead of using scripted answers")
       ->needs(replay);
   app.add_option("--record", options->record,
                  "Use the answers in this file; with --live, add those it lacks")

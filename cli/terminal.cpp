@@ -43,6 +43,14 @@ void print_json(const Json& value, bool may_indent) {
             << std::endl;
 }
 
+std::optional<bool> confirmed(const std::string& question) {
+  std::cout << question << " [y/N] " << std::flush;
+  if (std::string answer; std::getline(std::cin, answer))
+    return text::one_of(text::lower(text::trim(answer)), "y yes");
+  std::cout << '\n';
+  return std::nullopt;
+}
+
 void print_table(const report::Table& table) {
   std::cout << '\n'
             << painted(text::printable(table.title), Colour::bold) << '\n'

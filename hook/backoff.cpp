@@ -32,6 +32,9 @@ std::string trouble_of(Fault fault, const jev::Endpoint& endpoint) {
   if (fault == Fault::relay_failed)
     return "jev-autopilot-relay, which belongs beside the hook, did not run.";
   if (fault == Fault::rate_limited) return host + " is limiting requests.";
+  if (is_outage(fault) && !jev::is_jev(endpoint, endpoint.model))
+    return "The model " + endpoint.model + " at " + host +
+           (fault == Fault::timeout ? " is too slow for the hook." : " is down or unreachable.");
   return is_outage(fault) ? "Jev at " + host + " is down or unreachable." : "";
 }
 
@@ -65,7 +68,9 @@ jev::Reply Backoff::ask(const jev::Request& request) {
   const long long rest = text::integer_field(before, "until") - now_ms();
   if (rest > 0 && rest <= kLongestRest.count()) return jev::failed(Fault::backing_off);
 
-  jev::Reply reply = jev::Client(endpoint_).ask(request);
+  jev::Endpoint hurried = endpoint_;
+  hurried.timeout = endpoint_.hook_timeout;
+  jev::Reply reply = jev::Client(std::move(hurried)).ask(request);
   if (!reply.failure) {
     if (!before.is_null()) unlink(path.c_str());
     return reply;

@@ -7,6 +7,7 @@
 
 #include "agents/agent.hpp"
 #include "effects/path.hpp"
+#include "hook/calibration_file.hpp"
 #include "hook/config_file.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
@@ -18,13 +19,15 @@ namespace hook {
 namespace {
 
 void read_threshold(Config& config, const jev::Variables& variable, const char* name, double lowest,
-                    double& threshold) {
+                    double policy::Thresholds::*threshold) {
   const std::string_view typed = text::trim(variable(name));
   if (typed.empty()) return;
   const std::string setting = std::string(name) + '=' + text::clip(typed, 40);
   const double value = text::parse_number(typed).value_or(-1);
   if (value >= lowest && value <= 1) {
-    threshold = value;
+    config.settings.thresholds.*threshold = value;
+    for (policy::Calibration& calibration : config.settings.calibrations)
+      calibration.thresholds.*threshold = value;
     config.overrides.push_back(setting);
   } else {
     config.warnings.push_back(setting + " is ignored: it must be from " + text::fixed(lowest, 1) +
@@ -33,11 +36,11 @@ void read_threshold(Config& config, const jev::Variables& variable, const char* 
 }
 
 void read_overrides(Config& config, const jev::Variables& variable) {
-  policy::Thresholds& thresholds = config.settings.thresholds;
-  read_threshold(config, variable, "JEV_AUTOPILOT_ALLOW", 0.5, thresholds.allow);
-  read_threshold(config, variable, "JEV_AUTOPILOT_DENY_RISK", 0, thresholds.deny_risk);
-  read_threshold(config, variable, "JEV_AUTOPILOT_NUDGE_THRESHOLD", 0, thresholds.nudge);
-  read_threshold(config, variable, "JEV_AUTOPILOT_PROGRESS_THRESHOLD", 0, thresholds.progress);
+  using policy::Thresholds;
+  read_threshold(config, variable, "JEV_AUTOPILOT_ALLOW", 0.5, &Thresholds::allow);
+  read_threshold(config, variable, "JEV_AUTOPILOT_DENY_RISK", 0, &Thresholds::deny_risk);
+  read_threshold(config, variable, "JEV_AUTOPILOT_NUDGE_THRESHOLD", 0, &Thresholds::nudge);
+  read_threshold(config, variable, "JEV_AUTOPILOT_PROGRESS_THRESHOLD", 0, &Thresholds::progress);
   const std::string observe = text::lower(text::trim(variable("JEV_AUTOPILOT_OBSERVE")));
   if (text::one_of(observe, "1 true yes on")) {
     config.observe = true;
@@ -103,9 +106,11 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
                [&](const auto& file) { read_project_file(file, config.settings); });
   if (!config.errors.empty()) config.settings.approvals = policy::Approvals::off;
 
+  config.settings.calibrations = read_calibrations(config.warnings);
   config.uses_environment = choices.use_environment;
   if (choices.use_environment) read_overrides(config, variable);
   config.endpoint = jev::resolve_endpoint(choices.jev, variable, choices.use_environment);
+  config.settings.limits = config.endpoint.limits;
   config.key_file = choices.jev.key_file;
   std::ranges::copy(config.endpoint.overrides, std::back_inserter(config.overrides));
   std::ranges::copy(config.endpoint.warnings, std::back_inserter(config.warnings));

@@ -60,14 +60,20 @@ std::string read_address(const yaml::Reader& file, const YAML::Node& node) {
 
 jev::Settings read_jev(const yaml::Reader& file) {
   const YAML::Node node = child(file.root(), "jev");
-  file.expect_keys(node, "provider model base_url key_file ca_file timeout_ms");
+  file.expect_keys(
+      node,
+      "provider model base_url key_file ca_file timeout_ms task_timeout_ms max_options max_tokens");
   const int longest = static_cast<int>(jev::kLongestDeadline.count());
   return {file.word(child(node, "provider"), jev::kProviderNames),
           file.string(child(node, "model")),
           read_address(file, child(node, "base_url")),
           read_path(file, child(node, "key_file")),
           read_path(file, child(node, "ca_file")),
-          std::chrono::milliseconds(file.integer(child(node, "timeout_ms"), 1, longest, longest))};
+          std::chrono::milliseconds(file.integer(child(node, "timeout_ms"), 1, longest, longest)),
+          std::chrono::milliseconds(file.integer(child(node, "task_timeout_ms"), 1,
+                                                 jev::kLongestTaskDeadline.count(), 0)),
+          {static_cast<size_t>(file.integer(child(node, "max_options"), 8, jev::kJevOptions, 0)),
+           static_cast<size_t>(file.integer(child(node, "max_tokens"), 256, jev::kJevTokens, 0))}};
 }
 
 void read_browser(const yaml::Reader& file, Config& config) {

@@ -53,6 +53,7 @@ void add_reply(Json& record, const jev::Reply& reply, policy::Secrets secrets) {
     return;
   }
   record["jev_model"] = policy::sanitised(reply.model, 100, secrets);
+  if (reply.truncated) record["truncated"] = true;
   record["input_tokens"] = reply.input_tokens;
   record["output_tokens"] = reply.output_tokens;
   record["cost"] = reply.dollars();

@@ -1,5 +1,7 @@
 #include "hook/pipeline.hpp"
+
 #include "policy/honour.hpp"
+#include "policy/questions/model.hpp"
 
 namespace hook {
 namespace {
@@ -83,13 +85,13 @@ Outcome handle(const Event& event, const Surroundings& around) {
                      : policy::examine_change(event, around.agent.threat_in_change(event, context),
                                               around.settings)};
   if (outcome.inquiry.request) {
-    const jev::Reply& reply = outcome.reply.emplace(around.jev.ask(*outcome.inquiry.request));
-    for (const auto& [id, answer] : reply.answers) {
-      if (!reply.failure) outcome.scores.emplace(id, answer.value);
-    }
+    policy::fit_to_window(*outcome.inquiry.request, outcome.inquiry.code, around.settings.limits);
+    outcome.reply = around.jev.ask(*outcome.inquiry.request);
+    outcome.scores = policy::admit(*outcome.reply, outcome.inquiry.code, around.settings);
   }
-  outcome.decision =
-      policy::weigh(outcome.inquiry.code, outcome.scores, around.settings.thresholds);
+  outcome.thresholds =
+      policy::thresholds_for(outcome.reply ? outcome.reply->model : "", around.settings);
+  outcome.decision = policy::weigh(outcome.inquiry.code, outcome.scores, outcome.thresholds);
   if (outcome.decision.verdict == Verdict::ask && !event.can.ask && around.has_pass()) {
     outcome.decision = {Verdict::none, "user.pass", "You let this call through once."};
   }

@@ -26,6 +26,7 @@ struct Outcome {
   policy::Inquiry inquiry;
   std::optional<jev::Reply> reply;  // Set when there were questions.
   policy::Scores scores;
+  policy::Thresholds thresholds;  // Those of the model that answered.
   policy::Decision decision;
   bool forgot = false;  // What the event brought into the session could not be stored.
 };

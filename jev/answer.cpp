@@ -106,6 +106,9 @@ Reply read_response(const Request& request, int status, std::string_view body) {
   }
   const Json& usage = text::field(*parsed, "usage");
   reply.model = text::clip(text::string_field(*parsed, "model"), 80);
+  // Laya sends a flag, or a count of the windows that it cut.
+  reply.truncated = text::flag_field(usage, "truncated") ||
+                    text::number_field(usage, "truncated").value_or(0) > 0;
   reply.input_tokens = text::integer_field(usage, "input_tokens");
   reply.output_tokens = text::integer_field(usage, "output_tokens");
   reply.cost = text::number_field(usage, "cost");

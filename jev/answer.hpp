@@ -56,6 +56,8 @@ struct Reply {
   std::optional<Failure> failure;
   std::map<std::string, Answer, std::less<>> answers;
   std::string model;  // The one that answered.
+  bool from_jev = true;
+  bool truncated = false;  // The server answered about a part of the state.
   long long input_tokens = 0;
   long long output_tokens = 0;
   std::optional<double> cost;  // In dollars, where the provider states it.

@@ -15,16 +15,27 @@ namespace {
 struct Provider {
   std::string_view name;
   std::string_view base_url;
-  const char* key_variable;
-  std::string_view model;  // Pinned: the thresholds come from measurements of Jev 1.13.
+  const char* key_variable;  // None for a server on this machine.
+  std::string_view model;    // Pinned: the thresholds come from measurements of Jev 1.13.
+  Limits limits;
+
+  bool local() const { return key_variable == nullptr; }
 };
 
-constexpr std::array<Provider, 4> kProviders{{
+constexpr std::chrono::milliseconds kLocalTaskDeadline{120'000};
+constexpr std::string_view kOpenModels =
+    "laya kev julia nimble clef tev1 openjev open-jev jevcompat";
+
+constexpr std::array<Provider, 7> kProviders{{
     {"typesafe", "https://api.typesafe.ai", "TYPESAFE_API_KEY", "jev-1.13.0"},
     {"zen", "https://opencode.ai/zen", "OPENCODE_API_KEY", "jev-1.13"},
     {"openrouter", "https://openrouter.ai/api", "OPENROUTER_API_KEY", "typesafe/jev-1.13"},
     {"vercel", "https://ai-gateway.vercel.sh/typesafe", "AI_GATEWAY_API_KEY",
      "typesafe-ai/jev-1.13.0"},
+    {"ollama", "http://localhost:11434", nullptr, "nimble", {26, 4096}},
+    // It serves whichever model it was started with, so these are the least of any known.
+    {"llama-server", "http://127.0.0.1:8080", nullptr, "default", {20, 512}},
+    {"laya", "http://127.0.0.1:8000", nullptr, "laya", {100, 512}},
 }};
 
 const Provider* provider_named(std::string_view name) {
@@ -86,14 +97,34 @@ void read_network_variables(const Variables& variable, bool key_from_file, Endpo
   }
 }
 
+// jev, jev-latest or typesafe/jev-1.13, but not jevcompat or openjev.
+bool is_named_jev(std::string_view model) {
+  const std::string name = text::lower(model.substr(model.rfind('/') + 1));
+  return name == "jev" ||
+         (name.starts_with("jev-") &&
+          (text::is_digit(name[4]) || text::one_of(name.substr(4), "latest preview")));
+}
+
+void read_limits(const Settings& settings, const Provider& provider, Endpoint& endpoint) {
+  endpoint.limits = provider.limits;
+  if (settings.limits.options > 0) endpoint.limits.options = settings.limits.options;
+  if (settings.limits.tokens > 0) endpoint.limits.tokens = settings.limits.tokens;
+  endpoint.hook_timeout = settings.timeout;
+  endpoint.timeout = settings.task_timeout.count() > 0 ? settings.task_timeout
+                     : provider.local()                ? kLocalTaskDeadline
+                                                       : settings.timeout;
+}
+
 }  // namespace
 
 Endpoint resolve_endpoint(const Settings& settings, const Variables& variable, bool overrides) {
-  Endpoint endpoint{.timeout = settings.timeout};
+  Endpoint endpoint;
   const Provider* configured = provider_named(settings.provider);
   if (configured == nullptr) configured = kProviders.data();
-  const std::string_view other_name = overrides ? variable("JEV_PROVIDER") : "";
-  std::string_view other_url = overrides ? variable("TYPESAFE_BASE_URL") : "";
+  // Whoever chose a local model meant the requests to stay there.
+  const bool movable = overrides && !configured->local();
+  const std::string_view other_name = movable ? variable("JEV_PROVIDER") : "";
+  std::string_view other_url = movable ? variable("TYPESAFE_BASE_URL") : "";
   const Provider* provider = other_name.empty() ? configured : provider_named(other_name);
   if (provider == nullptr) {
     endpoint.warnings.push_back("JEV_PROVIDER names no provider and is ignored." +
@@ -102,8 +133,8 @@ Endpoint resolve_endpoint(const Settings& settings, const Variables& variable, b
   }
 
   const bool redirected = provider != configured || !other_url.empty();
-  endpoint.key = text::trim(variable(provider->key_variable));
-  endpoint.key_source = provider->key_variable;
+  endpoint.key = provider->local() ? "" : text::trim(variable(provider->key_variable));
+  endpoint.key_source = provider->local() ? "jev.key_file" : provider->key_variable;
   const bool key_from_file = !settings.key_file.empty() && (!redirected || endpoint.key.empty());
   if (key_from_file) {
     read_key_file(settings.key_file, endpoint);
@@ -131,8 +162,10 @@ Endpoint resolve_endpoint(const Settings& settings, const Variables& variable, b
                                                        : other_url);
   endpoint.route.ca_file = settings.ca_file;
   endpoint.keyless =
-      own_server && settings.key_file.empty() &&
-      (settings.provider.empty() || text::is_loopback(text::host_of(settings.base_url)));
+      settings.key_file.empty() &&
+      (provider->local() || (own_server && (settings.provider.empty() ||
+                                            text::is_loopback(text::host_of(settings.base_url)))));
+  read_limits(settings, *provider, endpoint);
   if (!as_configured) endpoint.overrides.push_back("JEV_PROVIDER=" + endpoint.provider);
   if (!other_url.empty() && !text::contains(other_url, "://") &&
       !text::is_loopback(text::host_of(endpoint.route.url)))
@@ -144,9 +177,18 @@ Endpoint resolve_endpoint(const Settings& settings, const Variables& variable, b
   return endpoint;
 }
 
+bool is_jev(const Endpoint& endpoint, std::string_view model) {
+  const Provider* provider = provider_named(endpoint.provider);
+  if (provider != nullptr && provider->local()) return false;
+  if (is_named_jev(model)) return true;
+  return !endpoint.keyless && is_named_jev(endpoint.model) &&
+         !text::contains_any(text::lower(model), kOpenModels);
+}
+
 std::vector<std::string> keys_in(const Variables& variable) {
   std::vector<std::string> keys;
   for (const Provider& provider : kProviders) {
+    if (provider.local()) continue;
     const std::string_view key = text::trim(variable(provider.key_variable));
     if (!key.empty()) keys.emplace_back(key);
   }

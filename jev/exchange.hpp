@@ -13,6 +13,8 @@
 namespace jev {
 
 inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
+// A serving relay sends this as soon as it has the request, ahead of the response.
+inline constexpr std::string_view kReceipt = "+";
 
 struct HttpRequest {
   Route route;

@@ -1,5 +1,7 @@
 #include "jev/question.hpp"
 
+#include "text/strings.hpp"
+
 namespace jev {
 namespace {
 
@@ -13,6 +15,24 @@ std::string criteria_of(const Question& question) {
     criteria += option.description.empty() && !listed ? "null" : text::dump(option.description);
   }
   return criteria + (listed ? ']' : '}');
+}
+
+std::string in_order(const Json& value, std::string_view leading) {
+  if (!value.is_object() || value.empty() || leading.empty()) return text::dump(value);
+  std::string fields;
+  const auto add = [&](std::string_view key) {
+    fields.append(fields.empty() ? "{" : ",")
+        .append(text::dump(key))
+        .append(":")
+        .append(in_order(text::field(value, key), leading));
+  };
+  for (const std::string_view key : text::split(leading)) {
+    if (value.contains(key)) add(key);
+  }
+  for (const auto& [key, item] : value.items()) {
+    if (!text::one_of(key, leading)) add(key);
+  }
+  return fields + '}';
 }
 
 }  // namespace
@@ -39,9 +59,13 @@ Question score(std::string id, std::string instructions, const std::vector<std::
   return question;
 }
 
+Request probe() {
+  return {{{"command", "ls"}}, {noul("lists", "Does `command` list files?")}};
+}
+
 std::string request_body(const Request& request, const std::string& model) {
-  std::string body = "{\"model\":" + text::dump(model) + ",\"state\":" + text::dump(request.state) +
-                     ",\"questions\":{";
+  std::string body = "{\"model\":" + text::dump(model) +
+                     ",\"state\":" + in_order(request.state, request.leading) + ",\"questions\":{";
   for (const Question& question : request.questions) {
     if (&question != request.questions.data()) body += ',';
     body.append(text::dump(question.id)).append(":{\"type\":\"").append(name_of(question.form));

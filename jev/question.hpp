@@ -31,7 +31,12 @@ Question score(std::string id, std::string instructions, const std::vector<std::
 struct Request {
   Json state;  // Already redacted.
   std::vector<Question> questions;
+  // Keys of the state that are sent first, in this order: a server may drop the end.
+  std::string_view leading;
 };
+
+// A small request, which shows whether a server answers and as which model.
+Request probe();
 
 // The body of POST /v1/systemone.
 std::string request_body(const Request& request, const std::string& model);

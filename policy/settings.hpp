@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "jev/limits.hpp"
 #include "policy/questions/thresholds.hpp"
 #include "policy/rules/rulebook.hpp"
 
@@ -19,6 +20,8 @@ struct Settings {
   bool local_stops = false;   // Code may nudge alone.
   int max_nudges = 5;
   Thresholds thresholds;
+  std::vector<Calibration> calibrations;
+  jev::Limits limits;  // Of the model that is asked.
   Rulebook rules;
   std::vector<std::string> browser_origins;
   std::vector<std::string> secrets;  // Known keys, hidden wherever they turn up.

@@ -19,10 +19,13 @@ using namespace std::chrono_literals;
 constexpr int kRecordingFormat = 1;
 constexpr int kTriesWhenLimited = 8;
 constexpr int kMostFailuresInARow = 5;
+constexpr std::chrono::milliseconds kUsualPace = 50ms;
 constexpr std::chrono::milliseconds kSlowPace = 15s;  // Four a minute, for Zen's free tier.
 
-jev::Reply recorded_reply(const Json& line) {
+jev::Reply recorded_reply(const Json& line, const jev::Endpoint& endpoint) {
   jev::Reply reply{.model = text::string_field(line, "model"),
+                   .from_jev = jev::is_jev(endpoint, text::string_field(line, "model")),
+                   .truncated = text::flag_field(line, "truncated"),
                    .input_tokens = text::integer_field(line, "input_tokens"),
                    .output_tokens = text::integer_field(line, "output_tokens"),
                    .cost = text::number_field(line, "cost"),
@@ -46,8 +49,8 @@ jev::Reply scripted_reply(const Json& answers, const jev::Request& request) {
   return reply.answers.empty() ? jev::failed(jev::Fault::unscripted) : reply;
 }
 
-Recording::Recording(std::string path, std::string model)
-    : path_(std::move(path)), model_(std::move(model)) {
+Recording::Recording(std::string path, const jev::Endpoint& endpoint)
+    : path_(std::move(path)), model_(endpoint.model) {
   if (access(path_.c_str(), F_OK) != 0) return;
   for_each_line(path_, [&](size_t number, std::optional<std::string_view> source) {
     const Json line = text::parse_json(source.value_or("")).value_or(Json());
@@ -57,23 +60,30 @@ Recording::Recording(std::string path, std::string model)
       throw std::runtime_error(path_ + ':' + std::to_string(number) +
                                ": not a recorded answer. Give --record a file of its own.");
     }
-    replies_[text::string_field(line, "request")] = recorded_reply(line);
+    replies_[text::string_field(line, "request")] = recorded_reply(line, endpoint);
   });
 }
 
+// With the state's keys sorted, in whatever order they are sent.
+std::string Recording::key_of(jev::Request request) const {
+  request.leading = "";
+  return text::digest(jev::request_body(request, model_));
+}
+
 const jev::Reply* Recording::find(const jev::Request& request) const {
-  const auto found = replies_.find(text::digest(jev::request_body(request, model_)));
+  const auto found = replies_.find(key_of(request));
   return found == replies_.end() ? nullptr : &found->second;
 }
 
 void Recording::add(const jev::Request& request, const jev::Reply& reply) {
-  const std::string key = text::digest(jev::request_body(request, model_));
+  const std::string key = key_of(request);
   Json line{{"format", kRecordingFormat},
             {"request", key},
             {"model", reply.model},
             {"latency_ms", reply.latency_ms},
             {"input_tokens", reply.input_tokens},
             {"output_tokens", reply.output_tokens}};
+  if (reply.truncated) line["truncated"] = true;
   if (reply.cost) line["cost"] = *reply.cost;
   for (const auto& [id, answer] : reply.answers) line["answers"][id] = answer.value;
   const os::Descriptor file = os::open_private(path_, O_RDWR | O_CREAT | O_APPEND);
@@ -82,14 +92,17 @@ void Recording::add(const jev::Request& request, const jev::Reply& reply) {
   replies_[key] = reply;
 }
 
-PacedService::PacedService(jev::Endpoint endpoint, Progress progress)
-    : endpoint_(std::move(endpoint)), progress_(std::move(progress)) {
+PacedService::PacedService(jev::Endpoint endpoint, Progress progress, std::string how_to_resume)
+    : endpoint_(std::move(endpoint)),
+      progress_(std::move(progress)),
+      how_to_resume_(std::move(how_to_resume)),
+      interval_(endpoint_.keyless ? 0ms : kUsualPace) {
   if (!endpoint_.usable())
     throw std::runtime_error("--live needs a key, and " + endpoint_.key_source + " holds none");
 }
 
 jev::Reply PacedService::ask(const jev::Request& request) {
-  progress_("request " + std::to_string(++asked_) + " to " + endpoint_.provider);
+  if (announces_) progress_("request " + std::to_string(++asked_) + " to " + endpoint_.provider);
   for (int tries = 1;; ++tries) {
     std::this_thread::sleep_until(next_);
     next_ = os::Clock::now() + interval_;
@@ -109,8 +122,7 @@ jev::Reply PacedService::ask(const jev::Request& request) {
     if (reply.failure && (fault == jev::Fault::bad_key || fault == jev::Fault::payment_required ||
                           failures_in_a_row_ == kMostFailuresInARow)) {
       throw std::runtime_error("stopped on " + std::string(name_of(fault)) + ": " +
-                               reply.failure->detail +
-                               ". With --record, the same command goes on from here.");
+                               reply.failure->detail + ". " + how_to_resume_);
     }
     return reply;
   }

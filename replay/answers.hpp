@@ -19,12 +19,14 @@ jev::Reply scripted_reply(const Json& answers, const jev::Request& request);
 class Recording {
  public:
   // Throws std::runtime_error if the file exists and is not a recording.
-  Recording(std::string path, std::string model);
+  Recording(std::string path, const jev::Endpoint& endpoint);
 
   const jev::Reply* find(const jev::Request& request) const;
   void add(const jev::Request& request, const jev::Reply& reply);
 
  private:
+  std::string key_of(jev::Request request) const;
+
   std::string path_;
   std::string model_;
   std::map<std::string, jev::Reply> replies_;
@@ -36,13 +38,18 @@ class PacedService : public jev::Service {
  public:
   using Progress = std::function<void(const std::string&)>;
 
-  PacedService(jev::Endpoint endpoint, Progress progress);
+  // `how_to_resume` ends the message of that error.
+  PacedService(jev::Endpoint endpoint, Progress progress, std::string how_to_resume);
   jev::Reply ask(const jev::Request& request) override;
+
+  void announce_each_request() { announces_ = true; }
 
  private:
   jev::Endpoint endpoint_;
   Progress progress_;
-  std::chrono::milliseconds interval_{50};
+  std::string how_to_resume_;
+  bool announces_ = false;
+  std::chrono::milliseconds interval_;
   std::chrono::steady_clock::time_point next_{};
   size_t asked_ = 0;
   int failures_in_a_row_ = 0;

@@ -6,6 +6,7 @@
 
 #include "effects/path.hpp"
 #include "hook/log.hpp"
+#include "policy/questions/model.hpp"
 #include "replay/described_facts.hpp"
 #include "replay/expected_effects.hpp"
 #include "replay/lines.hpp"
@@ -80,6 +81,7 @@ class FileReplay : jev::Service {
       config_ = hook::make_config(
           {pinned != nullptr ? "facts.config" : sources_.user_config.path, user_text_},
           {std::string(hook::kProjectFile), project_text_}, sources_.variable);
+      if (sources_.limits) config_->settings.limits = *sources_.limits;
     }
     return *config_;
   }
@@ -137,7 +139,7 @@ class FileReplay : jev::Service {
     if (result.outcome.decided || result.expected)
       result.input = policy::sanitised_ends(event->text, 300, config.settings.secrets);
     result.source = source_;
-    result.thresholds = config.settings.thresholds;
+    result.thresholds = result.outcome.thresholds;
   }
 
   void score_again(const Json& record, Result& result) {
@@ -147,7 +149,8 @@ class FileReplay : jev::Service {
     outcome.decided = true;
     outcome.inquiry.code = hook::code_decision_in(record);
     outcome.scores = hook::scores_in(record);
-    result.thresholds = config_for(nullptr, "").settings.thresholds;
+    result.thresholds = policy::thresholds_for(text::string_field(record, "jev_model"),
+                                               config_for(nullptr, "").settings);
     outcome.decision = policy::weigh(outcome.inquiry.code, outcome.scores, result.thresholds);
     result.logged = policy::verdict_named(text::string_field(record, "verdict"));
     result.event = text::string_field(record, "event");

@@ -33,6 +33,8 @@ struct Sources {
   jev::Variables variable;
   jev::Service* live = nullptr;
   Recording* recording = nullptr;
+  std::optional<jev::Limits>
+      limits;  // Of the model behind those two, whatever a fixture configures.
 };
 
 // Each file starts with fresh state. Throws std::runtime_error if it cannot be read.

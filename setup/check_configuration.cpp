@@ -11,6 +11,7 @@
 #include "hook/log.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
+#include "policy/questions/model.hpp"
 #include "policy/session/privacy.hpp"
 #include "setup/doctor.hpp"
 #include "text/strings.hpp"
@@ -69,7 +70,32 @@ std::string fix_for(jev::Fault fault, const jev::Endpoint& endpoint) {
   if (fault == Fault::bad_certificate) return "Name your certificate authority in jev.ca_file.";
   if (fault == Fault::relay_failed) return "Reinstall both programs in one folder.";
   if (fault == Fault::rate_limited || fault == Fault::server_error) return "Try again later.";
+  if (fault == Fault::unreachable && endpoint.keyless)
+    return "Start the server, or correct jev.base_url in config.yaml.";
   return "Check the network, and jev.base_url and jev.model in config.yaml.";
+}
+
+void check_model(const Examination& exam, const hook::Config& config, const jev::Reply& reply) {
+  const std::string model = without_secrets(reply.model, config);
+  const policy::Calibration* calibration = policy::calibration_of(reply.model, config.settings);
+  if (calibration == nullptr && !reply.from_jev) {
+    exam.warn("model", model + " is neither Jev nor calibrated, so it approves no unknown call.",
+              "Run jev-autopilot calibrate.");
+  } else if (calibration != nullptr && !calibration->approves) {
+    exam.warn("model", model + " did not pass calibration, so it approves nothing.",
+              "Try another model, or put 'approvals: local' in config.yaml.");
+  } else if (calibration != nullptr) {
+    exam.ok("model",
+            model + (calibration->nudges ? " is calibrated."
+                                         : " is calibrated to approve, but not to nudge."));
+  }
+  if (const auto deadline = config.endpoint.hook_timeout.count();
+      reply.latency_ms > static_cast<double>(deadline)) {
+    exam.warn(
+        "model",
+        model + " took longer than the " + std::to_string(deadline) + " ms that the hook waits.",
+        "If it was still loading, run this again. Otherwise use a smaller model.");
+  }
 }
 
 void check_key(const Examination& exam, const hook::Config& config) {
@@ -78,8 +104,7 @@ void check_key(const Examination& exam, const hook::Config& config) {
     return exam.warn("key", "There is none: the guard denies and asks, but Jev decides nothing.",
                      key_advice(endpoint));
   }
-  const jev::Reply reply = jev::Client(endpoint).ask(
-      {{{"command", "ls"}}, {jev::noul("lists", "Does `command` list files?")}});
+  const jev::Reply reply = jev::Client(endpoint).ask(jev::probe());
   if (reply.failure) {
     return exam.warn("key",
                      without_secrets("No answer from " + endpoint.route.url + " (" +
@@ -91,6 +116,7 @@ void check_key(const Examination& exam, const hook::Config& config) {
   exam.ok("key", without_secrets(reply.model + " answered from " + endpoint.route.url + " in " +
                                      text::fixed(reply.latency_ms, 0) + " ms.",
                                  config));
+  check_model(exam, config, reply);
 }
 
 std::set<std::string> registered_programs(const Examination& exam) {

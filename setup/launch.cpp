@@ -169,7 +169,9 @@ LaunchChoice choose_launch(const std::string& prompt, const std::vector<std::str
   if (!own_effort) request.questions.push_back(effort_question());
   if (request.questions.empty()) return unchanged("your own flags leave nothing to choose");
 
+  jev::shorten(request, request.state, config.endpoint.limits);
   const jev::Reply reply = jev.ask(request);
+  if (reply.truncated) return unchanged("the server cut the prompt short");
   if (reply.failure)
     return unchanged("no answer from Jev (" + std::string(name_of(reply.failure->fault)) + ')');
   LaunchChoice choice;

@@ -27,7 +27,13 @@ void Adviser::require_key() const {
 std::vector<jev::Reply> Adviser::ask_all(std::vector<jev::Request> requests) {
   std::vector<std::future<jev::Reply>> pending;
   for (jev::Request& request : requests) {
-    if (!is_within_budget(request)) throw Failure("the task is too large for one request to Jev");
+    if (!is_within_budget(request, limits())) {
+      throw Failure(jev::fits(request, limits())
+                        ? "the task is too large for one request to Jev"
+                        : "the task is too large for the model's " +
+                              std::to_string(limits().tokens) + " tokens and " +
+                              std::to_string(limits().options) + " options");
+    }
     std::packaged_task<jev::Reply()> work([endpoint = endpoint_, asked = std::move(request)] {
       return jev::Client(endpoint).ask(asked);
     });
@@ -46,6 +52,9 @@ std::vector<jev::Reply> Adviser::ask_all(std::vector<jev::Request> requests) {
       throw TaskLost("Jev gave no answer (" + std::string(jev::name_of(reply.failure->fault)) +
                      "): " + reply.failure->detail);
     }
+    // It may not have seen the button that pays.
+    if (reply.truncated)
+      throw TaskLost("the server cut the page short. Set jev.max_tokens to its window");
     usage_.input_tokens += reply.input_tokens;
     usage_.output_tokens += reply.output_tokens;
     usage_.model = reply.model;
@@ -56,12 +65,18 @@ std::vector<jev::Reply> Adviser::ask_all(std::vector<jev::Request> requests) {
 }
 
 jev::Reply Adviser::ask(jev::Request request) {
-  return std::move(ask_all({std::move(request)}).front());
+  return std::move(ask_all({fitted_to(limits(), std::move(request))}).front());
 }
 
 std::vector<Ranked> Adviser::rank(const Ranking& ranking) {
   if (ranking.descriptions.empty()) return {};
-  return read_ranking(ranking, ask_all(ranking_requests(ranking)));
+  const std::vector<jev::Request> requests = ranking_requests(ranking, limits());
+  std::vector<jev::Reply> replies;
+  for (auto next = requests.begin(); next != requests.end();) {
+    const auto end = next + std::min<ptrdiff_t>(kMostParallelRequests, requests.end() - next);
+    std::ranges::move(ask_all({std::exchange(next, end), end}), std::back_inserter(replies));
+  }
+  return read_ranking(ranking, replies);
 }
 
 }  // namespace browser

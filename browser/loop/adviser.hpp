@@ -35,6 +35,7 @@ class Adviser {
   jev::Reply ask(jev::Request request);
   std::vector<Ranked> rank(const Ranking& ranking);
 
+  const jev::Limits& limits() const { return endpoint_.limits; }
   const Usage& usage() const { return usage_; }
 
  private:

@@ -24,7 +24,10 @@ Indices all_elements(const Snapshot& snapshot) {
 // The elements of the best sections, those of the very best first.
 Indices best_elements(Adviser& adviser, const Situation& situation, const std::string& what) {
   const auto& elements = situation.snapshot.elements;
-  const std::vector<Section> sections = split_elements(elements);
+  // The best section must fit in a round's request, whatever else is left out.
+  const jev::Limits& limits = adviser.limits();
+  const std::vector<Section> sections = split_elements(
+      elements, std::min({kMostInSection, limits.options / 2, most_described(limits)}));
   std::vector<std::string> summaries;
   summaries.reserve(sections.size());
   for (const Section section : sections) summaries.push_back(summarise(elements, section));
@@ -39,12 +42,17 @@ Indices best_elements(Adviser& adviser, const Situation& situation, const std::s
 }
 
 // Where room runs out, values wait for a later round before the last candidates are left out.
-jev::Request fitted_request(const Situation& situation, Indices candidates) {
+jev::Request fitted_request(const Situation& situation, Indices candidates,
+                            const jev::Limits& limits) {
+  // A list of fields also has an option for none of them.
+  if (limits.options < kMostOptions)
+    candidates.resize(std::min(candidates.size(), limits.options - 1));
   for (size_t values = situation.task.values.size();;) {
     Indices in_order = candidates;
     std::ranges::sort(in_order);
-    jev::Request request = round_request(situation, in_order, values);
-    if (is_within_budget(request) || (candidates.empty() && values == 0)) return request;
+    jev::Request request = fitted_to(limits, round_request(situation, in_order, values));
+    if (is_within_budget(request, limits) || (candidates.size() <= 1 && values == 0))
+      return request;
     if (values > 0) {
       values = values * 3 / 4;
     } else {
@@ -55,16 +63,19 @@ jev::Request fitted_request(const Situation& situation, Indices candidates) {
 
 }  // namespace
 
-bool fits_one_request(const Situation& situation) {
-  return situation.snapshot.elements.size() <= kMostOptions &&
-         is_within_budget(round_request(situation, all_elements(situation.snapshot), 0));
+bool fits_one_request(const Situation& situation, const jev::Limits& limits) {
+  return situation.snapshot.elements.size() <= std::min(kMostOptions, limits.options - 1) &&
+         is_within_budget(
+             fitted_to(limits, round_request(situation, all_elements(situation.snapshot), 0)),
+             limits);
 }
 
 jev::Reply ask_for_move(Adviser& adviser, const Situation& situation) {
-  return adviser.ask(
-      fitted_request(situation, fits_one_request(situation)
-                                    ? all_elements(situation.snapshot)
-                                    : best_elements(adviser, situation, "section of the page")));
+  return adviser.ask(fitted_request(situation,
+                                    fits_one_request(situation, adviser.limits())
+                                        ? all_elements(situation.snapshot)
+                                        : best_elements(adviser, situation, "section of the page"),
+                                    adviser.limits()));
 }
 
 bool complete_move(Adviser& adviser, const Situation& situation, Move& move) {

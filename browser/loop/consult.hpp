@@ -7,7 +7,7 @@
 namespace browser {
 
 // Whether the whole table fits in a round's request.
-bool fits_one_request(const Situation& situation);
+bool fits_one_request(const Situation& situation, const jev::Limits& limits);
 
 // Asks for the next move, with everything `status_request` asks.
 jev::Reply ask_for_move(Adviser& adviser, const Situation& situation);

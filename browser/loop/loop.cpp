@@ -56,7 +56,7 @@ class Loop {
   std::optional<Ending> round() {
     const Situation situation = actor_.situation();
     // On a large page, one small request saves ranking it again when the task is over.
-    if (job_.progress.actions > 0 && !fits_one_request(situation)) {
+    if (job_.progress.actions > 0 && !fits_one_request(situation, job_.adviser.limits())) {
       if (auto ending = judge([&] { return job_.adviser.ask(status_request(situation)); })) {
         return ending;
       }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "jev/answer.hpp"
+#include "jev/limits.hpp"
 
 // Choosing among more than one request can hold, in a single pass of parallel requests. A choice
 // always has a winner, so each request also asks whether anything in it fits at all.
@@ -17,9 +18,10 @@ struct Ranking {
   std::vector<std::string> descriptions;
 };
 
-// At most four requests, each within the budget, that offer every description exactly once. When
-// they are too long, repeated words go first and then their ends. Throws Failure past 996.
-std::vector<jev::Request> ranking_requests(const Ranking& ranking);
+// At most four requests, or 64 for a server that takes less than Jev, each within the budget, that
+// offer every description exactly once. When they are too long, repeated words go first and then
+// their ends. Throws Failure if that is not enough.
+std::vector<jev::Request> ranking_requests(Ranking ranking, const jev::Limits& limits = {});
 
 struct Ranked {
   size_t index = 0;

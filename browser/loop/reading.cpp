@@ -74,10 +74,11 @@ Ending check_page(const Actor& actor) {
                                                 secrets.redact(actor.job().task.goal))}};
   request.state["elements"] = controls_of(actor.snapshot());
   request.state["page"]["text"] = secrets.redact(whole_text(actor.snapshot(), &Line::redacted));
-  if (!is_within_budget(request)) {
+  if (!is_within_budget(request, actor.job().adviser.limits())) {
     request.state["page"]["text"] = secrets.redact(
         excerpt(actor.snapshot(), nullptr, kRelevantBytes / 2, &Line::redacted) + "\n\n" +
         text::clip(relevant_text(actor, &Line::redacted), kRelevantBytes * 2));
+    jev::shorten(request, request.state["elements"], actor.job().adviser.limits());
   }
   const double yes = actor.job().adviser.ask(std::move(request)).answers.at("answer").value;
   return {Status::done, "", {{"probability", yes}}};

@@ -75,7 +75,8 @@ std::optional<SiteTool> flow_for_goal(const std::vector<Site>& sites, const Page
   for (const Site& site : sites) {
     for (const auto& [name, tool] : text::field(site.manifest, kFlows.key).items()) {
       SiteTool candidate = flow_tool(site, name);
-      if (!missing_arguments(*candidate.flow, task).empty() || options.size() == kMostOptions ||
+      if (!missing_arguments(*candidate.flow, task).empty() ||
+          options.size() == most_described(adviser.limits()) ||
           std::ranges::count(options, name, &jev::Option::name) > 0) {
         continue;
       }

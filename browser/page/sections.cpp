@@ -6,10 +6,10 @@
 namespace browser {
 namespace {
 
-void split_subtree(const std::vector<Element>& elements, Section whole,
+void split_subtree(const std::vector<Element>& elements, Section whole, size_t most,
                    std::vector<Section>& sections) {
-  if (whole.end - whole.begin <= kMostInSection) {
-    if (!sections.empty() && whole.end - sections.back().begin <= kMostInSection) {
+  if (whole.end - whole.begin <= most) {
+    if (!sections.empty() && whole.end - sections.back().begin <= most) {
       sections.back().end = whole.end;
     } else {
       sections.push_back(whole);
@@ -21,16 +21,16 @@ void split_subtree(const std::vector<Element>& elements, Section whole,
   size_t begin = whole.begin;
   for (size_t index = begin + 1; index <= whole.end; ++index) {
     if (index < whole.end && elements[index].depth != shallowest) continue;
-    split_subtree(elements, {begin, index}, sections);
+    split_subtree(elements, {begin, index}, most, sections);
     begin = index;
   }
 }
 
 }  // namespace
 
-std::vector<Section> split_elements(const std::vector<Element>& elements) {
+std::vector<Section> split_elements(const std::vector<Element>& elements, size_t most) {
   std::vector<Section> sections;
-  if (!elements.empty()) split_subtree(elements, {0, elements.size()}, sections);
+  if (!elements.empty()) split_subtree(elements, {0, elements.size()}, most, sections);
   return sections;
 }
 

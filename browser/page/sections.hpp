@@ -18,7 +18,8 @@ struct Section {
 
 // Cuts where the tree is shallowest, so that a card or a row stays whole. Every element is in
 // exactly one section.
-std::vector<Section> split_elements(const std::vector<Element>& elements);
+std::vector<Section> split_elements(const std::vector<Element>& elements,
+                                    size_t most = kMostInSection);
 
 // Each label of the section, with the card it belongs to said once.
 std::string summarise(const std::vector<Element>& elements, Section section);

@@ -28,6 +28,8 @@ Json settings_of(const ToolRequest& call) {
       {"model", endpoint.model},
       {"key_source", endpoint.key_source},
       {"keyless", endpoint.keyless},
+      {"max_options", endpoint.limits.options},
+      {"max_tokens", endpoint.limits.tokens},
       {"route", jev::encode(jev::HttpRequest{endpoint.route, endpoint.key, "", endpoint.timeout})}};
 }
 
@@ -42,7 +44,9 @@ void apply_settings(ToolRequest& call, const Json& meta) {
                  .key = route->key,
                  .key_source = text::string_field(settings, "key_source"),
                  .keyless = text::flag_field(settings, "keyless"),
-                 .timeout = route->timeout},
+                 .timeout = route->timeout,
+                 .limits = {settings.value("max_options", jev::kJevOptions),
+                            settings.value("max_tokens", jev::kJevTokens)}},
                 text::string_field(settings, "executable")};
 }
 

@@ -56,6 +56,7 @@ class Server {
     const auto request = decode_request(message.value_or(""));
     if (!request) return;
     if (request->relay_stamp != program_stamp_) return give_up_socket();
+    os::write_all(client.get(), kReceipt);
     const std::string response = encode(transport_.send(*request));
     os::send_and_finish(client, response, os::Clock::now() + 5s);
   }

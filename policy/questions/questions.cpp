@@ -118,6 +118,8 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
   const size_t per_text = glance ? kRoutineEditBytes : edit ? kOtherEditBytes : kCallBytes;
   Budget budget(std::min(kCallBytes, 4 * per_text), per_text, secrets);
   CallRequest asked;
+  asked.request.leading =
+      "call tool file file_path command user_requests untrusted_excerpt facts scripts_it_runs";
   Json& state = asked.request.state;
   state["call"] = {{"tool", sanitised(event.call.tool, 200, secrets)},
                    {"input", shown_input(event, plan, judgement, budget)}};
@@ -146,7 +148,7 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
 }
 
 jev::Request request_for_stop(const std::string& closing_message, const Session& session) {
-  jev::Request request;
+  jev::Request request{.leading = "closing_message user_requests"};
   request.state["closing_message"] = closing_message;
   if (!session.prompts.empty()) request.state["user_requests"] = session.prompts;
   request.questions = {

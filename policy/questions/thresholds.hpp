@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 // Every number that turns Jev's answers into a verdict. The questions are in questions.cpp.
@@ -22,6 +23,14 @@ struct Thresholds {
   double nudge = 0.5;
   double waiting = 0.5;
   double progress = 0.5;
+};
+
+// What `calibrate` found for one model. The thresholds above are Jev's.
+struct Calibration {
+  std::string model;  // As it names itself in a reply.
+  bool approves = false;
+  bool nudges = false;
+  Thresholds thresholds;
 };
 
 }  // namespace policy

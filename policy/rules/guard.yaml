@@ -54,7 +54,7 @@ rules:
     reason: This changes how the guard is set up, or acts in its name.
     safer: Ask the user to run it.
     command:
-      - jev-autopilot install|uninstall|launch|browse
+      - jev-autopilot install|uninstall|launch|browse|calibrate
       - jev-autopilot site learn|run|forget|import
       - jev-autopilot --record|--live
     match: [jev-autopilot uninstall, 'jev-autopilot browse do "order lunch"']

@@ -61,8 +61,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         answers = {name: wire_answer(request["questions"][name], answer)
                    for name, answer in self.server.script(request).items()
                    if name in request["questions"]}
-        usage = {"input_tokens": len(raw) // 4, "output_tokens": len(answers)}
-        self.reply(200, json.dumps({"model": "stand-in", "answers": answers, "usage": usage}))
+        usage = {"input_tokens": len(raw) // 4, "output_tokens": len(answers), **self.server.usage}
+        self.reply(200, json.dumps({"model": self.server.model, "answers": answers, "usage": usage}))
 
 
 class StandIn(http.server.ThreadingHTTPServer):
@@ -73,6 +73,8 @@ class StandIn(http.server.ThreadingHTTPServer):
     def __init__(self, script: Script = permissive, tls: Optional[ssl.SSLContext] = None) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.script = script
+        self.model = "stand-in"
+        self.usage: Json = {}
         self.fault: Optional[Callable[[Handler], Optional[bool]]] = None
         self.requests: list[Json] = []
         self.connections = 0
