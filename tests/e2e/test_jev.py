@@ -68,6 +68,7 @@ class Faults(ScratchTest):
         s.env["TYPESAFE_BASE_URL"] = "http://127.0.0.1:9"
         self.assertEqual(self.outcome(), ("none", "unreachable"))
         s.program = pathlib.Path(shutil.copy(s.program, s.root))
+        (s.state / "claims").unlink()  # Or the copy would leave the same event to the first program.
         self.assertEqual(self.outcome(), ("none", "relay_failed"))
         del s.env["TYPESAFE_API_KEY"]
         self.assertEqual(self.outcome(), ("none", "no_key"))
