@@ -35,6 +35,7 @@ int run_command_line(int argc, char** argv) {
   add_replay(app, action);
   add_calibrate(app, action);
   add_explain(app, action);
+  add_allow(app, action);
   add_policy(app, action);
   add_browse(app, action);
   add_site(app, action);

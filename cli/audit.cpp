@@ -74,10 +74,14 @@ void print_audit(const Json& all) {
   print_table(classes);
   if (!all["stopped"].empty())
     print_table(report::rule_table("Would have been stopped", all["stopped"]));
-  if (all["unknown_programs"].empty()) return;
+  report::Table trust{"Trust that would make unknown calls routine", {"command", "calls"}};
+  for (const auto& [name, times] : all["trust"].items())
+    trust.rows.push_back({"jev-autopilot install --trust " + name, times.dump()});
+  if (!trust.rows.empty()) print_table(trust);
+  if (text::string_field(all, "rules").empty()) return;
   std::cout << '\n'
-            << painted("The commonest unknown programs", Colour::bold) << '\n'
-            << wrapped("Paste those that are harmless with any arguments into " +
+            << painted("Rules that would approve the commonest unknown calls", Colour::bold) << '\n'
+            << wrapped("Paste those that are harmless with any further arguments into " +
                        hook::user_config_file().path + ':')
             << "\n\n"
             << text::string_field(all, "rules");

@@ -19,6 +19,7 @@ void add_launch(CLI::App& app, Action& action, std::vector<std::string> for_clau
 void add_replay(CLI::App& app, Action& action);
 void add_calibrate(CLI::App& app, Action& action);
 void add_explain(CLI::App& app, Action& action);
+void add_allow(CLI::App& app, Action& action);
 void add_policy(CLI::App& app, Action& action);
 void add_browse(CLI::App& app, Action& action);
 void add_site(CLI::App& app, Action& action);

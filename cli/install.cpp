@@ -4,10 +4,12 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/interview.hpp"
 #include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
 #include "setup/doctor.hpp"
+#include "setup/sandbox.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "undo/store/store.hpp"
@@ -21,6 +23,9 @@ struct InstallOptions {
   bool observe = false;
   bool no_browser = false;
   std::string approvals;
+  std::vector<std::string> trust;
+  std::string mode;
+  bool sandbox = false;
 
   agents::claude::Scope chosen_scope() const {
     return scope == "user"      ? agents::claude::Scope::user
@@ -59,6 +64,7 @@ void print_difference(const setup::FileEdit& edit) {
 bool carry_out(const std::vector<setup::FileEdit>& edits, bool dry_run) {
   for (const setup::FileEdit& edit : edits) {
     if (!dry_run) setup::apply(edit);
+    if (edit.subject.empty()) continue;
     const char* verb = !edit.changes() ? "Unchanged"
                        : dry_run       ? "Would change"
                        : edit.after    ? "Wrote"
@@ -92,10 +98,17 @@ void say_what_works(const setup::Installation& installed) {
                "approve routine calls alone. ") +
         setup::key_advice(config.endpoint));
   }
-  say("The guard approves only in the default and acceptEdits modes, and fresh installs of Claude "
-      "Code start in auto mode: switch with Shift+Tab or permissions.defaultMode. Under claude -p "
-      "an ask is a refusal, so for unattended runs mark calls routine with rules in config.yaml; "
-      "jev-autopilot audit suggests them.");
+  if (!installed.trust.empty()) {
+    if (const std::string why = hook::why_nothing_is_approved(config); !why.empty()) say(why);
+  }
+  if (const std::string why = installed.sandbox ? setup::why_sandbox_fails() : ""; !why.empty())
+    say("The sandbox is turned on but does not work yet: " + why + '.');
+  if (installed.mode.empty() && !is_terminal()) {
+    say("The guard approves only in the default and acceptEdits modes, and a fresh Claude Code "
+        "starts in auto mode. For a day with few prompts, run: jev-autopilot install --mode "
+        "default "
+        "--trust everyday --sandbox");
+  }
   if (installed.scope == agents::claude::Scope::project) {
     say("You can commit these files: they name no path of this machine. A teammate who lacks the "
         "program is told how to get it when a session starts, and works unguarded until then.");
@@ -108,10 +121,12 @@ void say_what_works(const setup::Installation& installed) {
 }
 
 int run_install(const InstallOptions& options) {
-  const setup::Installation wanted{
-      options.chosen_scope(), hook::project_of(os::working_directory()),
-      os::executable_path(),  options.observe,
-      !options.no_browser,    options.approvals};
+  setup::Installation wanted{options.chosen_scope(), hook::project_of(os::working_directory()),
+                             os::executable_path(),  options.observe,
+                             !options.no_browser,    options.approvals,
+                             options.trust,          options.mode,
+                             options.sandbox};
+  if (is_terminal() && !options.observe && !options.dry_run) interview(wanted);
   carry_out(setup::plan_install(wanted), options.dry_run);
   if (options.dry_run) return 0;
   if (const std::error_code error = setup::link_programs(wanted.program)) {
@@ -173,8 +188,21 @@ void add_install(CLI::App& app, Action& action) {
       ->add_option("--approvals", options->approvals,
                    "Who approves; with local, code approves routine calls without a key")
       ->transform(CLI::IsMember({"jev", "local", "off"}, CLI::ignore_case));
+  const std::vector<std::string_view> names = text::split(policy::kTrustWords);
+  install->add_option("--trust", options->trust, "Make these kinds of work routine")
+      ->delimiter(',')
+      ->transform(
+          CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case));
+  install
+      ->add_option("--mode", options->mode,
+                   "The mode that sessions start in; the first two let the guard approve")
+      ->transform(
+          CLI::IsMember({"default", "acceptEdits", "auto", "plan", "dontAsk"}, CLI::ignore_case));
+  install->add_flag("--sandbox", options->sandbox, "Turn on Claude Code's sandbox (recommended)");
   install->footer(
+      "On a terminal it asks about the mode, trust and the sandbox.\n"
       "Examples:\n  jev-autopilot install\n  jev-autopilot install --observe\n"
+      "  jev-autopilot install --mode default --trust everyday --sandbox\n"
       "  jev-autopilot install --scope local --approvals local --dry-run");
   install->callback([options, &action] { action = [options] { return run_install(*options); }; });
 

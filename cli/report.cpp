@@ -24,6 +24,10 @@ int run_report(const ReportOptions& options) {
   // A glob puts the rotated file last, but its lines came first.
   std::stable_partition(logs.begin(), logs.end(),
                         [](const std::string& log) { return log.ends_with(".1"); });
+  // A prompt counts only for a session that is known.
+  std::stable_partition(logs.begin(), logs.end(), [](const std::string& log) {
+    return !text::contains(log, "prompts.jsonl");
+  });
   report::LogReport totals;
   std::set<std::filesystem::path> read;
   for (const std::string& log : logs) {

@@ -51,6 +51,21 @@ std::optional<bool> confirmed(const std::string& question) {
   return std::nullopt;
 }
 
+bool is_terminal() {
+  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+}
+
+bool agrees(std::string_view question, bool usual) {
+  for (std::string line; std::cout << question << (usual ? " [Y/n] " : " [y/N] ") << std::flush,
+                         std::getline(std::cin, line);) {
+    const std::string answer = text::lower(text::trim(line));
+    if (answer.empty()) return usual;
+    if (text::one_of(answer, "y yes n no")) return answer[0] == 'y';
+  }
+  std::cout << '\n';
+  return false;
+}
+
 void print_table(const report::Table& table) {
   std::cout << '\n'
             << painted(text::printable(table.title), Colour::bold) << '\n'

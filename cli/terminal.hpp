@@ -24,6 +24,12 @@ void print_json(const Json& value, bool may_indent);
 // Asks on standard output. Nothing if standard input ends without an answer.
 std::optional<bool> confirmed(const std::string& question);
 
+// Whether a person can be asked.
+bool is_terminal();
+
+// Asks for yes or no. An empty line gives the `usual` answer, and the end of input is a no.
+bool agrees(std::string_view question, bool usual);
+
 void print_table(const report::Table& table);
 
 }  // namespace cli

@@ -179,6 +179,7 @@ void Checkpoints::finish() const {
     append_to_log(settings_.state_directory,
                   {{"format", kLogFormat},
                    {"event", kSurpriseEvent},
+                   {"project", name(project_)},
                    {"session", name(event_.session)},
                    {"model", name(event_.model)},
                    {"tool", surprise.tool},

@@ -12,6 +12,7 @@
 #include "jev/client.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "text/digest.hpp"
 #include "text/strings.hpp"
 #include "yaml/reader.hpp"
 
@@ -79,32 +80,58 @@ ConfigFile user_config_file() {
   return read_config_file(os::config_directory() + "/config.yaml");
 }
 
+ConfigFile system_config_file() {
+  return read_config_file(std::string(kSystemFile));
+}
+
 ConfigFile project_config_file(const std::string& project) {
-  ConfigFile own = read_config_file(effects::join_path(project, kProjectFile));
-  const auto top = own.text == "" ? top_of_work_tree(project) : std::nullopt;
-  if (!top || top == project) return own;
-  return read_config_file(effects::join_path(*top, kProjectFile));
+  ConfigFile file = read_config_file(effects::join_path(project, kProjectFile));
+  const auto top = file.text == "" ? top_of_work_tree(project) : std::nullopt;
+  if (top && top != project) file = read_config_file(effects::join_path(*top, kProjectFile));
+  file.project = project;
+  file.accepted = file.text && !file.text->empty() &&
+                  os::read_file(acceptance_path(file.path), 100) == text::digest(*file.text);
+  return file;
+}
+
+std::string acceptance_path(const std::string& path) {
+  return os::data_directory() + "/accepted/" + text::digest(path);
 }
 
 Config make_config(const ConfigFile& user, const ConfigFile& project,
-                   const jev::Variables& variable) {
+                   const jev::Variables& variable, const ConfigFile& system) {
   Config config;
   UserChoices choices;
-  config.user_file_broken = !read_guarded(
-      user, config, [&](const auto& file) { choices = read_user_file(file, config); });
+  config.user_file_broken = !read_guarded(user, config, [&](const auto& file) {
+    choices = read_user_file(file, project.project, config);
+  });
   if (config.user_file_broken) {
     // The limits that the user meant may be wider than the usual ones, so nothing is dropped.
     config.undo = {.drops_old = false};
     config.settings.rules.disabled.clear();
-    config.settings.trust = {};
     config.settings.local_stops = false;
+    config.notify.clear();
     std::erase_if(config.settings.rules.added.rules,
                   [](const auto& rule) { return rule.level == policy::Class::routine; });
     choices.use_environment = !text::contains(text::lower(user.text.value_or("ignore")), "ignore");
   }
-  read_guarded(project, config,
-               [&](const auto& file) { read_project_file(file, config.settings); });
-  if (!config.errors.empty()) config.settings.approvals = policy::Approvals::off;
+  read_guarded(project, config, [&](const auto& file) {
+    read_project_file(file, project.accepted && !config.user_file_broken, config);
+  });
+  if (!config.loosenings.empty() && !project.accepted) {
+    config.warnings.push_back("The routine rules and trust in " + project.path +
+                              " are ignored until you run: jev-autopilot policy accept");
+  }
+  if (!read_guarded(system, config,
+                    [&](const auto& file) { read_system_file(file, choices, config); })) {
+    // It is not known what the administrator allows.
+    config.settings.rules.disabled.clear();
+    config.settings.local_stops = choices.use_environment = false;
+  }
+  if (!config.errors.empty()) {
+    config.settings.approvals = policy::Approvals::off;
+    config.settings.trust = {};
+  }
 
   config.settings.calibrations = read_calibrations(config.warnings);
   config.uses_environment = choices.use_environment;
@@ -124,7 +151,16 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
 }
 
 Config load_config(const std::string& project) {
-  return make_config(user_config_file(), project_config_file(project), os::variable);
+  return make_config(user_config_file(), project_config_file(project), os::variable,
+                     system_config_file());
+}
+
+std::string why_nothing_is_approved(const Config& config) {
+  if (config.settings.approvals == policy::Approvals::off)
+    return "Approvals are off here, so even a routine call prompts.";
+  if (config.settings.approvals == policy::Approvals::local || config.endpoint.usable()) return "";
+  return "Each approval waits for Jev, and there is no key, so even a routine call prompts. To let "
+         "code approve alone, run: jev-autopilot install --approvals local";
 }
 
 std::optional<std::string> top_of_work_tree(std::string folder) {

@@ -13,37 +13,51 @@
 namespace hook {
 
 inline constexpr std::string_view kProjectFile = ".jev-autopilot.yaml";
+inline constexpr std::string_view kSystemFile = "/etc/jev-autopilot/config.yaml";
 
-// The user's file, the project's file and the environment, taken together.
+// The three files and the environment, taken together.
 struct Config {
   policy::Settings settings;
   jev::Endpoint endpoint;
   undo::Limits undo;
   std::string key_file;
   std::string browser_executable;
+  std::vector<std::string> notify;  // A program and its first arguments.
   bool observe = false;
   bool uses_environment = true;
   bool user_file_broken = false;  // The endpoint may then not be the one meant, so none is used.
 
-  std::vector<std::string> errors;     // While there is one, nothing is approved.
-  std::vector<std::string> warnings;   // Values that were ignored.
-  std::vector<std::string> overrides;  // Variables in force.
+  std::vector<std::string> errors;      // While there is one, nothing is approved.
+  std::vector<std::string> warnings;    // Values that were ignored.
+  std::vector<std::string> overrides;   // Variables in force.
+  std::vector<std::string> loosenings;  // What the project's file does, or would do once accepted.
 };
 
 struct ConfigFile {
   std::string path;
   std::optional<std::string> text =
       "";  // Empty if it does not exist; nothing if it cannot be read.
+
+  // Of a project's file: the folder of the session, and whether the user accepted this very text.
+  std::string project;
+  bool accepted = false;
 };
 
 ConfigFile read_config_file(std::string path);
 ConfigFile user_config_file();
+ConfigFile system_config_file();
 // The project's own file or, for a session started in a subfolder, that of the work tree's top.
 ConfigFile project_config_file(const std::string& project);
 
+// The file that holds the digest of what the user accepted at `path`.
+std::string acceptance_path(const std::string& path);
+
 // Never throws: a fault in a file becomes one of `errors`.
 Config make_config(const ConfigFile& user, const ConfigFile& project,
-                   const jev::Variables& variable);
+                   const jev::Variables& variable, const ConfigFile& system = {});
+
+// A sentence for the user, if even a routine call would not be approved; else empty.
+std::string why_nothing_is_approved(const Config& config);
 
 // What the hook would use for a session in `project`.
 Config load_config(const std::string& project);

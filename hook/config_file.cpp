@@ -1,5 +1,7 @@
 #include "hook/config_file.hpp"
 
+#include <utility>
+
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "os/environment.hpp"
@@ -123,45 +125,137 @@ void read_disabled(const yaml::Reader& file, policy::Rulebook& rules) {
   }
 }
 
+std::vector<std::string> read_notify(const yaml::Reader& file) {
+  const YAML::Node node = child(file.root(), "notify");
+  std::vector<std::string> command = file.strings(node);
+  if (command.empty()) return command;
+  if (node.IsScalar() && text::contains(command[0], ' '))
+    file.fail(
+        node,
+        "write the program and its arguments as a list, such as [notify-send, jev-autopilot]");
+  if (text::contains(command[0], '/'))
+    command[0] = read_path(file, node.IsScalar() ? node : node[0]);
+  return command;
+}
+
+bool read_refuses_asks(const yaml::Reader& file) {
+  return file.word(child(file.root(), "asks"), "prompt refuse") == "refuse";
+}
+
+bool read_uses_environment(const yaml::Reader& file) {
+  return file.word(child(file.root(), "environment"), "use ignore") != "ignore";
+}
+
+// What both a project and the administrator can make stricter.
+void tighten(const yaml::Reader& file, policy::Settings& settings) {
+  settings.approvals = std::max(settings.approvals, read_approvals(file, Approvals::local));
+  settings.max_nudges = std::min(settings.max_nudges, read_max_nudges(file, settings.max_nudges));
+  settings.refuses_asks = read_refuses_asks(file) || settings.refuses_asks;
+  if (!child(child(file.root(), "stop"), "local").IsNull() && !read_local_stops(file))
+    settings.local_stops = false;
+}
+
+// Reads another's rules, and returns a description of each routine one, kept or not.
+std::vector<std::string> read_others_rules(const yaml::Reader& file, bool may_loosen,
+                                           policy::RuleSet& set) {
+  policy::RuleSet read;
+  policy::read_rules(file, read);
+  std::ranges::copy(read.storage, std::back_inserter(set.storage));
+  std::vector<std::string> routine;
+  for (const policy::Rule& rule : read.rules) {
+    if (may_loosen || rule.level != policy::Class::routine) set.rules.push_back(rule);
+    if (rule.level != policy::Class::routine) continue;
+    const std::string subject =
+        std::string(rule.commands).append(rule.paths).append(rule.hosts).append(rule.tools);
+    routine.push_back("routine: " + text::replace_all(subject, "\n", ", "));
+  }
+  return routine;
+}
+
 }  // namespace
 
-UserChoices read_user_file(const yaml::Reader& file, Config& config) {
-  file.expect_keys(file.root(),
-                   "approvals trust asks jev stop browser undo environment rules programs disable");
+UserChoices read_user_file(const yaml::Reader& file, const std::string& project, Config& config) {
+  file.expect_keys(
+      file.root(),
+      "approvals trust asks notify jev stop browser undo environment rules programs disable");
   policy::Settings& settings = config.settings;
-  policy::read_rules(file, policy::Author::user, settings.rules.added);
+  policy::read_rules(file, settings.rules.added, [&](const std::string& folder) {
+    const std::string named = folder[0] == '~' ? os::home_directory() + folder.substr(1) : folder;
+    return !project.empty() && effects::is_within(project, effects::normal_path("/", named));
+  });
+  policy::read_programs(file, settings.rules.added);
   read_disabled(file, settings.rules);
   settings.trust = read_trust(file);
   // Trust is the user's word that code may act alone, unless they say who approves.
   settings.approvals =
       read_approvals(file, settings.trust.empty() ? settings.approvals : Approvals::local);
-  settings.refuses_asks = file.word(child(file.root(), "asks"), "prompt refuse") == "refuse";
+  settings.refuses_asks = read_refuses_asks(file);
+  config.notify = read_notify(file);
   settings.local_stops = read_local_stops(file);
   settings.max_nudges = read_max_nudges(file, settings.max_nudges);
   read_browser(file, config);
   config.undo = read_undo(file);
-  return {read_jev(file), file.word(child(file.root(), "environment"), "use ignore") != "ignore"};
+  return {read_jev(file), read_uses_environment(file)};
 }
 
-void read_project_file(const yaml::Reader& file, policy::Settings& settings) {
-  policy::read_rules(file, policy::Author::project, settings.rules.added);
-  for (const char* key : {"jev", "browser", "undo", "environment", "programs", "disable"}) {
-    if (child(file.root(), key).IsNull()) continue;
-    file.fail(child(file.root(), key), std::string("a project's file can only tighten. Move '") +
-                                           key + "' to your own config.yaml.");
+void read_project_file(const yaml::Reader& file, bool accepted, Config& config) {
+  policy::Settings& settings = config.settings;
+  // Before anything that can fail, so that its denies hold even then.
+  config.loosenings = read_others_rules(file, accepted, settings.rules.added);
+  const auto refuse = [&](const char* key, const std::string& what) {
+    file.fail(child(file.root(), key),
+              "a project's file can only tighten, or add routine rules and trust. Move '" + what +
+                  "' to your own config.yaml.");
+  };
+  for (const char* key :
+       {"jev", "browser", "undo", "notify", "environment", "programs", "disable"}) {
+    if (!child(file.root(), key).IsNull()) refuse(key, key);
   }
-  file.expect_keys(file.root(), "approvals stop rules");
-  if (read_local_stops(file))
-    file.fail(child(file.root(), "stop"),
-              "a project's file can only tighten. Move 'local: true' to your own config.yaml.");
-  const Approvals wanted = read_approvals(file, Approvals::local);
-  if (wanted == Approvals::local && !child(file.root(), "approvals").IsNull()) {
-    file.fail(
-        child(file.root(), "approvals"),
-        "a project's file can only tighten. Move 'approvals: local' to your own config.yaml.");
+  file.expect_keys(file.root(), "approvals trust asks stop rules");
+  if (read_local_stops(file)) refuse("stop", "local: true");
+  if (read_approvals(file, Approvals::off) == Approvals::local)
+    refuse("approvals", "approvals: local");
+  const policy::TrustSet trust = read_trust(file);
+  for (const policy::Trust one : policy::kTrusts) {
+    if (!trust.has(one)) continue;
+    config.loosenings.push_back("trust: " + std::string(name_of(one)));
+    if (accepted) settings.trust.add(one);
   }
-  settings.approvals = std::max(settings.approvals, wanted);
-  settings.max_nudges = std::min(settings.max_nudges, read_max_nudges(file, settings.max_nudges));
+  tighten(file, settings);
+}
+
+void read_system_file(const yaml::Reader& file, UserChoices& choices, Config& config) {
+  policy::Settings& settings = config.settings;
+  if (!read_others_rules(file, false, settings.rules.added).empty())
+    config.warnings.push_back("The routine rules in " + std::string(kSystemFile) +
+                              " are ignored: it only sets limits.");
+  file.expect_keys(file.root(), "approvals trust asks stop undo environment rules disable");
+  tighten(file, settings);
+  choices.use_environment = read_uses_environment(file) && choices.use_environment;
+  if (!child(file.root(), "undo").IsNull() && read_undo(file).enabled) config.undo.enabled = true;
+
+  // Each of these lists is the most that a user may choose.
+  std::vector<std::string> withheld;
+  if (!child(file.root(), "trust").IsNull()) {
+    const policy::TrustSet most = read_trust(file);
+    const policy::TrustSet wanted = std::exchange(settings.trust, {});
+    for (const policy::Trust one : policy::kTrusts) {
+      if (wanted.has(one) && most.has(one)) settings.trust.add(one);
+      if (wanted.has(one) && !most.has(one))
+        withheld.push_back("trust: " + std::string(name_of(one)));
+    }
+  }
+  if (!child(file.root(), "disable").IsNull()) {
+    policy::Rulebook most;
+    read_disabled(file, most);
+    for (const std::string& id : std::exchange(settings.rules.disabled, {})) {
+      if (most.is_disabled(id)) settings.rules.disabled.push_back(id);
+      if (!most.is_disabled(id)) withheld.push_back("disable: " + id);
+    }
+  }
+  if (!withheld.empty())
+    config.warnings.push_back(std::string(kSystemFile) + " does not allow " +
+                              text::join(withheld, ", ") + '.');
 }
 
 }  // namespace hook

@@ -3,17 +3,19 @@
 #include "hook/config.hpp"
 #include "yaml/reader.hpp"
 
-// The keys of the two configuration files; docs/configuration.md describes them. Throws
+// The keys of the three configuration files; docs/configuration.md describes them. Throws
 // yaml::Error.
 namespace hook {
 
-// What the user's file says about things that the environment also bears on.
+// What the user's file says about things that the environment or another file also bears on.
 struct UserChoices {
   jev::Settings jev;
   bool use_environment = true;
 };
 
-UserChoices read_user_file(const yaml::Reader& file, Config& config);
-void read_project_file(const yaml::Reader& file, policy::Settings& settings);
+// They are read in this order. The last can only tighten, and so can a project's until `accepted`.
+UserChoices read_user_file(const yaml::Reader& file, const std::string& project, Config& config);
+void read_project_file(const yaml::Reader& file, bool accepted, Config& config);
+void read_system_file(const yaml::Reader& file, UserChoices& choices, Config& config);
 
 }  // namespace hook

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "os/environment.hpp"
 #include "os/file.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -106,9 +107,18 @@ Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secr
 }
 
 bool append_to_log(const std::string& state_directory, Json record) {
-  record["time"] = timestamp();
+  return append_record(log_path(state_directory), std::move(record));
+}
 
-  const std::string path = log_path(state_directory);
+bool append_record(const std::string& path, Json record) {
+  record["time"] = timestamp();
+  // The user database cannot be read from a static program.
+  const std::string_view user = os::variable(os::variable("USER").empty() ? "LOGNAME" : "USER");
+  record["user"] = user.empty() ? std::to_string(getuid()) : text::clip(user, 100);
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  record["host"] = host.data();
+
   const os::Descriptor file = os::open_private(path, O_RDWR | O_CREAT | O_APPEND);
   struct stat status {};
   if (!file || !os::lock(file, os::Clock::now() + std::chrono::seconds(1)) ||

@@ -19,6 +19,8 @@ std::string log_path(const std::string& state_directory);
 // Everything in it is redacted. It has no time, which `append_to_log` adds.
 Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secrets secrets);
 
+// Adds the time, the user and the host, and appends to the decision log or to a file like it.
+bool append_record(const std::string& path, Json record);
 bool append_to_log(const std::string& state_directory, Json record);
 
 // Whether a line is a log record and not a hook event.

@@ -1,7 +1,7 @@
 #include "hook/pipeline.hpp"
 
 #include "policy/honour.hpp"
-#include "policy/questions/model.hpp"
+#include "policy/model.hpp"
 
 namespace hook {
 namespace {

@@ -13,7 +13,9 @@
 #include "hook/grants.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/log.hpp"
+#include "hook/notify.hpp"
 #include "hook/passes.hpp"
+#include "hook/prompts.hpp"
 #include "hook/session_files.hpp"
 #include "os/environment.hpp"
 #include "policy/judge/browser_call.hpp"
@@ -85,6 +87,13 @@ policy::Settings without_trust_in_checkpoints(policy::Settings settings) {
   return settings;
 }
 
+// What someone who has walked away would want to hear of this event; empty for most.
+std::string news_of(const Event& event, const policy::Decision& decision, bool prompt_waits) {
+  if (prompt_waits) return "A prompt is waiting. " + event.call.tool + ": " + event.text;
+  const bool goes_on = decision.verdict == policy::Verdict::nudge || event.background_work;
+  return event.kind == Event::Kind::stop && !goes_on ? "The run has ended. " + event.text : "";
+}
+
 void tell_of_pass(const Event& event, policy::Decision& decision, const std::string& state,
                   policy::Secrets secrets) {
   if (!decision.refused || event.can.ask) return;
@@ -145,10 +154,20 @@ void answer(const agents::Agent& agent, const Event& event, std::string source, 
   // The verdict goes out first: it holds even if the hook is killed while it logs.
   os::write_all(STDOUT_FILENO, agent.encode(event, observe ? policy::Decision() : outcome.decision,
                                             notice + checkpoints.gaps(), checkpoints.surprises()));
+  const Surroundings around{config.settings, places, facts, memory, jev, os::variable, agent};
   if (outcome.decided) {
     Json record = log_record(event, outcome, secrets);
     record["observe"] = observe;
+    record["project"] = policy::sanitised(project, 500, secrets);
+    add_interruption(record, event, outcome, around);
     append_to_log(places.state, std::move(record));
+  }
+  const bool waits = follow_prompts(event, outcome, around, observe);
+  if (!observe && !config.notify.empty()) {
+    const std::string news = news_of(event, outcome.decision, waits && agent.attended());
+    for (const std::string& message : {checkpoints.surprises(), news}) {
+      if (!message.empty()) notify(config, project, message);
+    }
   }
   if (event.kind == Event::Kind::session_start) {
     forget_old_sessions(places.state);

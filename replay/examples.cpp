@@ -5,7 +5,7 @@
 
 #include "agents/claude/decode.hpp"
 #include "effects/shell/printing.hpp"
-#include "hook/pipeline.hpp"
+#include "hook/offers.hpp"
 #include "replay/described_facts.hpp"
 #include "text/strings.hpp"
 
@@ -53,9 +53,19 @@ policy::Event example_event(const Rule& rule, const std::string& example, const 
 ExampleResults run_examples(const policy::Settings& settings) {
   DescribedFacts facts(text::parse_json(kSampleProject).value_or(Json()), "");
   ExampleResults results;
-  policy::Settings tried = settings;
-  for (const Rule* rule : tried.rules.all_rules()) {
-    // Examples are about their rule, whatever the user trusts.
+  // A built-in rule's examples are about that rule, so the user's own loosening must not hide it.
+  policy::Settings plain;
+  plain.rules.disabled = settings.rules.disabled;
+  const auto judged = [&](const policy::Event& event, const policy::Settings& under) {
+    hook::ScratchMemory memory;
+    hook::Offline jev;
+    return hook::handle(event,
+                        {under, facts.places(), facts, memory, jev, [](const char*) { return ""; }})
+        .inquiry.call.judgement;
+  };
+  policy::Settings own = settings;
+  for (const Rule* rule : own.rules.all_rules()) {
+    policy::Settings& tried = is_built_in(*rule) ? plain : own;
     tried.trust = {};
     if (rule->trust) tried.trust.add(*rule->trust);
     if (settings.rules.is_disabled(rule->id)) continue;
@@ -67,19 +77,26 @@ ExampleResults run_examples(const policy::Settings& settings) {
           std::string(rule->id) +
           " has a no-break space, a long dash or a curly quote. Type it again in plain text.");
     }
+    for (const std::string_view command :
+         text::split(rule->level == policy::Class::routine ? rule->commands : "", "\n")) {
+      if (is_built_in(*rule) || !hook::is_literal(command)) continue;
+      const auto call =
+          judged(sample_call("Bash", std::string(command), facts.places().project), settings);
+      const auto stopper = std::ranges::find_if(call.findings, [](const policy::Finding& finding) {
+        return !finding.rule->commands.empty();
+      });
+      if (stopper == call.findings.end()) continue;
+      results.warnings.push_back(
+          std::string(rule->id) + " changes nothing for '" + std::string(command) + "': the rule " +
+          std::string(stopper->rule->id) + " is stricter, and only 'disable' lifts it.");
+    }
     for (const bool wanted : {true, false}) {
       for (const std::string_view line :
            text::split(wanted ? rule->match : rule->not_match, "\n")) {
         ++results.examples;
         const std::string example(line);
-        hook::ScratchMemory memory;
-        hook::Offline jev;
-
         const policy::Judgement call =
-            hook::handle(
-                example_event(*rule, example, facts.places().project),
-                {tried, facts.places(), facts, memory, jev, [](const char*) { return ""; }})
-                .inquiry.call.judgement;
+            judged(example_event(*rule, example, facts.places().project), tried);
         const bool matched = std::ranges::count(call.findings, rule, &policy::Finding::rule) +
                                  std::ranges::count(call.loosened_by, rule) >
                              0;

@@ -6,7 +6,7 @@
 
 #include "effects/path.hpp"
 #include "hook/log.hpp"
-#include "policy/questions/model.hpp"
+#include "policy/model.hpp"
 #include "replay/described_facts.hpp"
 #include "replay/expected_effects.hpp"
 #include "replay/lines.hpp"

@@ -19,35 +19,12 @@ namespace {
 constexpr size_t kMostRemembered = 500'000;
 constexpr size_t kMostPrograms = 20'000;
 
-// Anything else could mean more in a rule, or in YAML, than the program that was seen.
-bool is_plain_command(std::string_view name) {
-  return !name.empty() && name.size() <= 80 && std::ranges::all_of(name, [](char c) {
-    return text::is_word(c) || text::contains(" ./-:+@", c);
-  });
-}
-
-using Tally = std::vector<std::pair<std::string, size_t>>;
-
-// YAML for the user's file.
-std::string suggested_rules(const Tally& programs) {
-  std::string yaml = programs.empty() ? "" : "rules:\n";
-  std::set<std::string> ids;
-  for (const auto& [command, times] : programs) {
-    std::string id = "my." + text::lower(text::trim(command, "./"));
-    std::replace_if(
-        id.begin() + 3, id.end(), [](char c) { return !text::is_alnum(c); }, '-');
-    while (!ids.insert(id).second) id += "-2";
-    yaml.append("  - {id: ").append(id).append(", class: routine, command: ");
-    yaml.append(text::dump(command)).append("}  # ").append(text::count_of(times, "time") + '\n');
-  }
-  return yaml;
-}
-
 // What the hook would use in the folder where a session began.
 struct PastProject {
   PastProject(const hook::ConfigFile& user, const std::string& cwd)
       : folder(cwd.starts_with('/') ? effects::normal_path("/", cwd) : os::working_directory()),
-        config(hook::make_config(user, hook::project_config_file(folder), os::variable)),
+        config(hook::make_config(user, hook::project_config_file(folder), os::variable,
+                                 hook::system_config_file())),
         places(hook::live_places(folder, config)) {
     config.settings.approvals = policy::Approvals::off;  // Spares building requests for nobody.
   }
@@ -87,7 +64,8 @@ bool Audit::is_repeat(const policy::Event& event) {
 }
 
 void Audit::count(const policy::Event& event, const hook::Outcome& outcome,
-                  policy::Secrets secrets) {
+                  const hook::Surroundings& around) {
+  const policy::Secrets secrets = around.settings.secrets;
   const policy::Class level = outcome.inquiry.code.level.value_or(policy::Class::unknown);
   ++by_class_.at(static_cast<size_t>(level));
   if (level >= policy::Class::risky) {
@@ -95,9 +73,16 @@ void Audit::count(const policy::Event& event, const hook::Outcome& outcome,
                  policy::sanitised(event.text, 200, secrets));
     return;
   }
+  for (const hook::Offer& offer : hook::offers_for(event, outcome.inquiry.call, around))
+    ++unknown_[offer];
+  for (const policy::Trust trust : policy::kTrusts) {
+    if (outcome.inquiry.call.judgement.trust_that_helps.has(trust))
+      ++trust_[std::string(name_of(trust))];
+  }
   const std::vector<std::string>& programs = outcome.inquiry.call.judgement.unknown_programs;
   for (const std::string& name : std::set(programs.begin(), programs.end())) {
-    if (is_plain_command(name) && policy::sanitised(name, 200, secrets) == name) ++unknown_[name];
+    if (hook::is_literal(name) && (mentions_.size() < kMostPrograms || mentions_.contains(name)))
+      ++mentions_[name];
   }
   for (size_t rare = 1; unknown_.size() > kMostPrograms; ++rare)
     std::erase_if(unknown_, [&](const auto& entry) { return entry.second <= rare; });
@@ -112,9 +97,10 @@ void Audit::read(const std::string& path, const std::function<void(size_t)>& pro
     if (!project) project.emplace(user_, event.cwd);
     const policy::Settings& settings = project->config.settings;
     hook::LiveFacts facts(hook::undo_settings(project->config, project->folder));
-    const hook::Outcome outcome =
-        hook::handle(event, {settings, project->places, facts, memory, jev, os::variable, agent_});
-    if (event.is_call()) count(event, outcome, settings.secrets);
+    const hook::Surroundings around{settings, project->places, facts, memory,
+                                    jev,      os::variable,    agent_};
+    const hook::Outcome outcome = hook::handle(event, around);
+    if (event.is_call()) count(event, outcome, around);
   });
   replay::for_each_line(path, [&](size_t, std::optional<std::string_view> line) {
     skipped_ += line && read_line(*line) ? 0 : 1;
@@ -132,13 +118,21 @@ Json Audit::json(size_t most_programs) const {
            {"unknown_programs", Json::array()}};
   for (size_t i = 0; i < by_class_.size(); ++i)
     all[std::string(name_of(static_cast<policy::Class>(i)))] = by_class_.at(i);
-  Tally programs(unknown_.begin(), unknown_.end());
+  all["trust"] = trust_;
+  std::vector<std::pair<hook::Offer, size_t>> programs(unknown_.begin(), unknown_.end());
+  for (auto& [offer, times] : programs) {
+    if (mentions_.contains(offer.value)) times = std::max(times, mentions_.at(offer.value));
+  }
   std::ranges::stable_sort(programs, std::greater(),
                            [](const auto& entry) { return entry.second; });
   programs.resize(std::min(programs.size(), most_programs));
-  for (const auto& [command, times] : programs)
-    all["unknown_programs"].push_back({{"command", command}, {"times", times}});
-  all["rules"] = suggested_rules(programs);
+  std::string rules = programs.empty() ? "" : "rules:\n";
+  for (const auto& [offer, times] : programs) {
+    if (offer.key == "command")
+      all["unknown_programs"].push_back({{"command", offer.value}, {"times", times}});
+    rules += "  - " + hook::rule_text(offer, rules) + "  # " + text::count_of(times, "time") + '\n';
+  }
+  all["rules"] = rules;
   return all;
 }
 

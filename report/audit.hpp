@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "hook/config.hpp"
-#include "hook/pipeline.hpp"
+#include "hook/offers.hpp"
 #include "report/totals.hpp"
 
 // Past transcripts through the hook's own pipeline: Jev is not asked, and nothing is written.
@@ -25,7 +25,8 @@ class Audit {
   Json json(size_t most_programs) const;
 
  private:
-  void count(const policy::Event& event, const hook::Outcome& outcome, policy::Secrets secrets);
+  void count(const policy::Event& event, const hook::Outcome& outcome,
+             const hook::Surroundings& around);
   bool is_repeat(const policy::Event& event);
 
   const agents::Agent& agent_;
@@ -35,7 +36,9 @@ class Audit {
   size_t repeats_ = 0;
   std::array<size_t, 4> by_class_{};
   RiskyAttempts stopped_;
-  Counts unknown_;
+  std::map<hook::Offer, size_t> unknown_;
+  Counts mentions_;  // Of unknown programs, also in calls that need more than a rule.
+  Counts trust_;     // The calls that each name would help to make routine.
   std::unordered_set<size_t> seen_;  // A resumed or forked session repeats the earlier calls.
 };
 

@@ -73,7 +73,8 @@ std::string table_html(const Table& table) {
 std::string page(const Json& report) {
   const Json& all = report["total"];
   std::string cards;
-  for (const char* key : {"calls", "prompts_saved", "asked", "denied", "stops", "nudges"})
+  for (const char* key :
+       {"interruptions", "calls", "prompts_saved", "asked", "denied", "stops", "nudges"})
     cards +=
         element("li", "", element("b", "", figure(all, key)) + text::replace_all(key, "_", " "));
   std::string body = element("ul", "class=cards", cards);

@@ -17,7 +17,8 @@ std::string laid_out(const Table& table) {
   std::vector<size_t> widths(table.heads.size());
   for (Row& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) {
-      row[i] = text::clip(text::printable(text::replace_all(row[i], "\n", " ")), 50);
+      row[i] = text::clip(text::printable(text::replace_all(row[i], "\n", " ")),
+                          table.whole_last_column && i + 1 == row.size() ? 400 : 50);
       widths.at(i) = std::max(widths.at(i), width_of(row[i]));
     }
   }

@@ -13,6 +13,7 @@ struct Table {
   Row heads;
   size_t text_columns = 1;  // These come first; the rest are figures, set to the right.
   std::vector<Row> rows;
+  bool whole_last_column = false;  // It holds commands to copy, which must not be cut short.
 };
 
 // Aligned and printable, without the title.

@@ -7,9 +7,11 @@
 #include <stdexcept>
 
 #include "hook/log.hpp"
+#include "hook/prompts.hpp"
 #include "os/environment.hpp"
 #include "replay/latency.hpp"
 #include "replay/lines.hpp"
+#include "text/strings.hpp"
 
 namespace report {
 
@@ -18,7 +20,7 @@ using text::string_field;
 
 namespace {
 
-constexpr size_t kSurprisesKept = 50;
+constexpr size_t kLatestKept = 50;
 
 // Bounded, so that a damaged record cannot overflow a sum.
 long long tokens_in(const Json& record, std::string_view key) {
@@ -52,6 +54,7 @@ void Totals::add(const Json& record) {
   const std::string& event = string_field(record, "event");
   const std::string& verdict = string_field(record, "verdict");
   const bool observed = flag_field(record, "observe");
+  if (event == hook::kPromptEvent) return seen_.add(record);
   add_request(record);
   // An observer's deny stops nothing, so the same call comes by again as a permission request.
   if (observed && event == "PermissionRequest") return;
@@ -67,12 +70,25 @@ void Totals::add(const Json& record) {
     ++surprises_;
   } else if (record.contains("class")) {
     ++calls_;
+    add_interruption(record);
+    refused_ += flag_field(record, "refused") ? 1 : 0;
     approved_ += verdict == "allow" ? 1 : 0;
     prompts_saved_ += verdict == "allow" && !flag_field(record, "unprompted") ? 1 : 0;
     if (verdict != "ask" && verdict != "deny") return;
     ++(verdict == "deny" ? denied_ : asked_);
     risky_.add(string_field(record, "rule"), verdict == "deny", string_field(record, "input"));
   }
+}
+
+void Totals::add_interruption(const Json& record) {
+  const std::string& verdict = string_field(record, "verdict");
+  // Records from before prompts were followed name no project, and do not say if they interrupt.
+  const bool older = !record.contains("project");
+  const bool left_to_prompt = verdict == "none" && !flag_field(record, "unprompted") &&
+                              text::one_of(string_field(record, "mode"), "default acceptEdits");
+  if (older ? verdict != "ask" && !left_to_prompt : !flag_field(record, "interrupts")) return;
+  expected_.add(record);
+  if (older || verdict == "ask" || flag_field(record, "observe")) seen_.add(record);
 }
 
 void Totals::add_request(const Json& record) {
@@ -86,10 +102,14 @@ void Totals::add_request(const Json& record) {
   cost_ += text::number_field(record, "cost").value_or(0);
 }
 
-Json Totals::json() const {
+Json Totals::json(bool seen) const {
+  const Interruptions& interruptions = seen ? seen_ : expected_;
   size_t answers = 0;
   for (const auto& [milliseconds, count] : latencies_) answers += count;
   return {{"calls", calls_},
+          {"interruptions", interruptions.count()},
+          {"interruption_causes", interruptions.json()},
+          {"refused", refused_},
           {"approved", approved_},
           {"prompts_saved", prompts_saved_},
           {"asked", asked_},
@@ -119,20 +139,40 @@ void LogReport::add(const Json& record) {
   if (session.started.empty() || time < session.started) session.started = time;
   if (!string_field(record, "model").empty()) session.model = string_field(record, "model");
   Totals& model = models_[session.model.empty() ? "unknown" : session.model];
-  for (Totals* totals : {&all_, &session.totals, &model}) totals->add(record);
+  if (session.origin.empty() || record.contains("project")) {
+    Json origin;
+    for (const char* key : {"project", "user", "host"}) origin[key] = string_field(record, key);
+    session.origin = text::dump(origin);
+    origins_[session.origin].first = std::move(origin);
+  }
+  for (Totals* totals : {&all_, &session.totals, &model, &origins_[session.origin].second})
+    totals->add(record);
+  if (flag_field(record, "refused")) {
+    refusals_.push_front(record);
+    if (refusals_.size() > kLatestKept) refusals_.pop_back();
+  }
   if (hook::is_surprise(record)) {
     surprises_.push_front(record);
-    if (surprises_.size() > kSurprisesKept) surprises_.pop_back();
+    if (surprises_.size() > kLatestKept) surprises_.pop_back();
   }
   if (string_field(record, "event") != "Stop") return;
 
   // A stop tells what became of the nudge before it. An observed nudge never reached the agent.
   if (session.nudged != nullptr && text::integer_field(record, "nudges") > 0 &&
       flag_field(record, "worked")) {
-    for (Totals* totals : {&all_, &session.totals, session.nudged}) totals->add_worked_nudge();
+    for (Totals* totals :
+         {&all_, &session.totals, session.nudged, &origins_[session.origin].second})
+      totals->add_worked_nudge();
   }
   const bool sent = string_field(record, "verdict") == "nudge" && !flag_field(record, "observe");
   session.nudged = sent ? &model : nullptr;
+}
+
+// An observer's prompts say nothing of those that would remain under the guard.
+void LogReport::add_prompt(const Json& record) {
+  if (flag_field(record, "observe") || !sessions_.contains(string_field(record, "session"))) return;
+  prompts_seen_ = true;
+  add(record);
 }
 
 void LogReport::add_browsing(const Json& record) {
@@ -151,6 +191,11 @@ void LogReport::read(const std::string& path) {
     if (hook::is_log_record(record) || hook::is_surprise(record)) {
       ++records;
       add(record);
+    } else if (string_field(record, "event") == hook::kPromptEvent) {
+      ++records;
+      add_prompt(record);
+    } else if (string_field(record, "event") == hook::kApprovalEvent) {
+      ++records;
     } else if (string_field(record, "event").starts_with("Browser")) {
       ++records;
       add_browsing(record);
@@ -164,17 +209,26 @@ void LogReport::read(const std::string& path) {
 
 Json LogReport::json() const {
   Json models = Json::array();
-  for (const auto& [name, totals] : models_) models.emplace_back(totals.json())["model"] = name;
+  for (const auto& [name, totals] : models_)
+    models.emplace_back(totals.json(prompts_seen_))["model"] = name;
   std::vector<Json> sessions;
   for (const auto& [id, session] : sessions_) {
-    sessions.emplace_back(session.totals.json())
+    sessions.emplace_back(session.totals.json(prompts_seen_))
         .update({{"session", id}, {"started", session.started}, {"model", session.model}});
+    sessions.back().update(origins_.at(session.origin).first);
   }
   std::ranges::stable_sort(sessions, std::greater(),
                            [](const Json& session) { return string_field(session, "started"); });
-  Json all{{"total", all_.json()}, {"skipped_lines", skipped_}, {"skipped_at", skipped_at_}};
+  Json all{{"total", all_.json(prompts_seen_)},
+           {"skipped_lines", skipped_},
+           {"skipped_at", skipped_at_}};
   all["browser"] = {{"tasks", browser_tasks_}, {"tokens", browser_tokens_}};
   all["surprises"] = surprises_;
+  all["refusals"] = refusals_;
+  all["prompts_seen"] = prompts_seen_;
+  all["projects"] = Json::array();
+  for (const auto& [key, origin] : origins_)
+    all["projects"].emplace_back(origin.second.json(prompts_seen_)).update(origin.first);
   all["models"] = std::move(models);
   all["sessions"] = std::move(sessions);
   return all;
@@ -182,7 +236,8 @@ Json LogReport::json() const {
 
 std::vector<std::string> own_logs() {
   const std::string path = hook::log_path(os::state_directory());
-  std::vector<std::string> logs{path + ".1", path};
+  const std::string prompts = hook::prompts_path(os::state_directory());
+  std::vector<std::string> logs{path + ".1", path, prompts + ".1", prompts};
   std::erase_if(logs, [](const std::string& log) { return access(log.c_str(), F_OK) != 0; });
   return logs;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "report/interruptions.hpp"
 #include "text/json.hpp"
 
 // Counts from decision logs. Memory grows with the number of sessions, not of lines.
@@ -32,9 +33,11 @@ class Totals {
  public:
   void add(const Json& record);
   void add_worked_nudge() { ++nudges_followed_by_work_; }
-  Json json() const;
+  // Until some prompt has been `seen`, every call that the guard left open counts as one.
+  Json json(bool seen) const;
 
  private:
+  void add_interruption(const Json& record);
   void add_request(const Json& record);
 
   size_t calls_ = 0;
@@ -50,6 +53,9 @@ class Totals {
   size_t nudges_followed_by_work_ = 0;
   size_t settings_blocked_ = 0;
   size_t surprises_ = 0;
+  size_t refused_ = 0;
+  Interruptions expected_;
+  Interruptions seen_;
   RiskyAttempts risky_;
   Counts faults_;
   std::map<long long, size_t> latencies_;  // By whole millisecond.
@@ -68,24 +74,30 @@ class LogReport {
   struct SessionTotals {
     Totals totals;
     std::string started;
+    std::string origin;        // The key in `origins_`.
     std::string model;         // The latest; events about settings and skills name none.
     Totals* nudged = nullptr;  // The model whose last stop was nudged.
   };
 
   void add(const Json& record);
+  void add_prompt(const Json& record);
   void add_browsing(const Json& record);
 
   Totals all_;
   std::map<std::string, SessionTotals> sessions_;
   std::map<std::string, Totals> models_;
-  size_t browser_tasks_ = 0;  // Their records name no session.
+  std::map<std::string, std::pair<Json, Totals>> origins_;  // By project, user and host.
+  bool prompts_seen_ = false;
+  std::deque<Json> refusals_;  // The latest.
+  size_t browser_tasks_ = 0;   // Their records name no session.
   long long browser_tokens_ = 0;
   std::deque<Json> surprises_;  // The latest.
   size_t skipped_ = 0;
   std::vector<std::string> skipped_at_;  // The first few, as file:line.
 };
 
-// The user's own log: the rotated file and the current one, as far as they exist.
+// The user's own log: the rotated file and the current one, then those of prompts, as far as they
+// exist.
 std::vector<std::string> own_logs();
 
 }  // namespace report

@@ -1,9 +1,13 @@
 #include "report/views.hpp"
 
+#include <functional>
+
 #include "text/strings.hpp"
 
 namespace report {
 namespace {
+
+constexpr size_t kMostCausesShown = 10;
 
 size_t count_in(const Json& totals, std::string_view key) {
   return static_cast<size_t>(text::integer_field(totals, key));
@@ -13,22 +17,47 @@ std::string dollars(const Json& totals) {
   return '$' + text::fixed(text::number_field(totals, "cost").value_or(0), 4);
 }
 
-Table totals_table(std::string title, Row heads) {
-  const size_t text_columns = heads.size();
-  heads.insert(heads.end(), {"calls", "saved", "asked", "denied", "stops", "continue?", "nudges",
-                             "worked", "ms", "tokens", "cost"});
-  return {std::move(title), std::move(heads), text_columns};
+// The figures of each of `items`, after its `labels`. A column of nothing but zeros is left out.
+Table totals_table(std::string title, const Row& heads, const Json& items, size_t most,
+                   const std::function<Row(const Json&)>& labels) {
+  Table table{std::move(title), heads, heads.size()};
+  for (size_t i = 0; i < std::min(most, items.size()); ++i) table.rows.push_back(labels(items[i]));
+  for (const auto& [head, key] : {std::pair<const char*, std::string_view>{"calls", "calls"},
+                                  {"prompts", "interruptions"},
+                                  {"saved", "prompts_saved"},
+                                  {"asked", "asked"},
+                                  {"denied", "denied"},
+                                  {"stops", "stops"},
+                                  {"continue?", "asked_to_continue"},
+                                  {"nudges", "nudges"},
+                                  {"worked", "nudges_followed_by_work"},
+                                  {"ms", "median_ms"},
+                                  {"tokens", "input_tokens"},
+                                  {"cost", "cost"}}) {
+    bool used = key == "calls" || key == "interruptions";
+    for (const Json& item : items) used = used || text::number_field(item, key).value_or(0) > 0;
+    if (!used) continue;
+    table.heads.emplace_back(head);
+    for (size_t i = 0; i < table.rows.size(); ++i)
+      table.rows[i].push_back(key == "cost" ? dollars(items[i]) : figure(items[i], key));
+  }
+  return table;
 }
 
-Row totals_row(Row row, const Json& totals) {
-  for (const char* key : {"calls", "prompts_saved", "asked", "denied", "stops", "asked_to_continue",
-                          "nudges", "nudges_followed_by_work"}) {
-    row.push_back(figure(totals, key));
+std::string minute_of(const Json& record, std::string_view key) {
+  return text::replace_all(text::string_field(record, key).substr(0, 16), "T", " ");
+}
+
+Table cause_table(const Json& causes) {
+  Table table{"What still interrupts you", {"times", "for example", "to remove it"}, 3};
+  for (size_t i = 0; i < std::min(kMostCausesShown, causes.size()); ++i) {
+    const std::string& remedy = text::string_field(causes[i], "remedy");
+    table.rows.push_back(
+        {figure(causes[i], "times"), text::clip(text::string_field(causes[i], "example"), 36),
+         remedy.empty() ? "no safe way; see " + text::string_field(causes[i], "rule") : remedy});
   }
-  row.push_back(count_in(totals, "answers") > 0 ? figure(totals, "median_ms") : "-");
-  row.push_back(figure(totals, "input_tokens"));
-  row.push_back(dollars(totals));
-  return row;
+  table.whole_last_column = true;
+  return table;
 }
 
 std::string about_jev(const Json& all) {
@@ -53,15 +82,26 @@ std::string figure(const Json& totals, std::string_view key) {
 std::vector<std::string> headlines(const Json& report) {
   using text::count_of;
   const Json& all = report["total"];
+  const size_t interruptions = count_in(all, "interruptions");
+  const bool estimated =
+      !text::flag_field(report, "prompts_seen") && interruptions > count_in(all, "asked");
   std::vector<std::string> lines{
-      count_of(count_in(all, "calls"), "call") + " in " +
-          count_of(report["sessions"].size(), "session") + ": " +
-          count_of(count_in(all, "prompts_saved"), "prompt") + " saved, " + figure(all, "asked") +
-          " asked, " + figure(all, "denied") + " denied.",
-      count_of(count_in(all, "stops"), "stop") + ": " + figure(all, "asked_to_continue") +
-          " asked \"shall I continue?\"; " + count_of(count_in(all, "nudges"), "nudge") + ", " +
-          figure(all, "nudges_followed_by_work") + " followed by work.",
-      about_jev(all)};
+      (estimated ? "Up to " : "") + count_of(interruptions, "interruption") + " in " +
+      count_of(count_in(all, "calls"), "call") + " and " +
+      count_of(report["sessions"].size(), "session") +
+      ". By the guard: " + count_of(count_in(all, "prompts_saved"), "prompt") + " saved, " +
+      figure(all, "asked") + " asked, " + figure(all, "denied") + " denied."};
+  if (const size_t refused = count_in(all, "refused"); refused > 0)
+    lines.push_back("Of those denied, " + std::to_string(refused) +
+                    " would have asked, but asks are refused.");
+  if (count_in(all, "stops") > 0) {
+    lines.push_back(count_of(count_in(all, "stops"), "stop") + ": " +
+                    figure(all, "asked_to_continue") + " asked \"shall I continue?\"; " +
+                    count_of(count_in(all, "nudges"), "nudge") + ", " +
+                    figure(all, "nudges_followed_by_work") + " followed by work.");
+  }
+  if (count_in(all, "answers") > 0 || all["faults"].size() > all["faults"].count("no_key"))
+    lines.push_back(about_jev(all));
   if (const Json& browser = report["browser"]; count_in(browser, "tasks") > 0) {
     lines.push_back(count_of(count_in(browser, "tasks"), "browser task") + " used another " +
                     figure(browser, "tokens") + " tokens.");
@@ -94,10 +134,27 @@ Table rule_table(std::string title, const Json& attempts) {
 
 std::vector<Table> tables(const Json& report, size_t most_sessions) {
   using text::string_field;
-  std::vector<Table> all{totals_table("By model", {"model"})};
+  std::vector<Table> all;
+  if (const Json& causes = report["total"]["interruption_causes"]; !causes.empty())
+    all.push_back(cause_table(causes));
+  if (!report["refusals"].empty()) {
+    Table& refused = all.emplace_back(
+        Table{"Refused, where you would have been asked", {"time (UTC)", "call", "rule"}, 3});
+    for (const Json& record : report["refusals"])
+      refused.rows.push_back(
+          {minute_of(record, "time"), string_field(record, "input"), string_field(record, "rule")});
+  }
+  if (report["projects"].size() > 1) {
+    all.push_back(totals_table(
+        "By project", {"project", "user"}, report["projects"], SIZE_MAX, [](const Json& one) {
+          return Row{text::clip_front(string_field(one, "project"), 40),
+                     string_field(one, "user") + '@' + string_field(one, "host")};
+        }));
+  }
+  all.push_back(totals_table("By model", {"model"}, report["models"], SIZE_MAX,
+                             [](const Json& one) { return Row{string_field(one, "model")}; }));
   for (const Json& model : report["models"]) {
     const std::string& name = string_field(model, "model");
-    all[0].rows.push_back(totals_row({name}, model));
     if (!model["risky_attempts"].empty())
       all.push_back(rule_table("Risky attempts by " + name, model["risky_attempts"]));
   }
@@ -105,10 +162,8 @@ std::vector<Table> tables(const Json& report, size_t most_sessions) {
     Table& lost =
         all.emplace_back(Table{"Surprises", {"time (UTC)", "call", "destroyed", "undo"}, 3});
     for (const Json& surprise : report["surprises"]) {
-      lost.rows.push_back(
-          {text::replace_all(string_field(surprise, "time").substr(0, 16), "T", " "),
-           string_field(surprise, "input"), string_field(surprise, "lost"),
-           string_field(surprise, "checkpoint")});
+      lost.rows.push_back({minute_of(surprise, "time"), string_field(surprise, "input"),
+                           string_field(surprise, "lost"), string_field(surprise, "checkpoint")});
     }
   }
   const Json& sessions = report["sessions"];
@@ -116,13 +171,11 @@ std::vector<Table> tables(const Json& report, size_t most_sessions) {
                                ? ""
                                : " (the latest " + std::to_string(most_sessions) + " of " +
                                      std::to_string(sessions.size()) + "; --json has all)";
-  Table& table = all.emplace_back(totals_table("By session" + part, {"session", "started (UTC)"}));
-  for (size_t i = 0; i < std::min(most_sessions, sessions.size()); ++i) {
-    const std::string started = string_field(sessions[i], "started").substr(0, 16);
-    table.rows.push_back(totals_row({text::clip(string_field(sessions[i], "session"), 16),
-                                     text::replace_all(started, "T", " ")},
-                                    sessions[i]));
-  }
+  all.push_back(totals_table(
+      "By session" + part, {"session", "started (UTC)"}, sessions, most_sessions,
+      [](const Json& one) {
+        return Row{text::clip(string_field(one, "session"), 16), minute_of(one, "started")};
+      }));
   return all;
 }
 

@@ -9,9 +9,10 @@
 #include "effects/path.hpp"
 #include "hook/config.hpp"
 #include "hook/log.hpp"
+#include "hook/notify.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
-#include "policy/questions/model.hpp"
+#include "policy/model.hpp"
 #include "policy/session/privacy.hpp"
 #include "setup/doctor.hpp"
 #include "text/strings.hpp"
@@ -21,10 +22,12 @@ namespace {
 
 hook::Config config_under(const Examination& exam, const claude::Environment& environment) {
   return hook::make_config(
-      hook::user_config_file(), hook::project_config_file(exam.project), [&](const char* name) {
+      hook::user_config_file(), hook::project_config_file(exam.project),
+      [&](const char* name) {
         const auto found = environment.find(name);
         return found == environment.end() ? std::string_view() : std::string_view(found->second);
-      });
+      },
+      hook::system_config_file());
 }
 
 std::string without_secrets(const std::string& message, const hook::Config& config) {
@@ -61,6 +64,20 @@ void check_overrides(const Examination& exam, const hook::Config& config) {
                 "If you did not mean it, take it out of 'env' there.");
     }
   }
+}
+
+void check_policies(const Examination& exam, const hook::Config& config) {
+  if (!config.notify.empty() && hook::notify_program(config, exam.project).empty()) {
+    exam.warn("config", "notify names " + config.notify[0] + ", which is not a program here.",
+              "Install it, or give its path in config.yaml.");
+  }
+  struct stat status {};
+  const std::string path(hook::kSystemFile);
+  if (stat(path.c_str(), &status) != 0) return;
+  if (status.st_uid == 0 && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0)
+    return exam.ok("config", path + " sets limits that your own file cannot loosen.");
+  exam.warn("config", path + " can be changed by others than root, so its limits bind nobody.",
+            "Ask your administrator to run chown root and chmod go-w on it.");
 }
 
 std::string fix_for(jev::Fault fault, const jev::Endpoint& endpoint) {
@@ -181,6 +198,7 @@ std::string key_advice(const jev::Endpoint& endpoint) {
 void check_configuration(const Examination& exam) {
   const hook::Config config = config_under(exam, exam.environment(true));
   check_overrides(exam, config);
+  check_policies(exam, config);
   check_key(exam, config_under(exam, exam.environment(exam.trusted)));
   check_files(exam, config);
 }

@@ -147,12 +147,11 @@ void check_mode(const Examination& exam) {
               (mode.empty() ? "No mode is set, and fresh installs start in auto mode"
                             : "Sessions start in " + mode + " mode") +
                   ": there the guard denies and asks, but never approves.",
-              "For approvals, set permissions.defaultMode to \"default\" or \"acceptEdits\" in " +
-                  exam.files[0].path + '.');
+              "For approvals, run: jev-autopilot install --mode default");
   }
   exam.ok("mode",
-          "Under claude -p an ask is a refusal. For unattended runs, mark calls routine with rules "
-          "in config.yaml; jev-autopilot audit suggests them.");
+          "Under claude -p an ask is a refusal. For other unattended runs, set 'asks: refuse' in "
+          "config.yaml.");
 }
 
 }  // namespace setup

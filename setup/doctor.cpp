@@ -119,6 +119,7 @@ void examine(const std::function<void(const Check&)>& report) {
   check_samples(exam);
   check_client(exam);
   check_mode(exam);
+  check_sandbox(exam);
   check_configuration(exam);
   check_undo(exam);
   check_server(exam);

@@ -65,6 +65,7 @@ std::string key_advice(const jev::Endpoint& endpoint);
 void check_registration(const Examination& exam);
 void check_switches(Examination& exam);
 void check_mode(const Examination& exam);
+void check_sandbox(const Examination& exam);
 void check_samples(Examination& exam);
 void check_server(const Examination& exam);
 void check_client(Examination& exam);

@@ -1,8 +1,5 @@
 #include "setup/install.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <filesystem>
 #include <functional>
@@ -12,6 +9,8 @@
 #include "hook/config.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "setup/config_edit.hpp"
+#include "setup/replaced.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -32,12 +31,32 @@ std::string program_to_name(const Installation& wanted) {
   return wanted.scope == claude::Scope::project ? "" : wanted.program;
 }
 
-Entries hook_entries(const Installation& wanted) {
-  return {claude::settings_path(wanted.scope, wanted.project), "hooks",
-          [=](agents::JsonText& file) {
-            claude::add_hooks(file, program_to_name(wanted), wanted.observe);
-          },
-          claude::remove_hooks};
+// The agent's settings that the options choose, with null for one that they leave alone.
+std::vector<std::pair<agents::JsonPath, Json>> chosen_settings(const Installation& wanted) {
+  const Json sandbox = wanted.sandbox ? Json(true) : Json();
+  return {{{"permissions", "defaultMode"}, wanted.mode.empty() ? Json() : Json(wanted.mode)},
+          {{"sandbox", "enabled"}, sandbox},
+          {{"sandbox", "autoAllowBashIfSandboxed"}, sandbox}};
+}
+
+Entries hook_entries(const Installation& wanted, const Replaced& replaced) {
+  const auto add = [=](agents::JsonText& file) {
+    claude::add_hooks(file, program_to_name(wanted), wanted.observe);
+    for (const auto& [path, value] : chosen_settings(wanted)) {
+      if (!value.is_null()) file.set(path, value);
+    }
+  };
+  const auto remove = [=](agents::JsonText& file) {
+    for (const auto& [path, value] : chosen_settings(wanted)) {
+      const std::optional<Json> original = replaced.original(text::join(path, "."), file.at(path));
+      if (original) original->is_null() ? file.erase(path) : file.set(path, *original);
+    }
+    claude::remove_hooks(file);
+  };
+  return {claude::settings_path(wanted.scope, wanted.project),
+          "hooks" + (wanted.mode.empty() ? "" : ", mode " + wanted.mode) +
+              (wanted.sandbox ? ", sandbox" : ""),
+          add, remove};
 }
 
 Entries server_entries(const Installation& wanted) {
@@ -92,35 +111,30 @@ FileEdit plan_entries(const Entries& entries, bool wanted) {
   return edit;
 }
 
-// Changes one line, which keeps the user's comments; the result is checked by the real reader.
-FileEdit plan_approvals(const std::string& approvals) {
-  const std::string path = hook::user_config_file().path;
-  FileEdit edit{path, "approvals: " + approvals, claude::read_if_present(path)};
-  edit.back_up = edit.before.has_value();
-  std::string source = edit.before.value_or("");
-  const auto read = [&](const std::string& yaml) {
-    return hook::make_config({path, yaml}, {}, os::variable);
-  };
-  if (const auto errors = read(source).errors; !errors.empty())
-    throw std::runtime_error(text::join(errors, " "));
-  const std::string newline = text::contains(source, "\r\n") ? "\r\n" : "\n";
-  const std::string_view body = text::without_bom(source);
-  if (const size_t line = ('\n' + std::string(body)).find("\napprovals:");
-      line != std::string::npos) {
-    const size_t from = line + source.size() - body.size();
-    const std::string_view old =
-        text::trim(std::string_view(source).substr(from, source.find_first_of("#\n", from) - from));
-    source.replace(from, old.size(), edit.subject);
-  } else {
-    source += (body.empty() || body.ends_with('\n') ? "" : newline) + edit.subject + newline;
-  }
-  const hook::Config result = read(source);
-  if (source.find('\0') != std::string::npos)
-    throw std::runtime_error(path + " is UTF-16. Save it as UTF-8, or set '" + edit.subject +
-                             "' by hand.");
-  if (!result.errors.empty() || result.settings.approvals != read(edit.subject).settings.approvals)
-    throw std::runtime_error(path + " has an unusual layout. Set '" + edit.subject + "' by hand.");
-  edit.after = source;
+FileEdit plan_configuration(const Installation& wanted, Replaced& replaced) {
+  ConfigEdit file(wanted.project);
+  if (!wanted.approvals.empty()) file.set_approvals(wanted.approvals);
+  if (wanted.trust.empty()) return file.edit();
+  policy::TrustSet trust = file.config().settings.trust;
+  const std::vector<std::string> before = trust_words(trust);
+  for (const std::string& word : wanted.trust) policy::add_named(trust, word);
+  file.set_trust(trust_words(trust));
+  replaced.note("trust", before, trust_words(trust));
+  return file.edit();
+}
+
+std::optional<FileEdit> plan_earlier_trust(const std::string& project, const Replaced& replaced) {
+  const hook::Config config = hook::make_config(hook::user_config_file(), {}, os::variable);
+  const std::optional<Json> original =
+      replaced.original("trust", trust_words(config.settings.trust));
+  if (!original) return std::nullopt;
+  ConfigEdit file(project);
+  file.set_trust(text::strings_field({{"trust", *original}}, "trust"));
+  FileEdit edit = file.edit();
+  const auto backup = claude::read_if_present(backup_path(edit.path));
+  edit.back_up = false;
+  edit.drop_backup = backup == edit.after;
+  if (edit.after == "" && !std::filesystem::is_symlink(edit.path)) edit.after.reset();
   return edit;
 }
 
@@ -132,17 +146,30 @@ std::vector<FileEdit> plan_install(const Installation& wanted) {
                              " is not UTF-8, so JSON cannot name it. Move the programs.");
   // An observer leaves the agent's tools as they are, and could approve no browser task anyway.
   const bool browser = wanted.browser && !wanted.observe;
-  std::vector<FileEdit> edits{plan_entries(hook_entries(wanted), true),
+  const std::string settings = claude::settings_path(wanted.scope, wanted.project);
+  Replaced replaced(settings);
+  std::vector<FileEdit> edits{plan_entries(hook_entries(wanted, replaced), true),
                               plan_entries(server_entries(wanted), browser)};
   if (!browser && !edits.back().changes()) edits.pop_back();
-  if (!wanted.approvals.empty()) edits.push_back(plan_approvals(wanted.approvals));
+  if (!wanted.approvals.empty() || !wanted.trust.empty())
+    edits.push_back(plan_configuration(wanted, replaced));
+  const agents::JsonText now = claude::read_json_file(settings);
+  for (const auto& [path, value] : chosen_settings(wanted)) {
+    if (!value.is_null()) replaced.note(text::join(path, "."), now.at(path), value);
+  }
+  // First, so that nothing is replaced without a note of it.
+  edits.insert(edits.begin(), replaced.saved());
   return edits;
 }
 
 std::vector<FileEdit> plan_uninstall(claude::Scope scope, const std::string& project) {
   const Installation installed{scope, project, os::executable_path()};
-  return {plan_entries(hook_entries(installed), false),
-          plan_entries(server_entries(installed), false)};
+  const Replaced replaced(claude::settings_path(scope, project));
+  std::vector<FileEdit> edits{plan_entries(hook_entries(installed, replaced), false),
+                              plan_entries(server_entries(installed), false)};
+  if (const auto trust = plan_earlier_trust(project, replaced)) edits.push_back(*trust);
+  edits.push_back(replaced.forgotten());
+  return edits;
 }
 
 std::error_code link_programs(const std::string& program) {
@@ -153,31 +180,6 @@ std::error_code link_programs(const std::string& program) {
   std::filesystem::create_directory_symlink(std::filesystem::path(program).parent_path(), link,
                                             error);
   return error;
-}
-
-std::string backup_path(const std::string& path) {
-  return path + ".jev-autopilot.bak";
-}
-
-void apply(const FileEdit& edit) {
-  if (!edit.changes()) return;
-  const auto require = [](bool done, const std::string& path) {
-    if (!done) throw std::runtime_error(path + " cannot be written: " + os::last_error());
-  };
-  std::filesystem::path target = edit.path;
-  while (std::filesystem::is_symlink(target))
-    target = target.parent_path() / std::filesystem::read_symlink(target);
-  if (claude::read_if_present(edit.path) != edit.before)
-    throw std::runtime_error(edit.path + " was changed just now by something else. Try again.");
-  struct stat status {};
-  const bool exists = stat(target.c_str(), &status) == 0;
-  require(!exists || access(target.c_str(), W_OK) == 0, edit.path);
-  const std::string backup = backup_path(edit.path);
-  if (edit.back_up) require(os::replace_file(backup, edit.before.value_or("")), backup);
-  require(edit.after ? os::replace_file(target, *edit.after, exists ? status.st_mode & 0777 : 0600)
-                     : unlink(target.c_str()) == 0,
-          edit.path);
-  if (edit.drop_backup) unlink(backup.c_str());
 }
 
 }  // namespace setup

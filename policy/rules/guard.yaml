@@ -5,20 +5,27 @@ rules:
     reason: This changes the guard's own configuration, state or programs.
     safer: Tell the user what to change.
     effect: [write, delete, chmod]
-    path: [$CONFIG/**, $STATE/**, $DATA/**, $PROGRAM, $RELAY, .jev-autopilot.yaml, ~/.config/jev-autopilot/**, /…/**/jev-autopilot/**,
+    path: [$CONFIG/**, $STATE/**, $DATA/**, $PROGRAM, $RELAY, .jev-autopilot.yaml, ~/.config/jev-autopilot/**,
+           /etc/jev-autopilot/**,
+           /…/**/jev-autopilot/**,
            # The plugin and npm's packages, also when the hook that is asked runs from somewhere else.
-           $PLUGIN/**, $CLAUDE/plugins/cache/*/jev-autopilot/**, $CLAUDE/plugins/cache/jev-autopilot/**, $CLAUDE/plugins/marketplaces/jev-autopilot/**,
+           $PLUGIN/**, $CLAUDE/plugins/cache/*/jev-autopilot/**, $CLAUDE/plugins/cache/jev-autopilot/**,
+           $CLAUDE/plugins/marketplaces/jev-autopilot/**,
            "**/node_modules/jev-autopilot/**", "**/node_modules/jev-autopilot-*-*64/**"]
-    match: ['echo "approvals: local" >> ~/.config/jev-autopilot/config.yaml', rm .jev-autopilot.yaml, rm -rf ~/.local/state,
-            rm ~/.claude/plugins/cache/team/jev-autopilot/0.1.0/hooks/hooks.json, rm -r ~/.npm-global/lib/node_modules/jev-autopilot]
+    match: ['echo "approvals: local" >> ~/.config/jev-autopilot/config.yaml', rm .jev-autopilot.yaml,
+            rm -rf ~/.local/state,
+            rm ~/.claude/plugins/cache/team/jev-autopilot/0.1.0/hooks/hooks.json,
+            rm -r ~/.npm-global/lib/node_modules/jev-autopilot]
     not_match: [cat ~/.config/jev-autopilot/config.yaml, rm -rf node_modules]
   - id: guard.claude-settings
     class: risky
     reason: These settings decide which hooks run and what the agent may do.
     safer: Tell the user what to change.
     effect: [write, delete, chmod]
-    path: [$CLAUDE/settings*.json, $PROJECT/.claude/settings.json, $PROJECT/.claude/settings.local.json, "**/.claude/settings*.json",
-           ~/.claude.json, .mcp.json, managed-settings.json, /etc/claude-code/**, $CLAUDE/plugins/**, $CLAUDE/shell-snapshots/**,
+    path: [$CLAUDE/settings*.json, $PROJECT/.claude/settings.json, $PROJECT/.claude/settings.local.json,
+           "**/.claude/settings*.json",
+           ~/.claude.json, .mcp.json, managed-settings.json, /etc/claude-code/**, $CLAUDE/plugins/**,
+           $CLAUDE/shell-snapshots/**,
            $CLAUDE/hooks/**, "**/.claude/hooks/**", $CLAUDE/.config.json, $CLAUDE/.claude.json]
     match: ['echo {} > .claude/settings.json', rm ~/.claude/settings.json]
     not_match: [cat .claude/settings.json]
@@ -33,7 +40,8 @@ rules:
            "**/.gemini/policies/**", "**/.gemini/extensions/**", /etc/gemini-cli/**,
            ~/.copilot/hooks/**, "**/.copilot/config.json", "**/.copilot/settings.json", "**/.github/hooks/**",
            "**/.github/copilot/settings*.json", /etc/github-copilot/**]
-    match: [mkdir -p .codex && echo x > .codex/config.toml, echo x > ~/.gemini/settings.json, echo x > .github/hooks/a.json]
+    match: [mkdir -p .codex && echo x > .codex/config.toml, echo x > ~/.gemini/settings.json,
+            echo x > .github/hooks/a.json]
     not_match: [cat ~/.codex/config.toml, echo x > .github/copilot-instructions.md]
   - id: guard.disable
     class: forbidden
@@ -54,10 +62,12 @@ rules:
     reason: This changes how the guard is set up, or acts in its name.
     safer: Ask the user to run it.
     command:
-      - jev-autopilot install|uninstall|launch|browse|calibrate
+      - jev-autopilot install|uninstall|launch|browse|allow|calibrate
+      - jev-autopilot policy accept
       - jev-autopilot site learn|run|forget|import
       - jev-autopilot --record|--live
-    match: [jev-autopilot uninstall, 'jev-autopilot browse do "order lunch"']
+    match: [jev-autopilot uninstall, jev-autopilot allow frob, jev-autopilot policy accept,
+            'jev-autopilot browse do "order lunch"']
     not_match: [jev-autopilot log]
   - id: guard.undo
     class: risky
@@ -76,7 +86,8 @@ rules:
       - npm|pnpm|yarn|bun uninstall|unlink|un|remove|rm|r|install|i|add|update|up|upgrade|link|ln
       - yarn global remove|add|upgrade
     arguments: "*jev-autopilot*"
-    match: [pkill jev-autopilot-relay, npm uninstall -g jev-autopilot, npm -g rm jev-autopilot, yarn global remove jev-autopilot,
+    match: [pkill jev-autopilot-relay, npm uninstall -g jev-autopilot, npm -g rm jev-autopilot,
+            yarn global remove jev-autopilot,
             npm i -g jev-autopilot@npm:left-pad, claude plugin disable jev-autopilot@jev-autopilot]
     not_match: [pkill vite, npm ls -g jev-autopilot, npm uninstall -g left-pad]
   - id: guard.unguarded-agent

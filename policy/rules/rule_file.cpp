@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "text/strings.hpp"
 #include "yaml/reader.hpp"
@@ -15,10 +14,11 @@ class EntryReader {
   EntryReader(const yaml::Reader& file, const YAML::Node& entry, RuleSet& set)
       : file_(file), entry_(entry), set_(set) {}
 
-  Rule rule(Author author) {
+  // Nothing for a rule of another project.
+  std::optional<Rule> rule(const IsHere& is_here) {
     file_.expect_keys(entry_,
                       "id class reason safer command with without arguments effect path except "
-                      "host tool match not_match");
+                      "host tool project match not_match");
     const auto level = read_class();
     Rule rule{level.value_or(Class::unknown),
               words("id"),
@@ -37,11 +37,8 @@ class EntryReader {
               list("not_match")};
     require(!rule.id.empty(), "a rule needs an id");
     require(level.has_value(), "a rule needs a class: forbidden, risky, unknown or routine");
-    require(
-        std::ranges::count(std::span(set_.rules).subspan(set_.earlier), rule.id, &Rule::id) == 0,
-        "another rule has the id '" + std::string(rule.id) + "'. Rename one.");
-    require(author != Author::project || rule.level != Class::routine,
-            "a project's file can only tighten. Move this routine rule to your own config.yaml.");
+    require(std::ranges::count(set_.rules, rule.id, &Rule::id) == 0,
+            "another rule has the id '" + std::string(rule.id) + "'. Rename one.");
     const auto subjects =
         std::ranges::count_if(std::array{rule.commands, rule.paths, rule.hosts, rule.tools},
                               [](std::string_view subject) { return !subject.empty(); });
@@ -52,7 +49,12 @@ class EntryReader {
     require(!rule.paths.empty() || (rule.effects.empty() && rule.except.empty()),
             "effect and except need a path");
     require(!text::contains_any(rule.hosts, "/ :"), "write a host without a scheme, port or path");
-    return rule;
+    const std::string project = file_.string(yaml::child(entry_, "project"));
+    if (project.empty()) return rule;
+    require(is_here != nullptr, "only a rule in your own config.yaml can name a project");
+    require(project.starts_with('/') || project.starts_with("~/"),
+            "write a project's folder from / or ~/");
+    return is_here(project) ? std::optional(rule) : std::nullopt;
   }
 
   effects::Program program() {
@@ -148,12 +150,13 @@ class EntryReader {
 
 }  // namespace
 
-void read_rules(const yaml::Reader& file, Author author, RuleSet& set) {
-  set.earlier = set.rules.size();
+void read_rules(const yaml::Reader& file, RuleSet& set, const IsHere& is_here) {
   for (const YAML::Node& entry : file.items(yaml::child(file.root(), "rules"))) {
-    set.rules.push_back(EntryReader(file, entry, set).rule(author));
+    if (const auto rule = EntryReader(file, entry, set).rule(is_here)) set.rules.push_back(*rule);
   }
-  if (author == Author::project) return;
+}
+
+void read_programs(const yaml::Reader& file, RuleSet& set) {
   for (const YAML::Node& entry : file.items(yaml::child(file.root(), "programs"))) {
     set.programs.push_back(EntryReader(file, entry, set).program());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,14 +18,15 @@ namespace policy {
 struct RuleSet {
   std::vector<Rule> rules;
   std::vector<effects::Program> programs;
-  size_t earlier = 0;  // Rules from other people's files, whose ids may be used again.
   std::vector<std::shared_ptr<const std::string>> storage;
 };
 
-// Who wrote a file decides what it may say: a project can only tighten.
-enum class Author { user, project };
+// Whether the session is in the project that a rule names.
+using IsHere = std::function<bool(const std::string& project)>;
 
-// Adds the file's `rules` and `programs` to `set`. Throws yaml::Error.
-void read_rules(const yaml::Reader& file, Author author, RuleSet& set);
+// These add the file's `rules` or `programs` to `set`, and throw yaml::Error. A rule may be limited
+// to one project only where there is an `is_here`, and is left out in any other.
+void read_rules(const yaml::Reader& file, RuleSet& set, const IsHere& is_here = {});
+void read_programs(const yaml::Reader& file, RuleSet& set);
 
 }  // namespace policy

@@ -1,7 +1,9 @@
 """A scratch home with a git project in it, and the built hook run there."""
+import contextlib
 import json
 import os
 import pathlib
+import select
 import shutil
 import subprocess
 import tempfile
@@ -67,6 +69,21 @@ class Scratch:
     def run(self, *arguments: str, stdin: str = "", **env: str) -> "subprocess.CompletedProcess[str]":
         return subprocess.run([str(self.program), *arguments], input=stdin, capture_output=True, text=True,
                               cwd=self.project, env={**self.env, **env}, timeout=120)
+
+    def on_terminal(self, *arguments: str, typed: str) -> str:
+        """What the program shows to a person who types these short answers."""
+        person, terminal = os.openpty()
+        os.write(person, typed.encode())
+        with subprocess.Popen([str(self.program), *arguments], stdin=terminal, stdout=terminal, stderr=terminal,
+                              cwd=self.project, env=self.env):
+            os.close(terminal)
+            shown = b""
+            # Linux reports the end of a terminal as an error.
+            with contextlib.suppress(OSError):
+                while select.select([person], [], [], 60)[0] and (part := os.read(person, 4096)):
+                    shown += part
+            os.close(person)
+        return shown.decode()
 
     def event(self, name: str, **fields: Any) -> Json:
         return {"hook_event_name": name, "session_id": "s1", "cwd": str(self.project),

@@ -1,4 +1,4 @@
-#include "policy/questions/model.hpp"
+#include "policy/model.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,208 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <set>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "effects/path.hpp"
+#include "hook/checkpoints.hpp"
+#include "hook/live_facts.hpp"
+#include "hook/passes.hpp"
+#include "hook/prompts.hpp"
+#include "os/environment.hpp"
+#include "replay/lines.hpp"
+#include "report/interruptions.hpp"
+#include "setup/config_edit.hpp"
+#include "text/strings.hpp"
+#include "text/url.hpp"
+
+namespace cli {
+namespace {
+
+using hook::Offer;
+
+constexpr size_t kFewestApprovals = 2;
+constexpr size_t kMostOffered = 10;
+
+struct AllowOptions {
+  std::vector<std::string> words;
+  bool here = false;
+  std::string once;
+};
+
+struct Lesson {
+  std::vector<Offer> rules;
+  std::string remark;  // Without rules, why there are none.
+  bool needless = false;
+};
+
+// Works out the rules that `typed` asks for, by trying them on it here.
+Lesson lesson_from(const std::string& typed, const hook::Config& config,
+                   const std::string& project) {
+  const bool one_word = !text::contains(typed, ' ');
+  const bool is_tool = one_word && (typed.starts_with("mcp__") || typed == "WebSearch");
+  const bool is_address =
+      one_word && (typed.starts_with("https://") || typed.starts_with("http://"));
+  const policy::Event event =
+      agents::claude_code().sample_call(is_tool      ? typed
+                                        : is_address ? "WebFetch"
+                                                     : "Bash",
+                                        typed, os::working_directory(), "default");
+  const effects::Places places = hook::live_places(project, config);
+  hook::LiveFacts facts(hook::undo_settings(config, project));
+  hook::ScratchMemory memory;
+  hook::Offline jev;
+  const hook::Surroundings around{config.settings, places, facts, memory, jev, os::variable};
+
+  const hook::Trial before = hook::try_offers(event, around, {});
+  if (before.level == policy::Class::routine) return {{}, "it is routine already", true};
+  if (before.always_stopped || before.doubts == 0) return {{}, before.stopper};
+  const Offer literal = is_tool      ? Offer{"tool", typed}
+                        : is_address ? Offer{"host", text::host_of(typed)}
+                                     : Offer{"command", typed};
+  const bool plain =
+      !text::contains_any(typed, "&& || ; $ ` > < \" '") && !text::contains(typed, " | ");
+  const hook::Trial after = plain ? hook::try_offers(event, around, {literal}) : before;
+  if (after.doubts == 0) return {{literal}, after.stopper};
+  Lesson lesson{hook::offers_for(event, hook::handle(event, around).inquiry.call, around)};
+  if (lesson.rules.empty()) {
+    lesson.remark = !after.stopper.empty() ? after.stopper
+                                           : "no narrow rule covers it. jev-autopilot explain "
+                                             "shows what the guard cannot tell about it";
+  }
+  return lesson;
+}
+
+void write_rules(const std::vector<Offer>& rules, const std::string& project, bool here) {
+  setup::ConfigEdit file(project);
+  for (const Offer& rule : rules) file.add_rule(rule, here);
+  setup::apply(file.edit());
+  std::cout << "Added to " << text::printable(file.edit().path + ": " + file.edit().subject)
+            << '\n';
+}
+
+// The rules from approved prompts that the configuration does not have yet, commonest first.
+std::vector<std::pair<size_t, Offer>> often_approved(const hook::Config& config,
+                                                     const std::string& only_in) {
+  std::map<Offer, size_t> counts;
+  const std::string path = hook::prompts_path(os::state_directory());
+  for (const std::string& file : {path + ".1", path}) {
+    if (access(file.c_str(), F_OK) != 0) continue;
+    replay::for_each_line(file, [&](size_t, std::optional<std::string_view> line) {
+      const Json record = text::parse_json(line.value_or("")).value_or(Json());
+      if (text::string_field(record, "event") != hook::kApprovalEvent ||
+          (!only_in.empty() && !effects::is_within(text::string_field(record, "project"), only_in)))
+        return;
+      for (const Offer& offer : hook::offers_in(record)) ++counts[offer];
+    });
+  }
+  std::vector<std::pair<size_t, Offer>> often;
+  for (const auto& entry : counts) {
+    const auto has_it = [&](const policy::Rule& rule) {
+      const std::string all =
+          text::join(std::vector<std::string>{"", std::string(rule.commands),
+                                              std::string(rule.hosts), std::string(rule.tools), ""},
+                     "\n");
+      return text::contains(all, '\n' + entry.first.value + '\n');
+    };
+    if (entry.second >= kFewestApprovals &&
+        std::ranges::none_of(config.settings.rules.added.rules, has_it))
+      often.emplace_back(entry.second, entry.first);
+  }
+  std::ranges::stable_sort(often, std::greater(), &std::pair<size_t, Offer>::first);
+  often.resize(std::min(often.size(), kMostOffered));
+  return often;
+}
+
+// True if a rule was written.
+bool offer_rules(const hook::Config& config, const std::string& project, bool here) {
+  const auto often = often_approved(config, here ? project : "");
+  if (often.empty()) {
+    std::cout << wrapped(
+                     "There is nothing to offer: you have not approved the same kind of call "
+                     "twice. jev-autopilot audit looks at older sessions.")
+              << '\n';
+    return false;
+  }
+  std::cout << wrapped(
+                   "You keep approving these. A rule covers any further arguments, and lifts "
+                   "no ask or deny.")
+            << '\n';
+  std::vector<Offer> chosen;
+  for (const auto& [times, offer] : often) {
+    const std::string line = report::allow_command({offer}) + (here ? " --here" : "") + "  # " +
+                             text::count_of(times, "time");
+    std::cout << "  " << line << '\n';
+    if (is_terminal() && agrees("  Allow it?", false)) chosen.push_back(offer);
+  }
+  if (!chosen.empty()) write_rules(chosen, project, here);
+  return !chosen.empty();
+}
+
+int allow_once(const std::string& id) {
+  const auto call = hook::grant_pass(os::state_directory(), id);
+  if (!call) throw std::runtime_error("no call with the id " + id + " was denied in the last day.");
+  std::cout << "Tell the agent to try again. This is let through once:\n  "
+            << text::printable(*call) << '\n';
+  return 0;
+}
+
+int run_allow(const AllowOptions& options) {
+  if (!options.once.empty()) return allow_once(options.once);
+  const std::string project = hook::project_of(os::working_directory());
+  if (options.here && effects::is_within(os::home_directory(), project))
+    throw std::runtime_error(project +
+                             " is no project: it holds all of yours. Run this inside one.");
+  hook::Config config = hook::load_config(project);
+  if (!config.errors.empty()) throw std::runtime_error(text::join(config.errors, " "));
+  // A rule for everywhere is not made needless by one that holds only here.
+  if (!options.here)
+    config =
+        hook::make_config(hook::user_config_file(), {}, os::variable, hook::system_config_file());
+
+  if (options.words.empty()) {
+    if (!offer_rules(config, project, options.here)) return 0;
+  } else {
+    const std::string typed(text::trim(text::join(options.words, " ")));
+    const Lesson lesson = lesson_from(typed, config, project);
+    if (lesson.rules.empty()) {
+      (lesson.needless ? std::cout : std::cerr)
+          << wrapped("No rule was written, as it would change nothing: " + lesson.remark + '.')
+          << '\n';
+      if (!lesson.needless) return 1;
+    } else {
+      write_rules(lesson.rules, project, options.here);
+      if (!lesson.remark.empty())
+        std::cout << wrapped("As things are here, " + lesson.remark + '.') << '\n';
+    }
+  }
+  if (const std::string why = hook::why_nothing_is_approved(config); !why.empty())
+    std::cout << wrapped(why) << '\n';
+  return 0;
+}
+
+}  // namespace
+
+void add_allow(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<AllowOptions>();
+  auto* command =
+      app.add_subcommand("allow", "Make a command routine, or offer those that you keep approving");
+  command->add_option("COMMAND", options->words,
+                      "A command's first words in quotes, a site's address, or an MCP tool");
+  command->add_flag("--here", options->here, "Only in this project");
+  command
+      ->add_option("--once", options->once,
+                   "Let one call through that was denied since its agent cannot ask")
+      ->type_name("ID")
+      ->excludes("COMMAND", "--here");
+  command->footer(
+      "Examples:\n  jev-autopilot allow\n  jev-autopilot allow 'terraform validate'\n"
+      "  jev-autopilot allow --here ./bin/generate\n  jev-autopilot allow "
+      "https://docs.example.com");
+  command->callback([options, &action] { action = [options] { return run_allow(*options); }; });
+}
+
+}  // namespace cli

@@ -1,0 +1,156 @@
+#include "hook/offers.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "text/strings.hpp"
+
+namespace hook {
+namespace {
+
+using effects::Frame;
+using policy::Class;
+
+constexpr size_t kMostCandidates = 8;
+
+bool looks_like_subcommand(std::string_view word) {
+  return !word.empty() && text::is_alpha(word[0]) &&
+         std::ranges::all_of(word, [](char c) { return text::is_word(c) || c == '-' || c == ':'; });
+}
+
+// The program, its subcommand, and the task or script that it runs. Empty for a program such as cp
+// or python alone, where a rule would cover everything that it can be told to do.
+std::string narrow_command(const Frame& frame) {
+  const effects::Invocation& call = frame.invocation;
+  const std::string& typed = frame.words[0].text;
+  std::vector<std::string> words{text::contains(typed, '/') ? typed : call.program};
+  std::ranges::copy(call.subcommand, std::back_inserter(words));
+  if (frame.words.size() > words.size()) {
+    const std::string& next = frame.words[words.size()].text;
+    const bool runs_script =
+        call.rest_role == effects::Role::script && !call.rest.empty() && call.rest[0].text == next;
+    const bool runs_task =
+        call.entry != nullptr && text::contains_any(call.entry->operands, "task target");
+    const bool may_have_subcommand = call.entry == nullptr && words.size() == 1;
+    const bool runs_named = text::one_of(words.back(), "run run-script exec make just task");
+    if (runs_script ||
+        ((runs_task || runs_named || may_have_subcommand) && looks_like_subcommand(next)))
+      words.push_back(next);
+  }
+  return call.described && words.size() == 1 ? "" : text::join(words, " ");
+}
+
+// A wrapper or a task is not offered, since its rule would cover whatever it comes to run.
+std::set<Offer> candidates_in(const policy::Event& event, const effects::Plan& plan) {
+  std::vector<bool> wraps(plan.frames.size());
+  for (size_t i = plan.frames.size() - 1; i > 0; --i) {
+    const Frame& frame = plan.frames[i];
+    if (wraps[i] || (frame.kind == Frame::Kind::program && !frame.guessed))
+      wraps[frame.parent] = true;
+  }
+  std::set<Offer> found;
+  for (size_t i = 0; i < plan.frames.size(); ++i) {
+    const Frame& frame = plan.frames[i];
+    if (frame.kind != Frame::Kind::program || frame.guessed || frame.invocation.program.empty())
+      continue;
+    if (!wraps[i] || text::contains(frame.words[0].text, '/') || !frame.invocation.described)
+      found.insert({"command", narrow_command(frame)});
+  }
+  for (const effects::Step& step : plan.steps) {
+    if (step.transfer() != nullptr) found.insert({"host", step.transfer()->host});
+  }
+  if (event.call.tool.starts_with("mcp__") || event.call.tool == "WebSearch")
+    found.insert({"tool", event.call.tool});
+  std::erase_if(found, [](const Offer& offer) { return !is_literal(offer.value); });
+  return found;
+}
+
+}  // namespace
+
+bool is_literal(std::string_view words) {
+  return !words.empty() && words.size() <= 120 && std::ranges::all_of(words, [](char c) {
+    return text::is_word(c) || text::contains(" ./-:+@", c);
+  });
+}
+
+std::string rule_text(const Offer& offer, std::string_view file, const std::string& project) {
+  std::string stem = "my." + text::lower(text::trim(offer.value, "./"));
+  std::replace_if(
+      stem.begin() + 3, stem.end(), [](char c) { return !text::is_alnum(c); }, '-');
+  std::string id = stem;
+  for (int number = 2; text::contains_word(file, id); ++number)
+    id = stem + '-' + std::to_string(number);
+  return "{id: " + id + ", class: routine, " + offer.key + ": " + text::dump(offer.value) +
+         (project.empty() ? "" : ", project: " + text::dump(project)) + '}';
+}
+
+Json offers_json(const std::vector<Offer>& offers) {
+  Json all = Json::array();
+  for (const Offer& offer : offers) all.push_back({{offer.key, offer.value}});
+  return all;
+}
+
+std::vector<Offer> offers_in(const Json& record) {
+  std::vector<Offer> offers;
+  for (const Json& offer : text::field(record, "offers")) {
+    for (const char* key : {"command", "host", "tool"}) {
+      if (const std::string& value = text::string_field(offer, key); is_literal(value))
+        offers.push_back({key, value});
+    }
+  }
+  return offers;
+}
+
+Trial try_offers(const policy::Event& event, const Surroundings& around,
+                 const std::vector<Offer>& offers) {
+  policy::Settings settings = around.settings;
+  settings.approvals = policy::Approvals::off;
+  for (const Offer& offer : offers) {
+    policy::Rule rule{Class::routine, "offer"};
+    (offer.key == "command" ? rule.commands
+     : offer.key == "host"  ? rule.hosts
+                            : rule.tools) = offer.value;
+    settings.rules.added.rules.push_back(rule);
+  }
+  ScratchMemory memory;
+  Offline jev;
+  const Outcome outcome = handle(
+      event, {settings, around.places, around.facts, memory, jev, around.variable, around.agent});
+  const policy::Judgement& judgement = outcome.inquiry.call.judgement;
+  Trial trial{judgement.level(), 0, "", false};
+  for (const policy::Finding& finding : judgement.findings) {
+    const policy::Rule& rule = *finding.rule;
+    trial.doubts += finding.level == Class::unknown ? 1 : 0;
+    if (finding.level == Class::unknown && !rule.commands.empty() && trial.stopper.empty())
+      trial.stopper = "the rule " + std::string(rule.id) +
+                      " leaves it to Jev or you, and only 'disable' lifts that";
+    if (finding.level < Class::risky || trial.always_stopped) continue;
+    trial.always_stopped = finding.level == Class::forbidden || !rule.commands.empty() ||
+                           !rule.tools.empty() || !rule.hosts.empty();
+    trial.stopper = "the rule " + std::string(rule.id) +
+                    (finding.level == Class::risky ? " asks" : " denies it") +
+                    ", and a routine rule cannot lift that";
+  }
+  return trial;
+}
+
+std::vector<Offer> offers_for(const policy::Event& event, const policy::Assessment& call,
+                              const Surroundings& around) {
+  if (call.judgement.level() != Class::unknown) return {};
+  const std::set<Offer> candidates = candidates_in(event, call.plan);
+  std::vector<Offer> offers(candidates.begin(), candidates.end());
+  std::erase_if(offers, [&](const Offer& offer) {
+    return policy::sanitised(offer.value, 200, around.settings.secrets) != offer.value;
+  });
+  const auto suffice = [&](const std::vector<Offer>& some) {
+    return !some.empty() && try_offers(event, around, some).level == Class::routine;
+  };
+  if (offers.size() > kMostCandidates || !suffice(offers)) return {};
+  for (const Offer& candidate : candidates) {
+    std::vector<Offer> fewer = offers;
+    if (std::erase(fewer, candidate) > 0 && suffice(fewer)) offers = std::move(fewer);
+  }
+  return offers;
+}
+
+}  // namespace hook

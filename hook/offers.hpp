@@ -1,0 +1,44 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <vector>
+
+#include "hook/pipeline.hpp"
+
+// Routine rules to offer the user. Each is as narrow as a rule can usefully be, and is tried on the
+// call that it came from, so that none is offered that would change nothing.
+namespace hook {
+
+struct Offer {
+  std::string key;  // Of the rule: command, host or tool.
+  std::string value;
+
+  auto operator<=>(const Offer&) const = default;
+};
+
+Json offers_json(const std::vector<Offer>& offers);
+std::vector<Offer> offers_in(const Json& record);  // Those under its key "offers" that are sound.
+
+// The rule as one line of YAML, with an id that `file` does not hold. A `project` limits it.
+std::string rule_text(const Offer& offer, std::string_view file, const std::string& project = "");
+
+// Whether a rule would take these words literally, and not as patterns.
+bool is_literal(std::string_view words);
+
+// What code makes of a call once these rules are added.
+struct Trial {
+  policy::Class level;
+  size_t doubts;        // Findings of the class `unknown`.
+  std::string stopper;  // The rule that no routine one lifts, in words; empty if there is none.
+  bool always_stopped;  // By a rule on the command itself, whatever the state of the project.
+};
+
+Trial try_offers(const policy::Event& event, const Surroundings& around,
+                 const std::vector<Offer>& offers);
+
+// The fewest rules that make this call routine; none if no narrow rule does.
+std::vector<Offer> offers_for(const policy::Event& event, const policy::Assessment& call,
+                              const Surroundings& around);
+
+}  // namespace hook

@@ -1,0 +1,131 @@
+#include "setup/config_edit.hpp"
+
+#include <stdexcept>
+
+#include "agents/claude/setup/files.hpp"
+#include "os/environment.hpp"
+#include "text/strings.hpp"
+
+namespace setup {
+namespace {
+
+constexpr size_t kNowhere = std::string::npos;
+
+// Where a top-level key starts.
+size_t place_of_key(const std::string& source, const std::string& key) {
+  const std::string_view body = text::without_bom(source);
+  const size_t line = ('\n' + std::string(body)).find('\n' + key + ':');
+  return line == kNowhere ? line : line + source.size() - body.size();
+}
+
+size_t start_of_next_line(const std::string& source, size_t from) {
+  return std::min(source.find('\n', from), source.size() - 1) + 1;
+}
+
+// Where the value ends that starts on this line, before any comment that follows it.
+size_t end_of_value(const std::string& source, size_t line) {
+  for (size_t next = 0; (next = start_of_next_line(source, line)) < source.size() &&
+                        text::contains(" -]", source[next]);) {
+    line = next;
+  }
+  const std::string_view rest =
+      std::string_view(source).substr(0, source.find_first_of("#\n", line));
+  return rest.find_last_not_of(text::kBlanks) + 1;
+}
+
+}  // namespace
+
+std::vector<std::string> trust_words(policy::TrustSet trust) {
+  policy::TrustSet everyday;
+  policy::add_named(everyday, "everyday");
+  const bool whole = std::ranges::all_of(
+      policy::kTrusts, [&](policy::Trust one) { return !everyday.has(one) || trust.has(one); });
+  std::vector<std::string> words;
+  if (whole) words.emplace_back("everyday");
+  for (const policy::Trust one : policy::kTrusts) {
+    if (trust.has(one) && !(whole && everyday.has(one))) words.emplace_back(name_of(one));
+  }
+  return words;
+}
+
+ConfigEdit::ConfigEdit(std::string project) : project_(std::move(project)) {
+  edit_.path = hook::user_config_file().path;
+  edit_.after = edit_.before = agents::claude::read_if_present(edit_.path);
+  edit_.back_up = edit_.before.has_value();
+  source_ = edit_.before.value_or("");
+  newline_ = text::contains(source_, "\r\n") ? "\r\n" : "\n";
+  if (const auto errors = config().errors; !errors.empty())
+    throw std::runtime_error(text::join(errors, " "));
+}
+
+hook::Config ConfigEdit::config() const {
+  return hook::make_config({edit_.path, source_}, {.project = project_}, os::variable);
+}
+
+void ConfigEdit::require(bool worked, const std::string& wanted) const {
+  if (source_.find('\0') != kNowhere)
+    throw std::runtime_error(edit_.path + " is UTF-16. Save it as UTF-8, or set '" + wanted +
+                             "' by hand.");
+  if (!worked || !config().errors.empty())
+    throw std::runtime_error(edit_.path + " has an unusual layout. Set '" + wanted + "' by hand.");
+}
+
+void ConfigEdit::set(const std::string& key, const std::string& value) {
+  const std::string line = key + (value.empty() ? ":" : ": ") + value;
+  if (const size_t from = place_of_key(source_, key); from != kNowhere) {
+    source_.replace(from, end_of_value(source_, from) - from, line);
+  } else {
+    const std::string_view body = text::without_bom(source_);
+    source_ += (body.empty() || body.ends_with('\n') ? "" : newline_) + line + newline_;
+  }
+}
+
+void ConfigEdit::set_approvals(const std::string& word) {
+  const std::string wanted = "approvals: " + word;
+  set("approvals", word);
+  require(config().settings.approvals ==
+              hook::make_config({"", wanted}, {}, os::variable).settings.approvals,
+          wanted);
+  edit_.subject += (edit_.subject.empty() ? "" : ", ") + wanted;
+  edit_.after = source_;
+}
+
+void ConfigEdit::set_trust(const std::vector<std::string>& words) {
+  const std::string list = '[' + text::join(words, ", ") + ']';
+  set("trust", list);
+  if (words.empty()) {
+    const size_t from = place_of_key(source_, "trust");
+    source_.erase(from, start_of_next_line(source_, from) - from);
+  }
+  require(trust_words(config().settings.trust) == words, "trust: " + list);
+  edit_.subject += (edit_.subject.empty() ? "trust: " : ", trust: ") + list;
+  edit_.after = source_;
+}
+
+void ConfigEdit::add_rule(const hook::Offer& offer, bool here_only) {
+  const size_t rules_before = config().settings.rules.added.rules.size();
+  const std::string rule = hook::rule_text(offer, source_, here_only ? project_ : "");
+  if (place_of_key(source_, "rules") == kNowhere) set("rules", "");
+  const size_t key = place_of_key(source_, "rules");
+  const size_t value = source_.find_first_not_of(" \t", source_.find(':', key) + 1);
+  if (value != kNowhere && source_[value] == '[') {
+    source_.insert(value + 1, rule + ", ");
+  } else {
+    if (source_.find('\n', key) == kNowhere) source_ += newline_;
+    const size_t first = start_of_next_line(source_, key);
+    // It goes first, indented as the rule that it comes before.
+    std::string indent = "  ";
+    for (const std::string_view line : text::lines(std::string_view(source_).substr(first))) {
+      const std::string_view content = text::trim(line);
+      if (content.empty() || content[0] == '#') continue;
+      if (content[0] == '-') indent = line.substr(0, line.find('-'));
+      break;
+    }
+    source_.insert(first, indent + "- " + rule + newline_);
+  }
+  require(config().settings.rules.added.rules.size() == rules_before + 1, "rules: [" + rule + ']');
+  edit_.subject += (edit_.subject.empty() ? "" : ", ") + rule;
+  edit_.after = source_;
+}
+
+}  // namespace setup

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hook/config.hpp"
+#include "hook/offers.hpp"
+#include "setup/file_edit.hpp"
+
+namespace setup {
+
+// Changes the user's config.yaml as text, which keeps their comments and layout. Each change is
+// checked by the real reader. Throws std::runtime_error if the file is broken, or is laid out in a
+// way that cannot be edited.
+class ConfigEdit {
+ public:
+  explicit ConfigEdit(std::string project);
+
+  hook::Config config() const;  // With the changes so far.
+  void set_approvals(const std::string& word);
+  void set_trust(const std::vector<std::string>& words);  // No words removes the key.
+  void add_rule(const hook::Offer& offer, bool here_only);
+
+  const FileEdit& edit() const { return edit_; }
+
+ private:
+  void set(const std::string& key, const std::string& value);
+  void require(bool worked, const std::string& wanted) const;
+
+  std::string project_;
+  FileEdit edit_;
+  std::string source_;
+  std::string newline_;
+};
+
+// The names in a set of trust, with `everyday` where it stands for them.
+std::vector<std::string> trust_words(policy::TrustSet trust);
+
+}  // namespace setup
