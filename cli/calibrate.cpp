@@ -130,8 +130,7 @@ int run_calibrate(const CalibrateOptions& options) {
   }
   const bool saving =
       options.yes ||
-      (!options.json &&
-       confirmed("Use this for " + text::printable(survey.model) + "?").value_or(false));
+      (!options.json && agrees("Use this for " + text::printable(survey.model) + "?", false));
   if (saving) hook::save_calibration(choice.calibration);
   if (options.json) {
     print_json(calibration_json(survey, choice, saving), true);

@@ -43,14 +43,6 @@ void print_json(const Json& value, bool may_indent) {
             << std::endl;
 }
 
-std::optional<bool> confirmed(const std::string& question) {
-  std::cout << question << " [y/N] " << std::flush;
-  if (std::string answer; std::getline(std::cin, answer))
-    return text::one_of(text::lower(text::trim(answer)), "y yes");
-  std::cout << '\n';
-  return std::nullopt;
-}
-
 bool is_terminal() {
   return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
 }

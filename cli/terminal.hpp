@@ -21,9 +21,6 @@ std::string wrapped(std::string_view text, size_t indent = 0);
 // As one line, or indented on a terminal if `may_indent`. Nothing in it can steer the terminal.
 void print_json(const Json& value, bool may_indent);
 
-// Asks on standard output. Nothing if standard input ends without an answer.
-std::optional<bool> confirmed(const std::string& question);
-
 // Whether a person can be asked.
 bool is_terminal();
 
