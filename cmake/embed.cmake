@@ -14,5 +14,6 @@ function(embed target header constant)
 const char* const @constant@ = R"embedded(@text@)embedded";
 ]])
   target_sources(${target} PRIVATE ${source})
-  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                              COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
