@@ -14,6 +14,7 @@ struct Offer {
   std::string key;  // Of the rule: command, host or tool.
   std::string value;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): version 14 takes the implied `!= 0` for a pointer.
   auto operator<=>(const Offer&) const = default;
 };
 
