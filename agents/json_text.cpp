@@ -1,6 +1,7 @@
 #include "agents/json_text.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 
 #include "text/strings.hpp"
@@ -74,6 +75,35 @@ std::string indent_at(const std::string& source, size_t at) {
   return source.substr(line, source.find_first_not_of(" \t", line) - line);
 }
 
+// The comments in a stretch of text that starts outside any string.
+std::vector<std::string_view> comments_in(std::string_view source) {
+  std::vector<std::string_view> comments;
+  bool in_string = false;
+  for (size_t at = 0; at < source.size(); ++at) {
+    const std::string_view opener = source.substr(at, 2);
+    if (in_string && source[at] == '\\') {
+      ++at;
+    } else if (source[at] == '"') {
+      in_string = !in_string;
+    } else if (!in_string && (opener == "//" || opener == "/*")) {
+      const size_t end = opener == "//" ? std::min(source.find_first_of("\r\n", at), source.size())
+                                        : std::min(source.find("*/", at + 2), source.size()) + 2;
+      comments.push_back(source.substr(at, end - at));
+      at = end - 1;
+    }
+  }
+  return comments;
+}
+
+std::string with_comments_blanked(const std::string& source) {
+  std::string plain = source;
+  for (const std::string_view comment : comments_in(source)) {
+    const auto start = plain.begin() + (comment.data() - source.data());
+    std::replace_if(start, start + std::ssize(comment), std::not_fn(text::is_space), ' ');
+  }
+  return plain;
+}
+
 // The library's message ends by quoting the file, which may hold a key.
 std::string syntax_fault(std::string_view source) {
   if (source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff"))
@@ -94,12 +124,15 @@ std::string as_valid_utf8(const std::string& bytes) {
   return Json::parse(text::dump(bytes)).get<std::string>();
 }
 
-JsonText::JsonText(std::string source)
-    : source_(std::move(source)), newline_(text::contains(source_, "\r\n") ? "\r\n" : "\n") {
+JsonText::JsonText(std::string source, Comments comments)
+    : source_(std::move(source)),
+      comments_(comments),
+      newline_(text::contains(source_, "\r\n") ? "\r\n" : "\n") {
   if (text::trim(text::without_bom(source_)).empty()) source_ = "{}" + newline_;
-  root_ = text::parse_json(text::without_bom(source_)).value_or(Json());
-  if (!root_.is_object()) throw std::runtime_error(syntax_fault(source_));
-  indent_ = indent_at(source_, after_blanks(source_, source_.find('{') + 1));
+  plain_ = comments == Comments::allowed ? with_comments_blanked(source_) : source_;
+  root_ = text::parse_json(text::without_bom(plain_)).value_or(Json());
+  if (!root_.is_object()) throw std::runtime_error(syntax_fault(plain_));
+  indent_ = indent_at(source_, after_blanks(plain_, plain_.find('{') + 1));
   if (indent_.empty()) indent_ = "  ";
 }
 
@@ -120,7 +153,7 @@ void JsonText::set(const JsonPath& path, const Json& value) {
   if (!at(parent).contains(path.back()))
     return insert(parent, text::dump(path.back()) + ": ", value);
   if (at(path) == value) return;
-  const Span span = span_at(source_, path);
+  const Span span = span_at(plain_, path);
   splice(span.value, span.end, rendered(value, newline_ + indent_at(source_, span.start)));
 }
 
@@ -131,15 +164,15 @@ void JsonText::append(const JsonPath& array, const Json& value) {
 }
 
 void JsonText::insert(const JsonPath& container, const std::string& label, const Json& value) {
-  const Span outer = span_at(source_, container);
-  const std::vector<Span> spans = spans_in(source_, outer);
+  const Span outer = span_at(plain_, container);
+  const std::vector<Span> spans = spans_in(plain_, outer);
   if (spans.empty()) {
     const std::string close = newline_ + indent_at(source_, outer.start);
     return splice(outer.value + 1, outer.end - 1,
                   close + indent_ + label + rendered(value, close + indent_) + close);
   }
   const Span& last = spans.back();
-  const std::string gap = blanks_before(source_, last.start);
+  const std::string gap = blanks_before(plain_, last.start);
   const std::string line_start = newline_ + indent_at(source_, last.start);
   splice(last.end, last.end,
          text::contains(gap, "\n") ? ',' + line_start + label + rendered(value, line_start)
@@ -149,8 +182,8 @@ void JsonText::insert(const JsonPath& container, const std::string& label, const
 void JsonText::erase(JsonPath path, size_t kept) {
   const std::string key = path.back();
   path.pop_back();
-  const Span outer = span_at(source_, path);
-  const std::vector<Span> spans = spans_in(source_, outer);
+  const Span outer = span_at(plain_, path);
+  const std::vector<Span> spans = spans_in(plain_, outer);
   const size_t index = index_of(spans, key);
   if (spans.size() == 1 && path.size() > kept) return erase(path, kept);
   if (spans.size() == 1) return splice(outer.value + 1, outer.end - 1, "");
@@ -159,7 +192,11 @@ void JsonText::erase(JsonPath path, size_t kept) {
 }
 
 void JsonText::splice(size_t from, size_t to, const std::string& text) {
-  *this = JsonText(std::string(source_).replace(from, to - from, text));
+  std::string kept = text;
+  for (const std::string_view comment :
+       comments_in(std::string_view(source_).substr(from, to - from)))
+    kept.append(comment).append(newline_);
+  *this = JsonText(std::string(source_).replace(from, to - from, kept), comments_);
 }
 
 std::string JsonText::rendered(const Json& value, const std::string& line_start) const {

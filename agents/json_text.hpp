@@ -14,11 +14,14 @@ using JsonPath = std::vector<std::string>;  // Keys; in an array, a decimal inde
 // What JSON keeps of these bytes: those that are not UTF-8 become U+FFFD.
 std::string as_valid_utf8(const std::string& bytes);
 
+// Some agents take // and /* */ comments in their settings. An edit never removes one.
+enum class Comments { refused, allowed };
+
 class JsonText {
  public:
   // Blank text is an empty object. Throws std::runtime_error, naming the place, for anything else
   // that is not one JSON object.
-  explicit JsonText(std::string source);
+  explicit JsonText(std::string source, Comments comments = Comments::refused);
 
   const std::string& source() const { return source_; }
   const Json& root() const { return root_; }
@@ -37,6 +40,8 @@ class JsonText {
   std::string rendered(const Json& value, const std::string& line_start) const;
 
   std::string source_;
+  Comments comments_;
+  std::string plain_;  // The source, with blanks in place of its comments.
   Json root_;
   std::string newline_;
   std::string indent_;

@@ -2,8 +2,10 @@
 
 #include <iostream>
 
+#include "cli/agent_option.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "setup/agent_doctor.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -23,11 +25,11 @@ void print_check(const setup::Check& check) {
   std::cout.flush();
 }
 
-int run_doctor(bool json) {
+int run_doctor(const agents::Registration* agent, bool json) {
   Json checks = Json::array();
   size_t warnings = 0;
   bool in_force = true;
-  setup::examine([&](const setup::Check& check) {
+  const auto report = [&](const setup::Check& check) {
     warnings += check.level == CheckLevel::warning ? 1 : 0;
     in_force = in_force && check.level != CheckLevel::failure;
     if (!json) return print_check(check);
@@ -37,14 +39,16 @@ int run_doctor(bool json) {
                       {"topic", check.topic},
                       {"finding", check.finding},
                       {"fix", check.fix}});
-  });
+  };
+  agent == nullptr ? setup::examine(report) : setup::examine_agent(*agent, report);
   if (json) {
     print_json({{"in_force", in_force}, {"checks", checks}}, true);
   } else if (in_force) {
     std::cout << '\n'
               << painted("The guard is in force", Colour::green)
-              << (warnings == 0 ? "" : ", with " + text::count_of(warnings, "warning"))
-              << ".\nA session started with --bare, --safe-mode or --restricted has no guard.\n";
+              << (warnings == 0 ? "" : ", with " + text::count_of(warnings, "warning")) << ".\n";
+    if (agent == nullptr)
+      std::cout << "A session started with --bare, --safe-mode or --restricted has no guard.\n";
   } else {
     std::cout << '\n' << painted("The guard is NOT in force.", Colour::red) << '\n';
   }
@@ -57,8 +61,12 @@ void add_doctor(CLI::App& app, Action& action) {
   auto* command = app.add_subcommand(
       "doctor", "Check that a session started here would be guarded. Exit 1 if not");
   const auto* json = command->add_flag("--json")->description("Print the findings as JSON");
+  const auto agent = std::make_shared<const agents::Registration*>();
+  add_agent_option(*command, *agent);
   command->footer("Examples:\n  jev-autopilot doctor\n  jev-autopilot doctor --json");
-  command->callback([json, &action] { action = [json] { return run_doctor(json->count() > 0); }; });
+  command->callback([agent, json, &action] {
+    action = [agent, json] { return run_doctor(*agent, json->count() > 0); };
+  });
 }
 
 }  // namespace cli

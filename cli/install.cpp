@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cli/agent_option.hpp"
 #include "cli/commands.hpp"
 #include "cli/interview.hpp"
 #include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
+#include "setup/agent_install.hpp"
 #include "setup/doctor.hpp"
 #include "setup/sandbox.hpp"
 #include "text/redact.hpp"
@@ -18,6 +20,7 @@ namespace cli {
 namespace {
 
 struct InstallOptions {
+  const agents::Registration* agent = nullptr;  // Null for Claude Code.
   std::string scope = "user";
   bool dry_run = false;
   bool observe = false;
@@ -117,7 +120,36 @@ void say_what_works(const setup::Installation& installed) {
     say("This copy of the program lies in a cache. Once that is cleared, every call is blocked "
         "until you run install again, so install from a copy that stays.");
   }
+  for (const std::string& note : setup::notes_on_unguarded_agents()) say(note);
   say("Check that it is in force with: jev-autopilot doctor");
+}
+
+void refuse_options_of_claude(const InstallOptions& options) {
+  if (options.scope == "user" && options.mode.empty() && !options.sandbox) return;
+  throw std::runtime_error("--scope, --mode and --sandbox are only for Claude Code. " +
+                           std::string(options.agent->traits().title) +
+                           " is guarded in all your projects, and keeps its own mode.");
+}
+
+int install_in_agent(const InstallOptions& options, const setup::Installation& wanted) {
+  refuse_options_of_claude(options);
+  carry_out(setup::plan_agent_install(*options.agent, wanted), options.dry_run);
+  if (options.dry_run) return 0;
+  for (const std::string& note : setup::notes_on_install(*options.agent, wanted.observe)) say(note);
+  return 0;
+}
+
+int uninstall_from_agent(const InstallOptions& options) {
+  refuse_options_of_claude(options);
+  const std::vector<setup::FileEdit> edits = setup::plan_agent_uninstall(*options.agent);
+  const bool changed = carry_out(edits, options.dry_run);
+  if (options.dry_run) return 0;
+  setup::remove_made_folders(edits);
+  const std::string title(options.agent->traits().title);
+  say(changed ? "Removed from " + title +
+                    "; restart running sessions. Your configuration, log and checkpoints are kept."
+              : "The guard was not registered in " + title + '.');
+  return 0;
 }
 
 int run_install(const InstallOptions& options) {
@@ -126,6 +158,7 @@ int run_install(const InstallOptions& options) {
                              !options.no_browser,    options.approvals,
                              options.trust,          options.mode,
                              options.sandbox};
+  if (options.agent != nullptr) return install_in_agent(options, wanted);
   if (is_terminal() && !options.observe && !options.dry_run) interview(wanted);
   carry_out(setup::plan_install(wanted), options.dry_run);
   if (options.dry_run) return 0;
@@ -138,6 +171,7 @@ int run_install(const InstallOptions& options) {
 }
 
 int run_uninstall(const InstallOptions& options) {
+  if (options.agent != nullptr) return uninstall_from_agent(options);
   const std::string project = hook::project_of(os::working_directory());
   const bool changed =
       carry_out(setup::plan_uninstall(options.chosen_scope(), project), options.dry_run);
@@ -162,6 +196,7 @@ int run_uninstall(const InstallOptions& options) {
 }
 
 void add_shared_options(CLI::App& command, InstallOptions& options) {
+  add_agent_option(command, options.agent);
   auto* scope = command
                     .add_option("-s,--scope", options.scope,
                                 "All your projects, this one for everyone, or this one for you")
@@ -180,7 +215,7 @@ void add_shared_options(CLI::App& command, InstallOptions& options) {
 
 void add_install(CLI::App& app, Action& action) {
   const auto options = std::make_shared<InstallOptions>();
-  auto* install = app.add_subcommand("install", "Register the guard in Claude Code's settings");
+  auto* install = app.add_subcommand("install", "Register the guard in an agent's settings");
   add_shared_options(*install, *options);
   install->add_flag("--observe", options->observe, "Only log what the guard would do");
   install->add_flag("--no-browser", options->no_browser, "Leave out the browser tools' MCP server");
@@ -202,11 +237,12 @@ void add_install(CLI::App& app, Action& action) {
   install->footer(
       "On a terminal it asks about the mode, trust and the sandbox.\n"
       "Examples:\n  jev-autopilot install\n  jev-autopilot install --observe\n"
+      "  jev-autopilot install --agent codex\n"
       "  jev-autopilot install --mode default --trust everyday --sandbox\n"
       "  jev-autopilot install --scope local --approvals local --dry-run");
   install->callback([options, &action] { action = [options] { return run_install(*options); }; });
 
-  auto* uninstall = app.add_subcommand("uninstall", "Take the guard out of Claude Code's settings");
+  auto* uninstall = app.add_subcommand("uninstall", "Take the guard out of an agent's settings");
   add_shared_options(*uninstall, *options);
   uninstall->footer(
       "Examples:\n  jev-autopilot uninstall\n  jev-autopilot uninstall --scope project --dry-run");

@@ -57,7 +57,7 @@ std::string notice_for(const Event& event, const Config& config, Memory& memory)
   if (!notice.empty() && !is_news(notice, memory) && !starting) notice.clear();
   if (starting && !config.overrides.empty()) {
     notice += " Set by the environment: " + text::join(config.overrides, ", ") +
-              ". If you did not set this, check the project's .claude settings.";
+              ". If you did not set this, check the project's agent settings and .env files.";
   }
   return notice;
 }

@@ -162,6 +162,12 @@ std::vector<FileEdit> plan_install(const Installation& wanted) {
   return edits;
 }
 
+std::vector<FileEdit> plan_shared_settings(const Installation& wanted) {
+  if (wanted.approvals.empty() && wanted.trust.empty()) return {};
+  Replaced unsaved("");  // Taking the guard out of one agent leaves these to the others.
+  return {plan_configuration(wanted, unsaved)};
+}
+
 std::vector<FileEdit> plan_uninstall(claude::Scope scope, const std::string& project) {
   const Installation installed{scope, project, os::executable_path()};
   const Replaced replaced(claude::settings_path(scope, project));

@@ -28,6 +28,8 @@ struct Installation {
 };
 
 std::vector<FileEdit> plan_install(const Installation& wanted);
+// Only what `wanted` changes in the guard's own configuration, which all agents share.
+std::vector<FileEdit> plan_shared_settings(const Installation& wanted);
 std::vector<FileEdit> plan_uninstall(claude::Scope scope, const std::string& project);
 
 // Points `programs_link` at the folder of `program`, and returns what went wrong.

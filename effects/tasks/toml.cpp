@@ -66,6 +66,8 @@ Json json_of_toml(const toml::node& node, const AsciiSpelling& spelling) {
     for (const toml::node& item : *array) value.push_back(json_of_toml(item, spelling));
   } else if (const auto* string = node.as_string()) {
     value = spelling.decoded(string->get());
+  } else if (const auto* flag = node.as_boolean()) {
+    value = flag->get();
   }
   return value;
 }

@@ -7,8 +7,8 @@
 
 namespace effects {
 
-// The tables, arrays and strings of a TOML document; any other value reads as null. Nothing if
-// `source` is not TOML, or has thousands of dots. Safe on any bytes.
+// The tables, arrays, strings and booleans of a TOML document; any other value reads as null.
+// Nothing if `source` is not TOML, or has thousands of dots. Safe on any bytes.
 std::optional<Json> parse_toml(std::string_view source);
 
 }  // namespace effects

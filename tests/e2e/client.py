@@ -75,9 +75,9 @@ def set_client(scratch: Scratch, client: Optional[pathlib.Path]) -> None:
     scratch.env["PATH"] = str(folder)
 
 
-def findings(scratch: Scratch, level: str, **env: str) -> str:
+def findings(scratch: Scratch, level: str, *options: str, **env: str) -> str:
     """What doctor says at one level. Its exit status must agree with its failures, and each has a fix."""
-    done = scratch.run("doctor", "--json", **env)
+    done = scratch.run("doctor", "--json", *options, **env)
     checks = json.loads(done.stdout)["checks"]
     assert done.returncode == any(check["level"] == "failure" for check in checks), done
     assert all(check["fix"] for check in checks if check["level"] != "ok"), checks

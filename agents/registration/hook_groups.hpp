@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "agents/registration/registration.hpp"
+
+// Hooks as Codex and Gemini CLI list them: {"hooks": {EVENT: [{"matcher": …, "hooks": […]}]}}.
+namespace agents {
+
+// Within an event, in the order of the file.
+std::vector<ListedHook> grouped_hooks(const Json& settings);
+std::vector<ListedHook> grouped_guard_hooks(const Json& settings);
+
+// Adding gives each event one hook of ours, in the place of an earlier one if it can.
+RegistrationFile grouped_hooks_file(std::string path, Comments comments,
+                                    const std::vector<std::string>& events,
+                                    const std::function<Json(const std::string&)>& handler_for);
+
+}  // namespace agents
