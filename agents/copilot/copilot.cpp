@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "agents/translated/translated.hpp"
 #include "os/file.hpp"
 #include "text/strings.hpp"
@@ -29,8 +31,29 @@ std::string name_by_fields(const Json& payload) {
   return payload.contains("prompt") ? "UserPromptSubmit" : "Other";
 }
 
+// Whether the records reach as far as the start of the stop hook that is running now.
+bool reaches_this_stop(std::string_view records) {
+  const size_t started = records.rfind(R"("type":"hook.start")");
+  if (started == std::string_view::npos) return false;
+  const std::string_view since = records.substr(started);
+  return text::contains(since, R"("hookType":"agentStop")") &&
+         !text::contains(since, R"("type":"hook.end")");
+}
+
+// Copilot writes its records about a tenth of a second late. Read at once, the last message in the
+// transcript would be an earlier one.
+void await_transcript(const std::string& transcript) {
+  const os::Deadline deadline = os::Clock::now() + std::chrono::seconds(2);
+  while (os::Clock::now() < deadline) {
+    const os::Mapping file(transcript);
+    if (file.bytes().empty() || reaches_this_stop(file.bytes())) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
 // A stop comes without it. The transcript only grows.
 std::string closing_message_in(const std::string& transcript) {
+  await_transcript(transcript);
   const os::Mapping file(transcript);
   const std::string_view records = file.bytes();
   const size_t found = records.rfind(R"("type":"assistant.message")");
