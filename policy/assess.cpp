@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "effects/path.hpp"
 #include "effects/tools/predict.hpp"
 #include "policy/judge/browser_call.hpp"
 #include "policy/judge/judge.hpp"
@@ -44,6 +45,12 @@ Assessment assess(const Event& event, const Context& context) {
   const Findings findings = judge(review);
   if (event.call.kind == effects::ToolCall::Kind::browser)
     judge_browser_call(findings, event.browser_tool, event.input, context.settings.browser_origins);
+  for (const effects::Step& step : call.plan.steps) {
+    if (step.effect == effects::Effect::write && !context.agent.loaded_file.empty() &&
+        effects::base_name(step.access()->target.named) == context.agent.loaded_file)
+      findings.raise(RuleId::guard_agent_settings,
+                     call.plan.layout.display(step.access()->target.named));
+  }
   // Any change to the agent's settings asks. One that plainly weakens the guard is refused.
   if (std::ranges::count(review.judgement.findings, &built_in_rule(RuleId::guard_claude_settings),
                          &Finding::rule) > 0) {

@@ -134,7 +134,7 @@ policy::AgentSettings settings_for(const policy::Event& event, const effects::Pl
   const bool shell = event.call.kind == effects::ToolCall::Kind::shell;
   return {
       shell ? dialect_of(facts) : effects::Dialect::bash, std::move(scopes.folders),
-      event.session.empty() ? "" : "CLAUDE_CODE_SESSION_ID=" + event.session,
+      event.session.empty() ? "" : "CLAUDE_CODE_SESSION_ID=" + event.session, "",
       [rules = std::move(scopes.rules), unreadable = std::move(scopes.unreadable), cwd = event.cwd,
        &facts](const effects::ToolCall& call, const effects::Plan& plan) -> std::string {
         if (!unreadable.empty())

@@ -90,6 +90,11 @@ class Gemini : public TranslatedAgent {
     return line_of(response);
   }
 
+  policy::AgentSettings settings_for(const Event& /*event*/, const effects::Places& /*places*/,
+                                     effects::Facts& /*facts*/) const override {
+    return {.loaded_file = ".env"};
+  }
+
  private:
   Json translate(Json payload) const override {
     payload["hook_event_name"] = reworded(string_field(payload, "hook_event_name"), kGeminiEvents);

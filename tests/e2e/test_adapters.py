@@ -124,6 +124,9 @@ class Calls(AdapterTest):
         prose = "Compare https://good.example/a with (https://bad.example/b)."
         self.assertEqual(verdict(self.call("gemini", "web_fetch", {"prompt": prose})), "deny")
 
+    def test_gemini_may_not_write_the_file_that_sets_the_hooks_variables(self):
+        self.assertEqual([self.shell(agent, "echo A=1 >> .env") for agent in AGENTS], ["none", "deny", "none"])
+
     def test_a_moved_folder_of_settings_is_protected(self):
         self.scratch.env["CODEX_HOME"] = str(self.scratch.project / "elsewhere")
         self.assertEqual(self.shell("codex", "echo x > elsewhere/hooks.json"), "deny")
