@@ -284,7 +284,7 @@ void handle_dd(ProgramCall& call) {
   }
   for (const Value& operand : call.invocation.operands) {
     if (operand.text.starts_with("of="))
-      call.will().write(call.path({operand.text.substr(3)}), Writing::replace,
+      call.will().write(call.path(operand.with_text(operand.text.substr(3))), Writing::replace,
                         unknown_value(content.taint));
   }
 }

@@ -49,9 +49,10 @@ Flow change_directory(Interpreter& shell, const Values& words, const Scope& scop
                            : normal_path("/", folder.text);
   }
   shell.will().list(folder);
+  const std::string real = folder.known() ? shell.files().resolve(folder.text).value_or("") : "";
   // The shell checks that what stands before ".." is a folder.
   const bool sure = folder.known() && !matches("*[!./]/..*", target.text) &&
-                    shell.files().is_directory(shell.files().resolve(folder.text).value_or(""));
+                    shell.files().is_directory(real) && !shell.files().may_be_gone(real);
   const Scope moved = changed(with_cwd(scope, {folder.text}), [&](ShellState& state) {
     if (name == "pushd") state.folders.push_back(scope->cwd);
     if (name == "popd" && !state.folders.empty()) state.folders.pop_back();
