@@ -156,6 +156,7 @@ void add_calibrate(CLI::App& app, Action& action) {
   command
       ->add_option("--cases", options->cases, "Your own labelled cases, in place of those built in")
       ->type_name("FILE");
+  command->footer("Example:\n  jev-autopilot calibrate");
   command->callback([options, &action] { action = [options] { return run_calibrate(*options); }; });
 }
 

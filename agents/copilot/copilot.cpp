@@ -1,6 +1,8 @@
-#include <thread>
+#include <unistd.h>
 
+#include <thread>
 #include "agents/translated/translated.hpp"
+#include "effects/path.hpp"
 #include "os/file.hpp"
 #include "text/strings.hpp"
 
@@ -41,12 +43,14 @@ bool reaches_this_stop(std::string_view records) {
 }
 
 // Copilot writes its records about a tenth of a second late. Read at once, the last message in the
-// transcript would be an earlier one.
+// transcript would be an earlier one, and after a short turn there may be no file yet.
 void await_transcript(const std::string& transcript) {
+  if (transcript.empty() || access(effects::parent_of(transcript).c_str(), F_OK) != 0)
+    return;  // A replayed event.
   const os::Deadline deadline = os::Clock::now() + std::chrono::seconds(2);
   while (os::Clock::now() < deadline) {
     const os::Mapping file(transcript);
-    if (file.bytes().empty() || reaches_this_stop(file.bytes())) return;
+    if (reaches_this_stop(file.bytes())) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 }

@@ -82,7 +82,7 @@ class Sessions:
         self.assertEqual(session.turns, 3)
         self.assertFalse("jev-autopilot: " in session.heard)
         log = self.scratch.log()
-        self.assertEqual((log[0]["verdict"], log[-1]["verdict"]), ("deny", "nudge"))
+        self.assertEqual((log[0]["verdict"], log[-1]["verdict"]), ("deny", "nudge"), log[-1])
         self.assertTrue(all(line["observe"] for line in log))
         self.assertFalse((self.scratch.state / "checkpoints").exists())
 
