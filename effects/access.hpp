@@ -82,8 +82,8 @@ struct Access {
   bool replaces = false;    // Old content is lost.
   bool agent_made = false;  // The agent made the file, in this line or lately.
   bool by_git = false;      // Git chooses the file, and no word of the call names it.
-  bool assumed = false;     // It follows -o, or the like, of a program that no pack lists.
-  bool invented = false;    // The name stands for one that the program will make up.
+  bool assumed = false;   // It follows -o of an unlisted program, or is a database made on opening.
+  bool invented = false;  // The name stands for one that the program will make up.
   std::optional<Stake> stake;
   // The files that `target.below` matches now; nothing if there are too many to look through.
   std::optional<std::vector<std::string>> matching{std::in_place};

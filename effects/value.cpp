@@ -10,6 +10,8 @@ void Taint::add(const Taint& other) {
   download = download || other.download;
   hidden = hidden || other.hidden;
   links = links || other.links;
+  root = root || other.root;
+  nuls = nuls || other.nuls;
   pattern = pattern || other.pattern;
   job = job || other.job;
   sources |= other.sources;

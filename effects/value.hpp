@@ -24,6 +24,8 @@ struct Taint {
   std::string secret;    // The variable that holds a secret, or "the environment".
   bool hidden = false;   // A list of files that has the hidden and ignored ones among it.
   bool links = false;    // A list of files that may have links among it.
+  bool root = false;     // A search that may list the folder it starts from.
+  bool nuls = false;     // Its line breaks stand for NULs.
   bool pattern = false;  // Its wildcards may yet match files that the line makes.
 
   bool job = false;  // It is $!, the number of a process that the line has started.

@@ -247,9 +247,9 @@ void FileSteps::add_unnamed(const Value& path) {
                as_pattern(whole.substr(name, whole.find('/', hole) - name)));
 }
 
-void FileSteps::write_assumed(const Value& path) {
+void FileSteps::write_assumed(const Value& path, Writing how) {
   const auto unsure = plan_.perhaps();
-  for (const size_t step : write_each(path, Writing::output, unknown_value()))
+  for (const size_t step : write_each(path, how, unknown_value()))
     plan_.access_at(step).assumed = true;
 }
 
@@ -277,6 +277,7 @@ std::vector<size_t> FileSteps::write_each(const Value& path, Writing how, const 
     if (const auto step = write_to(target, how, content)) steps.push_back(*step);
   }
   add_unnamed(path);
+  if (const auto beside = beside_root(path)) write_each(*beside, how, content);
   return steps;
 }
 
@@ -287,7 +288,9 @@ std::optional<size_t> FileSteps::write_to(const Location& target, Writing how,
   const bool folder = before.kind == Entry::Kind::directory;
   const bool only_creates = how == Writing::create || how == Writing::folder;
   if (is_sink(target.path)) return std::nullopt;
-  if (only_creates && folder && !target.below && !files_.may_be_gone(target.path))
+  // A folder that the line makes may come too late, as when flock creates its file first.
+  if (only_creates && folder && !target.below && !files_.may_be_gone(target.path) &&
+      (how == Writing::folder || forecast_.facts.entry(target.path).kind != Entry::Kind::missing))
     return std::nullopt;
   const bool replaces =
       existed && (how == Writing::tree || (how == Writing::replace && (!folder || target.below)) ||

@@ -25,9 +25,9 @@ class FileSteps {
   // New files may appear below `folder`, with names that match `pattern`.
   void make_unnamed(const Value& folder, std::string pattern);
   void patch(const Value& path);  // An edit whose call holds the old text, so that none is lost.
-  void write_assumed(const Value& path);                // See Access::assumed.
-  void write_invented(const Value& path, Writing how);  // See Access::invented.
-  void fill(const Value& path, const Value& content);   // What a file just written came to hold.
+  void write_assumed(const Value& path, Writing how = Writing::output);  // See Access::assumed.
+  void write_invented(const Value& path, Writing how);                   // See Access::invented.
+  void fill(const Value& path, const Value& content);  // What a file just written came to hold.
   void remove(const Value& path, bool recursive);
   void change_mode(const Value& path, bool recursive);
   void link(const Value& path, const Value& target);

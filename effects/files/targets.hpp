@@ -12,6 +12,9 @@ std::vector<std::string> could_stand_for(const Value& path, List list);
 // Settings and state may lie behind a link, as in a repository of dotfiles.
 std::vector<std::string> settings_linked_to(Forecast& forecast, const std::string& path);
 
+// What `$f.tmp` is when `$f` is the very folder that a search starts from.
+std::optional<Value> beside_root(const Value& path);
+
 std::vector<Location> located(FileView& files, const Value& path);
 
 // The links that a path names, or that are among the files it stands for.

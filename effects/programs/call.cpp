@@ -29,4 +29,16 @@ Value ProgramCall::read(const Value& name) {
   return content;
 }
 
+Values substituted(const Values& words, std::string_view mark, const Value& item) {
+  Values result = words;
+  for (Value& word : result) {
+    if (!text::contains(word.text, mark)) continue;
+    if (word.text.size() * item.text.size() > (size_t{1} << 24))
+      throw TooComplex{"an argument grows too long"};
+    word.text = text::replace_all(word.text, mark, item.text);
+    word.taint.add(item.taint);
+  }
+  return result;
+}
+
 }  // namespace effects

@@ -36,6 +36,9 @@ struct ProgramCall : Forecaster {
 // Whether a file's name stands for standard input.
 bool is_input(const Value& name);
 
+// `words` with `item` in place of each `mark`, as in `find -exec` and `xargs -I`.
+Values substituted(const Values& words, std::string_view mark, const Value& item);
+
 // Where `cp`, `mv` and their kin put each of their sources.
 struct Placement {
   Value source;       // As typed.

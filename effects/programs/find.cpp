@@ -1,4 +1,4 @@
-// find and xargs: commands run on names that are only known by where they lie.
+// find: commands run on names that are only known by where they lie.
 #include <algorithm>
 #include <utility>
 
@@ -7,23 +7,10 @@
 #include "effects/pattern.hpp"
 #include "effects/programs/call.hpp"
 #include "effects/shell/launch.hpp"
-#include "effects/shell/printing.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
 namespace {
-
-Values substituted(const Values& words, std::string_view mark, const Value& item) {
-  Values result = words;
-  for (Value& word : result) {
-    if (!text::contains(word.text, mark)) continue;
-    if (word.text.size() * item.text.size() > (size_t{1} << 24))
-      throw TooComplex{"an argument grows too long"};
-    word.text = text::replace_all(word.text, mark, item.text);
-    word.taint.add(item.taint);
-  }
-  return result;
-}
 
 class FindReader {
  public:
@@ -70,7 +57,9 @@ class FindReader {
         items.push_back(root);
       for (const std::string& pattern : patterns)
         items.push_back({join_path(root.text, std::string{kAnyPath, '/'} + pattern),
-                         {.hidden = may_find_secrets(root), .links = may_find_links()}});
+                         {.hidden = may_find_secrets(root),
+                          .links = may_find_links(),
+                          .root = pattern.ends_with('*') && may_find_root()}});
     }
     call_.spend(items.size());
     return items;
@@ -94,6 +83,16 @@ class FindReader {
   bool is_link(const Value& root) const {
     const auto place = call_.files().resolve(call_.path(root).text, false);
     return place && call_.files().entry(*place).kind == Entry::Kind::link;
+  }
+
+  bool may_find_root() const {
+    for (size_t i = 1; i + 1 < next_; ++i) {
+      const std::string& value = words_[i + 1].text;
+      if (words_[i].text == "-mindepth" && value != "0") return false;
+      if (words_[i].text == "-type" && text::one_of(words_[i - 1].text, "! -not") == (value == "d"))
+        return false;
+    }
+    return true;
   }
 
   bool may_find_links() const {
@@ -154,6 +153,7 @@ class FindReader {
 
   void read_action(const std::string& word) {
     acted_ = true;
+    output_.taint.nuls = output_.taint.nuls || word == "-print0";
     if (word == "-print" || word == "-print0") return print_found();
     if (follows_ && word != "-ls" && word != "-printf")
       call_.plan().opaque(Cause::diverting_option, "find acts on what links lead to");
@@ -217,74 +217,10 @@ class FindReader {
   int negated_depth_ = 0;
 };
 
-Values items_for_xargs(ProgramCall& call, bool by_line) {
-  if (call.invocation.has("-a -d") || call.io.in == nullptr) return {unknown_value(call.taint)};
-  const Value input = call.invocation.has("-0") ? *call.io.in : call.will().as_list(*call.io.in);
-  if (input.text.find_first_of("\"'\\") != std::string::npos) return {unknown_value(call.taint)};
-  if (!by_line && text::contains(input.text, kAnyPath)) call.drift().paths_split = true;
-  Values items;
-  for (const std::string_view item :
-       text::split(input.text, by_line || input.opaque() ? "\n" : text::kBlanks)) {
-    call.spend();
-    items.push_back(input.with_text(std::string(text::trim(item))));
-  }
-  return items;
-}
-
 }  // namespace
 
 void handle_find(ProgramCall& call) {
   FindReader(call).read();
-}
-
-void handle_xargs(ProgramCall& call) {
-  const Invocation& invocation = call.invocation;
-  const Values command = invocation.rest.empty() ? Values{{"echo"}} : invocation.rest;
-  const Values marks = invocation.values_of("-I -J -i");
-  const bool replaces = invocation.has("-I -J -i");
-  const Values items = items_for_xargs(call, replaces || invocation.has("-0"));
-  Value output;
-  const Io io{nullptr, &output};
-  const Scoped<bool> repeating(call.drift().repeating, true);
-  if (replaces) {
-    const std::string mark = marks.empty() || marks.back().text.empty() ? "{}" : marks.back().text;
-    for (const Value& item : items)
-      run_program(call.shell, substituted(command, mark, item), call.scope, io);
-    if (items.empty()) run_program(call.shell, command, call.scope, io);
-  } else {
-    Values all = command;
-    all.insert(all.end(), items.begin(), items.end());
-    // An item with a hole stands for many, so it is also the last of several.
-    if (!items.empty() && !items.back().known()) all.push_back(items.back());
-    if (invocation.has("-n -L") && items.size() > 1) {
-      for (const Value& item : items)
-        run_program(
-            call.shell,
-            [&] {
-              Values one = command;
-              one.push_back(item);
-              return one;
-            }(),
-            call.scope, io);
-    }
-    run_program(call.shell, all, call.scope, io);
-  }
-  const bool echoes = invocation.rest.empty() && !items.empty() && !items[0].known();
-  call.output = echoes && call.io.in != nullptr ? *call.io.in : output;
-}
-
-// Its arguments come in too many ways to follow, so the command is given one that is not known.
-void handle_parallel(ProgramCall& call) {
-  const Values& rest = call.invocation.rest;
-  const auto end =
-      std::ranges::find_if(rest, [](const Value& word) { return word.text.starts_with(":::"); });
-  // With no command, each argument is one.
-  Value line = end == rest.begin() ? unknown_value() : joined({rest.begin(), end});
-  const std::string typed = line.text;
-  for (const char* mark : {"{}", "{.}", "{/}", "{//}", "{/.}", "{1}", "{2}"})
-    line.text = text::replace_all(line.text, mark, "${item}");
-  if (line.text == typed) line.text += " \"$item\"";
-  call.shell.run_child(line, call.scope, {}, {});
 }
 
 }  // namespace effects

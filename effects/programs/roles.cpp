@@ -163,6 +163,11 @@ void make_change(ProgramCall& call, const Argument& argument) {
   const auto& [role, value] = argument;
   if (const size_t colon = value.text.find(':'); role == Role::report && colon != std::string::npos)
     return make_change(call, {Role::write, value.with_text(value.text.substr(colon + 1))});
+  // SQLite makes the file of a database that is not there.
+  if (role == Role::read && call.invocation.does(Trait::database) && value.known() &&
+      !text::contains(value.text, ':') && !call.invocation.has("-readonly") &&
+      !call.files().exists(call.real_path(value)))
+    return call.will().write_assumed(call.path(value), Writing::create);
   if (!is_one_of(role, Role::write, Role::append, Role::edit, Role::create, Role::mkdir, Role::fill,
                  Role::delete_, Role::chmod) ||
       value.text.empty())
@@ -180,6 +185,9 @@ void make_change(ProgramCall& call, const Argument& argument) {
     call.will().write(path, Writing::replace);
   if (role == Role::delete_) return call.will().remove(path, recursive);
   if (role == Role::chmod) return call.will().change_mode(path, recursive);
+  // `mkdir -p a/../b` makes a too.
+  if (const size_t up = value.text.rfind("/.."); role == Role::mkdir && up != std::string::npos)
+    make_change(call, {role, value.with_text(value.text.substr(0, up))});
   if (role == Role::fill) call.drift().files_unseen = true;
   if (role == Role::fill && call.is_directory(value))
     call.will().write_invented(path.with_text(join_path(path.text, std::string{kAnyWord} + ".new")),

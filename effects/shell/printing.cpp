@@ -70,6 +70,7 @@ Value printf_output(const Values& words) {
     if (output.text.size() > kLongestPrinted) return unknown_value(output.taint);
     again = next > first && next < words.size();
   }
+  output.taint.nuls = output.taint.nuls || text::contains(output.text, '\0');
   std::ranges::replace(output.text, '\0', '\n');
   return output;
 }

@@ -128,6 +128,9 @@ void judge_read(const Findings& findings, const effects::Access& access) {
 void judge_write(const Findings& findings, const effects::Access& access) {
   // A test or a build may be given its own earlier output.
   if (access.assumed && findings.waiver != Waiver::none) return;
+  if (access.assumed && access.how == effects::Writing::create &&
+      access.zone == effects::Zone::project)
+    return;
   findings.review.written.insert(access.target.path);
   if (apply_path_rules(findings, effects::Effect::write, access, access.tree).routine) return;
   if (access.resolved && access.zone == effects::Zone::outside) {
