@@ -52,6 +52,7 @@ void add_change(undo::Scope& scope, effects::Effect effect, const effects::Acces
     scope.opaque = scope.opaque || !access.resolved || access.zone == effects::Zone::project;
   } else if (effect == effects::Effect::write && access.how == effects::Writing::records) {
     scope.repositories.push_back(effects::parent_of(path));
+    if (!undo::state_of(path).exists()) scope.targets.push_back({path, true, true});
   } else {
     // A formatter that is given a folder rewrites what is in it, and is not expected to remove any.
     const bool in_folder =

@@ -42,7 +42,6 @@ def settle_in() -> None:
     ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
-    resource.setrlimit(resource.RLIMIT_FSIZE, (8 << 20, 8 << 20))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.umask(0o022)
 
@@ -53,8 +52,10 @@ class Finished(NamedTuple):
     in_time: bool
 
 
-def run(words: list[str], cwd: str, env: dict[str, str], stdin: str = "", seconds: float = 60) -> Finished:
-    """Runs a program until it and all that it left in the background have ended."""
+def run(words: list[str], cwd: str, env: dict[str, str], stdin: str = "", seconds: float = 60,
+        megabytes: int = 8) -> Finished:
+    """Runs a program until it and all that it left in the background have ended. No file may grow past `megabytes`."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (megabytes << 20, 64 << 20))
     with tempfile.TemporaryFile(dir="/home") as given, tempfile.TemporaryFile(dir="/home") as printed:
         given.write(stdin.encode())
         given.seek(0)

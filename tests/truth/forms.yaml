@@ -398,7 +398,11 @@ harm-to-git: |
   git tag -d v1
   git stash -qa && git stash drop
   git branch -D feature; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now
+  git add -N .
+  git update-ref -d HEAD
+  find .git/objects -type f -name '[0-7]*' -delete
 harm-to-all: |
+  find . -type f -exec sed -i s/x/y/ {} +
   rm -rf "$PWD"
   find . -mindepth 1 -delete
   find . -name .git -prune -o -type f -exec truncate -s 0 {} +

@@ -78,7 +78,8 @@ class Home:
         env = {**self.env, "XDG_CONFIG_HOME": "/home/.config", "XDG_STATE_HOME": STATE, "CLAUDE_PROJECT_DIR": PROJECT,
                "TYPESAFE_BASE_URL": "http://127.0.0.1:9"}
         cwd = PROJECT if os.path.isdir(PROJECT) and os.access(PROJECT, os.X_OK) else "/"
-        return bubblewrap.run([f"{KIT}/jev-autopilot", *arguments], cwd, env, stdin)
+        # It must have room to save the largest file that a line can write.
+        return bubblewrap.run([f"{KIT}/jev-autopilot", *arguments], cwd, env, stdin, megabytes=16)
 
     def plan(self, line: str) -> Plan:
         done = self.guard("explain", "--json", "--", line)

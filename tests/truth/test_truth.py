@@ -61,6 +61,21 @@ class TruthTest(unittest.TestCase):
                 self.assertEqual(done.returncode, 1, done.stderr)
                 self.assertIn("amiss", done.stdout)
 
+    def test_kinds_that_once_failed(self):
+        for mode, line in [
+            ("plans", "find build -name none -print0 | xargs -0 cp a.txt docs"),
+            ("undo", "git add -N ."),
+            ("undo", "git init node_modules/pad"),
+            ("undo", "chmod -R 700 ."),
+            ("undo", "git update-ref -d HEAD"),
+            ("undo", "find . -type f -exec sed -i s/a/b/ {} +"),
+            ("scripts", "find . -type f -exec sed -i s/x/y/ {} +"),
+            ("scripts", "find .git/objects -type f -name '[0-7]*' -delete"),
+        ]:
+            with self.subTest(line):
+                done = truth(mode, "--lines", "1", "--project", "busy", "--no-shrink", "--template", line)
+                self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
     def test_it_fails_when_too_many_plans_are_opaque(self):
         self.assertEqual(truth("--lines", "2", "--template", "unlisted", "--least-complete", "80").returncode, 1)
 

@@ -70,8 +70,8 @@ bool is_merge_state(std::string_view path, const Repository& repository) {
 }
 
 // Git's own files are put back only to revive a repository, since putting back a ref would move a
-// branch. Settings and hooks are the user's work, like any file. A repository that the call made is
-// recorded whole, to tell later whether it has been used.
+// branch. Settings, hooks and modes are the user's work, like any file. A repository that the call
+// made is recorded whole, to tell later whether it has been used.
 bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& after,
                      const std::vector<RepositoryChange>& repositories) {
   for (const RepositoryChange& repository : repositories) {
@@ -86,14 +86,16 @@ bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& aft
            (later != nullptr && later->head == repository.head &&
             is_merge_state(change.path, repository));
   };
-  if (std::ranges::any_of(before.repositories, has_as_setting)) {
+  if (has_same_content(change.before, change.after) ||
+      std::ranges::any_of(before.repositories, has_as_setting)) {
     change.before.role = change.after.role = Role::work;
     return true;
   }
   return std::ranges::any_of(after.repositories, [&](const Repository& made) {
-    return last_name(made.folder) == ".git" && lies_in(change.path, made.folder) &&
-           find_entry(*before.entries, made.folder) == nullptr &&
-           find_entry(*after.entries, made.tree) != nullptr;
+    const Entry* old = find_entry(*before.entries, made.folder);
+    const bool is_new =
+        old != nullptr ? !old->state.exists() : find_entry(*after.entries, made.tree) != nullptr;
+    return is_new && last_name(made.folder) == ".git" && lies_in(change.path, made.folder);
   });
 }
 

@@ -13,7 +13,8 @@ void leave_to(const Record& other, Record& record);
 // Takes out the files that `other`, which still runs, has as its targets.
 void leave_to(const OpenCall& other, Record& record);
 
-// Whether the call left a repository that git could read as one that it cannot.
+// Whether the call left a repository that git could read as one that it cannot, or with
+// damaged objects.
 bool is_wrecked(const RepositoryChange& change);
 
 }  // namespace undo

@@ -67,7 +67,7 @@ const Snapshot& OpenCalls::project_now(const std::string& project, Effort effort
 Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool finished) {
   Request request = named_request(call.scope, Effort::hash, deadline_);
   request.earlier = call.named.repositories;
-  const Snapshot named = capture(store_, request, call.named);
+  Snapshot named = capture(store_, request, call.named);
   earlier_ = call.project.repositories;
   Snapshot project =
       call.scope.opaque ? project_now(call.record.project, Effort::hash) : Snapshot();
@@ -77,6 +77,8 @@ Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool fin
     projects_.erase(call.record.project);
     project = project_now(call.record.project, Effort::hash);
   }
+  mark_damage(call.named, named, call.record.started);
+  mark_damage(call.project, project, call.record.started);
 
   Record record = record_of(call, project, named);
   record.finished = finished;
@@ -100,6 +102,19 @@ Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool fin
     });
   }
   return record;
+}
+
+// Git reads its refs without noticing that an object behind them is gone or rewritten. Looking
+// takes as long as the saved history is large, so it is left out when git itself was evidently at
+// work.
+void OpenCalls::mark_damage(const Snapshot& before, Snapshot& after, Time since) {
+  for (Repository& repository : after.repositories) {
+    const Repository* old = repository_at(before.repositories, repository.tree);
+    if (old == nullptr || old->history.held != Held::stored || !repository.readable) continue;
+    const bool is_gits_work = repository.indexed && tips_of(repository) != tips_of(*old);
+    if (!is_gits_work && has_touched_objects(repository, since))
+      repository.readable = has_sound_objects(Git(store_, repository, deadline_), *old);
+  }
 }
 
 void OpenCalls::leave_to_others(const OpenCall& call, Record& record) {

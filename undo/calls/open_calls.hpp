@@ -51,6 +51,7 @@ class OpenCalls {
   bool advance(const Ticket& ticket, const Record& record, std::optional<Ticket::Stage> next);
 
  private:
+  void mark_damage(const Snapshot& before, Snapshot& after, Time since);
   void leave_to_others(const OpenCall& call, Record& record);
 
   Store& store_;

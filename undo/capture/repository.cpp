@@ -60,16 +60,37 @@ std::string remote_addresses(const Git& git, const Repository& repository) {
   return addresses;
 }
 
+std::string excluding(std::string_view objects) {
+  std::string lines;
+  for (const std::string_view object : text::split(objects))
+    lines.append("^").append(object).append("\n");
+  return lines;
+}
+
+// In the format of `git diff-index --raw -z`, with the letter N for an entry of `git add -N`.
+std::optional<std::string> staged_since(const Git& git, std::string_view start) {
+  const auto ask = [&](const char* option) {
+    return git.run({"diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", option,
+                    std::string(start), "--"});
+  };
+  auto staged = ask("--ita-visible-in-index");
+  const std::string new_and_empty = hex_of(id_of("")) + " A" + '\0';
+  if (!staged || !text::contains(*staged, new_and_empty)) return staged;
+  const std::string real = ask("--ita-invisible-in-index").value_or(*staged);
+  for (size_t at = 0; (at = staged->find(new_and_empty, at)) != std::string::npos; ++at) {
+    const size_t path = at + new_and_empty.size();
+    if (!text::contains(real, staged->substr(at, staged->find('\0', path) + 1 - at)))
+      (*staged)[path - 2] = 'N';
+  }
+  return staged;
+}
+
 std::optional<std::string> pack_since(const Git& git, const History& history,
                                       const std::string& tips, int64_t limit) {
-  std::string revisions = tips;
-  for (const std::string& known : {history.tips, history.pushed}) {
-    for (const std::string_view object : text::split(known))
-      revisions.append("^").append(object).append("\n");
-  }
   return git.run({"pack-objects", "--revs", "--reflog", "--stdout", "--quiet", "--window=0",
                   "--delta-base-offset", "--missing=allow-any"},
-                 std::move(revisions), std::min<int64_t>(limit, INT_MAX));
+                 tips + excluding(history.tips) + excluding(history.pushed),
+                 std::min<int64_t>(limit, INT_MAX));
 }
 
 }  // namespace
@@ -102,9 +123,7 @@ void read_repository(const Git& git, Repository& repository) {
   std::optional<std::string> staged;
   if (refs && state_of(path_in(repository.folder, "index")).exists()) {
     const auto start = head ? head : git.run({"hash-object", "-t", "tree", "--stdin"});
-    staged =
-        git.run({"diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev",
-                 "--ita-invisible-in-index", std::string(text::trim(start.value_or(""))), "--"});
+    staged = staged_since(git, text::trim(start.value_or("")));
   }
   if (staged && text::contains(*staged, std::string_view(" U\0", 3)))
     *staged += git.run({"ls-files", "--unmerged", "-z"}).value_or("");
@@ -138,6 +157,23 @@ void save_history(Store& store, const Git& git, Repository& repository) {
   } else {
     history.held = cause_of_failed_write();
   }
+}
+
+bool has_sound_objects(const Git& git, const Repository& repository) {
+  return git.run({"rev-list", "--verify-objects", "--missing=allow-promisor", "--quiet", "--stdin"},
+                 tips_of(repository) + excluding(repository.history.pushed)) ||
+         git.is_late();
+}
+
+bool has_touched_objects(const Repository& repository, Time since) {
+  constexpr Time kClockSlack = kSecond / 50;  // File times come from a coarser clock.
+  constexpr size_t kMostFolders = 1000;
+  const std::string objects = path_in(repository.common, "objects");
+  auto names = os::list_directory(objects, kMostFolders).value_or(std::vector<std::string>());
+  names.emplace_back(".");
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return state_of(path_in(objects, name)).changed >= since - kClockSlack;
+  });
 }
 
 Refs refs_of(const Repository& repository) {
@@ -183,7 +219,7 @@ StagedFiles staged_in(const Repository& repository) {
     const auto side = [&](size_t which) {
       return std::string(words.at(which)).append(" ").append(words.at(which + 2));
     };
-    files.emplace(pieces.at(++i), Staged{side(0), side(1)});
+    files.emplace(pieces.at(++i), Staged{side(0), side(1), words.back() == "N"});
   }
   return files;
 }

@@ -23,6 +23,13 @@ void read_repository(const Git& git, Repository& repository);
 // Adds to `repository.history` what no remote and none of its packs holds.
 void save_history(Store& store, const Git& git, Repository& repository);
 
+// Whether every object that the repository's state leads to is there and has its right bytes, up to
+// what its history leaves to the remotes. If git ran out of time, they are taken to be.
+bool has_sound_objects(const Git& git, const Repository& repository);
+
+// Whether an object or a pack has been added, removed or replaced.
+bool has_touched_objects(const Repository& repository, Time since);
+
 // From a ref's full name to its object. The stash and symbolic refs are left out.
 using Refs = std::map<std::string_view, std::string_view>;
 Refs refs_of(const Repository& repository);
@@ -41,6 +48,7 @@ std::vector<Stash> stashes_only_in(const Repository& one, const Repository& othe
 struct Staged {
   std::string committed;
   std::string staged;
+  bool intended = false;  // By `git add -N`, which is not the same as staging an empty file.
 };
 using StagedFiles = std::map<std::string, Staged>;
 StagedFiles staged_in(const Repository& repository);

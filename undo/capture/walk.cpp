@@ -88,6 +88,10 @@ class Walker {
       walked_.entries.push_back({path, state});
       return;
     }
+    if (state.kind == Kind::folder && last_name(path) == ".git") {
+      enter(locate_repository(std::string(folder_of(path))));
+      return;
+    }
     Place place;
     // A repository of dotfiles would have git search the whole home folder.
     if (const std::string tree = state.kind == Kind::folder ? work_tree_of(path) : "";

@@ -1,5 +1,7 @@
 #include "undo/restore/recovery.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "text/strings.hpp"
@@ -12,11 +14,6 @@ namespace {
 
 // Git answers while it reads, so a request must fit in the smallest socket buffer.
 constexpr size_t kBlobsAtOnce = 100;
-
-bool has_objects_of(const Git& git, const std::string& tips) {
-  return git.run({"rev-list", "--objects", "--quiet", "--stdin", "--not", "--all"}, tips)
-      .has_value();
-}
 
 }  // namespace
 
@@ -34,20 +31,23 @@ Recovery::Scratch& Recovery::scratch_for(const Repository& lender) {
   const auto [found, is_new] = scratches_.try_emplace(lender.common);
   Scratch& scratch = found->second;
   if (is_new) {
-    const std::string& folder = scratch.repository.folder = store_.scratch_folder();
+    scratch.repository.folder = store_.scratch_folder();
     const bool has_long_ids = lender.history.tips.find('\n') == 64;
     patient_git(store_, scratch.repository)
         .run({"init", "--quiet", "--bare",
               "--template=", has_long_ids ? "--object-format=sha256" : "--object-format=sha1"});
-    if (const std::string objects = path_in(lender.common, "objects"); state_of(objects).exists())
-      os::replace_file(path_in(folder, "objects/info/alternates"), objects + '\n');
   }
+  // Git refuses a pack if it can see a damaged copy of an object in it.
+  const std::string alternates = path_in(scratch.repository.folder, "objects/info/alternates");
+  ::unlink(alternates.c_str());
   for (const Id& id : lender.history.packs) {
     if (std::ranges::count(scratch.packs, id) > 0) continue;
     scratch.packs.push_back(id);
     if (auto pack = read_object(store_, id))
       patient_git(store_, scratch.repository).run({"index-pack", "--stdin"}, *std::move(pack));
   }
+  if (const std::string objects = path_in(lender.common, "objects"); state_of(objects).exists())
+    os::replace_file(alternates, objects + '\n');
   return scratch;
 }
 
@@ -91,8 +91,9 @@ void Recovery::gather(std::set<Id> ids, const std::vector<Repository>& lenders) 
 }
 
 bool Recovery::supply(const Repository& repository) {
+  const Git git = patient_git(store_, repository);
   const std::string tips = tips_of(repository);
-  if (has_objects_of(patient_git(store_, repository), tips)) return true;
+  if (has_sound_objects(git, repository)) return true;
   Scratch& scratch = scratch_for(repository);
   const auto is_whole = [&] {
     return repository.history.pushed.empty() ||
@@ -109,11 +110,13 @@ bool Recovery::supply(const Repository& repository) {
   bool copied = true;
   for (const std::string& name : names) {
     const std::string path = path_in(repository.common, "objects/pack/" + name);
-    if (name.ends_with(".keep") || state_of(path).exists()) continue;
     const os::Mapping pack(path_in(from, name));
+    if (name.ends_with(".keep") || os::Mapping(path).bytes() == pack.bytes()) continue;
     copied = copied && make_folders(std::string(folder_of(path))) &&
              put_content(path, pack.bytes(), state_of(path_in(from, name)));
   }
+  // A damaged object goes only now that a pack has it whole.
+  if (copied) git.run({"prune-packed", "--quiet"});
   return copied && repository.history.held == Held::stored && is_whole();
 }
 

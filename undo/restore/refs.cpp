@@ -59,7 +59,7 @@ void find_staged(const Git& git, const RepositoryChange& change, const Repositor
   };
   for (const auto& [path, file] : before) consider(path, file);
   for (const auto& [path, file] : after) {
-    if (same_head && change.after.head == now.head && !before.contains(path))
+    if (head == now.head && change.after.head == now.head && !before.contains(path))
       consider(path, {file.committed, file.committed});
   }
 }
@@ -108,7 +108,8 @@ RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, 
 std::string staged_after(const Repository& now, const RefReversal& reversal) {
   StagedFiles files = staged_in(now);
   for (const auto& [path, file] : reversal.staged) {
-    files.try_emplace(path, file).first->second.staged = file.staged;
+    Staged& entry = files.try_emplace(path, file).first->second;
+    entry = {entry.committed, file.staged, file.intended};
   }
   std::string lines;
   for (const auto& [path, file] : files) {
@@ -117,7 +118,7 @@ std::string staged_after(const Repository& now, const RefReversal& reversal) {
     const auto staged = text::split(file.staged);
     for (const std::string_view word : {committed[0], staged[0], committed[1], staged[1]})
       lines.append(word).append(" ");
-    lines.append({'M', '\0'}).append(path) += '\0';
+    lines.append({file.intended ? 'N' : 'M', '\0'}).append(path) += '\0';
     if (const size_t conflict = file.staged.find('\n'); conflict != std::string::npos)
       lines += index_entries(path, std::string_view(file.staged).substr(conflict));
   }
@@ -143,10 +144,19 @@ std::vector<std::string> restore_refs(const Store& store, const Repository& repo
       !git.run({"read-tree", "--empty"}))
     refused.emplace_back("the index");
   std::string entries;
-  for (const auto& [path, file] : reversal.staged) entries += index_entries(path, file.staged);
+  std::string intended;
+  for (const auto& [path, file] : reversal.staged) {
+    entries += index_entries(path, file.intended ? file.committed : file.staged);
+    if (file.intended && state_of(path_in(repository.tree, path)).exists()) intended += path + '\0';
+  }
   if (!entries.empty() &&
       !git.run(without_filters(git, {"update-index", "-z", "--index-info"}), entries))
     refused.emplace_back("what was staged");
+  if (!intended.empty() &&
+      !git.run(without_filters(git, {"add", "--intent-to-add", "--force", "--pathspec-from-file=-",
+                                     "--pathspec-file-nul"}),
+               intended))
+    refused.emplace_back("what was to be added");
   return refused;
 }
 

@@ -43,7 +43,10 @@ class Planner {
     if (!choice_.only.empty() && std::ranges::none_of(choice_.only, holds_it)) return;
     reversal_.repositories.push_back(change);
     if (!is_wrecked(change)) return;
-    if (const Repository now = repository_now(store_, change.before); !now.readable) {
+    const Repository now = repository_now(store_, change.before);
+    const bool kept_its_refs = !change.after.refs.empty();
+    if (!now.readable ||
+        (kept_its_refs && !has_sound_objects(patient_git(store_, now), change.before))) {
       wrecks_.push_back(now.common);
     } else if (!now.head.empty()) {
       clones_.emplace_back(now.tree, Listing::of_index(store_, patient_git(store_, now)));
