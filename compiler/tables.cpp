@@ -167,6 +167,7 @@ Code compile_rules(std::span<const yaml::Reader> packs) {
   const std::vector<Item> all = items_under(packs, "rules");
   // Every call reads the rules on paths, so they lie together.
   std::vector<const Item*> rules;
+  rules.reserve(all.size());
   for (const Item& rule : all) rules.push_back(&rule);
   std::stable_partition(rules.begin(), rules.end(),
                         [](const Item* rule) { return !rule->lines("path").empty(); });

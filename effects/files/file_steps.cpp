@@ -226,7 +226,7 @@ void FileSteps::replace_links(const Value& path) {
   }
 }
 
-void FileSteps::make_unnamed(const Value& folder, std::string pattern) {
+void FileSteps::make_unnamed(const Value& folder, const std::string& pattern) {
   if (plan_.remote()) return;
   for (Location& place : located(files_, folder)) {
     place.below = pattern;

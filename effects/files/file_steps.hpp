@@ -23,7 +23,7 @@ class FileSteps {
   // For a program that may put a new file in the place of a link, as `sed -i` and `mv` do.
   void write_over(const Value& path, Writing how, const Value& content = unknown_value());
   // New files may appear below `folder`, with names that match `pattern`.
-  void make_unnamed(const Value& folder, std::string pattern);
+  void make_unnamed(const Value& folder, const std::string& pattern);
   void patch(const Value& path);  // An edit whose call holds the old text, so that none is lost.
   void write_assumed(const Value& path, Writing how = Writing::output);  // See Access::assumed.
   void write_invented(const Value& path, Writing how);                   // See Access::invented.

@@ -194,11 +194,9 @@ void Expander::add_substituted(const Part& part, const Values& items, Fields& fi
       part.quoted && (part.text == "*" || (part.operation.empty() && part.text != "@"));
   for (const Value& item : items) {
     if (&item != items.data()) joined ? fields.add({" "}, true) : fields.separate();
-    if (part.quoted) {
-      fields.add(item, true);
-    } else if (!zsh || part.kind != Part::Kind::parameter || !item.known()) {
+    if (!part.quoted && (!zsh || part.kind != Part::Kind::parameter || !item.known())) {
       fields.add_split(item);
-    } else if (!item.text.empty()) {
+    } else if (part.quoted || !item.text.empty()) {
       fields.add(item, true);
     }
   }
