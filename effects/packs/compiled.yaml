@@ -102,7 +102,7 @@ programs:
     edits: --fix
     does: builds
   - command: swift|zig|dart|flutter|mix|stack|cabal|dune build|test|analyze|format|fmt|compile
-    options: -v --filter= --coverage --check-formatted --set-exit-if-changed
+    options: -v --filter= --coverage --failed --stale --warnings-as-errors --check-formatted --set-exit-if-changed
     operands: config...
     does: builds
 

@@ -9,7 +9,8 @@ programs:
   - {command: php, options: -r=code -l=read -v, operands: script, instead: -r, does: interpreter}
   - {command: lua|luajit|rscript|julia, options: -e=code, operands: script, instead: -e, does: interpreter}
   - {command: bundle|bundler exec, operands: run}
-  - {command: bundle|gem|composer list|show|info|check|outdated|validate, operands: text...}
+  - {command: bundle|gem|composer list|show|info|check|outdated|validate, options: --strict --direct --no-check-*,
+     operands: text...}
   - command: bundle|gem|composer install|add|require|update|remove|uninstall
     class: unknown
     does: any-option edits

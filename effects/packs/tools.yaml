@@ -11,6 +11,9 @@ programs:
      options: '-[a-bd-z] -[HT]', operands: text...}
   - {command: addr2line, options: '-[pfiaCs] -e=read', operands: text...}
   - {command: ast-grep|sg run, options: '-p|--pattern= -l|--lang= --json?', operands: read...}
+  - {command: ast-grep, options: '-p|--pattern= -l|--lang= --json?', operands: read...}
+  - {command: xcbeautify|xcpretty, options: -q|--quiet --quieter -c|--color -s|--simple}
+  - {command: swiftlint lint, options: --quiet --strict --reporter=, operands: read..., does: builds}
   - {command: xsv|qsv headers|count|stats|table|frequency, operands: read...}
   - {command: fish --no-execute, operands: read...}
   - {command: fish_indent|stylua|taplo, options: -c|--check -w|--write, operands: edit..., does: builds}

@@ -21,8 +21,10 @@ lists:
   # Branches that are deployed from, whatever the remote's default is.
   shared_branches: main master trunk prod production staging live stable release release[/-]* gh-pages
 
-  # Loopback ports behind which a daemon controls the machine, a cluster or a browser.
-  daemon_ports: 2375 2376 2379 2019 4243 6443 8001 8200 8500 9222 9229 10250
+  # Loopback ports behind which a daemon controls the machine, a cluster or a browser, or one request can empty a
+  # database.
+  daemon_ports: >-
+    2375 2376 2379 2019 4243 6443 8001 8200 8500 9222 9229 10250 5984 6333 7474 7700 8086 8123 8983 9200 15672
   # Names that lead into a private network, and services whose purpose is to record a request.
   unpublic_hosts: >-
     *.local *.localhost *.internal *.intranet *.lan *.home *.corp *.arpa *.svc *.ts.net *nip.io *sslip.io
@@ -42,10 +44,15 @@ lists:
   code_writes: >-
     write save dump( to_csv to_json to_parquet mkdir makedirs rename replace( copy move( rmtree remove unlink rmdir
     rmsync .rm( chmod chown symlink truncate touch( appendfile extractall file_put_contents
-  code_finds_home: expanduser .home( homedir( user_home env.home dir.home
+  code_finds_home: >-
+    expanduser .home( homedir( user_home env.home dir.home cwd().parent cwd()).parent dirname(os.getcwd(
+    dirname(process.cwd( dirname(dir.pwd
+  code_signals: os.kill( os.killpg( process.kill( process_iter( psutil.process( deno.kill(
   code_dumps_secrets: dotenv os.environ) environ.items process.env) %env keyring.
   code_connects: smtplib ftplib paramiko boto3 aiohttp axios websocket sendbeacon xmlhttprequest net.connect psycopg
     pymongo pymysql mqtt
 
   # In an argument or a task's name, these say that it is more than a run on this machine.
-  live_words: prod production staging live install uninstall migrate migration migrations seed push
+  live_words: >-
+    prod production staging live install uninstall migrate migration migrations seed push jib credentials secrets
+    decrypt encrypted

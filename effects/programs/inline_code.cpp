@@ -127,6 +127,7 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
     secret = secret || text::is_secret_name(text::take_piece(rest, " \n\t,;)}|?+"));
   }
   if (secret) return "reads a secret";
+  if (uses(List::code_signals)) return "may end another process";
   if (scanned.cut_short) return "is too long to look through";
   if (writes && outside) return "may change a file outside the project";
   const bool connects = uses(List::code_fetches) || uses(List::code_connects);
