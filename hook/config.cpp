@@ -1,6 +1,7 @@
 #include "hook/config.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -54,6 +55,8 @@ void read_overrides(Config& config, const jev::Variables& variable) {
 // False if the file is broken.
 template <typename Read>
 bool read_guarded(const ConfigFile& file, Config& config, Read read) {
+  if (!file.misnamed.empty())
+    config.warnings.push_back(file.misnamed + " is not read. Rename it to end in .yaml.");
   if (!file.text) {
     config.errors.push_back(file.path +
                             ": cannot be read. It must be a readable file of at most 1 MiB.");
@@ -72,8 +75,10 @@ bool read_guarded(const ConfigFile& file, Config& config, Read read) {
 
 ConfigFile read_config_file(std::string path) {
   auto text = os::read_file(path, yaml::kMaxBytes);
-  if (!text && (errno == ENOENT || errno == ENOTDIR)) text = "";
-  return {std::move(path), std::move(text)};
+  if (text || (errno != ENOENT && errno != ENOTDIR)) return {std::move(path), std::move(text)};
+  std::string other = path.substr(0, path.rfind('.')) + ".yml";
+  if (access(other.c_str(), F_OK) != 0) other.clear();
+  return {.path = std::move(path), .misnamed = std::move(other)};
 }
 
 ConfigFile user_config_file() {

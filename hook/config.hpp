@@ -41,6 +41,8 @@ struct ConfigFile {
   // Of a project's file: the folder of the session, and whether the user accepted this very text.
   std::string project;
   bool accepted = false;
+
+  std::string misnamed;  // In place of the missing file, one that ends in .yml.
 };
 
 ConfigFile read_config_file(std::string path);

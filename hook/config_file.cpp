@@ -1,5 +1,6 @@
 #include "hook/config_file.hpp"
 
+#include <exception>
 #include <utility>
 
 #include "effects/path.hpp"
@@ -159,7 +160,12 @@ void tighten(const yaml::Reader& file, policy::Settings& settings) {
 std::vector<std::string> read_others_rules(const yaml::Reader& file, bool may_loosen,
                                            policy::RuleSet& set) {
   policy::RuleSet read;
-  policy::read_rules(file, read);
+  std::exception_ptr fault;
+  try {
+    policy::read_rules(file, read);
+  } catch (const yaml::Error&) {
+    fault = std::current_exception();
+  }
   std::ranges::copy(read.storage, std::back_inserter(set.storage));
   std::vector<std::string> routine;
   for (const policy::Rule& rule : read.rules) {
@@ -169,20 +175,24 @@ std::vector<std::string> read_others_rules(const yaml::Reader& file, bool may_lo
         std::string(rule.commands).append(rule.paths).append(rule.hosts).append(rule.tools);
     routine.push_back("routine: " + text::replace_all(subject, "\n", ", "));
   }
+  if (fault) std::rethrow_exception(fault);
   return routine;
 }
 
 }  // namespace
 
 UserChoices read_user_file(const yaml::Reader& file, const std::string& project, Config& config) {
-  file.expect_keys(
-      file.root(),
-      "approvals trust asks notify jev stop browser undo environment rules programs disable");
   policy::Settings& settings = config.settings;
+  // These two come before anything else that can fail, so that they hold even then.
+  const YAML::Node asks = child(file.root(), "asks");
+  settings.refuses_asks = asks.IsScalar() && text::lower(asks.Scalar()) == "refuse";
   policy::read_rules(file, settings.rules.added, [&](const std::string& folder) {
     const std::string named = folder[0] == '~' ? os::home_directory() + folder.substr(1) : folder;
     return !project.empty() && effects::is_within(project, effects::normal_path("/", named));
   });
+  file.expect_keys(
+      file.root(),
+      "approvals trust asks notify jev stop browser undo environment rules programs disable");
   policy::read_programs(file, settings.rules.added);
   read_disabled(file, settings.rules);
   settings.trust = read_trust(file);

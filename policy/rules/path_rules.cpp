@@ -97,8 +97,9 @@ class PathMatcher {
     const effects::Places& places = loosens ? layout_.real : layout_.named;
     return std::ranges::any_of(
         std::span(names_).first(loosens ? 1 : names_.size()), [&](const std::string& name) {
-          return any_pattern(rule.paths, places, name,
-                             loosens ? effects::Case::exact : effects::Case::folded) &&
+          return (any_pattern(rule.paths, places, name,
+                              loosens ? effects::Case::exact : effects::Case::folded) ||
+                  (!loosens && !is_built_in(rule) && names_folder_above(rule, name))) &&
                  !any_pattern(rule.except, places, name, effects::Case::exact);
         });
   }
@@ -128,6 +129,22 @@ class PathMatcher {
   }
 
  private:
+  // A user's rule on a folder stops what is done in it, unless the whole project lies there.
+  bool names_folder_above(const Rule& rule, const std::string& path) const {
+    const auto holds_project = [&](const std::string& folder) {
+      return effects::is_within(layout_.named.project, folder) ||
+             effects::is_within(layout_.real.project, folder);
+    };
+    for (const std::string_view pattern : text::split(rule.paths, "\n")) {
+      if (effects::has_wildcard(effects::base_name(pattern))) continue;
+      for (std::string folder = effects::parent_of(path);
+           folder.size() > 1 && !holds_project(folder); folder = effects::parent_of(folder)) {
+        if (any_pattern(pattern, layout_.named, folder, effects::Case::folded)) return true;
+      }
+    }
+    return false;
+  }
+
   static bool any_pattern(std::string_view patterns, const effects::Places& places,
                           const std::string& path, effects::Case letters) {
     for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {

@@ -151,9 +151,15 @@ class EntryReader {
 }  // namespace
 
 void read_rules(const yaml::Reader& file, RuleSet& set, const IsHere& is_here) {
+  std::optional<yaml::Error> first_fault;
   for (const YAML::Node& entry : file.items(yaml::child(file.root(), "rules"))) {
-    if (const auto rule = EntryReader(file, entry, set).rule(is_here)) set.rules.push_back(*rule);
+    try {
+      if (const auto rule = EntryReader(file, entry, set).rule(is_here)) set.rules.push_back(*rule);
+    } catch (const yaml::Error& fault) {
+      if (!first_fault) first_fault = fault;
+    }
   }
+  if (first_fault) throw yaml::Error(*first_fault);
 }
 
 void read_programs(const yaml::Reader& file, RuleSet& set) {
