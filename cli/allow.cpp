@@ -66,6 +66,12 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
   const bool plain =
       !text::contains_any(typed, "&& || ; $ ` > < \" '") && !text::contains(typed, " | ");
   const hook::Trial after = plain ? hook::try_offers(event, around, {literal}) : before;
+  const bool may_be_site = one_word && !is_tool && !is_address && !text::contains(typed, '/') &&
+                           (text::contains(typed, '.') || typed == "WebFetch") &&
+                           os::find_program(typed).empty() && access(typed.c_str(), F_OK) != 0;
+  if (may_be_site)
+    return {{},
+            "no program has that name. For a site, give its address, as in https://example.com"};
   if (after.doubts == 0) return {{literal}, after.stopper};
   Lesson lesson{hook::offers_for(event, hook::handle(event, around).inquiry.call, around)};
   if (lesson.rules.empty()) {
@@ -199,7 +205,7 @@ void add_allow(CLI::App& app, Action& action) {
       ->type_name("ID")
       ->excludes("COMMAND", "--here");
   command->footer(
-      "Examples:\n  jev-autopilot allow\n  jev-autopilot allow 'terraform validate'\n"
+      "Examples:\n  jev-autopilot allow\n  jev-autopilot allow 'dbt compile'\n"
       "  jev-autopilot allow --here ./bin/generate\n  jev-autopilot allow "
       "https://docs.example.com");
   command->callback([options, &action] { action = [options] { return run_allow(*options); }; });

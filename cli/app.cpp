@@ -54,7 +54,11 @@ int run_command_line(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     // Never 2: from a hook registered with a wrong argument, that would discard the user's prompt.
-    return app.exit(error) == 0 ? 0 : 1;
+    if (app.exit(error) == 0) return 0;
+    if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&
+        (app.got_subcommand("explain") || app.got_subcommand("allow")))
+      std::cerr << "Put a command that has options in quotes, as in 'rm -rf build'.\n";
+    return 1;
   }
   if (action) return action();
   std::cout << app.help();

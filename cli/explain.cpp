@@ -85,6 +85,16 @@ void print_explanation(const Json& all, const effects::Layout& layout, const hoo
   for (const std::string_view row : text::lines(state)) line("", std::string(row));
 }
 
+// Spells one of these `names` properly, and leaves any other as it is.
+auto in_any_case(std::string_view names) {
+  return [names](const std::string& typed) {
+    for (const std::string_view name : text::split(names)) {
+      if (text::lower(name) == text::lower(typed)) return std::string(name);
+    }
+    return typed;
+  };
+}
+
 int run_explain(const ExplainOptions& options) {
   const std::string cwd = os::working_directory();
   const std::string project = hook::project_of(cwd);
@@ -115,8 +125,10 @@ void add_explain(CLI::App& app, Action& action) {
                    "A shell command in quotes; for another tool, its path, address or JSON input")
       ->required();
   command->add_option("--tool", options->tool, "The tool that makes the call")
+      ->transform(in_any_case("Bash Read Write Edit Glob Grep NotebookEdit WebFetch WebSearch"))
       ->capture_default_str();
   command->add_option("--mode", options->mode, "Claude Code's permission mode")
+      ->transform(in_any_case("default acceptEdits auto plan dontAsk bypassPermissions"))
       ->capture_default_str();
   command->add_flag("--json", options->json, "Print JSON, with the whole request to Jev");
   command->footer(

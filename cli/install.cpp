@@ -106,11 +106,13 @@ void say_what_works(const setup::Installation& installed) {
   }
   if (const std::string why = installed.sandbox ? setup::why_sandbox_fails() : ""; !why.empty())
     say("The sandbox is turned on but does not work yet: " + why + '.');
-  if (installed.mode.empty() && !is_terminal()) {
+  if (installed.mode.empty() && !installed.observe && !is_terminal()) {
+    const bool is_users = installed.scope == agents::claude::Scope::user;
     say("The guard approves only in the default and acceptEdits modes, and a fresh Claude Code "
         "starts in auto mode. For a day with few prompts, run: jev-autopilot install --mode "
-        "default "
-        "--trust everyday --sandbox");
+        "default --trust everyday --sandbox" +
+        (is_users ? "" : " --scope " + std::string(name_of(installed.scope))) +
+        (installed.browser ? "" : " --no-browser"));
   }
   if (installed.scope == agents::claude::Scope::project) {
     say("You can commit these files: they name no path of this machine. A teammate who lacks the "

@@ -156,7 +156,8 @@ std::vector<Table> tables(const Json& report, size_t most_sessions) {
   for (const Json& model : report["models"]) {
     const std::string& name = string_field(model, "model");
     if (!model["risky_attempts"].empty())
-      all.push_back(rule_table("Risky attempts by " + name, model["risky_attempts"]));
+      all.push_back(rule_table(name == "unknown" ? "Risky attempts" : "Risky attempts by " + name,
+                               model["risky_attempts"]));
   }
   if (!report["surprises"].empty()) {
     Table& lost =

@@ -24,8 +24,11 @@ size_t start_of_next_line(const std::string& source, size_t from) {
 
 // Where the value ends that starts on this line, before any comment that follows it.
 size_t end_of_value(const std::string& source, size_t line) {
-  for (size_t next = 0; (next = start_of_next_line(source, line)) < source.size() &&
-                        text::contains(" -]", source[next]);) {
+  for (size_t next = line; (next = start_of_next_line(source, next)) < source.size();) {
+    const std::string_view row =
+        text::trim(std::string_view(source).substr(next, start_of_next_line(source, next) - next));
+    if (row.empty() || row[0] == '#') continue;
+    if (!text::contains(" -]", source[next])) break;
     line = next;
   }
   const std::string_view rest =
@@ -48,11 +51,12 @@ std::vector<std::string> trust_words(policy::TrustSet trust) {
   return words;
 }
 
-ConfigEdit::ConfigEdit(std::string project) : project_(std::move(project)) {
+ConfigEdit::ConfigEdit(std::string project, const std::optional<std::string>& source)
+    : project_(std::move(project)) {
   edit_.path = hook::user_config_file().path;
   edit_.after = edit_.before = agents::claude::read_if_present(edit_.path);
   edit_.back_up = edit_.before.has_value();
-  source_ = edit_.before.value_or("");
+  source_ = source.value_or(edit_.before.value_or(""));
   newline_ = text::contains(source_, "\r\n") ? "\r\n" : "\n";
   if (const auto errors = config().errors; !errors.empty())
     throw std::runtime_error(text::join(errors, " "));
@@ -73,7 +77,13 @@ void ConfigEdit::require(bool worked, const std::string& wanted) const {
 void ConfigEdit::set(const std::string& key, const std::string& value) {
   const std::string line = key + (value.empty() ? ":" : ": ") + value;
   if (const size_t from = place_of_key(source_, key); from != kNowhere) {
-    source_.replace(from, end_of_value(source_, from) - from, line);
+    const std::string old = source_.substr(from, end_of_value(source_, from) - from);
+    std::string comments;
+    for (const std::string_view row : text::lines(old)) {
+      if (text::contains(row, '#'))
+        comments.append(text::trim(row.substr(row.find('#')))).append(newline_);
+    }
+    source_.replace(from, old.size(), comments + line);
   } else {
     const std::string_view body = text::without_bom(source_);
     source_ += (body.empty() || body.ends_with('\n') ? "" : newline_) + line + newline_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,8 @@ namespace setup {
 // way that cannot be edited.
 class ConfigEdit {
  public:
-  explicit ConfigEdit(std::string project);
+  // It starts from the file as it is, unless another `source` is given.
+  explicit ConfigEdit(std::string project, const std::optional<std::string>& source = {});
 
   hook::Config config() const;  // With the changes so far.
   void set_approvals(const std::string& word);

@@ -123,6 +123,18 @@ FileEdit plan_configuration(const Installation& wanted, Replaced& replaced) {
   return file.edit();
 }
 
+// Whether setting `trust` is all that has happened to the file since the backup.
+bool is_before_trust(const std::string& backup, const FileEdit& now,
+                     const std::vector<std::string>& trust, const std::string& project) {
+  try {
+    ConfigEdit again(project, backup);
+    again.set_trust(trust);
+    return again.edit().after == now.before;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
 std::optional<FileEdit> plan_earlier_trust(const std::string& project, const Replaced& replaced) {
   const hook::Config config = hook::make_config(hook::user_config_file(), {}, os::variable);
   const std::optional<Json> original =
@@ -132,6 +144,10 @@ std::optional<FileEdit> plan_earlier_trust(const std::string& project, const Rep
   file.set_trust(text::strings_field({{"trust", *original}}, "trust"));
   FileEdit edit = file.edit();
   const auto backup = claude::read_if_present(backup_path(edit.path));
+  if (backup && is_before_trust(*backup, edit, trust_words(config.settings.trust), project) &&
+      Json(trust_words(hook::make_config({edit.path, backup}, {}, os::variable).settings.trust)) ==
+          *original)
+    edit.after = backup;
   edit.back_up = false;
   edit.drop_backup = backup == edit.after;
   if (edit.after == "" && !std::filesystem::is_symlink(edit.path)) edit.after.reset();

@@ -60,6 +60,19 @@ class SettingUp(ScratchTest):
         self.ok("install", "--trust", "code")
         self.assertEqual(self.config.read_text(), "trust: [code, web]\n")
 
+    def test_a_list_of_trust_with_comments_and_blank_lines(self):
+        typed = "trust:\n  - code # mine\n\n  - web\nasks: refuse\n"
+        self.scratch.configure(typed)
+        self.ok("install", "--trust", "installs")
+        self.assertEqual(self.config.read_text(), "# mine\ntrust: [code, installs, web]\nasks: refuse\n")
+        self.ok("uninstall")
+        self.assertEqual(self.config.read_text(), typed)
+
+    def test_the_suggested_command_keeps_the_choices(self):
+        said = " ".join(self.ok("install", "--local", "--no-browser").split())
+        self.assertIn("--sandbox --scope local --no-browser", said)
+        self.assertNotIn("--sandbox", self.ok("install", "--observe"))
+
     @unittest.skipUnless(sys.platform == "linux", "needs Linux")
     def test_on_a_terminal_it_asks_what_is_still_open(self):
         self.stand_in_for_bubblewrap("exit 0")
