@@ -50,6 +50,12 @@ void add_change(undo::Scope& scope, effects::Effect effect, const effects::Acces
   const bool in_new_folder = access.target.below && !undo::state_of(path).exists();
   if (!access.resolved || (access.invented && !in_new_folder)) {
     scope.opaque = scope.opaque || !access.resolved || access.zone == effects::Zone::project;
+    // That leaves out output and other places. Other programs' files would fit a wider pattern, or
+    // any in the temporary folder.
+    const std::string names = access.target.below.value_or("*");
+    if (access.resolved && access.zone != effects::Zone::temporary &&
+        !text::trim(names, "*?").empty())
+      scope.patterns.push_back({path, names});
   } else if (effect == effects::Effect::write && access.how == effects::Writing::records) {
     scope.repositories.push_back(effects::parent_of(path));
     if (!undo::state_of(path).exists()) scope.targets.push_back({path, true, true});

@@ -66,6 +66,7 @@ class TruthTest(unittest.TestCase):
             ("plans", "find build -name none -print0 | xargs -0 cp a.txt docs"),
             ("undo", "git add -N ."),
             ("undo", "git init node_modules/pad"),
+            ("undo", 'for i in $(seq 2); do touch ~/"out$i" "node_modules/out$i"; done'),
             ("undo", "chmod -R 700 ."),
             ("undo", "git update-ref -d HEAD"),
             ("undo", "find . -type f -exec sed -i s/a/b/ {} +"),

@@ -1,5 +1,7 @@
 #include "undo/capture/request.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "undo/capture/repository.hpp"
@@ -29,6 +31,18 @@ void add_target(Scope& scope, Target target) {
   scope.targets.push_back(std::move(target));
 }
 
+// Nothing if the folder cannot be listed.
+std::optional<std::vector<Target>> matches_of(const Pattern& pattern, size_t most_names) {
+  const auto names = os::list_directory(pattern.folder, most_names);
+  if (!names) return std::nullopt;
+  std::vector<Target> matches;
+  for (const std::string& name : *names) {
+    if (::fnmatch(pattern.names.c_str(), name.c_str(), FNM_PERIOD) == 0)
+      matches.push_back({path_in(pattern.folder, name)});
+  }
+  return matches;
+}
+
 }  // namespace
 
 bool is_too_wide(const Settings& settings) {
@@ -48,6 +62,14 @@ Scope resolved(const Scope& scope) {
       add_target(result, {path, false, target.foreseen});
     }
   }
+  for (Pattern pattern : scope.patterns) {
+    constexpr size_t kMostNames = 10'000;
+    constexpr size_t kMostMatches = 100;
+    pattern.folder = real_path(pattern.folder);
+    const auto matches =
+        is_kernel_file(pattern.folder) ? std::nullopt : matches_of(pattern, kMostNames);
+    if (matches && matches->size() <= kMostMatches) result.patterns.push_back(std::move(pattern));
+  }
   for (const std::string& folder : scope.repositories)
     result.repositories.push_back(work_tree_of(real_path(folder)));
   std::erase(result.repositories, "");
@@ -63,7 +85,12 @@ Request named_request(const Scope& resolved_scope, Effort effort, os::Deadline d
   Request request{
       .trees = resolved_scope.repositories, .named = true, .effort = effort, .deadline = deadline};
   std::vector<Target>& roots = request.roots;
-  for (const Target& target : resolved_scope.targets) {
+  std::vector<Target> targets = resolved_scope.targets;
+  for (const Pattern& pattern : resolved_scope.patterns)
+    std::ranges::move(matches_of(pattern, SIZE_MAX).value_or(std::vector<Target>()),
+                      std::back_inserter(targets));
+  std::ranges::sort(targets, precedes, &Target::path);
+  for (const Target& target : targets) {
     if (!roots.empty() && roots.back().path == target.path) {
       roots.back().tree = roots.back().tree || target.tree;
     } else if (roots.empty() || !roots.back().tree || !lies_in(target.path, roots.back().path)) {

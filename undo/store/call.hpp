@@ -11,13 +11,22 @@ struct Target {
   bool foreseen = true;  // Losing what it holds would be no surprise.
 };
 
+// Files directly in a folder, whose names are only known in part.
+struct Pattern {
+  std::string folder;
+  std::string names;  // For fnmatch(3).
+};
+
 // What a call may change.
 struct Scope {
   std::vector<Target> targets;
+  std::vector<Pattern> patterns;
   std::vector<std::string> repositories;  // Folders where git's refs, index or stashes may change.
   bool opaque = false;                    // Anything in the project.
 
-  bool empty() const { return targets.empty() && repositories.empty() && !opaque; }
+  bool empty() const {
+    return targets.empty() && patterns.empty() && repositories.empty() && !opaque;
+  }
 };
 
 // A call is found again by its session and its id.

@@ -14,7 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repository, tree, folder, common, stamp, igno
                                    indexed, head, refs, stashes, staged, history)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RepositoryChange, before, after, foreseen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, tree, foreseen)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scope, targets, repositories, opaque)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, folder, names)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scope, targets, patterns, repositories, opaque)
 
 namespace {
 
