@@ -63,12 +63,14 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
 
 namespace {
 
+bool keeps_links(const Invocation& invocation) {
+  return invocation.program == "rsync" ? invocation.has("-a -l --archive")
+                                       : invocation.has("-r -R -a -d -P --recursive --archive");
+}
+
 // The target of a source that is a link, if the copy is to be a link too.
 std::optional<Value> link_to_keep(ProgramCall& call, const Value& source) {
-  const Invocation& invocation = call.invocation;
-  const bool keeps = invocation.program == "rsync"
-                         ? invocation.has("-a -l --archive")
-                         : invocation.has("-r -R -a -d -P --recursive --archive");
+  const bool keeps = keeps_links(call.invocation);
   const auto place =
       keeps && source.known() ? call.files().resolve(call.path(source).text, false) : std::nullopt;
   const Entry entry = place ? call.files().entry(*place) : Entry();
@@ -107,6 +109,10 @@ void copy_to(ProgramCall& call, const Placement& placement, const Value& content
   const std::string to = call.real_path(placement.destination);
   const auto link = link_to_keep(call, placement.source);
   if (link && !call.invocation.has("-L -H")) return call.will().link(placement.destination, *link);
+  // One run may leave a link there, and the next write through it.
+  if (call.drift().repeating && keeps_links(call.invocation) && !placement.source.known() &&
+      placement.destination.known())
+    call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
   if (tree && call.invocation.program != "rsync") write_through_links(call, from, to);
   call.will().write_over(placement.destination,
                          tree    ? Writing::tree
@@ -161,8 +167,12 @@ void handle_move(ProgramCall& call) {
   const bool spares = call.invocation.surely_has("-n --no-clobber") &&
                       !call.invocation.has("-f --force -i --interactive");
   for (const Placement& placement : placements) {
-    if (!spares || !call.files().exists(call.real_path(placement.destination)))
+    const std::string to = call.real_path(placement.destination);
+    if (!spares || !call.files().exists(to)) {
       call.will().move(call.path(placement.source), placement.destination);
+    } else if (call.files().written(to) != nullptr || call.files().may_be_gone(to)) {
+      call.plan().opaque(Cause::unlisted_changes, "mv");  // It may not be there after all.
+    }
   }
 }
 

@@ -42,7 +42,7 @@ void run_on(ProgramCall& call, const Values& items, Value& output) {
     const Values marks = invocation.values_of("-I -J -i");
     const std::string mark = marks.empty() || marks.back().text.empty() ? "{}" : marks.back().text;
     for (const Value& item : items) run(substituted(command, mark, item));
-    return;
+    if (!invocation.has("-n -L")) return;  // Either, given later, may cancel the replacing.
   }
   if (invocation.has("-n -L") && items.size() > 1) {
     for (const Value& item : items) run(followed_by({item}));

@@ -121,7 +121,7 @@ class Expander::Fields {
       for (std::string& name : forecast_.files.glob(pattern, scope_->cwd.text)) {
         const std::string above = normal_path(scope_->cwd.text, parent_of(name));
         if (forecast_.files.entry(above).kind == Entry::Kind::link)
-          done_.push_back(field_.with_text(std::move(name)));
+          done_.insert(done_.end() - 1, field_.with_text(std::move(name)));
       }
       return;
     }

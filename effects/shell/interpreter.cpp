@@ -74,6 +74,10 @@ void Interpreter::run_child(const Value& source, const Scope& scope, Values argu
   const Dialect dialect = !zsh                        ? Dialect::bash
                           : plan().program() == "zsh" ? Dialect::zsh
                                                       : Dialect::either;
+  // Where sh is dash, it has no stack of folders and expands no braces.
+  if (text::one_of(plan().program(), "sh dash ash") &&
+      matches_any("*pushd* *{*,*}* *{*..*}*", source.text))
+    plan().opaque(Cause::unlisted_changes, "what sh makes of bash's syntax");
   run_subshell(script->root, inherited(scope, std::move(arguments), dialect), io);
 }
 

@@ -38,6 +38,10 @@ class Redirections {
         read_from(redirect, shell_.will().read(path_from(scope_, target)));
       } else if (redirect.kind != Redirect::Kind::duplicate ||
                  !matches_any("[0-9] [0-9][0-9] - [0-9]-", target.text)) {
+        if (redirect.kind == Redirect::Kind::duplicate &&
+            target.text.find_first_of("$`'\"\\*?[{~<>") != std::string::npos)
+          shell_.plan().opaque(Cause::hidden_command,
+                               "bash expands the name after >& a second time");
         write_to(redirect, path_from(scope_, target));
       } else if (redirect.descriptor == 0) {
         read_from(redirect,
