@@ -64,6 +64,9 @@ class TruthTest(unittest.TestCase):
     def test_kinds_that_once_failed(self):
         for mode, line in [
             ("plans", "find build -name none -print0 | xargs -0 cp a.txt docs"),
+            ("plans", "ls | xargs -I{} cp --recursive {} .hidden"),
+            ("plans", "install **/*.txt"),
+            ("plans", 'for f in *; do grep -q one "$f" && mv -n "$f" new.txt; done'),
             ("undo", "git add -N ."),
             ("undo", "git init node_modules/pad"),
             ("undo", 'for i in $(seq 2); do touch ~/"out$i" "node_modules/out$i"; done'),
@@ -71,6 +74,7 @@ class TruthTest(unittest.TestCase):
             ("undo", "git update-ref -d HEAD"),
             ("undo", "find . -type f -exec sed -i s/a/b/ {} +"),
             ("scripts", "find . -type f -exec sed -i s/x/y/ {} +"),
+            ("scripts", "git gc -q; sed -i s/[0-9]/b/g .git/objects/pack/*.idx"),
             ("scripts", "find .git/objects -type f -name '[0-7]*' -delete"),
         ]:
             with self.subTest(line):

@@ -160,9 +160,11 @@ void save_history(Store& store, const Git& git, Repository& repository) {
 }
 
 bool has_sound_objects(const Git& git, const Repository& repository) {
-  return git.run({"rev-list", "--verify-objects", "--missing=allow-promisor", "--quiet", "--stdin"},
+  // Packing reads every object to its end.
+  return git.run({"pack-objects", "--revs", "--stdout", "--quiet", "--window=0",
+                  "--missing=allow-promisor"},
                  tips_of(repository) + excluding(repository.history.pushed)) ||
-         git.is_late();
+         errno != 0;
 }
 
 bool has_touched_objects(const Repository& repository, Time since) {

@@ -24,7 +24,7 @@ void read_repository(const Git& git, Repository& repository);
 void save_history(Store& store, const Git& git, Repository& repository);
 
 // Whether every object that the repository's state leads to is there and has its right bytes, up to
-// what its history leaves to the remotes. If git ran out of time, they are taken to be.
+// what its history leaves to the remotes. If git ran out of time or room, they are taken to be.
 bool has_sound_objects(const Git& git, const Repository& repository);
 
 // Whether an object or a pack has been added, removed or replaced.

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "text/strings.hpp"
 #include "undo/restore/files.hpp"
@@ -14,6 +15,24 @@ namespace {
 
 // Git answers while it reads, so a request must fit in the smallest socket buffer.
 constexpr size_t kBlobsAtOnce = 100;
+
+// Git may prefer a damaged pack or cache to a sound pack. Under another name it is not read, and
+// nothing is lost.
+void set_aside_damage(const Git& git, const std::string& objects) {
+  const auto check = [&](const std::string& name, std::vector<std::string> command) {
+    const std::string path = path_in(objects, name);
+    if (state_of(path).exists() && !git.run(std::move(command)))
+      ::rename(path.c_str(), (path + ".damaged").c_str());
+  };
+  const std::string packs = path_in(objects, "pack");
+  for (const std::string& name :
+       os::list_directory(packs, SIZE_MAX).value_or(std::vector<std::string>())) {
+    if (name.ends_with(".idx")) check("pack/" + name, {"verify-pack", path_in(packs, name)});
+  }
+  check("pack/multi-pack-index", {"multi-pack-index", "verify"});
+  check("info/commit-graph", {"commit-graph", "verify"});
+  check("info/commit-graphs", {"commit-graph", "verify"});
+}
 
 }  // namespace
 
@@ -115,9 +134,12 @@ bool Recovery::supply(const Repository& repository) {
     copied = copied && make_folders(std::string(folder_of(path))) &&
              put_content(path, pack.bytes(), state_of(path_in(from, name)));
   }
-  // A damaged object goes only now that a pack has it whole.
-  if (copied) git.run({"prune-packed", "--quiet"});
-  return copied && repository.history.held == Held::stored && is_whole();
+  if (!copied || repository.history.held != Held::stored || !is_whole()) return false;
+  // What is damaged goes only now that a pack has it whole.
+  if (repository.history.pushed.empty())
+    set_aside_damage(git, path_in(repository.common, "objects"));
+  git.run({"prune-packed", "--quiet"});
+  return has_sound_objects(git, repository);
 }
 
 }  // namespace undo

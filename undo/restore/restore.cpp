@@ -72,8 +72,9 @@ class Restoration {
     };
     if (!state_of(before.folder).exists()) return fail("the repository is gone");
     if (!recovery_.supply(before)) {
-      fail(before.history.held != Held::stored
-               ? "its commits were not saved"
+      fail(before.history.held != Held::stored ? "its commits were not saved"
+           : before.history.pushed.empty()
+               ? "some of its objects are still damaged"
                : "its pushed commits could not be fetched; run this again when its remote answers");
     }
     const RefReversal reversal = ref_reversal_of(store_, change, force);
