@@ -30,8 +30,10 @@ printf 'build/\nnode_modules/\n*.log\n.env\n*.db\n' >.gitignore
 printf -- '--- a/b.txt\n+++ b/b.txt\n@@ -1,2 +1,2 @@\n two b.txt\n-one\n+patched\n one\n' | sed 's/1,2/1,3/g' >fix.patch
 ln -s src/a.txt link.txt
 ln -s src/deep shortcut
+# So that the archives, and with them the commits, are the same in every run.
+find . -exec touch -h -d @1700000000 {} +
 tar -czf pack.tgz a.txt docs
-zip -qr pack.zip b.txt src/deep
+zip -qrX pack.zip b.txt src/deep
 gzip -c b.txt >old.txt.gz
 
 if [ "$1" = odd ]; then

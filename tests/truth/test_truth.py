@@ -71,7 +71,7 @@ class TruthTest(unittest.TestCase):
             ("undo", "git init node_modules/pad"),
             ("undo", 'for i in $(seq 2); do touch ~/"out$i" "node_modules/out$i"; done'),
             ("undo", "chmod -R 700 ."),
-            ("undo", "git update-ref -d HEAD"),
+            ("undo", "git add -N .; git update-ref -d HEAD"),
             ("undo", "find . -type f -exec sed -i s/a/b/ {} +"),
             ("scripts", "find . -type f -exec sed -i s/x/y/ {} +"),
             ("scripts", "git gc -q; sed -i s/[0-9]/b/g .git/objects/pack/*.idx"),

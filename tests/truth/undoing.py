@@ -39,10 +39,12 @@ def lost_records(home: Home, now: set[str]) -> list[str]:
     return [f"in git's records: {row}" for row in sorted(lost)]
 
 
-def stated_limit(change: trees.Change, opaque: bool) -> Optional[str]:
+def stated_limit(change: trees.Change, opaque: bool, closed: list[str]) -> Optional[str]:
     """The limit in docs/undo.md that leaves this difference, if there is one."""
     if not change.before and oracle.is_within(change.path, HOME + "/tmp"):
         return "a new temporary file stays"
+    if not change.before and any(change.path.startswith(folder + "/") for folder in closed):
+        return "a new file stays in a folder that the call closed"
     if opaque and not oracle.is_within(change.path, PROJECT):
         return "an opaque call changed something outside the project"
     if opaque and re.search(r"/(node_modules|__pycache__|CMakeFiles|CMakeCache\.txt|[^/]*\.o)(/|$)", change.path):
@@ -59,6 +61,7 @@ def try_undo(home: Home, line: str, as_script: bool = False) -> Record:
     send(home, "PostToolUseFailure" if done.status else "PostToolUse", told, call)
     if not trees.compare(home.layout, home.present):
         return Record(line)
+    closed = [path for path, node in home.present.items() if node.kind == "folder" and node.mode & 0o500 != 0o500]
     home.guard("undo", "--yes")
     left = trees.compare(home.layout, home.look())
     record = Record(line, changed=True, in_time=done.in_time)
@@ -72,7 +75,7 @@ def try_undo(home: Home, line: str, as_script: bool = False) -> Record:
     record.faults = [] if now is None else lost_records(home, now)
     files = [change for change in left if change not in in_git]
     opaque = bool(files) and oracle.is_opaque(home.plan(told))
-    limits = [stated_limit(change, opaque) for change in files]
+    limits = [stated_limit(change, opaque, closed) for change in files]
     record.limits = sorted({limit for limit in limits if limit})
     record.faults += [f"still {change}" for change, limit in zip(files, limits) if not limit]
     return record

@@ -153,6 +153,16 @@ class Restorer {
 
 }  // namespace
 
+std::optional<std::string> content_even_if_closed(const std::string& path, const State& state) {
+  auto bytes = content_of(path, state);
+  if (bytes || state.kind != Kind::file || (state.mode & S_IRUSR) != 0 ||
+      ::chmod(path.c_str(), state.mode | S_IRUSR) != 0)
+    return bytes;
+  bytes = content_of(path, state);
+  ::chmod(path.c_str(), state.mode);
+  return bytes;
+}
+
 bool make_folders(const std::string& path) {
   const State state = state_of(path);
   if (state.exists()) {

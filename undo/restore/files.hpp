@@ -8,6 +8,9 @@
 
 namespace undo {
 
+// As `content_of`, but a file that is closed to its owner is opened for a moment.
+std::optional<std::string> content_even_if_closed(const std::string& path, const State& state);
+
 // Makes a folder and those above it, but never goes through a link. False, with errno set.
 bool make_folders(const std::string& path);
 

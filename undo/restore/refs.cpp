@@ -101,7 +101,15 @@ RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, 
   std::erase_if(reversal.stashes,
                 [&](const Stash& stash) { return text::contains(now.stashes, stash.commit); });
   reversal.remakes_index = change.before.indexed && !now.indexed;
-  find_staged(patient_git(store, now), change, now, force, reversal);
+  const Git git = patient_git(store, now);
+  // With its branch gone, the whole index counts as staged, and cannot be compared file by file.
+  if (now.head.empty() && change.before.indexed && now.staged == change.after.staged &&
+      reversal.refs.contains(text::trim(git.run({"symbolic-ref", "HEAD"}).value_or("")))) {
+    reversal.remakes_index = true;
+    reversal.staged = staged_in(change.before);
+  } else {
+    find_staged(git, change, now, force, reversal);
+  }
   return reversal;
 }
 

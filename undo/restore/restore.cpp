@@ -94,7 +94,7 @@ class Restoration {
 
   bool save_present(Step& step) {
     if (!replaces_content(step)) return true;
-    const auto bytes = content_of(step.path, step.now);
+    const auto bytes = content_even_if_closed(step.path, step.now);
     if (bytes && id_of(*bytes) != step.now.id) return leave(step, "changed just now");
     if (!bytes || !write_object(store_, step.now.id, *bytes))
       return leave(step, "what is there now cannot be saved: " + os::last_error());

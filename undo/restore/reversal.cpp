@@ -7,6 +7,7 @@
 #include "undo/calls/changes.hpp"
 #include "undo/capture/coverage.hpp"
 #include "undo/capture/walk.hpp"
+#include "undo/restore/files.hpp"
 #include "undo/restore/refs.hpp"
 #include "undo/store/objects.hpp"
 
@@ -71,7 +72,7 @@ class Planner {
     if (!state.has_content()) return state;
     state.held = Held::too_large;
     if (state.size > store_.settings().limits.max_file_bytes) return state;
-    const auto bytes = content_of(path, state);
+    const auto bytes = content_even_if_closed(path, state);
     state.held = bytes ? Held::not_yet : Held::unreadable;
     if (bytes) state.id = id_of(*bytes);
     return state;
@@ -219,6 +220,8 @@ class Planner {
     if (wanted.role == Role::git) return wanted.saved() || wanted.kind == Kind::folder;
     // Where letter case is ignored, a file renamed from a to A is at both paths.
     if (!wanted.exists() && seen_twice_.contains(now.inode)) return false;
+    // A folder that cannot be looked into goes only if it proves empty.
+    if (!wanted.exists() && now.kind == Kind::folder && now.held == Held::unreadable) return true;
     if (now.held > Held::unwanted)
       return refuse(step, "what is there now cannot be saved: " + cause(now.held), wanted.exists());
     const bool may_be_had = wanted.kind == Kind::folder
