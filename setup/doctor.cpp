@@ -38,7 +38,7 @@ Examination::Examination(std::function<void(const Check&)> reporter)
       project(hook::project_of(folder)),
       files(claude::settings_files(folder, project)) {
   for (const claude::SettingsFile& file : files) {
-    for (agents::ListedHook& hook : claude::guard_hooks(file.content))
+    for (claude::RegisteredHook& hook : claude::guard_hooks(file.content))
       hooks.push_back({std::move(hook), &file});
   }
   for (ActiveHook& hook : hooks) hook.decides = hook.event == "PreToolUse" && hook.gap().empty();

@@ -23,7 +23,7 @@ struct Check {
   std::string fix;
 };
 
-struct ActiveHook : agents::ListedHook {
+struct ActiveHook : claude::RegisteredHook {
   const claude::SettingsFile* file;
   bool decides = false;  // On every call, for all that the checks so far have found.
 

@@ -137,7 +137,7 @@ bool is_observing(const std::vector<claude::SettingsFile>& files, const hook::Co
                    claude::is_switched_on(claude::variables_in(file.content),
                                           "JEV_AUTOPILOT_OBSERVE")) ||
                   std::ranges::any_of(claude::guard_hooks(file.content),
-                                      &agents::ListedHook::observes);
+                                      &claude::RegisteredHook::observes);
          });
 }
 

@@ -5,6 +5,15 @@
 namespace agents {
 namespace {
 
+// From the back, which keeps the other paths valid. A group goes with its last hook.
+void erase_grouped(JsonText& settings, const std::vector<ListedHook>& hooks) {
+  std::for_each(hooks.rbegin(), hooks.rend(), [&](const ListedHook& hook) {
+    JsonPath path = hook.path;
+    if (settings.at({path.begin(), path.end() - 1}).size() == 1) path.resize(3);
+    settings.erase(path);
+  });
+}
+
 void put_grouped(JsonText& settings, const std::string& event, const Json& handler) {
   std::vector<ListedHook> old = grouped_guard_hooks(settings.root());
   std::erase_if(old, [&](const ListedHook& hook) { return hook.event != event; });
@@ -19,15 +28,6 @@ void put_grouped(JsonText& settings, const std::string& event, const Json& handl
 }
 
 }  // namespace
-
-// From the back, which keeps the other paths valid.
-void erase_grouped(JsonText& settings, const std::vector<ListedHook>& hooks) {
-  std::for_each(hooks.rbegin(), hooks.rend(), [&](const ListedHook& hook) {
-    JsonPath path = hook.path;
-    if (settings.at({path.begin(), path.end() - 1}).size() == 1) path.resize(3);
-    settings.erase(path);
-  });
-}
 
 std::vector<ListedHook> grouped_hooks(const Json& settings) {
   std::vector<ListedHook> found;

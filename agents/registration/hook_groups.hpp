@@ -6,15 +6,12 @@
 
 #include "agents/registration/registration.hpp"
 
-// Hooks as all but Copilot CLI list them: {"hooks": {EVENT: [{"matcher": …, "hooks": […]}]}}.
+// Hooks as Codex and Gemini CLI list them: {"hooks": {EVENT: [{"matcher": …, "hooks": […]}]}}.
 namespace agents {
 
 // Within an event, in the order of the file.
 std::vector<ListedHook> grouped_hooks(const Json& settings);
 std::vector<ListedHook> grouped_guard_hooks(const Json& settings);
-
-// A group goes with its last hook, even if it still has a matcher.
-void erase_grouped(JsonText& settings, const std::vector<ListedHook>& hooks);
 
 // Adding gives each event one hook of ours, in the place of an earlier one if it can.
 RegistrationFile grouped_hooks_file(std::string path, Comments comments,

@@ -37,7 +37,6 @@ struct ListedHook {
   JsonPath path;
 
   const std::string& command() const { return text::string_field(handler, "command"); }
-  bool observes() const { return text::dump(handler).find("--observe") != std::string::npos; }
   bool runs_guard() const;
 };
 

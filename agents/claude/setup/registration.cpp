@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "agents/claude/setup/files.hpp"
-#include "agents/registration/hook_groups.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "shell/parse.hpp"
@@ -107,7 +106,17 @@ Json handler_for(std::string_view event, const std::string& program, bool observ
   return handler;
 }
 
+// A group goes with its last hook, even if it still has a matcher.
+void erase_hook(JsonText& settings, JsonPath path) {
+  if (settings.at({path.begin(), path.end() - 1}).size() == 1) path.resize(3);
+  settings.erase(path);
+}
+
 }  // namespace
+
+bool RegisteredHook::observes() const {
+  return text::contains(text::dump(handler), "--observe");
+}
 
 std::string programs_link() {
   return os::data_directory() + "/programs";
@@ -130,26 +139,40 @@ bool is_own_entry(const Json& entry) {
          (arguments.empty() || arguments == Words{"--observe"} || arguments == Words{"mcp"});
 }
 
-std::vector<ListedHook> guard_hooks(const Json& settings) {
-  std::vector<ListedHook> hooks = grouped_hooks(settings);
-  std::erase_if(hooks, [](const ListedHook& hook) { return !runs_guard(hook.handler); });
-  return hooks;
+std::vector<RegisteredHook> guard_hooks(const Json& settings) {
+  std::vector<RegisteredHook> found;
+  const Json& events = text::field(settings, "hooks");
+  if (!events.is_object()) return found;
+  for (const auto& [event, groups] : events.items()) {
+    for (size_t i = 0; groups.is_array() && i < groups.size(); ++i) {
+      const Json& handlers = text::field(groups[i], "hooks");
+      for (size_t k = 0; handlers.is_array() && k < handlers.size(); ++k) {
+        if (!runs_guard(handlers[k])) continue;
+        found.push_back({event,
+                         text::string_field(groups[i], "matcher"),
+                         handlers[k],
+                         {"hooks", event, std::to_string(i), "hooks", std::to_string(k)}});
+      }
+    }
+  }
+  return found;
 }
 
 void add_hooks(JsonText& settings, const std::string& program, bool observe) {
   for (const std::string_view event : kHookEvents) {
     const Json handler = handler_for(event, program, observe);
-    std::vector<ListedHook> old = guard_hooks(settings.root());
-    std::erase_if(old, [&](const ListedHook& hook) { return hook.event != event; });
+    std::vector<RegisteredHook> old = guard_hooks(settings.root());
+    std::erase_if(old, [&](const RegisteredHook& hook) { return hook.event != event; });
     if (old.size() == 1 && old[0].matcher.empty() && old[0].handler == handler) continue;
     // Added first, so that the event keeps its place in the file.
     settings.append({"hooks", std::string(event)}, {{"hooks", Json::array({handler})}});
-    erase_grouped(settings, old);
+    std::for_each(old.rbegin(), old.rend(), [&](auto& hook) { erase_hook(settings, hook.path); });
   }
 }
 
 void remove_hooks(JsonText& settings) {
-  erase_grouped(settings, guard_hooks(settings.root()));
+  const std::vector<RegisteredHook> old = guard_hooks(settings.root());
+  std::for_each(old.rbegin(), old.rend(), [&](auto& hook) { erase_hook(settings, hook.path); });
 }
 
 void add_server(JsonText& file, JsonPath list, const std::string& program) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "agents/registration/registration.hpp"
+#include "agents/json_text.hpp"
 
 // Our entries in Claude Code's files: how they are written, and how they are told from the user's.
 namespace agents::claude {
@@ -17,8 +17,17 @@ inline constexpr auto kHookEvents = std::to_array<std::string_view>(
 // Seconds. Jev's deadline and git's both fit, on a busy machine too.
 inline constexpr int kHookTimeout = 15;
 
+struct RegisteredHook {
+  std::string event;
+  std::string matcher;
+  Json handler;
+  JsonPath path;
+
+  bool observes() const;
+};
+
 // The hooks that run this program as the guard, also those written by hand or by another copy.
-std::vector<ListedHook> guard_hooks(const Json& settings);
+std::vector<RegisteredHook> guard_hooks(const Json& settings);
 
 // Whether a hook or server is just what `install` would have this program run.
 bool is_own_entry(const Json& entry);
