@@ -11,6 +11,7 @@ void Taint::add(const Taint& other) {
   hidden = hidden || other.hidden;
   links = links || other.links;
   root = root || other.root;
+  partial = partial || other.partial;
   nuls = nuls || other.nuls;
   pattern = pattern || other.pattern;
   job = job || other.job;

@@ -25,6 +25,7 @@ struct Taint {
   bool hidden = false;   // A list of files that has the hidden and ignored ones among it.
   bool links = false;    // A list of files that may have links among it.
   bool root = false;     // A search that may list the folder it starts from.
+  bool partial = false;  // A list of files from which any may turn out to be missing.
   bool nuls = false;     // Its line breaks stand for NULs.
   bool pattern = false;  // Its wildcards may yet match files that the line makes.
 

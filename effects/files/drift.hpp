@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <string>
+
+#include "effects/pattern.hpp"
 
 namespace effects {
 
@@ -33,6 +36,15 @@ struct Drift {
   bool paths_split = false;      // One has split the results of a search at blanks.
   bool paths_captured = false;   // One has taken those results as one word, which may be empty.
   bool files_unseen = false;     // One may have made files, as a build does.
+
+  // Patterns for names that a loop expands in each of its rounds.
+  std::set<std::string> repeated_patterns;
+
+  bool feeds_next_round(std::string_view new_name) const {
+    return repeating && std::ranges::any_of(repeated_patterns, [&](const std::string& pattern) {
+             return matches(pattern, new_name);
+           });
+  }
 
   void disturb(Disturbance to) {
     level = std::max(level, to);

@@ -313,6 +313,8 @@ std::optional<size_t> FileSteps::write_to(const Location& target, Writing how,
   if (!existed) {
     const bool makes_folder = how == Writing::tree || how == Writing::folder;
     written.entry.kind = makes_folder ? Entry::Kind::directory : Entry::Kind::file;
+    if (forecast_.drift.feeds_next_round(base_name(target.path)))
+      plan_.opaque(Cause::unlisted_changes, "a loop whose pattern matches what it makes");
   }
   // An earlier write may be the one that counts, when this one is conditional.
   const bool whole = own == nullptr && !folder && (!existed || how == Writing::replace);
@@ -380,6 +382,7 @@ void FileSteps::link(const Value& path, const Value& target) {
     if (!fresh)
       plan_.remark(Sign::link_replaces, "a link replaces " + forecast_.layout.display(place.path));
     write_to(place, Writing::tree, target);
+    if (place.below) continue;  // The link is somewhere in that folder, which stays one.
     files_.note(place.path, {.entry = {Entry::Kind::link, target.text}, .fresh = fresh});
   }
   add_unnamed(path);

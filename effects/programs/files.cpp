@@ -51,7 +51,8 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
       name = unknown_value().text;
     if (invocation.has("--parents"))
       name = text::contains(source.text, "..") ? unknown_value().text : "./" + as_path(source);
-    if (into && name.starts_with(kMadeUpName))
+    const bool makes_unknown_folders = invocation.has("--parents") && !Value{name}.known();
+    if (into && (name.starts_with(kMadeUpName) || makes_unknown_folders))
       call.will().make_unnamed(call.path(destination), "*");
     placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
                                                                         destination.text, name))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
+#include "effects/files/targets.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "effects/programs/git_loss.hpp"
@@ -255,6 +256,8 @@ void read_mv(ProgramCall& call) {
     call.files().note_copy(from, to);
   };
   for (const auto& [source, destination] : placements_of(call, names)) move(source, destination);
+  // To git, a link to a folder is no folder to move into.
+  if (names.size() == 2 && !links_named(call.files(), names[1]).empty()) move(names[0], names[1]);
 }
 
 }  // namespace effects

@@ -126,7 +126,8 @@ Value output_of(ProgramCall& call) {
   if (kind == Output::paths || kind == Output::names)
     return {narrowed(paths_of(call, kind == Output::names), call.invocation),
             {.hidden = call.taint.hidden || lists_hidden_files(call.invocation),
-             .links = !call.invocation.does(Trait::searches)}};
+             .links = !call.invocation.does(Trait::searches),
+             .partial = true}};
   output.text = kind == Output::nothing ? ""
                 : kind == Output::input ? input_of(call)
                 : kind == Output::lines ? some_lines_of(input_of(call))

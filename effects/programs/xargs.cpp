@@ -66,8 +66,12 @@ void handle_xargs(ProgramCall& call) {
   const auto unsure = call.plan().perhaps();
   // With no NUL in it, the whole input is one name, line breaks and all.
   if (invocation.has("-0") && input->known() && !input->taint.nuls) run_on(call, {*input}, output);
-  // A search may find nothing, and GNU xargs runs the command even then.
-  if (!invocation.has("-r -I -J -i") && text::contains(input->text, kAnyPath))
+  if (invocation.has("-I -J -i")) return;
+  // A search may find just one of its files, or none, and GNU xargs runs the command even then.
+  if (input->taint.partial && items.size() > 1 && !invocation.has("-n -L")) {
+    for (const Value& item : items) run_on(call, {item}, output);
+  }
+  if (!invocation.has("-r") && (input->taint.partial || text::contains(input->text, kAnyPath)))
     run_on(call, {}, output);
 }
 

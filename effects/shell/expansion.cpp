@@ -118,13 +118,16 @@ class Expander::Fields {
       done_.back().taint.links = true;
       if (!place.known()) return;
       // In bash it is a plain star, which also enters a link to a folder.
-      for (std::string& name : forecast_.files.glob(pattern, scope_->cwd.text)) {
+      const std::vector<std::string> names = forecast_.files.glob(pattern, scope_->cwd.text);
+      const auto is_behind_link = [&](const std::string& name) {
         const std::string above = normal_path(scope_->cwd.text, parent_of(name));
-        if (forecast_.files.entry(above).kind == Entry::Kind::link)
-          done_.insert(done_.end() - 1, field_.with_text(std::move(name)));
-      }
+        return forecast_.files.entry(above).kind == Entry::Kind::link;
+      };
+      if (std::ranges::none_of(names, is_behind_link)) return;
+      for (const std::string& name : names) done_.insert(done_.end() - 1, field_.with_text(name));
       return;
     }
+    if (forecast_.drift.repeating) forecast_.drift.repeated_patterns.emplace(base_name(pattern));
     if (text::one_of(text.substr(folder.size()), "* .* */ ** .[!.]* .[^.]* .??* ?*"))
       field_.glob_folder = folder.empty() ? "." : folder;
     std::vector<std::string> names = forecast_.files.glob(pattern, scope_->cwd.text);

@@ -17,7 +17,10 @@ Value trimmed(const Value& value, std::string_view operation, const Value& patte
   const size_t hole = value.text.find(kAnyPath);
   if (hole != std::string::npos && operation == "%" && !value.opaque() &&
       pattern.text.starts_with('.')) {
-    return value.with_text(value.text.substr(0, hole + 1));
+    // From a name without a dot, "%.*" cuts back to one in the folder's path, as in "../src".
+    const size_t dot = value.text.rfind('.');
+    if (!has_wildcard(pattern.text) || dot > hole || (dot == 0 && value.text[1] == '/'))
+      return value.with_text(value.text.substr(0, hole + 1));
   }
   // `matches` lets a class such as [:alpha:] stand for any character, which is too wide here.
   if (!value.known() || !pattern.known() || text::contains(pattern.text, "[:") ||
@@ -87,7 +90,11 @@ std::optional<Values> Expander::lookup(const std::string& name) const {
                                     [](const Value& v) { return v.text == unknown_value().text; });
     if (vague != arguments.end() && index >= static_cast<size_t>(vague - arguments.begin()))
       return Values{*vague};
-    return index < arguments.size() ? Values{arguments[index]} : Values();
+    if (index < arguments.size()) return Values{arguments[index]};
+    const auto may_be_several = [](const Value& argument) {
+      return argument.taint.pattern || text::contains(argument.text, kAnyPath);
+    };
+    return std::ranges::any_of(arguments, may_be_several) ? Values{unknown_value()} : Values();
   }
   if (const Variable* variable = find_variable(scope_, name)) return variable->items;
   if (name == "!") return Values{{{kAnyWord}, {.job = true}}};
