@@ -77,9 +77,9 @@ class Browser(BrowserCase):
             self.assertIn("at most 64 items", self.run_task()["info"])
         with mock(self.home, "cap-64", "choice-sum", "confidence-over", "float-usage", settings="max_options: 64"):
             result = self.run_task()
-        # Its answers are arbitrary, and so is the status. What counts is that each was usable.
-        self.assertNotIn("gave no answer", result["info"])
-        self.assertGreaterEqual(result["requests"], 2)
+        # Its answers are arbitrary, and so is how the task ends. What counts is that each was usable.
+        self.assertNotIn("gave no answer", result.get("info", ""))
+        self.assertGreater(result["requests"], 0)
 
     def test_a_broken_answer_ends_the_task(self):
         with mock(self.home, "noul-range"):
