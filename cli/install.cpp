@@ -208,6 +208,7 @@ void add_shared_options(CLI::App& command, InstallOptions& options) {
   for (const std::string name : {"user", "project", "local"}) {
     auto* flag = command.add_flag_callback("--" + name, [&options, name] { options.scope = name; });
     for (CLI::Option* other : scopes) flag->excludes(other);
+    scope->remove_excludes(flag);  // Help would list it without a name. The flag still objects.
     scopes.push_back(flag->group(""));
   }
   command.add_flag("--dry-run", options.dry_run, "Show the changes and write nothing");
