@@ -22,12 +22,17 @@ void Taint::add(const Taint& other) {
 void Value::append(const Value& other) {
   constexpr size_t kLongest = size_t{8} << 20;
   if (!other.text.empty()) file = text.empty() ? other.file : "";
+  const auto is_other_text = [](const Value& part) {
+    return !part.taint.job && !text::trim(part.text).empty();
+  };
+  const bool mixes = taint.job != other.taint.job && (is_other_text(*this) || is_other_text(other));
   if (text.size() + other.text.size() <= kLongest) {
     text += other.text;
   } else if (!text.ends_with(kAnyText)) {
     text += kAnyText;
   }
   taint.add(other.taint);
+  if (mixes) taint.job = false;
 }
 
 Value unknown_value(Taint taint) {

@@ -29,7 +29,7 @@ struct Taint {
   bool nuls = false;     // Its line breaks stand for NULs.
   bool pattern = false;  // Its wildcards may yet match files that the line makes.
 
-  bool job = false;  // It is $!, the number of a process that the line has started.
+  bool job = false;  // It holds only numbers of processes that the session started, as $! does.
 
   // A bit for each file that was read into it, so that whoever knows which files are secret can
   // tell later. Past 64 files, several share a bit.

@@ -26,9 +26,10 @@ programs:
   - command: whereis|type|whatis|apropos|getconf|locale|uptime|free|vm_stat
     does: any-option
     operands: text...
-  - command: lscpu|lsblk|sw_vers|lsb_release|w|who|pgrep|pidof|lsof|netstat
+  - command: lscpu|lsblk|sw_vers|lsb_release|w|who|pgrep|pidof|netstat
     does: any-option
     operands: text...
+  - {command: lsof, does: any-option, operands: text..., handler: lsof}
   - {command: ss, options: '-[tulnpaxs46]'}
   - {command: ps, options: '-[aAefuxwlH] -p= -o= -U= --sort= --forest --no-headers', operands: text}
   - {command: hostname, options: '-[sfiI]', prints: word}

@@ -11,5 +11,5 @@ words:
     standalone overwrites
   Output: text nothing input lines paths names word top
   Handler: >-
-    none shell find xargs parallel copy move link sync tar compress dd fetch mktemp path-part guard git
-    scripts make just mise
+    none shell find xargs parallel copy move link sync tar compress dd fetch mktemp lsof path-part guard
+    git scripts make just mise

@@ -66,6 +66,7 @@ void handle_compress(ProgramCall& call);
 void handle_dd(ProgramCall& call);
 void handle_fetch(ProgramCall& call);
 void handle_mktemp(ProgramCall& call);
+void handle_lsof(ProgramCall& call);
 void handle_path_part(ProgramCall& call);
 void handle_git(ProgramCall& call);
 void handle_package_scripts(ProgramCall& call);

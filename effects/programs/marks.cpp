@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "effects/programs/processes.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -22,50 +22,6 @@ bool has_own_environment(ProgramCall& call) {
     return set->items.size() == 1 && lies_in_project(call, call.real_path(set->items[0]));
   const std::string inherited = call.facts().variable("VIRTUAL_ENV");
   return !inherited.empty() && lies_in_project(call, call.real_path({inherited}));
-}
-
-// Only Linux shows a process's environment, as a file.
-bool is_of_session(ProgramCall& call, const std::string& process) {
-  const std::string_view mark = call.forecast.known.session_mark;
-  if (mark.empty() || !text::all_digits(process) || process.starts_with('0')) return false;
-  const std::string environment =
-      call.facts().contents("/proc/" + process + "/environ").value_or("");
-  return std::ranges::count(text::split(environment, {"\0", 1}), mark) > 0;
-}
-
-// pkill takes a regular expression, so only plain words are looked for.
-bool names_only_own_processes(ProgramCall& call, const std::string& words, bool whole_line) {
-  const auto processes = call.facts().children("/proc");
-  const auto is_plain = [](char c) { return text::is_word(c) || text::contains(" -/:=", c); };
-  if (!processes || words.size() < 3 || !std::ranges::all_of(words, is_plain)) return false;
-  bool found = false;
-  for (const std::string& process : *processes) {
-    if (!text::all_digits(process)) continue;
-    std::string shown_as = call.facts()
-                               .contents("/proc/" + process + (whole_line ? "/cmdline" : "/comm"))
-                               .value_or("");
-    std::ranges::replace(shown_as, '\0', ' ');
-    if (!text::contains(shown_as, words)) continue;
-    if (!is_of_session(call, process)) return false;
-    found = true;
-  }
-  return found;
-}
-
-bool signals_own_processes(ProgramCall& call) {
-  std::span<const Value> words = std::span(call.words).subspan(1);
-  if (!words.empty() &&
-      matches_any("-[1-9] -15 -TERM -KILL -INT -HUP -SIGTERM -SIGKILL -SIGINT", words[0].text))
-    words = words.subspan(1);
-  if (call.invocation.program == "pkill") {
-    const bool whole_line = words.size() == 2 && words[0].text == "-f";
-    return words.size() == (whole_line ? 2U : 1U) && !words.back().text.starts_with('-') &&
-           names_only_own_processes(call, words.back().text, whole_line);
-  }
-  return !words.empty() && std::ranges::all_of(words, [&](const Value& word) {
-    return (word.taint.job && word.text.size() == 1) || matches("%[0-9%+]", word.text) ||
-           is_of_session(call, word.text);
-  });
 }
 
 }  // namespace

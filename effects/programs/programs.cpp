@@ -59,6 +59,8 @@ void run_handler(ProgramCall& call) {
       return handle_fetch(call);
     case Handler::mktemp:
       return handle_mktemp(call);
+    case Handler::lsof:
+      return handle_lsof(call);
     case Handler::path_part:
       return handle_path_part(call);
     case Handler::git:

@@ -2,6 +2,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import unittest
@@ -45,6 +46,24 @@ class Trust(Keyless):
                 verdicts = [self.scratch.bash(f"kill {server.pid}"), self.scratch.bash(f"pkill -f 60{os.getpid()}")]
                 server.kill()
             self.assertEqual(verdicts, [verdict] * 2)
+
+    @unittest.skipUnless(sys.platform == "linux", "only Linux shows whose a process is")
+    def test_a_port_may_be_freed_only_of_the_sessions_own_processes(self):
+        self.scratch.configure("trust: [local-services]\n")
+        for session, verdict in ("s1", "allow"), ("s2", "none"):
+            with socket.create_server(("127.0.0.1", 0)) as listener:
+                port = listener.getsockname()[1]
+                server = subprocess.Popen(["sleep", "60"], env={"CLAUDE_CODE_SESSION_ID": session},
+                                          pass_fds=[listener.fileno()])
+            self.addCleanup(server.wait)
+            self.addCleanup(server.kill)
+            for line in f"lsof -ti:{port} | xargs kill -9", f"kill $(lsof -t -i tcp:{port} -sTCP:LISTEN)":
+                self.assertEqual(self.scratch.bash(line), verdict, line)
+            for line in (f"kill $(lsof -ti:{port}; pgrep node)", f"lsof -ti:{port} -c node | xargs kill",
+                         f"lsof -ti:{port} | sed s/1/2/ | xargs kill"):
+                self.assertEqual(self.scratch.bash(line), "none", line)
+            with socket.create_connection(("127.0.0.1", port)):
+                self.assertEqual(self.scratch.bash(f"lsof -ti:{port} | xargs kill"), "none")
 
     def test_a_misspelt_name_is_named(self):
         self.scratch.configure("trust: [everday]\n")
