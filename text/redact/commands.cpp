@@ -11,6 +11,7 @@ enum class Takes {
   pair,     // What follows the name in the option's `user:password` or `name=value`.
   cookies,  // The option's value, unless that is a file.
   last,     // The last operand, if there are two or more. With options, only if one is given.
+  sole,     // The last operand, even if it is the only one.
   pairs,    // What follows the name in each operand.
   input,    // Its input. With options, only if one is given.
 };
@@ -54,6 +55,9 @@ constexpr auto kUsages = std::to_array<Usage>({
     {"htpasswd", "", Takes::last, "-b"},
     {"rabbitmqctl", "add_user change_password authenticate_user", Takes::last, ""},
     {"wpa_passphrase", "", Takes::last, ""},
+    {"poetry", "pypi-token", Takes::sole, ""},
+    {"poetry composer", "http-basic", Takes::last, ""},
+    {"composer", "github-oauth gitlab-token gitlab-oauth bearer", Takes::sole, ""},
     {"mc", "alias", Takes::last, ""},
     {"net", "use user", Takes::last, ""},
     {"pulumi", "set", Takes::last, "--secret"},
@@ -191,7 +195,8 @@ std::optional<std::span<const Span>> arguments_for(const Source& source,
     if (names.empty()) continue;
     const auto found = std::ranges::find_if(words, [&](Span word) {
       const std::string_view text = source.of(word);
-      return one_of(text.substr(text.rfind('/') + 1), names);
+      const std::string_view name = text.substr(text.rfind('/') + 1);
+      return one_of(name.substr(0, name.find('.')), names);
     });
     if (found == words.end()) return std::nullopt;
     words = words.subspan(static_cast<size_t>(found - words.begin()) + 1);
@@ -238,8 +243,9 @@ void hide_arguments(Source& source, const Command& command) {
     std::vector<Span> operands;
     std::ranges::copy_if(*words, std::back_inserter(operands),
                          [&](Span word) { return source[word.from] != '-'; });
-    if (usage.takes == Takes::last) {
-      if (operands.size() >= 2) hide_word(source, operands.back());
+    if (usage.takes == Takes::last || usage.takes == Takes::sole) {
+      if (operands.size() >= (usage.takes == Takes::last ? 2U : 1U))
+        hide_word(source, operands.back());
     } else if (usage.takes == Takes::pairs) {
       for (const Span operand : operands)
         hide_after_name(source, operand, usage.subcommands.empty() ? "/" : "=");
@@ -283,6 +289,19 @@ void hide_printed(Source& source, const Command& command, bool only_made_up) {
   }
 }
 
+// As for a Basic header or a cluster's secret: `echo -n user:password | base64`.
+void hide_encoded(Source& source, const std::vector<Command>& stages) {
+  if (stages.size() < 2 || stages[1].words.empty() || source.of(stages[1].words[0]) != "base64" ||
+      std::ranges::any_of(stages[1].words,
+                          [&](Span word) { return one_of(source.of(word), "-d -D --decode"); }))
+    return;
+  hide_printed(source, stages[0], true);
+  const Span last = stages[0].words.back();
+  if (one_of(source.of(stages[0].words[0]), kPrinters) && !contains_any(source.of(last), ":// {") &&
+      !contains(source.of(last), ' '))
+    hide_after_name(source, last, ":");
+}
+
 // Only lines of one word: the others may be commands.
 void hide_here_document(Source& source, size_t line_end) {
   for (int lines = 0; lines < 4; ++lines) {
@@ -314,6 +333,7 @@ void CommandReader::read_pipeline(size_t from) {
   const std::string_view file = source_.of(unquoted(source_, stages.back().output));
   if (secrecy_of(file.substr(file.rfind('/') + 1)) != Secrecy::none)
     hide_printed(source_, stages[0], true);
+  hide_encoded(source_, stages);
   bool feeds_secret = false;
   for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
     if (feeds_secret) hide_printed(source_, *stage, false);
