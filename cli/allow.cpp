@@ -58,7 +58,10 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
   const hook::Surroundings around{config.settings, places, facts, memory, jev, os::variable};
 
   const hook::Trial before = hook::try_offers(event, around, {});
-  if (before.level == policy::Class::routine) return {{}, "it is routine already", true};
+  if (before.level == policy::Class::routine)
+    return {{},
+            "it is routine already, as you typed it. If a longer call prompts, give that one whole",
+            true};
   if (before.always_stopped || before.doubts == 0) return {{}, before.stopper};
   const Offer literal = is_tool      ? Offer{"tool", typed}
                         : is_address ? Offer{"host", text::host_of(typed)}

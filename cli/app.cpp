@@ -21,8 +21,10 @@ std::vector<std::string> take_claude_arguments(int& argc, char** argv) {
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
-  CLI::App app("A guard for Claude Code. With no arguments it is the hook, and reads one event.",
-               "jev-autopilot");
+  CLI::App app(
+      "A guard for coding agents. With no command it is the hook, and reads one event;\n--agent "
+      "NAME says who sent it, and --observe only logs.",
+      "jev-autopilot");
   app.set_version_flag("--version", "jev-autopilot " JEV_AUTOPILOT_VERSION);
   Action action;
   add_install(app, action);

@@ -95,6 +95,16 @@ auto in_any_case(std::string_view names) {
   };
 }
 
+std::string why_unapproved(const policy::Event& event, const hook::Outcome& outcome,
+                           const hook::Config& config) {
+  if (!event.can.approve)
+    return "The guard approves only where that saves a prompt, in the default and acceptEdits "
+           "modes. In " +
+           event.mode + " mode it leaves the call to the agent.";
+  return outcome.inquiry.unprompted ? "The agent does not prompt for it."
+                                    : hook::why_nothing_is_approved(config);
+}
+
 int run_explain(const ExplainOptions& options) {
   const std::string cwd = os::working_directory();
   const std::string project = hook::project_of(cwd);
@@ -108,7 +118,10 @@ int run_explain(const ExplainOptions& options) {
   hook::Offline jev;
   const hook::Outcome outcome =
       hook::handle(event, {config.settings, places, facts, memory, jev, os::variable});
-  const Json all = explanation_of(outcome, config);
+  Json all = explanation_of(outcome, config);
+  if (outcome.decision.verdict == policy::Verdict::none && outcome.decision.rule == "routine")
+    all["reason"] =
+        text::trim(outcome.decision.reason + ' ' + why_unapproved(event, outcome, config));
   if (options.json) print_json(all, false);
   if (!options.json) print_explanation(all, outcome.inquiry.call.plan.layout, config);
   return 0;

@@ -141,6 +141,13 @@ int install_in_agent(const InstallOptions& options, const setup::Installation& w
   return 0;
 }
 
+void say_where_checkpoints_stay() {
+  if (const std::string store = undo::store_folder(os::state_directory());
+      undo::state_of(store).exists())
+    say("Checkpoints of your work stay in " + store +
+        ". To remove them: jev-autopilot undo --clear");
+}
+
 int uninstall_from_agent(const InstallOptions& options) {
   refuse_options_of_claude(options);
   const std::vector<setup::FileEdit> edits = setup::plan_agent_uninstall(*options.agent);
@@ -149,8 +156,9 @@ int uninstall_from_agent(const InstallOptions& options) {
   setup::remove_made_folders(edits);
   const std::string title(options.agent->traits().title);
   say(changed ? "Removed from " + title +
-                    "; restart running sessions. Your configuration, log and checkpoints are kept."
+                    "; restart running sessions. Your configuration and log are kept."
               : "The guard was not registered in " + title + '.');
+  say_where_checkpoints_stay();
   return 0;
 }
 
@@ -190,10 +198,7 @@ int run_uninstall(const InstallOptions& options) {
                                     : "--scope " + std::string(name_of(file.scope));
     say("It is still registered in " + file.path + " (" + remover + ").");
   }
-  if (const std::string store = undo::store_folder(os::state_directory());
-      undo::state_of(store).exists())
-    say("Checkpoints of your work stay in " + store +
-        ". To remove them: jev-autopilot undo --clear");
+  say_where_checkpoints_stay();
   return 0;
 }
 

@@ -37,6 +37,10 @@ std::string narrow_command(const Frame& frame) {
         ((runs_task || runs_named || may_have_subcommand) && looks_like_subcommand(next)))
       words.push_back(next);
   }
+  // Any other remote or branch may be one that is deployed from.
+  if (call.title() == "git push") {
+    for (const effects::Value& operand : call.operands) words.push_back(operand.text);
+  }
   return call.described && words.size() == 1 ? "" : text::join(words, " ");
 }
 

@@ -39,6 +39,11 @@ class OwnRules(ScratchTest):
         self.assertEqual(done.returncode, 1)
         self.assertIn("give its address", " ".join(done.stderr.split()))
 
+    def test_explain_says_why_a_routine_call_is_not_approved(self):
+        self.assertIn("In auto mode", self.scratch.run("explain", "--mode", "auto", "touch a").stdout)
+        self.scratch.configure("approvals: off\n")
+        self.assertIn("Approvals are off", self.scratch.run("explain", "touch a").stdout)
+
     def test_explain_takes_any_letter_case_and_asks_for_quotes(self):
         self.assertRegex(self.scratch.run("explain", "--tool", "bash", "rm -rf ~").stdout, "verdict +deny")
         self.assertIn("in quotes", self.scratch.run("explain", "rm", "-rf", "data").stderr)
