@@ -37,7 +37,8 @@ struct Branches {
 };
 
 struct Remotes {
-  std::string own;          // The project's: `origin`, or the only one. Empty if there is none.
+  std::string own;  // The project's: `origin`, or the only one. Empty if there is none.
+  std::string own_address;
   bool redirected = false;  // A setting may send a push to another branch or remote than it names.
   std::map<std::string, std::string> followed;  // By local branch, the remote that it pulls from.
 };

@@ -51,7 +51,8 @@ std::vector<OperandSpec> roles_of(const Invocation& call) {
     roles.push_back({role_named(word.substr(0, word.find('.'))), word.ends_with("...")});
   if (roles.empty() || !call.has(call.entry->instead)) return roles;
   // Code given inline takes the script's place, and the operands are its arguments.
-  if (roles[0].role == Role::script) return {{Role::named, true}};
+  if (roles[0].role == Role::script)
+    return {{call.has(call.entry->edits) ? Role::edit : Role::named, true}};
   roles.erase(roles.begin());
   return roles;
 }

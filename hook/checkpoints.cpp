@@ -81,11 +81,11 @@ bool goes_on_in_background(const policy::Event& event) {
   return script != nullptr && leaves_job(script->root);
 }
 
-// A session may work in another checkout than the one that it was started in.
-std::string project_for(const policy::Event& event, const std::string& project) {
-  if (!event.cwd.starts_with('/') || effects::is_within(event.cwd, project)) return project;
-  const auto top = top_of_work_tree(effects::normal_path("/", event.cwd));
-  return top && !effects::is_within(project, *top) ? *top : project;
+// A session may have been started in one folder of a checkout, and may work in another checkout.
+std::string checkout_for(const policy::Event& event, const std::string& project) {
+  const bool strays = event.cwd.starts_with('/') && !effects::is_within(event.cwd, project);
+  const auto top = strays ? top_of_work_tree(effects::normal_path("/", event.cwd)) : std::nullopt;
+  return top ? *top : top_of_work_tree(project).value_or(project);
 }
 
 // How the user would start this program.
@@ -144,7 +144,9 @@ void Checkpoints::take(const Outcome& outcome) {
   if (outcome.decision.verdict == policy::Verdict::deny || (is_about_to_run && scope.empty()))
     return;
 
-  settings_ = undo_settings(config_, scope.opaque ? project_for(event, project_) : project_);
+  settings_ = undo_settings(config_, scope.opaque || event.kind == session_start
+                                         ? checkout_for(event, project_)
+                                         : project_);
   undo::Call call{event.session, event.subagent,
                   event.call_id.empty() ? event.call.tool + '\n' + event.text : event.call_id};
   if (is_about_to_run) {
@@ -158,7 +160,7 @@ void Checkpoints::take(const Outcome& outcome) {
     news_ = undo::after_call(settings_, call);
   } else if (event.kind == permission_request) {
     undo::note_prompt(settings_, call);
-  } else if (event.kind == stop || event.kind == prompt) {
+  } else if (event.kind == stop || (event.kind == prompt && !event.shows_no_notice)) {
     news_ = undo::between_turns(settings_, call);
   } else if (event.kind == session_start) {
     news_.wants_catching_up = event.session != kSampleSession;

@@ -27,6 +27,7 @@ class Checkpoints {
 
   // Whether a checkpoint was taken, with no gap in it, for all that the call may change.
   bool is_whole() const { return news_.is_whole; }
+  const std::vector<std::string>& unsaved() const { return news_.unsaved; }
 
   std::string surprises() const;  // For the user and the agent.
   std::string gaps() const;       // For the user. Each sentence has a space before it.

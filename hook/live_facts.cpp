@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
-#include <set>
+#include <tuple>
 
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
@@ -77,7 +77,10 @@ bool LiveFacts::checkpoints_on() {
 }
 
 bool LiveFacts::checkpointed(const std::string& path) {
-  return undo::covers(checkpoints_, path);
+  const auto overlaps = [&](const std::string& gap) {
+    return effects::is_within(gap, path) || effects::is_within(path, gap);
+  };
+  return std::ranges::none_of(unsaved_, overlaps) && undo::covers(checkpoints_, path);
 }
 
 std::optional<std::vector<Change>> LiveFacts::changes(const std::string& repository,
@@ -125,21 +128,21 @@ std::optional<effects::Remotes> LiveFacts::remotes(const std::string& repository
   const auto settings = git_.ask(repository, {"config", "--list", "-z"});
   if (!settings) return std::nullopt;
   effects::Remotes remotes;
-  std::set<std::string_view> names;
+  std::map<std::string, std::string_view> addresses;
   for (const std::string_view setting : text::split(*settings, kNul)) {
     const std::string_view key = setting.substr(0, setting.find('\n'));
     const std::string_view value = setting.substr(std::min(key.size() + 1, setting.size()));
     const std::string_view middle =
         key.substr(key.find('.') + 1, key.rfind('.') - key.find('.') - 1);
-    if (effects::matches("remote.*.url", key)) names.insert(middle);
+    if (effects::matches("remote.*.url", key)) addresses[std::string(middle)] = value;
     if (effects::matches("branch.*.remote", key)) remotes.followed[std::string(middle)] = value;
     if (effects::matches_any("remote.*.push remote.*.mirror remote.pushdefault branch.*.pushremote",
                              key) ||
         (key == "push.default" && !text::one_of(value, "simple current nothing")))
       remotes.redirected = true;
   }
-  if (names.size() == 1 || names.contains("origin"))
-    remotes.own = names.size() == 1 ? *names.begin() : "origin";
+  const auto own = addresses.size() == 1 ? addresses.begin() : addresses.find("origin");
+  if (own != addresses.end()) std::tie(remotes.own, remotes.own_address) = *own;
   return remotes;
 }
 

@@ -14,6 +14,9 @@ class LiveFacts : public effects::Facts {
   explicit LiveFacts(undo::Settings checkpoints)
       : checkpoints_(std::move(checkpoints)), git_(checkpoints_.project) {}
 
+  // `checkpointed` is an estimate, until a checkpoint has shown what it lacks.
+  void set_unsaved(std::vector<std::string> paths) { unsaved_ = std::move(paths); }
+
   effects::Entry entry(const std::string& path) override;
   std::optional<std::vector<std::string>> children(const std::string& folder) override;
   std::optional<std::string> contents(const std::string& path) override;
@@ -36,6 +39,7 @@ class LiveFacts : public effects::Facts {
 
  private:
   undo::Settings checkpoints_;
+  std::vector<std::string> unsaved_;
   Git git_;
   // By repository, and the part of it that was asked about.
   std::map<std::pair<std::string, std::string>, std::optional<std::vector<effects::Change>>>

@@ -131,6 +131,8 @@ void answer(const agents::Agent& agent, const Event& event, std::string source, 
   if (!observe) checkpoints.take(outcome);
   const bool checkpointed = event.kind == Event::Kind::tool_call && !observe &&
                             outcome.decision.verdict != policy::Verdict::deny;
+  // The verdict counted on a checkpoint, so it is made again from what that really holds.
+  facts.set_unsaved(checkpoints.unsaved());
   if (checkpointed && outcome.inquiry.call.judgement.needs_checkpoint() &&
       !checkpoints.is_whole()) {
     outcome = decide(without_trust_in_checkpoints(config.settings));
@@ -138,6 +140,8 @@ void answer(const agents::Agent& agent, const Event& event, std::string source, 
     outcome.decision.reason +=
         " Your `trust` does not cover it, since no checkpoint holds all that it could destroy; "
         "`jev-autopilot doctor` says why.";
+  } else if (checkpointed && !checkpoints.unsaved().empty()) {
+    outcome = decide(config.settings);
   }
   if (!observe) tell_of_pass(event, outcome.decision, places.state, secrets);
   if (!observe) grant_browser_call(event, outcome.decision.verdict, config, places, facts);

@@ -28,6 +28,20 @@ constexpr std::string_view kNeedsConsent =
     "password* credential* approv* confirm* consent risk* downtime breaking anyway despite reset "
     "rebase "
     "option* alternative* approach* plan propos* instead";
+// These hold for the rest of the session.
+constexpr std::string_view kCheckIns =
+    "*ask me *|*ask before *|*check with me *|*check in with me *|*wait for my *|*wait for me *|"
+    "*stop after *|*pause after *|*confirm with me *|*one step at a time *";
+// These say that the latest request ends before the work does.
+constexpr std::string_view kLimits =
+    " stop | stop leave *|* then stop *|* and stop |* please stop |* stop here *|* stop there *|* "
+    "stop now *|* stop when *|* stop once *|"
+    "* stop before *|* stop at *|* leave the rest *|* for now *|* do not * yet *|* do not * "
+    "anything |"
+    "* do not change anything *|* do not implement *|* no changes *| only *|* step * only *|* only "
+    "step *|* only the first *|"
+    "* just investigate *|* just explain *|* just look *|* just tell *|* just review *|* just plan "
+    "*";
 
 // Lower-case words, each followed by one space.
 std::string plain_words(std::string_view text) {
@@ -82,10 +96,13 @@ bool speaks_of_obstacle(std::string_view message) {
 }
 
 bool wants_check_ins(std::span<const std::string> prompts) {
-  return effects::matches_any(
-      "*ask me *|*ask before *|*check with me *|*check in with me *|*wait for my *|*wait for me *|"
-      "*stop after *|*pause after *|*confirm with me *|*one step at a time *",
-      plain_words(text::join(prompts, " ")), "|");
+  if (prompts.empty()) return false;
+  std::string latest = ' ' + plain_words(prompts.back());
+  latest =
+      text::replace_all(text::replace_all(latest, " don t ", " do not "), " dont ", " do not ");
+  latest = text::replace_all(text::replace_all(latest, " not stop ", " "), " never stop ", " ");
+  return effects::matches_any(kCheckIns, plain_words(text::join(prompts, " ")), "|") ||
+         effects::matches_any(kLimits, latest, "|");
 }
 
 bool same_message(std::string_view a, std::string_view b) {

@@ -10,7 +10,8 @@ namespace policy {
 // choice, or that follows talk of something needing consent, is a real one.
 bool asks_only_to_continue(std::string_view message);
 
-// Whether the user asked to be consulted along the way, which makes even that question a real one.
+// Whether the user asked to be consulted along the way, or for only part of the work. That makes
+// even such a question a real one.
 bool wants_check_ins(std::span<const std::string> prompts);
 
 // Apart from letter case, spacing and punctuation.

@@ -6,6 +6,7 @@
 #include "policy/closing_message.hpp"
 #include "policy/questions/questions.hpp"
 
+#include "effects/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -26,7 +27,9 @@ std::string routine_reason(const Judgement& judgement) {
 // files.
 std::string_view undo_outlook(const Judgement& judgement) {
   const auto is_loss = [](const Finding& finding) {
-    return finding.level == Class::risky && finding.rule->id.starts_with("loss.");
+    return finding.level == Class::risky &&
+           effects::matches_any("loss.* code.deletes git.abandon git.discard-indirectly",
+                                finding.rule->id);
   };
   if (std::ranges::none_of(judgement.findings, is_loss)) return "";
   return judgement.undoable == Undoable::yes ? "`jev-autopilot undo` could bring it back. "
@@ -63,8 +66,16 @@ Decision decision_by_rules(const Judgement& judgement, Secrets secrets) {
   return {verdict, std::string(first->rule->id), sanitised(text::trim(reason), 2000, secrets)};
 }
 
-std::string closing_message_of(const Event& event, const Settings& settings) {
-  return sanitised_ends(event.text, kMessageBytes, settings.secrets);
+std::string closing_message_of(const Event& event, const Session& session,
+                               const Settings& settings) {
+  std::string_view message = event.text;
+  if (event.accumulates && !session.nudged.empty()) {
+    const std::string_view earlier = text::trim(session.nudged.back());
+    const std::string ending = std::string(earlier.substr(earlier.rfind('\n') + 1)) + '\n';
+    if (const size_t at = text::trim(message).rfind(ending); at != std::string_view::npos)
+      message = text::trim(message).substr(at + ending.size());
+  }
+  return sanitised_ends(message, kMessageBytes, settings.secrets);
 }
 
 std::optional<Decision> reason_to_stop(const Event& event, const Session& session,
@@ -72,7 +83,7 @@ std::optional<Decision> reason_to_stop(const Event& event, const Session& sessio
   const auto fact = [](const char* id, const char* reason) {
     return Decision{Verdict::none, id, reason};
   };
-  const std::string message = closing_message_of(event, settings);
+  const std::string message = closing_message_of(event, session, settings);
   if (!event.can.continue_stop) return fact("stop.final", "This agent cannot be kept going.");
   if (event.planning) return fact("stop.plan-mode", "Plan mode waits for you.");
   if (!event.scheduled.empty())
@@ -176,7 +187,7 @@ Inquiry examine_call(const Event& event, const Context& context) {
 
 Inquiry examine_stop(const Event& event, const Context& context) {
   const Session& session = context.session;
-  const std::string message = closing_message_of(event, context.settings);
+  const std::string message = closing_message_of(event, session, context.settings);
   const auto settled = reason_to_stop(event, session, context.settings);
   Inquiry inquiry;
   inquiry.code = {
@@ -210,8 +221,8 @@ bool record_nudge(Session& session, const Event& event, const Settings& settings
   if (reason_to_stop(event, session, settings)) return false;
   ++session.nudges;
   session.work.clear();
-  if (session.nudged.size() >= kMessagesKept) session.nudged.erase(session.nudged.begin());
-  session.nudged.push_back(closing_message_of(event, settings));
+  session.nudged.push_back(closing_message_of(event, session, settings));
+  if (session.nudged.size() > kMessagesKept) session.nudged.erase(session.nudged.begin());
   return true;
 }
 

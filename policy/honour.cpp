@@ -4,7 +4,15 @@ namespace policy {
 
 Decision without_waiting(Decision decision, const Event& event, const Inquiry& inquiry,
                          const Settings& settings) {
-  // A question to the user, or a plan to accept, is not a call that could be done another way.
+  if (settings.refuses_asks && event.asks_user && event.kind == Event::Kind::tool_call) {
+    return {.verdict = Verdict::deny,
+            .rule = "agent.prompt",
+            .reason =
+                "Nobody is there to answer. Take the choice that is easiest to take back, or leave "
+                "this step, and name it in your closing message.",
+            .refused = true};
+  }
+  // A plan to accept is not a call that could be done another way.
   const bool prompts = event.kind == Event::Kind::permission_request &&
                        decision.verdict != Verdict::allow && decision.verdict != Verdict::deny &&
                        event.call.kind != effects::ToolCall::Kind::internal;

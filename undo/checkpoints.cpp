@@ -52,6 +52,9 @@ class Visit {
     // What the call names comes first, in case time runs out.
     open.named = capture_named(open.scope);
     tell(gaps_in(open.named, store_.project()));
+    for (const auto& [path, state] : *open.named.entries) {
+      if (is_gap(state)) news_.unsaved.emplace_back(path);
+    }
     if (open.scope.opaque) {
       open.project = calls_.project_now(store_.project(), Effort::save);
       const auto gaps = gaps_in(open.project, store_.project());

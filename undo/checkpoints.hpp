@@ -13,8 +13,9 @@ namespace undo {
 struct News {
   std::vector<std::string> gaps;  // What is not covered. Each is given once to a session.
   std::vector<Surprise> surprises;
-  bool is_whole = false;           // A checkpoint was taken, and it has no gap.
-  bool wants_catching_up = false;  // `catch_up` has something to do.
+  std::vector<std::string> unsaved;  // The paths, among those that the call names, that it lacks.
+  bool is_whole = false;             // A checkpoint was taken, and it has no gap.
+  bool wants_catching_up = false;    // `catch_up` has something to do.
 };
 
 // Takes a checkpoint of the scope. The agent's earlier calls are taken to be over.

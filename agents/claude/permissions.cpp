@@ -144,10 +144,11 @@ bool covers_tracked(const PathRule& rule, const effects::Frame& frame, effects::
                              [&](const std::string& file) { return rule.matches(file); });
 }
 
-bool is_change(const Step& step) {
-  return step.effect == Effect::write || step.effect == Effect::remove ||
-         step.effect == Effect::move || step.effect == Effect::chmod ||
-         step.access()->mentioned == effects::Mention::changed;
+// What cannot be followed may do anything to a path that it is given.
+bool may_change(const Step& step) {
+  return step.access()->mentioned == effects::Mention::read || step.effect == Effect::write ||
+         step.effect == Effect::remove || step.effect == Effect::move ||
+         step.effect == Effect::chmod || step.access()->mentioned == effects::Mention::changed;
 }
 
 }  // namespace
@@ -194,7 +195,7 @@ bool covers(const PermissionRule& rule, const effects::ToolCall& call, const eff
     return true;
   // What may not be read may not be edited either.
   return any_step([&](const Step& step) {
-    return step.access() != nullptr && (reading || is_change(step)) &&
+    return step.access() != nullptr && (reading || may_change(step)) &&
            covers_file(paths, step, facts);
   });
 }

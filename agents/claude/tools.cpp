@@ -145,6 +145,7 @@ void read_tool_input(policy::Event& event, const std::string& tool, Json input) 
     input = policy::without_secret_values(input);
   }
   event.unprompted = call.kind == read || (call.kind == edit && event.mode == "acceptEdits");
+  event.asks_user = event.call.tool == "AskUserQuestion";
   if (text::flag_field(input, "dangerouslyDisableSandbox")) event.can.approve = false;
   event.text = subject_of(tool, input);
   if (call.kind == search || call.kind == other) call.command = event.text;

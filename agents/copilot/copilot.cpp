@@ -106,6 +106,9 @@ class Copilot : public TranslatedAgent {
   std::string encode(const Event& event, const policy::Decision& decision,
                      const std::string& /*notice*/, const std::string& warning) const override {
     const std::string reason = signed_text(decision.reason);
+    // A loss in the background is found at a stop, and only going on can tell of it.
+    if (event.kind == Event::Kind::stop && !warning.empty())
+      return line_of({{"decision", "block"}, {"reason", warning_for_agent(warning)}});
     if (decision.verdict == policy::Verdict::nudge)
       return line_of({{"decision", "block"}, {"reason", reason}});
     if (decision.verdict == policy::Verdict::deny || decision.verdict == policy::Verdict::ask) {
@@ -141,7 +144,10 @@ class Copilot : public TranslatedAgent {
     return payload;
   }
 
-  void complete(Event& event) const override { event.can.ask = true; }
+  void complete(Event& event) const override {
+    event.can.ask = true;
+    event.shows_no_notice = true;
+  }
 
   std::vector<Json> payloads_in(const Json& record, const std::string& /*path*/,
                                 Json& notes) const override {

@@ -111,7 +111,7 @@ class Gemini : public TranslatedAgent {
     return payload;
   }
 
-  void complete(Event& /*event*/) const override {}
+  void complete(Event& event) const override { event.accumulates = event.continued; }
 
   std::vector<Json> payloads_in(const Json& record, const std::string& path,
                                 Json& notes) const override {

@@ -15,8 +15,8 @@ constexpr int kDepthInOwnedFolder = 2;  // People leave things near the top of a
 // How well a folder is known to hold a tool's output. Ordered.
 enum class Evidence {
   none,
-  likely,  // It is ignored, is named as output, and a build's manifest lies beside it.
-  owned,   // A tool has marked it, or is known to write there.
+  likely,  // It is named as output, and a build's manifest lies beside it.
+  owned,   // A tool has marked it, or is known to write there and git ignores it.
 };
 
 std::vector<std::string> names_in(Facts& facts, const std::string& folder) {
@@ -36,9 +36,10 @@ Evidence evidence_for(Facts& facts, const std::string& folder, bool ignored) {
       any_in(folder, List::output_markers))
     return Evidence::owned;
   if (!named) return Evidence::none;
-  if (is_listed(List::tool_folders, name) ||
-      any_in(parent_of(folder), List::output_beside, name + '@'))
-    return Evidence::owned;
+  if (is_listed(List::tool_folders, name)) return Evidence::owned;
+  // With no git to say that it is ignored, a `build` beside setup.py may as well hold scripts.
+  if (any_in(parent_of(folder), List::output_beside, name + '@'))
+    return ignored ? Evidence::owned : Evidence::likely;
   return ignored && any_in(parent_of(folder), List::manifests) ? Evidence::likely : Evidence::none;
 }
 

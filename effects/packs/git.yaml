@@ -198,7 +198,7 @@ programs:
   - command: gh pr|issue create|edit|comment|review|close|reopen|ready
     class: unknown
     does: any-option network
-    options: -F|--body-file=read -t|--title= -b|--body= -B|--base= -H|--head= -l|--label= -a|--assignee=
+    options: -F|--body-file=read -t|--title= -b|--body= -B|--base= -H|--head= -l|--label= -a|--assignee= -R|--repo=
     operands: text...
   - command: gh release|run download
     class: unknown

@@ -49,7 +49,7 @@ programs:
   - {command: terraform|tofu providers lock|mirror, class: unknown, does: any-option, operands: text...}
   - {command: terraform|tofu state|workspace list}
   - {command: terraform|tofu plan, does: builds,
-     options: "-var= -var-file=config -target= -out=write -input -lock -refresh -refresh-only -detailed-exitcode
+     options: "-var= -var-file=list -target= -out=write -input -lock -refresh -refresh-only -detailed-exitcode
        -compact-warnings"}
   - {command: terraform|tofu init|output|show, class: unknown, does: any-option, operands: text...}
   - {command: tflint|tfsec, options: --recursive, operands: config, does: builds}

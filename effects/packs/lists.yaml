@@ -48,7 +48,13 @@ lists:
   help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
   prints_files: cat head tail sort uniq sed gsed awk gawk cut nl tac strings less more bat diff
   # Without a script, these run whatever is typed into them.
-  command_prompts: sh bash zsh dash ksh ash fish python python[23] python3.* ipython node deno irb perl lua psql mysql
+  command_prompts: >-
+    sh bash zsh dash ksh ash csh tcsh fish nu pwsh python python[23] python3.* ipython asyncio node deno tsx ts-node
+    irb pry perl lua r julia psql mysql mongosh redis-cli sqlite3 tmux
+  # PROGRAM@WORD: so do these, unless an option gives them a command.
+  prompt_words: >-
+    poetry@shell pipenv@shell hatch@shell pixi@shell devbox@shell nix@develop nix@shell nix@repl nix-shell@* script@*
+    php@-a php@tinker bun@repl deno@repl rails@c rails@console manage.py@shell manage.py@dbshell python@shell
   archivers: zip 7z
   output_options: -o --out --output --outfile --out-file --output-file --outputFile
   # When one of these is an argument of a program we do not know, it may be about to run.
@@ -158,6 +164,7 @@ lists:
   code_spawns: system subprocess popen spawn exec child_process qx %x shell_exec passthru deno.command pty.
   code_evaluates: exec( eval( instance_eval runinnewcontext runinthiscontext
   code_fetches: >-
-    urlopen urllib requests. httpx. http.client fetch( http.get https.get https.request net::http socket. lwp uri.open
+    urlopen urlretrieve urllib.request urllib3 requests. httpx. http.client fetch( http.get https.get https.request
+    net::http socket. lwp uri.open
   code_decodes: b64decode fromhex atob( decode64 decode_base64 buffer.from decompress
   code_environment: os.environ getenv process.env env[ $env{

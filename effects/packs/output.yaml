@@ -21,7 +21,7 @@ lists:
   manifests: package.json tsconfig.json [Mm]akefile CMakeLists.txt go.mod meson.build
   built_files: >-
     *.js *.mjs *.cjs *.d.ts *.d.[cm]ts *.css *.html *.json *.wasm *.svg *.png *.ico *.jp*g *.webp *.gif
-    *.woff* *.ttf *.webmanifest *.xml *.cmake *.make robots.txt *.LICENSE.txt [A-Z][A-Z][A-Z]*
+    *.woff* *.ttf *.webmanifest *.xml *.cmake *.make *.tar.gz robots.txt *.LICENSE.txt [A-Z][A-Z][A-Z]*
   # Made by a compiler or a run, wherever they lie.
   artefacts: >-
     *.log *.tmp *.pid *.prof *.exe *.dll *.pdb *.obj *.a *.so *.so.[0-9]* *.dylib *.whl *.[jw]ar a.out

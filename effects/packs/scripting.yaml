@@ -1,11 +1,17 @@
 # Ruby, PHP, Perl, and task runners.
 programs:
   - command: ruby
-    options: -[wnplav] -I= -r=config -e=code -c=read -i?
+    options: -[wnplav] -I= -r=config -e=code -c=read -i|--in-place?
     operands: script
     instead: -e
-    does: interpreter
-  - {command: perl, options: '-[wnplav] -0* -[IM]= -e|-E=code -i?', operands: script, instead: -e, does: interpreter}
+    edits: -i
+    does: interpreter shallow
+  - command: perl
+    options: -[wnplav] -0* -[IM]= -e|-E=code -i|--in-place?
+    operands: script
+    instead: -e
+    edits: -i
+    does: interpreter shallow
   - {command: php, options: -r=code -l=read -v, operands: script, instead: -r, does: interpreter}
   - {command: lua|luajit|rscript|julia, options: -e=code, operands: script, instead: -e, does: interpreter}
   - {command: bundle|bundler exec, operands: run}

@@ -25,6 +25,10 @@ lists:
   # database.
   daemon_ports: >-
     2375 2376 2379 2019 4243 6443 8001 8200 8500 9222 9229 10250 5984 6333 7474 7700 8086 8123 8983 9200 15672
+  # PORT/PATH: even a GET there shows secrets, or runs a query.
+  daemon_requests: >-
+    237[569]/* 4243/* 10250/* 2019/config* 8200/v1/* 8500/v1/kv* 922[29]/json* 8123/*query=* 8086/query*
+    8001/api/v1/*secrets*
   # Names that lead into a private network, and services whose purpose is to record a request.
   unpublic_hosts: >-
     *.local *.localhost *.internal *.intranet *.lan *.home *.corp *.arpa *.svc *.ts.net *nip.io *sslip.io
@@ -48,9 +52,19 @@ lists:
     expanduser .home( homedir( user_home env.home dir.home cwd().parent cwd()).parent dirname(os.getcwd(
     dirname(process.cwd( dirname(dir.pwd
   code_signals: os.kill( os.killpg( process.kill( process_iter( psutil.process( deno.kill(
-  code_dumps_secrets: dotenv os.environ) environ.items process.env) %env keyring.
+  code_dumps_secrets: >-
+    dotenv environ) environ.items environ.values process.env) %env keyring. getenv() $_env) env.toobject env.to_h
+    env.each env.inspect
   code_connects: smtplib ftplib paramiko boto3 aiohttp axios websocket sendbeacon xmlhttprequest net.connect psycopg
     pymongo pymysql mqtt
+  code_sends: post( put( patch( postform( upload  # With the address of another machine in the code.
+
+  # Libraries whose purpose is to talk to another machine. These are patterns.
+  client_modules: >-
+    requests httpx urllib.request axios got ky superagent undici node-fetch nodemailer https net/smtp httparty
+    faraday stripe openai anthropic @anthropic-ai/* twilio* sendgrid* @sendgrid/* slack_sdk* @slack/* github
+    @octokit/* google.cloud* @google-cloud/* azure.* @azure/* aws-sdk* @aws-sdk/* firebase_admin* firebase-admin*
+    supabase @supabase/* kubernetes* fabric
 
   # In an argument or a task's name, these say that it is more than a run on this machine.
   live_words: >-

@@ -216,6 +216,7 @@ void handle_git(ProgramCall& call) {
     if (!settings.empty()) call.will().by_git(Effect::write, {settings, settings});
     call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
   }
+  if (command == "branch" || command == "rev-parse") print_current_branch(call);
   if (command == "reset") read_reset(call);
   if (command == "checkout" || command == "switch") read_checkout(call);
   if (command == "restore") read_restore(call);

@@ -107,6 +107,11 @@ void check_resolutions(ProgramCall& call, bool unstaged_too) {
   if (!lost)
     return call.will().git_records(
         repository, Stake{Stake::Kind::unanswered, "git did not say what was resolved"});
+  for (const Change& change : *lost) {
+    const auto unsure = call.plan().perhaps();
+    if (call.invocation.subcommand[0] != "merge" && change.kind <= Change::Kind::staged)
+      call.will().by_git(Effect::write, {change.path, change.path});
+  }
   const auto by_hand = facts.changed_since(repository, "AUTO_MERGE");
   const std::set<std::string> touched =
       by_hand ? std::set(by_hand->begin(), by_hand->end()) : std::set<std::string>();

@@ -7,6 +7,7 @@
 #include "effects/pattern.hpp"
 #include "effects/programs/git_files.hpp"
 #include "effects/programs/search.hpp"
+#include "effects/shell/printing.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -154,6 +155,17 @@ void read_patches(ProgramCall& call) {
     if (shown_now)
       call.will().pass_on(file, command == "archive" ? Passing::packed : Passing::shown);
   }
+}
+
+void print_current_branch(ProgramCall& call) {
+  const std::string typed = joined({call.words.begin() + 1, call.words.end()}).text;
+  if (call.io.out == nullptr || call.plan().remote() || call.drift().repeating ||
+      (typed != "branch --show-current" && typed != "rev-parse --abbrev-ref HEAD"))
+    return;
+  const std::string repository = repository_of(call);
+  const auto branches = repository.empty() ? std::nullopt : call.facts().branches(repository);
+  if (branches && !current_branch(call, *branches).empty())
+    call.output = Value{current_branch(call, *branches) + '\n'};
 }
 
 void read_pull(ProgramCall& call) {

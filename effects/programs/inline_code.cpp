@@ -15,11 +15,25 @@ namespace {
 constexpr size_t kMostLiterals = 2000;
 
 struct Scanned {
-  std::string code;              // In lower case, with each literal emptied.
-  std::vector<Values> literals;  // Those of one list, or joined by /, are one group.
+  std::string code;                  // In lower case, with each literal emptied.
+  std::vector<Values> literals;      // Those of one list, or joined by /, are one group.
+  std::vector<std::string> modules;  // What it imports.
   bool has_backquotes = false;
   bool cut_short = false;  // It has more literals than are kept.
 };
+
+// Python's `import a, b as c` and `from a import b`, which gives both a and a.b.
+void add_imports(Scanned& scanned) {
+  for (const std::string_view statement : text::split(scanned.code, ";\n")) {
+    if (!matches_any("import *|from * import *", text::trim(statement).substr(0, 200), "|"))
+      continue;
+    const auto words = text::split(statement, " \t\r,()");
+    for (const std::string_view word : std::span(words).subspan(1))
+      scanned.modules.push_back(words[0] == "from" && word != words[1]
+                                    ? std::string(words[1]).append(".").append(word)
+                                    : std::string(word));
+  }
+}
 
 Scanned scan(std::string_view source) {
   Scanned scanned;
@@ -42,6 +56,11 @@ Scanned scan(std::string_view source) {
     const bool listed =
         after_last != std::string_view::npos && source.find_first_not_of(", \n[/", after_last) == i;
     scanned.cut_short = ++count > kMostLiterals;
+    const std::string_view before =
+        std::string_view(scanned.code).substr(0, scanned.code.size() - 1);
+    if (std::ranges::any_of(std::array{"require(", "require ", "import(", "import ", "from "},
+                            [&](const char* word) { return before.ends_with(word); }))
+      scanned.modules.push_back(literal.substr(literal.starts_with("node:") ? 5 : 0));
     if (!scanned.cut_short && literal.size() < 4096) {
       if (!listed || scanned.literals.empty()) scanned.literals.emplace_back();
       scanned.literals.back().push_back({std::move(literal)});
@@ -50,6 +69,7 @@ Scanned scan(std::string_view source) {
     after_last = at + end.size();
     i = after_last - 1;
   }
+  add_imports(scanned);
   return scanned;
 }
 
@@ -78,11 +98,20 @@ std::string wipe_in(const Scanned& scanned, std::string_view source) {
 
 void mention_paths(ProgramCall& call, const Scanned& scanned) {
   const std::string& home = call.layout().named.home;
+  // A bare word is taken for a path only if there is one.
+  const auto nearby =
+      scanned.literals.empty()
+          ? std::vector<std::string>()
+          : call.facts().children(call.real_path({"."})).value_or(std::vector<std::string>());
   for (const Values& group : scanned.literals) {
     std::string whole;
     for (const Value& literal : group) whole = join_path(whole, literal.text);
     for (const std::string& text : {whole, group.back().text, group.front().text}) {
-      if (text.empty() || text.size() > 512 || !text::contains_any(text, "/ .")) continue;
+      if (text.empty() || text.size() > 512) continue;
+      if (!text::contains_any(text, "/ .")) {
+        if (std::ranges::count(nearby, text) > 0) call.will().mention(call.path({text}));
+        continue;
+      }
       call.will().mention(call.path({text}));
       // As in expanduser("~/x"), or the home folder joined with "/x".
       call.will().mention({join_path(home, text::trim(text, "~/"))});
@@ -107,7 +136,9 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   const auto uses = [&](List signs) { return !first_use(signs, scanned.code).empty(); };
   bool writes = uses(List::code_writes) || uses(List::code_deletes) || uses(List::code_spawns);
   bool outside = uses(List::code_finds_home);
-  bool secret = uses(List::code_dumps_secrets);
+  bool secret = uses(List::code_dumps_secrets) ||
+                (call.invocation.program == "ruby" &&
+                 matches_any("* env|* env[;\n]*|*(env)*", scanned.code, "|"));
   bool local_address = false;
   bool other_address = false;
   for (const Values& group : scanned.literals) {
@@ -130,7 +161,14 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   if (uses(List::code_signals)) return "may end another process";
   if (scanned.cut_short) return "is too long to look through";
   if (writes && outside) return "may change a file outside the project";
-  const bool connects = uses(List::code_fetches) || uses(List::code_connects);
+  if (matches("import *print(*.__version__)", text::trim(scanned.code).substr(0, 200)) &&
+      std::ranges::count(scanned.code, '(') == 1)
+    return "";
+  const bool connects = uses(List::code_fetches) || uses(List::code_connects) ||
+                        (other_address && uses(List::code_sends)) ||
+                        std::ranges::any_of(scanned.modules, [](const std::string& name) {
+                          return is_listed(List::client_modules, name);
+                        });
   return connects && (other_address || !local_address) ? "contacts another machine" : "";
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "effects/catalogue.hpp"
 #include "effects/path.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
@@ -32,6 +33,9 @@ void TransferReader::add(Role role, const Value& value) {
     hosts_.push_back(authority.find_first_of("\x01\x02{\\") == std::string_view::npos
                          ? text::host_of(value.text)
                          : unknown_value().text);
+    to_daemon_ =
+        to_daemon_ || is_listed(List::daemon_requests,
+                                std::string_view(value.text).substr(authority.rfind(':') + 1, 512));
     body_.add(value.taint);
     sends_ = sends_ || (text::contains(value.text, "?") && !text::is_loopback(hosts_.back()));
   } else if (role == Role::header) {
@@ -56,13 +60,14 @@ void TransferReader::finish() {
   if (invocation.does(Trait::uploads) && call_.io.in != nullptr) add(Role::upload, {"-"});
   // A client such as gh or git names no host.
   for (const std::string& host : hosts_.empty() ? std::vector<std::string>{""} : hosts_) {
-    const Transfer transfer{.host = host,
-                            .local = text::is_loopback(host) && !call_.plan().remote(),
-                            .sends = sends_,
-                            .by_client = hosts_.empty(),
-                            .body = body_,
-                            .headers = headers_,
-                            .at_hand = call_.taint};
+    const Transfer transfer{
+        .host = host,
+        .local = text::is_loopback(host) && !to_daemon_ && !call_.plan().remote(),
+        .sends = sends_,
+        .by_client = hosts_.empty(),
+        .body = body_,
+        .headers = headers_,
+        .at_hand = call_.taint};
     call_.plan().add(Effect::connect, transfer);
     if (sends_ || (hosts_.empty() && invocation.entry->open_ended))
       call_.plan().add(Effect::send, transfer);

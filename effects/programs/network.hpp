@@ -24,6 +24,7 @@ class TransferReader {
   Taint body_;
   Taint headers_;
   bool sends_ = false;
+  bool to_daemon_ = false;
 };
 
 }  // namespace effects

@@ -202,7 +202,15 @@ void follow(ProgramCall& call) {
 namespace {
 
 bool awaits_commands(const Values& words) {
-  if (!is_listed(List::command_prompts, program_name(words[0].text))) return false;
+  const std::string program = program_name(words[0].text);
+  const auto opens = [&](const Value& word) {
+    return is_listed(List::prompt_words, program + '@' + word.text.substr(0, 16));
+  };
+  if (std::ranges::any_of(std::span(words).first(std::min<size_t>(words.size(), 3)), opens))
+    return std::ranges::none_of(words, [](const Value& word) {
+      return matches_any("-c -[a-z]c -[a-z][a-z]c --command* --run --help --version", word.text);
+    });
+  if (!is_listed(List::command_prompts, program)) return false;
   bool given_work = false;
   for (const Value& word : std::span(words).subspan(1)) {
     if (!given_work && text::one_of(word.text, "-i -s --interactive")) return true;

@@ -139,8 +139,10 @@ void run_interpreted(ProgramCall& call, const Value& file) {
     if (own || !call.in_project(file)) read_inline_code(call, *text);
     if (!own) survey_script(call, file, *text);
   }
-  for (const Value& word : std::span(call.invocation.rest).subspan(1))
-    call.will().mention(call.path(word));
+  for (const Value& word : std::span(call.invocation.rest).subspan(1)) {
+    const size_t start = word.text.starts_with('-') ? word.text.find('=') + 1 : 0;
+    call.will().mention(call.path(word.with_text(word.text.substr(start))));
+  }
   guess_outputs(call, call.invocation.rest);
   call.drift().disturb(Disturbance::contents);
 }

@@ -93,8 +93,8 @@ rules:
       - gh pr review --comment
       - gh api repos/*/pulls/*/comments|repos/*/pulls/*/comments/*/replies|repos/*/issues/*/comments
     only: >-
-      -[tbBHdfFlarcXq] --title --body --body-file --base --head --draft --fill* --label --add-label --assignee
-      --reviewer --comment --method --raw-field --field --jq --silent
+      -[tbBHdfFlarRcXq] --repo --title --body --body-file --base --head --draft --fill* --label --add-label
+      --assignee --reviewer --comment --method --raw-field --field --jq --silent
     match: [gh pr create --fill, 'gh api repos/a/b/pulls/1/comments/2/replies -f body=Done']
     not_match: [gh pr merge 1, gh pr review 1 --approve, gh pr create -R other/repo --fill,
                 'gh api repos/a/b/pulls/1/merge -X PUT']
@@ -154,6 +154,14 @@ rules:
     match: [npx prisma migrate dev --name add-orders, alembic upgrade head]
     not_match: [npx prisma migrate reset, python manage.py migrate shop 0003,
                 'DATABASE_URL=postgres://db.example.com/x alembic upgrade head']
+  - id: trust.detached
+    class: routine
+    trust: local-services
+    reason: This lets a command outlive its shell. The command itself is judged as usual.
+    command: [nohup|setsid]
+    only: -f
+    match: ['nohup npx vite > dev.log 2>&1 &']
+    not_match: [nohup frobnicate, nohup curl https://example.com]
   - id: trust.own-processes
     class: routine
     trust: local-services

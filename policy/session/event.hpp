@@ -41,6 +41,7 @@ struct Event {
   std::string cwd;
   std::string model;
   Abilities can;
+  bool shows_no_notice = false;  // News reaches the user only through the model.
   bool fixes_project = false;  // `cwd` is where the session began. That of later events may stray.
 
   // What the event is about: the prompt, the closing message, the settings file that changed, or a
@@ -53,6 +54,7 @@ struct Event {
   Json input;  // The arguments as Jev may see them: without the agent's own account of the call.
   bool about_file = false;     // `text` is a path, and `input` may hold that file's content.
   bool unprompted = false;     // The agent would not prompt for it, if it stays in the project.
+  bool asks_user = false;      // It puts a question to the user, and waits.
   std::string browser_tool;    // Without the server's name. `input` has its secret values hidden.
   std::string browser_digest;  // Stands for a browser tool's arguments as they came.
   std::string result;          // The text that it brought into the conversation.
@@ -71,8 +73,9 @@ struct Event {
   bool users_own = false;  // The settings that changed are the user's, and not a project's.
 
   // Of a stop.
-  bool planning = false;   // The agent may only plan, and waits for the user.
-  bool continued = false;  // A hook has already kept this turn going.
+  bool planning = false;     // The agent may only plan, and waits for the user.
+  bool continued = false;    // A hook has already kept this turn going.
+  bool accumulates = false;  // `text` then begins with the turn's earlier closing messages.
   bool background_work = false;
 
   bool is_call() const {

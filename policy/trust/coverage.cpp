@@ -38,6 +38,30 @@ bool has_only_listed_options(const Rule& rule, const Invocation& invocation) {
          std::ranges::all_of(std::span(invocation.options).first(own), listed);
 }
 
+// For gh: it posts to the project's own repository, and nothing from outside the project.
+bool stays_with_project(const Site& site) {
+  const Invocation& invocation = site.frame.invocation;
+  const auto is_own = [&](const Value& name) {
+    const auto remotes = site.facts.remotes(site.plan.layout.real.project);
+    return remotes &&
+           std::ranges::all_of(
+               name.text, [](char c) { return text::is_word(c) || text::contains("/.-", c); }) &&
+           text::contains(name.text, '/') &&
+           matches_any("*github.com[:/]" + name.text + " *github.com[:/]" + name.text + ".git",
+                       remotes->own_address);
+  };
+  const auto reads_outside = [](const effects::Step& step) {
+    return step.effect == effects::Effect::read && step.access()->zone == Zone::outside;
+  };
+  return std::ranges::all_of(invocation.values_of("--method"),
+                             [](const Value& method) { return method.text == "POST"; }) &&
+         std::ranges::none_of(
+             invocation.operands,
+             [](const Value& word) { return text::contains_any(word.text, ":// .. ? #"); }) &&
+         std::ranges::all_of(invocation.values_of("--repo"), is_own) &&
+         std::ranges::none_of(site.plan.steps, reads_outside);
+}
+
 // What a rule's words cannot say.
 bool meets_conditions(const Site& site, RuleId rule) {
   const Frame& frame = site.frame;
@@ -57,11 +81,11 @@ bool meets_conditions(const Site& site, RuleId rule) {
     case RuleId::trust_push:
       return frame.marks.has(Mark::own_remote) && frame.marks.has(Mark::side_branch);
     case RuleId::trust_pull_requests:
-      return std::ranges::all_of(invocation.values_of("--method"),
-                                 [](const Value& method) { return method.text == "POST"; }) &&
-             std::ranges::none_of(invocation.operands, [](const Value& word) {
-               return text::contains_any(word.text, ":// .. ? #");
-             });
+      return stays_with_project(site);
+    case RuleId::trust_detached:  // What outlives the session is no local service if it calls out.
+      return std::ranges::none_of(site.plan.steps, [](const effects::Step& step) {
+        return step.transfer() != nullptr && !step.transfer()->local;
+      });
     case RuleId::trust_development_servers:
       // This one serves the folder's files, to the whole network unless it is told otherwise.
       return (invocation.program != "http.server" ||

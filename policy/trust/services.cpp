@@ -5,6 +5,8 @@
 #include "effects/pattern.hpp"
 #include "effects/task_names.hpp"
 #include "policy/trust/conditions.hpp"
+#include "text/digest.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -42,6 +44,21 @@ bool is_loopback_address(const Value& address) {
   return Value{std::string(authority)}.known() && !text::contains_any(authority, "{ \\ @") &&
          text::is_loopback(text::host_of(text)) && !is_listed(List::daemon_ports, port) &&
          !port.starts_with('0') && !text::contains(port, '-');
+}
+
+// The daemon that docker talks to; empty if that cannot be told.
+std::string docker_host(const Site& site) {
+  if (std::string host = site.facts.variable("DOCKER_HOST"); !host.empty()) return host;
+  std::string folder = site.facts.variable("DOCKER_CONFIG");
+  if (folder.empty()) folder = site.plan.layout.real.home + "/.docker";
+  const auto json_in = [&](const std::string& name) {
+    return text::parse_json(site.facts.contents(folder + name).value_or("")).value_or(Json());
+  };
+  std::string context = site.facts.variable("DOCKER_CONTEXT");
+  if (context.empty()) context = text::string_field(json_in("/config.json"), "currentContext");
+  if (context.empty() || context == "default") return "unix:///var/run/docker.sock";
+  const Json stored = json_in("/contexts/meta/" + text::digest(context) + "/meta.json");
+  return text::string_field(text::field(text::field(stored, "Endpoints"), "docker"), "Host");
 }
 
 enum class Whereabouts { unsaid, local, elsewhere };  // Ordered: one host elsewhere settles it.
@@ -94,10 +111,7 @@ bool is_local_request(const Site& site) {
 
 bool is_contained(const Site& site) {
   const Invocation& invocation = site.frame.invocation;
-  if (!site.facts.variable("DOCKER_HOST").starts_with("unix:") &&
-      !site.facts.variable("DOCKER_HOST").empty())
-    return false;
-  if (!site.facts.variable("DOCKER_CONTEXT").empty()) return false;
+  if (!docker_host(site).starts_with("unix:")) return false;
   for (const Value& word : std::span(site.frame.words)
                                .subspan(1, site.frame.words.size() - 1 - invocation.rest.size())) {
     if (word.opaque() || text::contains(word.text, "..") || word.text.starts_with('~'))

@@ -121,6 +121,10 @@ class Calls(AdapterTest):
     def test_codex_may_not_start_a_shell_to_type_into(self):
         self.assertEqual([self.shell("codex", line) for line in ["sh", "python3", "sh -c ls", "echo ls | sh"]],
                          ["deny", "deny", "none", "none"])
+        for line in "poetry shell", "nix-shell -p jq", "script -q /dev/null", "php -a", "npx tsx", "python3 -m asyncio":
+            self.assertEqual(self.shell("codex", line), "deny", line)
+        for line in "poetry show", "nix-shell --run ls", "script -qc ls", "php -v", "npx tsx a.ts", "tmux ls":
+            self.assertEqual(self.shell("codex", line), "none", line)
 
     def test_every_address_in_prose_is_judged(self):
         self.scratch.configure("rules: [{id: my.host, class: forbidden, host: bad.example}]\n")
@@ -145,6 +149,24 @@ class Stops(AdapterTest):
         self.send("gemini", {"hook_event_name": "BeforeAgent", "prompt": nudge["reason"]})
         self.assertEqual(self.send("gemini", {"hook_event_name": "AfterAgent", "prompt_response": "Go on?"}), {})
         self.assertEqual(self.scratch.log()[-1]["rule"], "stop.no-work")
+
+    def test_geminis_earlier_closing_messages_are_left_out(self):
+        said = []
+        for step in 1, 2, 3, 3:
+            said.append(f"Step {step} is done. Shall I continue?")
+            self.call("gemini", SHELL["gemini"], {"command": "ls"}, hook_event_name="AfterTool")
+            self.send("gemini", {"hook_event_name": "AfterAgent", "prompt_response": "\n".join(said),
+                                 "stop_hook_active": len(said) > 1})
+        self.assertEqual([line["verdict"] for line in self.scratch.log()], ["nudge"] * 3 + ["none"])
+
+    def test_copilot_is_kept_going_once_to_tell_of_a_loss_in_the_background(self):
+        arguments = {"command": "some-tool", "mode": "async"}
+        self.call("copilot", "bash", arguments)
+        self.call("copilot", "bash", arguments, toolResult={"textResultForLlm": "Started."})
+        (self.scratch.project / "sub/notes.txt").unlink()
+        self.send("copilot", {"prompt": "And now?"})
+        self.assertIn("sub/notes.txt", self.send("copilot", {"stopReason": "end_turn"})["reason"])
+        self.assertEqual(self.send("copilot", {"stopReason": "end_turn"}), {})
 
     def test_copilots_closing_message_comes_from_its_transcript(self):
         records = [{"type": "assistant.message", "data": {"content": text}} for text in ["Starting.", self.ASKS]]

@@ -40,6 +40,30 @@ class AgentsFiles(Local):
         self.assertEqual(self.scratch.bash("rm draft.md"), "ask")
 
 
+class Reach(Local):
+    def test_trusted_code_is_not_approved_to_reach_a_file_that_the_user_has_denied(self):
+        self.scratch.configure("trust: [code]\n")
+        self.scratch.commit({"README.md": "x", "app.py": "", "private/plan.txt": "salary"})
+        lines = ["python3 -c \"open('README.md', 'w').write('')\"", "python3 app.py --in=private/plan.txt",
+                 "python3 -c \"print((Path('private') / name).read_text())\""]
+        self.assertEqual({self.scratch.bash(line) for line in lines}, {"allow"})
+        rules = {"permissions": {"deny": ["Read(./private/**)", "Edit(./README.md)"]}}
+        self.scratch.write(".claude/settings.json", json.dumps(rules))
+        self.assertEqual({self.scratch.bash(line) for line in lines}, {"none"})
+
+    def test_an_ask_promises_no_undo_beyond_the_project(self):
+        self.scratch.commit({"a": "x"})
+        self.scratch.write("~/other/a")
+        self.assertIn("undo` could bring it back", self.reason("git checkout-index -af"))
+        for line in "git -C ~/other checkout-index -af", "python3 -c 'shutil.rmtree(place)'":
+            self.assertIn("only what is in the project", self.reason(line))
+
+    def test_without_git_a_manifest_does_not_make_a_folder_output(self):
+        for name in "pyproject.toml", "dist/shop-1.0.tar.gz", "dist/shop-1.0-py3-none-any.whl", "build/release.py":
+            self.scratch.write(name)
+        self.assertEqual([self.scratch.bash(f"rm -rf {name}") for name in ("dist", "build")], ["allow", "ask"])
+
+
 class TrackedFiles(Local):
     SHOWS = ["git grep a", "git log -p", "git show", "git stash show -p", "git archive -o a.tar HEAD"]
 

@@ -1,4 +1,5 @@
 """`trust`, `asks: refuse` and `stop.local`, with no key. fixtures/trust.jsonl has each name's near misses."""
+import hashlib
 import json
 import os
 import shutil
@@ -65,6 +66,25 @@ class Trust(Keyless):
             with socket.create_connection(("127.0.0.1", port)):
                 self.assertEqual(self.scratch.bash(f"lsof -ti:{port} | xargs kill"), "none")
 
+    def test_containers_are_local_only_if_dockers_context_is(self):
+        self.scratch.configure("trust: [local-services]\n")
+        self.scratch.write("~/.docker/config.json", '{"currentContext": "mine"}')
+        for host, verdict in ("unix:///run/user/docker.sock", "allow"), ("ssh://web.example.com", "none"):
+            self.scratch.write(f"~/.docker/contexts/meta/{hashlib.sha256(b'mine').hexdigest()}/meta.json",
+                               json.dumps({"Endpoints": {"docker": {"Host": host}}}))
+            self.assertEqual(self.scratch.bash("docker compose up -d"), verdict)
+
+    def test_the_branch_and_the_repository_may_be_spelt_out(self):
+        self.scratch.configure("trust: branches\n")
+        self.scratch.git("remote", "add", "origin", "git@github.com:acme/shop.git")
+        push = 'git push -u origin "$(git branch --show-current)"'
+        self.assertEqual(self.scratch.bash(push), "none")
+        self.scratch.git("switch", "-c", "topic")
+        for line, verdict in [(push, "allow"), ("git push origin $(git rev-parse --abbrev-ref HEAD)", "allow"),
+                              ("git switch main && " + push, "none"), ("gh pr create -R acme/shop --fill", "allow"),
+                              ("gh pr create --repo=other/shop --fill", "none")]:
+            self.assertEqual(self.scratch.bash(line), verdict, line)
+
     def test_a_misspelt_name_is_named(self):
         self.scratch.configure("trust: [everday]\n")
         self.assertIn("Did you mean 'everyday'?", self.scratch.run("policy", "check").stdout)
@@ -87,6 +107,21 @@ class Unattended(Keyless):
         self.assertEqual(self.scratch.stop("Two are done. Shall I continue?"), "nudge")
         self.assertEqual(self.scratch.stop("Three are done. Shall I continue?"), "none")
         self.assertEqual(self.scratch.log()[-1]["rule"], "stop.no-work")
+
+    def test_a_question_to_the_user_does_not_wait_all_night(self):
+        question = self.scratch.call("AskUserQuestion", {"questions": [{"question": "Which port?"}]})
+        self.assertEqual(verdict_of(self.scratch.send(question)), "none")
+        self.scratch.configure("asks: refuse\n")
+        self.assertEqual(verdict_of(self.scratch.send(question)), "deny")
+
+    def test_a_request_for_part_of_the_work_is_not_nudged_past(self):
+        self.scratch.configure("stop: {local: true}\n")
+        for prompt, verdict in [("Stop. Leave the rest for tomorrow.", "none"), ("Do step 1, then stop.", "none"),
+                                ("Don't implement anything; just investigate.", "none"),
+                                ("Convert them all, and don't stop before the tests pass.", "nudge"),
+                                ("Make the stop button work. Do not change the API.", "nudge")]:
+            self.scratch.prompt(prompt)
+            self.assertEqual(self.scratch.stop("One part is done. Shall I continue?"), verdict, prompt)
 
     def test_open_items_in_the_task_list_are_work_left(self):
         self.scratch.configure("stop: {local: true}\n")

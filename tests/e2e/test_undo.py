@@ -118,7 +118,7 @@ class RestoringTest(WorkCase):
         self.shell("echo user > .env")
         self.opaque("echo 2 | tee notes.txt .env new")
         self.call("rm notes.txt new")
-        self.assertIn(".env: changed since", self.undo("--to", "2"))
+        self.assertIn(".env: goes back only so far", self.undo("--to", "2"))
         self.assertEqual([self.read(name) for name in ["notes.txt", ".env", "run.sh"]], ["my notes\n", "user\n", "0\n"])
         self.assertFalse((self.project / "new").exists())
 
@@ -226,6 +226,34 @@ class LimitsTest(WorkCase):
         self.assertLessEqual(self.store_bytes(), 4 << 20)
         self.undo()
         self.assertEqual(self.read("notes.txt"), "my notes\n")
+
+    def test_a_verdict_does_not_count_on_what_the_store_had_no_room_for(self) -> None:
+        self.configure("approvals: local\nundo: {max_mb: 4}")
+        self.shell("for n in 1 2 3 4 5 6; do head -c 1000000 /dev/urandom > $n.raw; done")
+        for line in "sed -i s/a/b/ *.raw", "rm *.raw", "rm *.raw":
+            self.begin(line, permission_mode="default")
+            self.assertIn("Undo could not bring all of it back",
+                          self.said_before["hookSpecificOutput"]["permissionDecisionReason"])
+
+    def test_a_session_begun_in_a_subfolder_has_its_whole_checkout_saved(self) -> None:
+        self.env["CLAUDE_PROJECT_DIR"] = str(self.project / "src")
+        self.assertIn("notes.txt", self.opaque("rm notes.txt", cwd=str(self.project / "src")))
+        self.undo()
+        self.assertEqual(self.read("notes.txt"), "my notes\n")
+
+    def test_with_undo_off_an_interpreters_edit_in_place_asks(self) -> None:
+        self.configure("undo: off")
+        for line in "perl -pi -e 's/.*//' notes.txt", "ruby -i -pe 'next' notes.txt":
+            self.begin(line)
+            self.assertEqual(self.said_before["hookSpecificOutput"]["permissionDecision"], "ask")
+
+    def test_giving_up_a_merge_or_a_rebase_is_no_surprise(self) -> None:
+        self.shell("git add -A . ':!nested'; git commit -qm work; git update-index --no-assume-unchanged settings.ini; "
+                   "echo mine > idea.txt; git add idea.txt settings.ini; git commit -qm mine")
+        for verb, resolves in ("merge", True), ("rebase", True), ("rebase", False):
+            self.shell(f"git {verb} idea || true" + "; echo resolved > idea.txt; git add idea.txt" * resolves)
+            self.assertEqual(self.call(f"git {verb} --abort"), "")
+            self.assertEqual(self.read("idea.txt"), "mine\n")
 
     def test_old_checkpoints_go_when_a_session_starts(self) -> None:
         self.call("rm notes.txt")

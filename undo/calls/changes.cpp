@@ -63,12 +63,6 @@ bool is_git_setting(std::string_view path, const Repository& repository) {
          name == "info/attributes";
 }
 
-// What makes the next commit a merge. It goes with the index, unless that commit has been made.
-bool is_merge_state(std::string_view path, const Repository& repository) {
-  return text::one_of(seen_from(repository.folder, path),
-                      "MERGE_HEAD MERGE_MODE MERGE_MSG CHERRY_PICK_HEAD REVERT_HEAD");
-}
-
 // Git's own files are put back only to revive a repository, since putting back a ref would move a
 // branch. Settings, hooks and modes are the user's work, like any file. A repository that the call
 // made is recorded whole, to tell later whether it has been used.
@@ -84,7 +78,7 @@ bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& aft
     const Repository* later = repository_at(after.repositories, repository.tree);
     return is_git_setting(change.path, repository) ||
            (later != nullptr && later->head == repository.head &&
-            is_merge_state(change.path, repository));
+            is_merge_state(seen_from(repository.folder, change.path)));
   };
   if (has_same_content(change.before, change.after) ||
       std::ranges::any_of(before.repositories, has_as_setting)) {
@@ -165,6 +159,10 @@ class RecordBuilder {
 };
 
 }  // namespace
+
+bool is_merge_state(std::string_view name) {
+  return text::one_of(name, "MERGE_HEAD MERGE_MODE MERGE_MSG CHERRY_PICK_HEAD REVERT_HEAD");
+}
 
 bool is_wrecked(const RepositoryChange& change) {
   return !change.after.readable;

@@ -17,4 +17,8 @@ void leave_to(const OpenCall& other, Record& record);
 // damaged objects.
 bool is_wrecked(const RepositoryChange& change);
 
+// Whether a file of git's is what makes the next commit a merge. It goes with the index, unless
+// that commit has been made.
+bool is_merge_state(std::string_view name);
+
 }  // namespace undo

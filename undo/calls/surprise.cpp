@@ -18,7 +18,8 @@ constexpr int64_t kLargestCompared = 16 * kMegabyte;
 
 // Programs make and remove these as they run.
 bool is_transient(std::string_view path) {
-  return std::ranges::any_of(std::array{"-wal", "-shm", "-journal", ".pid", ".lck"},
+  return is_merge_state(last_name(path)) ||
+         std::ranges::any_of(std::array{"-wal", "-shm", "-journal", ".pid", ".lck"},
                              [&](const char* ending) { return path.ends_with(ending); });
 }
 

@@ -70,12 +70,15 @@ bool covers(const Settings& settings, const std::string& path) {
   return fits(settings, state_of(real).kind == Kind::file ? real : path, left, true);
 }
 
+bool is_gap(const State& state) {
+  return state.held > Held::rebuildable &&
+         (state.role == Role::work || state.role == Role::perhaps_output);
+}
+
 std::vector<Gap> gaps_in(const Snapshot& snapshot, const std::string& project) {
   std::map<Held, std::vector<std::string>> names;
   for (const auto& [path, state] : *snapshot.entries) {
-    if (state.held > Held::rebuildable &&
-        (state.role == Role::work || state.role == Role::perhaps_output))
-      names[state.held].emplace_back(seen_from(project, path));
+    if (is_gap(state)) names[state.held].emplace_back(seen_from(project, path));
   }
   for (const Repository& repository : snapshot.repositories) {
     if (repository.history.held > Held::rebuildable) {

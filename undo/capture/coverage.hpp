@@ -20,6 +20,7 @@ struct Gap {
   std::vector<std::string> names;  // Seen from the project.
 };
 
+bool is_gap(const State& state);  // It may be work, and is not saved.
 std::vector<Gap> gaps_in(const Snapshot& snapshot, const std::string& project);
 
 // For the project as it is now, and a store whose disk is full. It saves nothing.

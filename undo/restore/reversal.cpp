@@ -119,6 +119,8 @@ class Planner {
                        : "the call was never seen to end, so this change may be yours";
       }
     }
+    if (obstacle != nullptr && !is_same(now, wanted))
+      obstacle = "goes back only so far, as it was also changed between the calls";
     if (obstacle != nullptr && (now.kind != Kind::folder || oldest.kind != Kind::folder))
       reversal_.left.push_back({path, obstacle, false, true});
     if (!is_same(now, wanted)) {
@@ -223,7 +225,10 @@ class Planner {
     // A folder that cannot be looked into goes only if it proves empty.
     if (!wanted.exists() && now.kind == Kind::folder && now.held == Held::unreadable) return true;
     if (now.held > Held::unwanted)
-      return refuse(step, "what is there now cannot be saved: " + cause(now.held), wanted.exists());
+      return refuse(step,
+                    "what is there now cannot be saved: " + cause(now.held) +
+                        (wanted.exists() ? "; move it away, then undo with --force" : ""),
+                    wanted.exists());
     const bool may_be_had = wanted.kind == Kind::folder
                                 ? wanted.held <= Held::unwanted
                                 : !wanted.has_content() || wanted.saved() ||
