@@ -24,6 +24,12 @@ class TaskLost : public Failure {
   using Failure::Failure;
 };
 
+// The model answered without having seen the whole page.
+class PageCut : public TaskLost {
+ public:
+  PageCut() : TaskLost("the server cut the page short. Set jev.max_tokens to its window") {}
+};
+
 // Whoever asked for the task no longer wants it.
 class Cancelled : public Failure {
  public:

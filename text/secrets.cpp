@@ -71,6 +71,9 @@ bool is_secret_value(std::string_view name, std::string_view value) {
 
 void Secrets::add(std::string_view value) {
   std::vector<std::string> forms{std::string(value), rejoined(value, kBlanks, " ")};
+  const std::string quoted =
+      dump(Json(std::string(value)));  // As a page or its console shows JSON.
+  forms.push_back(quoted.substr(1, quoted.size() - 2));
   if (is_card_number(value)) {
     std::string digits = forms.emplace_back(rejoined(value, " -", ""));
     for (size_t at = 4; at < digits.size(); at += 5) digits.insert(at, " ");

@@ -53,8 +53,7 @@ std::vector<jev::Reply> Adviser::ask_all(std::vector<jev::Request> requests) {
                      "): " + reply.failure->detail);
     }
     // It may not have seen the button that pays.
-    if (reply.truncated)
-      throw TaskLost("the server cut the page short. Set jev.max_tokens to its window");
+    if (reply.truncated) throw PageCut();
     usage_.input_tokens += reply.input_tokens;
     usage_.output_tokens += reply.output_tokens;
     usage_.model = reply.model;

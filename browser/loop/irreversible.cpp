@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "browser/page/keys.hpp"
 #include "text/strings.hpp"
@@ -34,6 +35,10 @@ constexpr std::string_view kLasting =
     "account user member repository project file data all trash permanently forever";
 constexpr std::string_view kLeadsElsewhere =
     "history status details summary tracking by number list options";
+
+// These may stand before the verb in any number: "Yes, I want to permanently delete it".
+constexpr std::string_view kPreamble =
+    "yes ok okay i m am sure want to please really permanently confirm agree accept understand and";
 
 // After one of these, the rest of a label is the name of a thing: "Edit Buy milk".
 constexpr std::string_view kAboutAThing = "edit rename mark toggle view show star unstar pin unpin";
@@ -86,7 +91,13 @@ std::string_view effect_of_words(const std::vector<std::string_view>& words, siz
 
 std::string_view effect_of_label(std::string_view label, bool is_link) {
   // A link is as often the title of a page about paying as a way to pay.
-  return effect_of_words(text::split(plain_words(label)), is_link ? 1 : 5);
+  const size_t verbs_within = is_link ? 1 : 5;
+  const std::string plain = plain_words(label);
+  std::vector<std::string_view> words = text::split(plain);
+  if (const auto effect = effect_of_words(words, verbs_within); !effect.empty()) return effect;
+  words.erase(words.begin(), std::ranges::find_if_not(
+                                 words, [](auto word) { return text::one_of(word, kPreamble); }));
+  return effect_of_words(words, verbs_within);
 }
 
 // A list of things to do is full of the verbs that commands use: "Buy milk", "Send the invoice".
@@ -102,7 +113,7 @@ bool names_a_thing(const Element& element, std::string_view effect) {
            !text::contains_any(element.label, "& + / ,");
   }
   const bool priced =
-      text::contains_any(element.label + element.context + element.detail, "$ € £ ¥ ₹");
+      text::contains_any(element.label + element.context + element.detail, "$ € £ ¥ ₹ USD EUR GBP");
   if (priced || text::one_of(words[1], kCommanding) || text::one_of(words[0], kConcluding)) {
     return false;
   }
@@ -112,6 +123,11 @@ bool names_a_thing(const Element& element, std::string_view effect) {
 
 std::string_view effect_of_element(const Element& element, bool is_link) {
   const std::string_view effect = effect_of_label(element.label, is_link);
+  if (effect.empty() && !element.face.empty()) {
+    Element seen = element;
+    seen.label = std::exchange(seen.face, "");
+    return effect_of_element(seen, is_link);
+  }
   return names_a_thing(element, effect) ? "" : effect;
 }
 
@@ -156,6 +172,14 @@ std::string_view irreversible_effect(const Move& move) {
     const auto effect = effect_of_element(element, element.role == "link");
     if (!effect.empty()) return effect;
   }
+  if (operation == Operation::select) {
+    const std::string& option = move.value != nullptr ? move.value->text : move.option;
+    // Other options, such as "Pay by invoice", only say how a later step will do it.
+    if (effect_of_label(option, true) == "deletes") return "deletes";
+  }
+  const bool enters = operation == Operation::enter || chord.key == "Enter";
+  if (enters && element.action.empty())
+    return effect_of_label(element.submits, true) == "sends" ? "sends" : "";
   if (!sends_form(operation, element, key)) return "";
   if (const auto effect = effect_of_label(element.submits, false); !effect.empty()) return effect;
   const std::string path =

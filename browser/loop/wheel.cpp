@@ -149,6 +149,8 @@ bool seems_irreversible(const Actor& actor, const Move& move, std::string& remar
   try {
     const jev::Reply reply = adviser.ask(step_request(actor.situation(), step_of(move)));
     return reply.answers.at("irreversible").value >= kIrreversible;
+  } catch (const PageCut&) {
+    return true;
   } catch (const TaskLost& lost) {
     remark = std::string("only its wording was checked for an irreversible step: ") + lost.what();
     return false;

@@ -42,6 +42,7 @@ Element read_element(const Json& row, const text::Secrets& secrets) {
   if (const std::string& listing = text::string_field(row, "listing"); !listing.empty()) {
     element.listing = listing == "task" ? Listing::task : Listing::row;
   }
+  element.face = shown("face", 160);
   element.href = shown("href", 300);
   element.submits = shown("submits", 160);
   element.action = text::string_field(row, "action");

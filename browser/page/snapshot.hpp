@@ -27,6 +27,7 @@ struct Element : Locator {
   std::string name;    // A field's name in its form.
   std::string hint;    // A field's placeholder or type.
   std::string value;
+  std::string face;  // The words on a control whose label comes from elsewhere.
   std::string href;
   std::string submits;  // The label of the button that Enter in this field presses.
   std::string action;   // Where its form is sent.

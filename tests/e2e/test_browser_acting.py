@@ -79,6 +79,19 @@ class Operations(WheelCase):
         self.act("click", "Report")
         self.assertEqual(sorted(path.read_text() for path in kept.parent.iterdir()), ["a,b\n", "a,b\n", "made", "mine"])
 
+    def test_wording_that_is_not_the_elements_label_counts_too(self):
+        self.look('<button aria-label=Continue onclick="say(1)">Pay $40 now</button>'
+                  '<p><select aria-label=Action onchange="say(2)"><option>Choose<option>Delete all</select>'
+                  '<p><input placeholder=Message onkeydown="say(3)"><button>Send</button>')
+        self.act("click", "Continue", status="needs_confirmation")
+        self.act("select", "Action", "choice=Delete all", status="needs_confirmation")
+        self.act("enter", "Message", status="needs_confirmation")
+        self.assertEqual(self.said(), [])
+
+    def test_a_secret_stays_hidden_when_the_page_shows_it_as_json(self):
+        self.look('<input type=password oninput="echo.textContent = JSON.stringify([value])"><pre id=echo></pre>')
+        self.assertEqual(self.act("type", "password", 'password=Sup3r"Sec\\ret9')["text"], '["[redacted]"]')
+
     def test_a_thing_to_do_is_no_order(self):
         self.look('<ul><li><input type=checkbox><span onclick="say(1)">Buy milk</span> <button>Delete</button>'
                   '<li><input type=checkbox><label ondblclick="say(2)">Send the invoice</label></ul>'

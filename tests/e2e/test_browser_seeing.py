@@ -11,6 +11,8 @@ class Names(WheelCase):
         for card in ['<div><div><a href=#>{}</a><p>About</p></div><div><div>$9</div><button>Add</button></div></div>',
                      '<div><b>{}</b><div><span>In stock</span> <button>Add</button></div></div>',
                      '<div class=card><p>Sale<p class=name>{}<p class=card-foot>9,50 €<button>Add</button></div>',
+                     '<h3>{}</h3><p>About</p><p>$9</p><button>Add</button>', '<p>{}</p><p>$9</p><button>Add</button>',
+                     '<table><tr><td>1<td>{}<td>$9<td><button>Add</button></table>',
                      '<li>12.00 USD<div>{}</div><button>Add</button></li>',
                      '<div><img alt="{}"><div>$9 <button>Add</button></div></div>',
                      '<div><a href=#><img alt="{}"></a><div><a href=#><p>{}</a><p>$9<button>Add</button></div></div>']:
@@ -27,6 +29,21 @@ class Names(WheelCase):
                 intro = "<h1>Films</h1>" if field.startswith("<div><input>") else ""
                 self.look(f"<form>{intro}{each(field, 'Genre', 'Director')}<button>Submit</button></form>")
                 self.assertEqual([name.split('"')[1] for name in self.names()], ["Genre", "Director", "Submit"])
+
+    def test_a_line_before_the_fields_is_not_the_first_ones_label(self):
+        self.look("<p>Add a film</p>" + each("<input><div>{}</div>", "Genre", "Director"))
+        self.assertEqual(self.names(), ['textbox "Genre"', 'textbox "Director"'])
+
+    def test_fields_in_a_table_have_their_column_and_their_row(self):
+        for field, role in ("<input>", "textbox"), ("<input type=checkbox>", "checkbox"):
+            self.look("<table><tr><th>Who<th>Read<th>Write" + each(f"<tr><td>{{}}<td>{field}<td>{field}", "Ann", "Bo"))
+            self.assertEqual(self.names(), [f'{role} "{column}" in "{row}"'
+                                            for row in ("Ann", "Bo") for column in ("Read", "Write")])
+
+    def test_the_days_of_a_calendar_that_listens_for_them(self):
+        self.look('<table onclick="say(event.target.textContent)"><tr><th>Mo<th>Tu<tr><td>1<td>2<tr><td>8<td>9</table>')
+        self.act("click", '"8"')
+        self.assertEqual(self.said(), ["8"])
 
     def test_a_bare_checkbox_borrows_no_name(self):
         for boxes in "<input type=checkbox><input type=checkbox>", "<input type=checkbox>":

@@ -55,11 +55,15 @@ class Widgets(WheelCase):
         self.assertEqual(self.said(), ["01/14/2027,3,1,Osaka"])
 
     def test_sortable_lists_both_ways(self):
-        for widget, script in [("jquery-ui", "$(list).sortable()"),
-                               ("sortable", "new Sortable(list, {animation: 150})"),
-                               ("sortable", "new Sortable(list, {forceFallback: true})")]:
-            with self.subTest(script):
-                self.look(page(widget, LIST, script))
+        row = LIST + "<style>li { float: left; width: 90px; list-style: none }</style>"
+        blocks = "<div id=list><div>A</div><div>B</div><div>C</div><div>D</div></div>"
+        for widget, items, script in [("jquery-ui", LIST, "$(list).sortable()"),
+                                      ("jquery-ui", row, "$(list).sortable()"),
+                                      ("sortable", LIST, "new Sortable(list, {animation: 150})"),
+                                      ("sortable", blocks, "new Sortable(list)"),
+                                      ("sortable", LIST, "new Sortable(list, {forceFallback: true})")]:
+            with self.subTest(script=script, items=items):
+                self.look(page(widget, items, script))
                 for moved, place, order in ("A", "C", "BCAD"), ("D", "B", "DBCA"), ("C", "A", "DBAC"):
                     result = self.act("drag", f'"{moved}"', "--to", self.index(f'"{place}"'))
                     self.assertEqual(result["text"].replace("\n", ""), order)

@@ -40,6 +40,8 @@ TEST_CASE("code knows a step that pays, orders, sends or deletes") {
     CHECK(effect_of_click("button", label).empty());
   }
   CHECK(effect_of_click("link", "Delete") == "deletes");
+  CHECK(effect_of_click("link", "Yes, delete my account") == "deletes");
+  CHECK(effect_of_click("button", "Yes, I am sure, please delete it") == "deletes");
   CHECK(effect_of_click("link", "How to pay").empty());
   CHECK(browser::irreversible_effect("Are you sure? This cannot be undone.") == "cannot be undone");
   CHECK(browser::irreversible_effect("Leave this page?").empty());

@@ -41,6 +41,15 @@ function allHaveText(scope, side, toggles, walk) {
           pieceBeside(field, side, scope, walk));
 }
 
+// Whether the words on this side of those fields are all marked up in one way, as labels are.
+function areUniform(scope, side, toggles, walk) {
+  const markupOf = piece => `${piece?.nodes[0].parentElement?.localName}`;
+  return scope.sides[[side, toggles, 'uniform']] ??= 1 === new Set(
+      walk.fields.slice(scope.firstField, scope.endField)
+          .filter(field => TOGGLES.has(field.role) === toggles && !walk.labels.has(field.element))
+          .map(field => markupOf(pieceBeside(field, side, scope, walk)))).size;
+}
+
 function textBeside(field, walk) {
   if (walk.fields[field.firstField] !== field) return null;
   const toggle = TOGGLES.has(field.role);
@@ -50,7 +59,9 @@ function textBeside(field, walk) {
   if (near && !(near.heading && far && !toggle)) return near;
   const scope = wrapper.parent;
   if (!scope || field.depth - scope.depth > MOST_WRAPPERS || near || (toggle && far)) return far;
-  const reversed = !allHaveText(scope, usual, toggle, walk) &&
-      (far || allHaveText(scope, -usual, toggle, walk));
+  const isAllReversed = () => allHaveText(scope, -usual, toggle, walk);
+  const reversed = !allHaveText(scope, usual, toggle, walk) ? far || isAllReversed() :
+      !areUniform(scope, usual, toggle, walk) && isAllReversed() &&
+          areUniform(scope, -usual, toggle, walk);
   return pieceBeside(field, reversed ? -usual : usual, scope, walk);
 }

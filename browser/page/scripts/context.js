@@ -6,6 +6,7 @@ const MOST_LABEL_SEARCHES = 50;
 const STATED_ITEM = 'li, tr, article, [role=row], [role=listitem]';
 const ITEM = `${STATED_ITEM}, [class*=card], [class*=product]`;
 const PRICE = /^\P{N}{0,8}(\p{Sc} ?\d|\d[\d., ]*(\p{Sc}|(USD|EUR|GBP|CHF|kr)\b))|^[\d,]+\.\d\d$/u;
+const ROW_NUMBER = /^#?\d{1,3}\.?$/;
 const LANDMARK = 'nav, body > header, body > footer';
 const GROUP = 'fieldset, [role=group], [role=radiogroup]';
 
@@ -48,7 +49,7 @@ function titleOfCard(entry, nearest, level, walk) {
   const {namesakes} = entry;
   const isOnAll = ({text}) =>
       namesakes.every(other => piecesOfCard(other, walk).some(piece => piece.text === text));
-  const isWeak = piece => PRICE.test(piece.text) ||
+  const isWeak = piece => PRICE.test(piece.text) || ROW_NUMBER.test(piece.text) ||
       (namesakes.shared[piece.text] ??= isOnAll(piece));
   const card = cardOf(entry);
   if (card.depth > level.depth || (!isWeak(nearest) && (card === level || !card.repeated))) {
@@ -64,6 +65,20 @@ function titleOfCard(entry, nearest, level, walk) {
 const titleFirst = (title, pieces) =>
     [title, ...pieces.filter(piece => piece.text !== title.text)];
 
+// Products may follow one another with no box round each. What leads up to a control is then its card.
+function contextInFlatList(entry, walk) {
+  const {namesakes} = entry;
+  const runOf = ({box}, index) => walk.pieces.slice(
+      Math.max(namesakes[index - 1]?.box.end ?? 0, box.start - FEW_PIECES), box.start);
+  namesakes.runs ??= new Map(namesakes.map(
+      (one, index) => [one, tellingPieces(runOf(one, index), one, true, walk)]));
+  namesakes.headed ??= [...namesakes.runs.values()].every(run => run.some(piece => piece.heading));
+  const run = namesakes.runs.get(entry);
+  const title = namesakes.headed ? run.findLast(piece => piece.heading) :
+      PRICE.test(run.at(-1)?.text) && run.findLast(piece => !PRICE.test(piece.text));
+  return title ? run.slice(run.indexOf(title)) : null;
+}
+
 // The pieces of text that say which row, card or group a control belongs to, its title first. A
 // control with namesakes takes the nearest text there is; any other only that of a true item.
 function contextOf(entry, walk) {
@@ -73,6 +88,10 @@ function contextOf(entry, walk) {
   const isField = isNativeField(element) && !TOGGLES.has(role);
   const isRow = box.served || (box.repeated && entry.parts?.length > 0);
   if (!namesakes && (isField || isRow || role === 'link' || role === 'pane')) return [];
+  const bare = namesakes && !isField && !TOGGLES.has(role) && cardOf(entry).start === box.start &&
+      cardOf(entry).end === box.end && !cardOf(entry).element.closest(ITEM);
+  const flat = bare && contextInFlatList(entry, walk);
+  if (flat) return flat;
   const isTitledOtherwise = ({start, end}) => {
     const first = walk.pieces.slice(start, end).find(piece => !piece.picture);
     return first && (first.heading || isLinkText(first)) && !label.includes(first.text);

@@ -1,11 +1,12 @@
 // Which boxes of the walk are offered as controls, and as what.
 
 const MOST_CONTROLS_IN_ROW = 8;
+const LONGEST_DAY = 3;  // Letters, as in Mon or 12A.
 const LIST_TAGS = words('ul ol menu table tbody');
 const HOLDS_OTHERS = words('link option treeitem tab menuitem combobox');
 const WRAPS_LINKS = words('tab menuitem option treeitem button');
 
-const firstClassOf = box => box.element.getAttribute('class')?.split(' ', 1)[0];
+const firstClassOf = box => box.element.getAttribute('class')?.split(' ', 1)[0] ?? '';
 const areAlike = (one, other) => one.tag === other?.tag &&
     (one.tag === 'li' || one.tag === 'tr' || firstClassOf(one) === firstClassOf(other));
 const heardOn = box => listeners.get(box.element) ?? '';
@@ -75,6 +76,11 @@ function itemsServedBy(box, role) {
   }
   if (list.tag === 'table') list = list.children.find(child => child.tag === 'tbody') ?? list;
   if (list.role) return [];
+  // In a calendar or a plan of seats, each cell is a choice of its own.
+  const cells = list.tag === 'tbody' ? list.children.flatMap(row => row.children) : [];
+  if (cells.length && cells.every(cell => cell.element.textContent.trim().length <= LONGEST_DAY)) {
+    return cells.filter(cell => cell.tag === 'td');
+  }
   if (LIST_TAGS.has(list.tag)) return list.children;
   const isItself = role === 'dropzone' ? !/press|drag/.test(heardOn(box)) : box.repeated &&
       box.parent.children.some(other => other !== box && heardOn(other) === heardOn(box));

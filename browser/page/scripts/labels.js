@@ -108,6 +108,19 @@ function authorsName(element) {
   return squeeze(name?.replace(/ \S*(focus|hover|state-active)\S*/gi, '').slice(0, 80));
 }
 
+// The heading of the column in which a field has a cell to itself, if its row has several fields.
+function headingAbove(field) {
+  const cell = field.closest('td');
+  const top = cell?.closest('table')?.rows[0];
+  if (!top || top === cell.parentElement || hasWords(textOf(cell)) ||
+      top.cells.length !== cell.parentElement.cells.length ||
+      cell.parentElement.querySelectorAll('input:not([type=hidden]), select, textarea').length < 2) {
+    return '';
+  }
+  const heading = top.cells[cell.cellIndex];
+  return heading?.localName === 'th' ? squeeze(textOf(heading)) : '';
+}
+
 // The name that markup alone gives. `beside` is the text next to a field that has no label of its
 // own, and `parts` are the controls within a row.
 function markupLabel({element, role, labels = [], beside, parts}) {
@@ -117,8 +130,9 @@ function markupLabel({element, role, labels = [], beside, parts}) {
       squeeze(element.getAttribute('title') ?? element.getAttribute('data-tooltip-content'));
   if (isNativeField(element) || isEditor(element)) {
     const placeholder = squeeze(element.getAttribute('placeholder'));
-    return {label: (beside?.inLabel && beside.text) || placeholder || tip() || beside?.text ||
-        authorsName(element) || (drawnBy.has(element) ? authorsName(drawnBy.get(element)) : '')};
+    return {label: (beside?.inLabel && beside.text) || placeholder || tip() ||
+        headingAbove(element) || beside?.text || authorsName(element) ||
+        (drawnBy.has(element) ? authorsName(drawnBy.get(element)) : '')};
   }
   const text = element.localName === 'input' ?
       squeeze(element.alt || element.value || element.type) : squeeze(textOf(element, parts));

@@ -64,17 +64,32 @@ function hintOf({element, role, wrapper, box}) {
       (/^(text|select.*|password|file)$/.test(element.type) ? '' : element.type);
 }
 
-function rowOf(entry, previous, buttons, walk) {
+// What a person reads on a control that is named otherwise.
+function faceOf({element, label, labels, box}) {
+  const renamed = labels.length || element.ariaLabel || element.hasAttribute('aria-labelledby');
+  if (!renamed || !box.role || isNativeField(element)) return '';
+  const face = squeeze(element.localName === 'input' ? element.value : textOf(element));
+  return face === label ? '' : face;
+}
+
+// Outside a form, Enter in a field usually does what the button beside it does.
+function buttonBeside({element, box}, next) {
+  const isNear = next?.role === 'button' && box.depth - depthInCommon(box, next.box) <= 2;
+  return isNear && takesText(element) ? next.label : undefined;
+}
+
+function rowOf(entry, previous, next, buttons, walk) {
   const {element, role, label, context, state, value, box} = entry;
   if (isInSight(box, walk.view) && isCovered(entry)) state.push('covered');
   if (box.pane) state.push(...scrollStateOf(box.element));
-  const {submits, action} = submissionOf(element, buttons);
+  const {submits = buttonBeside(entry, next), action} = submissionOf(element, buttons);
   const given = content => content?.length ? content : undefined;  // JSON leaves the others out.
   return {
     role, label, state: given(state), can: operationsOf(entry, state).join(' '), value: given(value),
     depth: previous ? depthInCommon(box, previous.box) : 0, context: context[0]?.text,
     detail: given(squeeze(context.slice(1).map(piece => piece.text).join(' '))),
     hint: given(hintOf(entry)), plain: plainNameOf(entry), submits, action,
+    face: given(faceOf(entry)),
     listing: given(label.includes(' ') && listingOf(entry, walk)),
     href: box.tag === 'a' && typeof element.href === 'string' ? element.href : undefined,
     name: isNativeField(element) ? element.name : undefined,
@@ -114,7 +129,8 @@ function snapshot(id, origins, mostControls, mostLines, annotated, knownId) {
   table = {id, entries, lines: walk.lines, path: location.pathname, sent: ''};
   unexaminedHosts = walk.hosts;
   const buttons = new Map();
-  const rows = entries.map((entry, index) => rowOf(entry, entries[index - 1], buttons, walk));
+  const rows = entries.map(
+      (entry, index) => rowOf(entry, entries[index - 1], entries[index + 1], buttons, walk));
   table.sent = JSON.stringify(rows);
   return {
     url: location.href, title: document.title, unsent: hasUnsentForm(), hosts: walk.hosts.length,
