@@ -171,8 +171,8 @@ function pointPast(moved, {element, role}) {
   const girth = inRow ? 'height' : 'width';
   if (Math.abs(start[girth] - area[girth]) > area[girth] / 4) return null;
   const past = from.compareDocumentPosition(to) & Node.DOCUMENT_POSITION_FOLLOWING ? .8 : .2;
-  return {x: area.left + area.width * (inRow ? past : .5),
-          y: area.top + area.height * (inRow ? .5 : past)};
+  // Slantwise in a row: while its first item is dragged, jQuery UI takes a row for a column.
+  return {x: area.left + area.width * (inRow ? past : .5), y: area.top + area.height * past};
 }
 
 // Where to let go of the entry `movedIndex`, without scrolling.
