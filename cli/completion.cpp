@@ -43,7 +43,8 @@ std::string completions(const CLI::App& app, std::span<char* const> words) {
     if (candidate.starts_with(typed)) lines += candidate + '\t' + description + '\n';
   };
   const auto offer_choices = [&](const CLI::Option& option) {
-    for (const std::string& choice : choices_of(option)) offer(choice, "");
+    const std::string listed(typed.substr(0, typed.rfind(',') + 1));  // As in --trust code,web.
+    for (const std::string& choice : choices_of(option)) offer(listed + choice, "");
   };
   if (awaiting != nullptr) {
     offer_choices(*awaiting);

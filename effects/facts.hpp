@@ -98,6 +98,7 @@ struct Places {
   std::string key_file;  // Empty when there is none.
   std::string plugin;    // The folder of the plugin that started the hook; empty if none did.
   std::string caller;    // The own folder of the agent that started the hook, wherever it is.
+  std::string checkout;  // The top of the work tree that the project is in; empty if there is none.
   std::vector<std::string> added;  // Folders that the user has added to the session.
 };
 

@@ -203,7 +203,8 @@ effects::Places live_places(const std::string& project, const Config& config,
           jev::relay_beside(program),
           tidy(config.key_file),
           tidy(os::variable("CLAUDE_PLUGIN_ROOT")),
-          tidy(agent.user_folder())};
+          tidy(agent.user_folder()),
+          top_of_work_tree(project).value_or("")};
 }
 
 }  // namespace hook

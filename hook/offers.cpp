@@ -41,6 +41,9 @@ std::string narrow_command(const Frame& frame) {
   if (call.title() == "git push") {
     for (const effects::Value& operand : call.operands) words.push_back(operand.text);
   }
+  for (const effects::Option& option : call.options) {
+    if (text::one_of(option.name, "-g --global") && call.described) words.push_back(option.name);
+  }
   return call.described && words.size() == 1 ? "" : text::join(words, " ");
 }
 

@@ -133,6 +133,13 @@ void FileSteps::read_names(const std::string& path) {
 
 void FileSteps::pass_on(const std::string& path, Passing passing, const Values& excluded) {
   if (plan_.remote() || path.empty()) return;
+  pass_on_stored(path, passing, excluded);
+  if (passing != Passing::packed) return;
+  for (const std::string& original : files_.originals_of(path))
+    pass_on_stored(original, passing, excluded);
+}
+
+void FileSteps::pass_on_stored(const std::string& path, Passing passing, const Values& excluded) {
   Access access{.target = {path, path}, .zone = forecast_.layout.zone_of(path), .passing = passing};
   access.tree = forecast_.facts.entry(path).kind == Entry::Kind::directory;
   if (access.tree) access.matching = files_.search(path, "*");

@@ -49,6 +49,7 @@ class FileSteps {
  private:
   Access access_to(Location target, bool tree);
   Access change_of(Location target, bool tree);
+  void pass_on_stored(const std::string& path, Passing passing, const Values& excluded);
   void add_unnamed(const Value& path);
   void replace_links(const Value& path);
   size_t add_unresolved(Effect effect, const Value& path);

@@ -54,6 +54,8 @@ class FileView {
   bool may_be_gone(std::string path) const;
   const Written* written(const std::string& path) const;
   const std::map<std::string, Written>& all_written() const { return written_; }
+  const std::map<std::string, std::string>& all_copies() const { return copies_; }
+  std::vector<std::string> originals_of(const std::string& path) const;
   bool was_filled(const std::string& folder) const;  // The line wrote into it, or one above it.
   bool was_downloaded(const std::string& path) const;
 
@@ -61,7 +63,6 @@ class FileView {
   // `doubting` takes the other side on each link that the line may have removed or replaced.
   std::optional<std::string> follow(std::string_view path, bool follow_last, bool doubting);
   Entry stored(const std::string& path);
-  std::vector<std::string> originals_of(const std::string& path) const;
   bool written_at_or_above(std::string path, bool (*test)(const Written&)) const;
   std::vector<std::string> names_in(const std::string& folder);
 

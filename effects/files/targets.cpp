@@ -39,9 +39,9 @@ std::vector<std::string> settings_linked_to(Forecast& forecast, const std::strin
 }
 
 std::optional<Value> beside_root(const Value& path) {
-  const size_t hole = path.text.find(std::string{'/', kAnyPath, '/'});
-  const size_t star = path.text.rfind('*');
-  if (!path.taint.root || hole == std::string::npos || star == std::string::npos) return {};
+  const size_t hole = path.text.find(std::string{'/', kAnyPath});
+  const size_t star = path.text.find_last_of(std::string{'*', kAnyPath});
+  if (!path.taint.root || hole == std::string::npos) return {};
   const Value beside{path.text.substr(0, hole) + path.text.substr(star + 1)};
   const bool has_suffix = star + 1 < path.text.size() && path.text.rfind('/') < star;
   return has_suffix && beside.known() ? std::optional(beside) : std::nullopt;

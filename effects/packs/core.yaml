@@ -18,9 +18,10 @@ programs:
   - {command: seq, options: -w, operands: text..., prints: 'word -f:text'}
   - {command: bc, does: any-option, operands: read...}
   - {command: tr|expr|factor|cal|yes|tput|clear|sync|numfmt, does: any-option, operands: text...}
-  - {command: sleep|wait|jobs|disown|dirs|ulimit|umask|times, does: any-option, operands: text..., prints: nothing}
+  - {command: sleep|wait|disown|dirs|ulimit|umask|times, does: any-option, operands: text..., prints: nothing}
   - {command: echo|printf|true|false|test|pwd, does: any-option, operands: text...}
-  - {command: whoami|id|groups|uname|arch|nproc|uuidgen|logname|tty, does: any-option, operands: text..., prints: word}
+  - {command: whoami|id|groups|uname|nproc|uuidgen|logname|tty, does: any-option, operands: text..., prints: word}
+  - {command: jobs, options: '-[lnprs] -x=run', operands: text..., prints: nothing}
   - {command: which, does: any-option, operands: text..., handler: path-part}
   - {command: nvidia-smi, options: -L -q --query-gpu= --format=}
   - command: whereis|type|whatis|apropos|getconf|locale|uptime|free|vm_stat
@@ -170,8 +171,8 @@ programs:
       -c|--create -x|--extract -t|--list -r|--append -u|--update -O|--to-stdout -P|--absolute-names -[zjJavpk] --gzip
       --zstd -f|--file= -C|--directory= --exclude= --strip-components=
     handler: tar
-  - {command: unzip, options: '-[ltpvZqon] -d=', handler: tar}
-  - {command: zip, options: '-[rqj0-9] -x=', operands: list read..., handler: compress}
+  - {command: unzip, options: '-[ltpvZqon] -d= -P=', handler: tar}
+  - {command: zip, options: '-[rqj0-9] -x= -P|--password=', operands: list read..., handler: compress}
   - command: gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd
     options: -c|--stdout -d|--decompress -k|--keep -l|--list -t|--test -q|--quiet -v|--verbose -[0-9] --fast --best
     operands: read...
@@ -200,6 +201,7 @@ programs:
     options: -k|--kill-after= -s|--signal= --foreground --preserve-status -v
     operands: text run
   - {command: nice|ionice, options: '-n= -c= -[0-9]*', operands: run}
+  - {command: arch, options: -arm64 -arm64e -x86_64 -i386 -arch=, does: words, operands: run, prints: word}
   - {command: stdbuf, options: '-[ioe]=', operands: run}
   - {command: busybox|toybox|unbuffer|chronic|caffeinate|xvfb-run|rtk, options: -a -i, operands: run}
   - {command: rtk test|err|proxy|summary, operands: line}

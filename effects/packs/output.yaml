@@ -21,13 +21,13 @@ lists:
   manifests: package.json tsconfig.json [Mm]akefile CMakeLists.txt go.mod meson.build
   built_files: >-
     *.js *.mjs *.cjs *.d.ts *.d.[cm]ts *.css *.html *.json *.wasm *.svg *.png *.ico *.jp*g *.webp *.gif
-    *.woff* *.ttf *.webmanifest *.xml *.cmake *.make *.tar.gz robots.txt *.LICENSE.txt [A-Z][A-Z][A-Z]*
+    *.woff* *.ttf *.webmanifest *.xml *.cmake *.make *.obj *.tar.gz robots.txt *.LICENSE.txt [A-Z][A-Z][A-Z]*
   # Made by a compiler or a run, wherever they lie.
   artefacts: >-
-    *.log *.tmp *.pid *.prof *.exe *.dll *.pdb *.obj *.a *.so *.so.[0-9]* *.dylib *.whl *.[jw]ar a.out
+    *.log *.tmp *.pid *.prof *.exe *.dll *.pdb *.a *.so *.so.[0-9]* *.dylib *.whl *.[jw]ar a.out
     *.js.map *.css.map *.tfplan tfplan compile_commands.json coverage.*
   # The same, but only when git ignores them.
-  ignored_artefacts: "*.out *.test *.d *.map *.bin *.elf *.hex *.cache"
+  ignored_artefacts: "*.obj *.out *.test *.d *.map *.bin *.elf *.hex *.cache"
   # Took hours to compute, or a person made them. No build's output is taken to include these.
   results: >-
     *.pt *.pth *.ckpt *.safetensors *.gguf *.onnx *.h5 *.hdf5 *.keras *.pkl *.joblib *.np[yz] *.parquet *.[ct]sv

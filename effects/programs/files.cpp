@@ -35,6 +35,9 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
   if (sources.empty() || (folders.empty() && sources.size() == 1)) return {};
   const Value destination = folders.empty() ? sources.back() : folders.back();
   if (folders.empty()) sources.pop_back();
+  // If that file is not among them after all, another is the destination.
+  if (folders.empty() && destination.taint.partial && destination.known() && sources.size() > 1)
+    call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
   // Words that stand for what a pattern may match can turn out to be one.
   const bool onto_file = call.files().entry(call.real_path(destination)).kind == Entry::Kind::file;
   const bool into = !invocation.has("--no-target-directory") && !onto_file &&

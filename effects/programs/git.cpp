@@ -147,6 +147,9 @@ void check_untracked_files(ProgramCall& call, const std::string& command) {
   if (text::one_of(command, "merge cherry-pick rebase revert")) {
     for (const Value& revision : operands)
       check_ignored_files(call, revision.text + (command == "revert" ? "^" : ""));
+    if (operands.empty() && text::one_of(command, "merge rebase") &&
+        !call.invocation.has("--abort --continue --skip --quit"))
+      check_ignored_files(call, "@{upstream}");
   } else if (command == "pull") {
     check_ignored_files(
         call, operands.size() == 2 ? operands[0].text + '/' + operands[1].text : "@{upstream}");
@@ -225,9 +228,9 @@ void handle_git(ProgramCall& call) {
   if (command == "push") read_push(call);
   if (command == "pull") read_pull(call);
   if (text::one_of(command, "add stage commit")) read_staging(call);
-  if (text::one_of(
-          command,
-          "diff show log whatchanged diff-tree diff-index diff-files range-diff grep archive") ||
+  if (text::one_of(command,
+                   "diff show log whatchanged diff-tree diff-index diff-files range-diff grep "
+                   "archive status") ||
       command == "stash show")
     read_patches(call);
   if (command == "stash" || command == "stash push" || command == "stash save") read_stash(call);

@@ -230,8 +230,11 @@ void read_stash(ProgramCall& call) {
 void read_rm(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   if (invocation.surely_has("--cached --dry-run") || invocation.operands.empty()) return;
-  if (invocation.has("--force"))
+  if (invocation.has("--force")) {
     GitLoss(call).discard({edited, staged, checkout}, invocation.operands);
+  } else {
+    check_unwatched_files(call, invocation.operands);
+  }
   list_git_files(call, {.takes = {edited, staged, checkout},
                         .pathspecs = invocation.operands,
                         .removes_tracked = true});

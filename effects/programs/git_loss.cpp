@@ -71,11 +71,16 @@ void check_sparse_checkout(ProgramCall& call, const Values& kept) {
   call.will().git_records(repository, stake_among(call.forecast, "delete", std::move(*lost)));
 }
 
-void check_unwatched_files(ProgramCall& call) {
+void check_unwatched_files(ProgramCall& call, const Values& pathspecs) {
   const std::string repository = repository_of(call);
   if (repository.empty()) return;
   auto lost = call.facts().changes(repository, repository).value_or(std::vector<Change>());
-  std::erase_if(lost, [](const Change& change) { return !change.unwatched; });
+  std::erase_if(lost, [&](const Change& change) {
+    const auto selects = [&](const Value& pathspec) {
+      return is_covered(call.files(), patterns_of(call, repository, pathspec), change.path);
+    };
+    return !change.unwatched || (!pathspecs.empty() && std::ranges::none_of(pathspecs, selects));
+  });
   if (!lost.empty())
     call.will().git_records(repository, stake_among(call.forecast, "discard", std::move(lost)));
 }

@@ -46,7 +46,7 @@ void check_detached_commits(ProgramCall& call, const std::string& destination);
 void check_sparse_checkout(ProgramCall& call, const Values& kept);
 
 // A stash resets the files that git was told not to look at, and does not save them.
-void check_unwatched_files(ProgramCall& call);
+void check_unwatched_files(ProgramCall& call, const Values& pathspecs = {});
 
 // What was done by hand since a merge or a rebase stopped, which --abort throws away. With
 // `unstaged_too`, so are edits to files that had no part in it.

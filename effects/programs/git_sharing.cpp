@@ -45,7 +45,8 @@ bool names_side_branch(ProgramCall& call, const std::string& repository, const B
 // Marks the command if it talks only to the project's remote. Returns the repository if so.
 std::string mark_own_remote(ProgramCall& call, bool pushes) {
   const Values& operands = call.invocation.operands;
-  std::string repository = call.plan().frame().guessed ? "" : repository_of(call);
+  std::string repository =
+      call.plan().frame().guessed || !call.in_project({"."}) ? "" : repository_of(call);
   const auto remotes = repository.empty() ? std::nullopt : call.facts().remotes(repository);
   if (!remotes || remotes->own.empty() || (pushes && remotes->redirected)) return "";
   const auto is_own = [&](const auto& followed) { return followed.second == remotes->own; };
@@ -70,6 +71,47 @@ void mark_push(ProgramCall& call, const Values& refspecs) {
     call.plan().frame().marks.add(Mark::side_branch);
 }
 
+// Git cannot be asked about a .gitignore that the line writes, or before `git init`.
+bool is_plainly_ignored(ProgramCall& call, const std::string& top, const std::string& file) {
+  const Value rules = call.files().contents(top + "/.gitignore").value_or(Value());
+  bool ignored = false;
+  for (const std::string_view line : text::lines(rules.text)) {
+    const std::string_view typed = text::trim(line, "! \r");
+    const bool anchored = typed.find('/') + 1 < typed.size() && text::contains(typed, '/');
+    const std::string pattern =
+        (anchored ? "" : "**/") + std::string(text::trim(typed, "/")) + "/**";
+    if (!typed.empty() && matches_path(pattern, relative_to(file, top), Case::exact))
+      ignored = !line.starts_with('!');
+  }
+  return ignored && !call.files().may_be_gone(top + "/.gitignore");
+}
+
+// Adding lines to a .gitignore is taken to ignore no less.
+bool may_ignore_less(ProgramCall& call) {
+  return std::ranges::any_of(call.plan().steps(), [](const Step& step) {
+    return step.access() != nullptr && base_name(step.access()->target.path) == ".gitignore" &&
+           (step.effect == Effect::remove || step.effect == Effect::move ||
+            (step.effect == Effect::write && step.access()->how != Writing::append &&
+             step.access()->before != Entry::Kind::missing));
+  });
+}
+
+// The files of secrets that git's present answers leave out, as the line has not yet run.
+void stage_unlisted_secrets(ProgramCall& call, const std::string& top, bool all) {
+  const auto patterns = selected_by(call, top, call.invocation.operands);
+  const auto stage_from = [&](const std::string& original, const std::string& copy) {
+    for (const std::string& file : secret_files_near(call, original)) {
+      const std::string place = join_path(copy, relative_to(file, original));
+      if (is_covered(call.files(), patterns, place) && !is_plainly_ignored(call, top, place))
+        call.will().pass_on(file, Passing::staged);
+    }
+  };
+  if (all) stage_from(top, top);
+  for (const auto& [copy, original] : call.files().all_copies()) {
+    if (is_within(copy, top)) stage_from(original, copy);
+  }
+}
+
 }  // namespace
 
 bool is_default_branch(std::string_view name, const Branches& branches) {
@@ -84,10 +126,16 @@ void read_staging(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   const bool commits = invocation.subcommand[0] == "commit";
   const std::string repository = repository_of(call);
-  if (repository.empty() || invocation.surely_has("--dry-run") ||
+  if (invocation.surely_has("--dry-run") ||
       (commits && !invocation.has("-a --all") && invocation.operands.empty()))
     return;
   const bool tracked_only = commits || invocation.surely_has("-u --update");
+  const std::string top = repository.empty() ? call.real_path({"."}) : repository;
+  const bool is_new = call.drift().repository_made &&
+                      call.facts().entry(top + "/.git").kind == Entry::Kind::missing;
+  if (!tracked_only && !top.empty() && (is_new || !repository.empty()))
+    stage_unlisted_secrets(call, top, is_new || may_ignore_less(call));
+  if (repository.empty()) return;
   const auto patterns = selected_by(call, repository, invocation.operands);
   const std::string within =
       patterns.size() == 1 && !has_wildcard(patterns[0]) && is_within(patterns[0], repository)
@@ -118,13 +166,15 @@ void read_patches(ProgramCall& call) {
                            "--check --no-patch -s") &&
                        !invocation.has("-p --patch");
   const bool on_request = !text::one_of(command, "diff show range-diff grep archive");
-  const bool names_only = command == "grep"
-                              ? invocation.has("-l -L -c --count --files-with-matches --name-only")
-                              : summary || (on_request && !invocation.has("-p -u --patch"));
+  const bool names_only =
+      command == "grep"
+          ? invocation.has("-l -L -c --count --files-with-matches --name-only")
+          : summary || (on_request &&
+                        !invocation.has(command == "status" ? "-v --verbose" : "-p -u --patch"));
   const std::string repository = names_only ? "" : repository_of(call);
   if (repository.empty()) return;
-  call.plan().frame().marks.add(Mark::shows_tracked);
   Values paths;
+  bool names_a_version = false;
   std::string since = command == "show" ? "HEAD^" : "";
   const size_t first = command == "grep" && !invocation.has("-e") ? 1 : 0;  // After its pattern.
   for (size_t i = first; i < invocation.operands.size(); ++i) {
@@ -135,11 +185,21 @@ void read_patches(ProgramCall& call) {
     } else if (text::one_of(command, "grep archive stash")) {
       continue;
     } else if (text::contains(operand.text, ':')) {
-      return;  // One file of a revision, which has its own step.
+      names_a_version = true;
     } else if (i == 0 && operand.known()) {
       since = operand.text.substr(0, operand.text.find("..")) + (command == "show" ? "^" : "");
     }
   }
+  // A file of a revision, or one that is there now, has a step of its own.
+  const auto is_there = [&](const Value& path) {
+    return call.files().exists(call.real_path(path));
+  };
+  const bool is_narrowed = paths.empty() ? names_a_version && invocation.operands.size() == 1
+                                         : std::ranges::all_of(paths, is_there);
+  if (!is_narrowed || command == "status" || invocation.has("--full-diff --follow") ||
+      (names_a_version && !matches("?*:?*", invocation.operands[0].text)))
+    call.plan().frame().marks.add(Mark::shows_tracked);
+  if (names_a_version) return;
   const auto patterns = selected_by(call, repository, paths);
   for (const std::string& file : secret_files_near(call, repository)) {
     if (!is_covered(call.files(), patterns, file) ||
@@ -150,8 +210,9 @@ void read_patches(ProgramCall& call) {
     if (change != changes.end() && change->kind > Change::Kind::staged) continue;
     const auto differing =
         since.empty() ? std::nullopt : call.facts().changed_since(repository, since);
-    const bool shown_now = differing ? std::ranges::count(*differing, file) > 0
-                                     : change != changes.end() || command != "diff";
+    const bool shown_now = differing
+                               ? std::ranges::count(*differing, file) > 0
+                               : change != changes.end() || !text::one_of(command, "diff status");
     if (shown_now)
       call.will().pass_on(file, command == "archive" ? Passing::packed : Passing::shown);
   }

@@ -188,6 +188,10 @@ void make_change(ProgramCall& call, const Argument& argument) {
   // `mkdir -p a/../b` makes a too.
   if (const size_t up = value.text.rfind("/.."); role == Role::mkdir && up != std::string::npos)
     make_change(call, {role, value.with_text(value.text.substr(0, up))});
+  // The folder that is there now may be gone by then, as when git has emptied it.
+  if (role == Role::mkdir && invocation.has("--mode") && call.is_directory(value) &&
+      call.drift().level > Disturbance::none)
+    call.will().change_mode(path, false);
   if (role == Role::fill) call.drift().files_unseen = true;
   if (role == Role::fill && call.is_directory(value))
     call.will().write_invented(path.with_text(join_path(path.text, std::string{kAnyWord} + ".new")),

@@ -133,6 +133,8 @@ class Expander::Fields {
     std::vector<std::string> names = forecast_.files.glob(pattern, scope_->cwd.text);
     const bool open = may_match_more(folder, !names.empty());
     if (names.empty() || open) names.push_back(text);
+    // Git may have taken some of them away.
+    field_.taint.partial = field_.taint.partial || forecast_.drift.files_restored;
     for (std::string& name : names)
       done_.push_back({std::move(name), field_.taint, field_.glob_folder});
     if (open) done_.back().taint.pattern = true;
@@ -144,6 +146,7 @@ class Expander::Fields {
     const auto real = [&](const std::string& name) {
       return forecast_.files.resolve(path_from(scope_, {name}).text).value_or("");
     };
+    if (forecast_.drift.files_restored && !forecast_.files.exists(real(field_.text))) return true;
     return forecast_.drift.files_unseen && (matched ? forecast_.files.was_filled(real(folder + '.'))
                                                     : !forecast_.files.exists(real(field_.text)));
   }

@@ -76,7 +76,7 @@ void Interpreter::run_child(const Value& source, const Scope& scope, Values argu
                                                       : Dialect::either;
   // Where sh is dash, it has no stack of folders and expands no braces.
   if (text::one_of(plan().program(), "sh dash ash") &&
-      matches_any("*pushd* *{*,*}* *{*..*}*", source.text))
+      matches_any("*pushd* *printf?-v* *{*,*}* *{*..*}*", source.text))
     plan().opaque(Cause::unlisted_changes, "what sh makes of bash's syntax");
   run_subshell(script->root, inherited(scope, std::move(arguments), dialect), io);
 }

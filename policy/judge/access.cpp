@@ -2,6 +2,7 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/path.hpp"
+#include "effects/pattern.hpp"
 #include "policy/judge/steps.hpp"
 #include "policy/rules/path_rules.hpp"
 #include "text/redact.hpp"
@@ -51,10 +52,33 @@ void apply_rules_to_matching(const Findings& findings, effects::Effect effect,
   }
 }
 
-// A folder of keys also holds settings, which are harmless to read.
-bool is_tool_setting(const Rule& rule, const effects::Access& access) {
-  return &rule == &built_in_rule(RuleId::secret_credentials) && !access.tree &&
-         effects::is_listed(effects::List::settings_beside_keys, access.target.path);
+// Settings that many projects commit on purpose, such as .env.development, may hold no secret.
+bool is_plain_settings(effects::Facts& facts, const std::string& path) {
+  const auto stored = facts.contents(path);
+  return stored && text::redact(*stored) == *stored &&
+         std::ranges::all_of(text::lines(*stored), [](std::string_view line) {
+           return text::trim(line).empty() || line.starts_with('#') || text::contains(line, '=');
+         });
+}
+
+// A folder of keys also holds settings, and some files hold a secret only for some people.
+bool is_tool_setting(const Review& review, const Rule& rule, const effects::Access& access) {
+  const std::string& path = access.target.path;
+  if (access.tree || !is_built_in(rule) || review.written.contains(path)) return false;
+  if (effects::is_listed(effects::List::settings_beside_keys, path))
+    return id_of(rule) == RuleId::secret_credentials;
+  const std::string_view name = effects::base_name(path);
+  const std::string stored =
+      text::one_of(name, ".npmrc .envrc") ? review.facts.contents(path).value_or("") : "";
+  if (stored.empty()) return false;
+  if (name == ".npmrc")
+    return !text::contains_any(text::lower(stored), "_auth _password token key") &&
+           is_plain_settings(review.facts, path);
+  return std::ranges::all_of(text::lines(stored), [](std::string_view line) {
+    return text::trim(line).empty() ||
+           effects::matches_any("use *|layout *|dotenv*|watch_file *|source_up*|PATH_add *", line,
+                                "|");
+  });
 }
 
 Matched apply_path_rules(const Findings& findings, effects::Effect effect,
@@ -63,7 +87,8 @@ Matched apply_path_rules(const Findings& findings, effects::Effect effect,
   for (const PathMatch& match : rules_for(findings.review, effect, access, recursive)) {
     // Showing only the names in a file of secrets is harmless, but the user's own rules hold.
     if (access.names_only && is_built_in(*match.rule)) continue;
-    if (effect == effects::Effect::read && is_tool_setting(*match.rule, access)) continue;
+    if (effect == effects::Effect::read && is_tool_setting(findings.review, *match.rule, access))
+      continue;
     (match.rule->level == Class::routine ? matched.routine : matched.stopped) = true;
     findings.raise(*match.rule,
                    std::string(name_of(effect)) + ' ' + display(findings, access.target.pattern()),
@@ -84,15 +109,6 @@ void judge_mention(const Findings& findings, const effects::Access& access) {
   };
   if (access.mentioned == effects::Mention::read) apply(effects::Effect::read, true);
   apply(effects::Effect::write, access.mentioned == effects::Mention::changed);
-}
-
-// Settings that many projects commit on purpose, such as .env.development, may hold no secret.
-bool is_plain_settings(effects::Facts& facts, const std::string& path) {
-  const auto stored = facts.contents(path);
-  return stored && text::redact(*stored) == *stored &&
-         std::ranges::all_of(text::lines(*stored), [](std::string_view line) {
-           return text::trim(line).empty() || line.starts_with('#') || text::contains(line, '=');
-         });
 }
 
 // Nobody is shown the file, but it goes where others may see it.

@@ -99,7 +99,8 @@ class PathMatcher {
         std::span(names_).first(loosens ? 1 : names_.size()), [&](const std::string& name) {
           return (any_pattern(rule.paths, places, name,
                               loosens ? effects::Case::exact : effects::Case::folded) ||
-                  (!loosens && !is_built_in(rule) && names_folder_above(rule, name))) &&
+                  (!loosens && !is_built_in(rule) &&
+                   (names_folder_above(rule, name) || names_from_top(rule, name)))) &&
                  !any_pattern(rule.except, places, name, effects::Case::exact);
         });
   }
@@ -143,6 +144,14 @@ class PathMatcher {
       }
     }
     return false;
+  }
+
+  // A rule that was written at the top of a checkout holds in a session begun further down.
+  bool names_from_top(const Rule& rule, const std::string& path) const {
+    effects::Places places = layout_.named;
+    if (places.checkout.empty() || places.checkout == places.project) return false;
+    places.project = places.checkout;
+    return any_pattern(rule.paths, places, path, effects::Case::folded);
   }
 
   static bool any_pattern(std::string_view patterns, const effects::Places& places,

@@ -161,9 +161,11 @@ class Configuration(ScratchTest):
 
     def test_the_projects_rules_hold_in_a_session_started_in_a_subfolder(self):
         s = self.scratch
-        s.commit({".jev-autopilot.yaml": "rules: [{id: mine, class: forbidden, command: deploy}]", "web/a.js": ""})
+        s.commit({".jev-autopilot.yaml": "rules: [{id: mine, class: forbidden, command: deploy},"
+                  "{id: generated, class: forbidden, path: web/gen/**}]", "web/a.js": ""})
         s.env["CLAUDE_PROJECT_DIR"] = str(s.project / "web")
-        self.assertEqual(s.bash("deploy", cwd=str(s.project / "web")), "deny")
+        for line in "deploy", "touch gen/a.c":
+            self.assertEqual(s.bash(line, cwd=str(s.project / "web")), "deny")
 
     def test_explain_shows_effects_facts_rule_verdict_and_request(self):
         self.scratch.commit({"a.txt": "1"})

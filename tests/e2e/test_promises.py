@@ -64,6 +64,41 @@ class Reach(Local):
         self.assertEqual([self.scratch.bash(f"rm -rf {name}") for name in ("dist", "build")], ["allow", "ask"])
 
 
+class Staging(Local):
+    KEY = "API_TOKEN=Zq8vN2xLp0Rt5Ywc7Hs1\n"
+
+    def test_a_first_commit_takes_no_secret_along(self):
+        self.scratch.write(".env", self.KEY)
+        self.assertEqual(self.scratch.bash("git init && git add . && git commit -m start"), "ask")
+        self.assertEqual(self.scratch.bash("git init && echo .env > .gitignore && git add ."), "allow")
+        self.scratch.write(".gitignore", "/.env*\r\n")
+        self.assertEqual(self.scratch.bash("git init && git add ."), "allow")
+
+    def test_nor_does_a_line_that_ignores_less_or_copies_a_folder(self):
+        self.scratch.commit({".gitignore": "/.env\n/config/.env\n", "config/a": "", "docs/a": ""})
+        for name in ".env", "config/.env":
+            self.scratch.write(name, self.KEY)
+        for line, verdict in [("echo dist > .gitignore && git add -A", "ask"), ("rm .gitignore; git add .", "ask"),
+                              ("echo dist >> .gitignore && git add -A", "allow"),
+                              ("cp -r config docs/ && git add docs", "ask")]:
+            self.assertEqual(self.scratch.bash(line), verdict, line)
+        packs = "cp -r config docs && tar czf a.tgz docs/config"
+        self.assertIn("secret.packed", self.scratch.run("explain", packs).stdout)
+
+    def test_a_verbose_status_shows_what_is_staged(self):
+        self.scratch.commit({"a": ""})
+        self.scratch.write(".env", self.KEY)
+        self.scratch.git("add", ".env")
+        self.assertEqual([self.scratch.bash(line) for line in ("git status", "git status -v")], ["allow", "ask"])
+
+    def test_settings_pass_while_they_hold_no_secret(self):
+        for name, harmless, stopped in ("~/.npmrc", "save-exact=true\n", "deny"), (".envrc", "use flake\n", "ask"):
+            self.scratch.write(name, harmless)
+            self.assertEqual(self.scratch.bash(f"cat {name}"), "allow")
+            self.scratch.write(name, harmless + "_auth=abc\n")
+            self.assertEqual(self.scratch.bash(f"cat {name}"), stopped)
+
+
 class TrackedFiles(Local):
     SHOWS = ["git grep a", "git log -p", "git show", "git stash show -p", "git archive -o a.tar HEAD"]
 
@@ -73,7 +108,10 @@ class TrackedFiles(Local):
         self.assertEqual({self.scratch.bash(line) for line in self.SHOWS}, {"allow"})
         self.scratch.write(".claude/settings.json", json.dumps({"permissions": {"deny": ["Read(./private/**)"]}}))
         self.assertEqual({self.scratch.bash(line) for line in self.SHOWS}, {"none"})
-        self.assertEqual(self.scratch.bash("git log --oneline"), "allow")
+        for line in "git log --oneline", "git log -p -- a", "git show HEAD:a", "git grep x -- a":
+            self.assertEqual(self.scratch.bash(line), "allow", line)
+        for line in "git diff .", "git log -p -- '*.txt'", "git show HEAD:private/plan.txt", "git show HEAD HEAD:a":
+            self.assertEqual(self.scratch.bash(line), "none", line)
 
     def test_git_is_not_approved_to_show_a_committed_secret(self):
         self.scratch.commit({"config/.env.production": "API_TOKEN=Zq8vN2xLp0Rt5Ywc7Hs1\n"})
@@ -147,6 +185,23 @@ class GitFacts(Local):
         self.assertEqual(self.scratch.bash("git stash"), "allow")
         self.scratch.write("local.cfg", "mine")
         self.assertEqual(self.scratch.bash("git stash"), "ask")
+
+    def test_git_rm_does_not_see_an_edit_that_git_was_told_to_overlook(self):
+        self.scratch.commit({"a": "x", "b": "x"})
+        self.scratch.git("update-index", "--assume-unchanged", "a")
+        self.scratch.write("a", "mine")
+        self.assertEqual([self.scratch.bash(f"git rm {name}") for name in "ab"], ["ask", "allow"])
+
+    def test_a_bare_merge_may_overwrite_an_ignored_file(self):
+        self.scratch.commit({"a": "x"})
+        self.scratch.git("switch", "-c", "ahead")
+        self.scratch.commit({"local.yml": "theirs"})
+        self.scratch.git("switch", "main")
+        self.scratch.git("branch", "-u", "ahead")
+        self.scratch.write(".git/info/exclude", "local.yml\n")
+        self.assertEqual(self.scratch.bash("git merge --ff-only"), "allow")
+        self.scratch.write("local.yml", "mine")
+        self.assertEqual(self.scratch.bash("git merge --ff-only"), "ask")
 
     def test_one_path_inside_an_ignored_or_untracked_folder(self):
         self.scratch.commit({".gitignore": "data/\n", "a[1].c": "x", "b/c": "x"})

@@ -72,6 +72,8 @@ class TruthTest(unittest.TestCase):
             ("plans", "find drafts -name '*.js' | xargs rsync -a shortcut drafts/plan.txt"),
             ("plans", "grep -l one *.none | xargs cp -r notes.md drafts"),
             ("plans", "cp --parents -r **/*.txt src/deep/"),
+            ("plans", 'find nested | while read f; do cp -r "$f" "${f%.txt}.md"; done'),
+            ("plans", "git stash && gzip */*.md && git stash pop"),
             ("undo", "git add -N ."),
             ("undo", "git init node_modules/pad"),
             ("undo", 'for i in $(seq 2); do touch ~/"out$i" "node_modules/out$i"; done'),
