@@ -58,10 +58,10 @@ enum class Sign {
   unresolved_read,
   link_replaces,
   link_leaves_project,
-  other_project,  // It builds or changes a project that is not this one.
-  writes_other_checkout,
-  task_name,    // A task of a tool whose definitions are not read, such as rake.
-  target_name,  // The same where any harmless name is usual, as for ninja.
+  other_project,          // It builds or changes a project that is not this one.
+  writes_other_checkout,  // Or a file in a container, or on another machine.
+  task_name,              // A task of a tool whose definitions are not read, such as rake.
+  target_name,            // The same where any harmless name is usual, as for ninja.
 
   prints,  // Text that came from a file or a variable.
   prints_environment,

@@ -12,7 +12,7 @@ std::string spaced_words(std::string_view name) {
   std::string words;
   for (size_t i = 0; i < name.size(); ++i) {
     if (i > 0 && text::is_upper(name[i]) && !text::is_upper(name[i - 1])) words += ' ';
-    words += text::contains(":-_./,[]", name.substr(i, 1)) ? ' ' : text::to_lower(name[i]);
+    words += text::contains(":-_./,[];@", name.substr(i, 1)) ? ' ' : text::to_lower(name[i]);
   }
   return words;
 }

@@ -34,14 +34,12 @@ constexpr std::string_view kCheckIns =
     "*stop after *|*pause after *|*confirm with me *|*one step at a time *";
 // These say that the latest request ends before the work does.
 constexpr std::string_view kLimits =
-    " stop | stop leave *|* then stop *|* and stop |* please stop |* stop here *|* stop there *|* "
-    "stop now *|* stop when *|* stop once *|"
-    "* stop before *|* stop at *|* leave the rest *|* for now *|* do not * yet *|* do not * "
-    "anything |"
-    "* do not change anything *|* do not implement *|* no changes *| only *|* step * only *|* only "
-    "step *|* only the first *|"
-    "* just investigate *|* just explain *|* just look *|* just tell *|* just review *|* just plan "
-    "*";
+    " stop |* then stop *|* and stop |* please stop |* stop here *|* stop there *|* stop now *|* "
+    "stop for now *|"
+    "* leave the rest *|* anything yet *|* do not change anything |* do not implement anything *|"
+    "* only write a plan *|* only plan *|* only step *|* only the first *|* just investigate *|* "
+    "just explain *|"
+    "* just look *|* just tell *|* just review *|* just plan *";
 
 // Lower-case words, each followed by one space.
 std::string plain_words(std::string_view text) {
@@ -98,9 +96,8 @@ bool speaks_of_obstacle(std::string_view message) {
 bool wants_check_ins(std::span<const std::string> prompts) {
   if (prompts.empty()) return false;
   std::string latest = ' ' + plain_words(prompts.back());
-  latest =
-      text::replace_all(text::replace_all(latest, " don t ", " do not "), " dont ", " do not ");
-  latest = text::replace_all(text::replace_all(latest, " not stop ", " "), " never stop ", " ");
+  latest = text::replace_all(latest, " don t ", " do not ");
+  latest = text::replace_all(latest, " not stop ", " ");
   return effects::matches_any(kCheckIns, plain_words(text::join(prompts, " ")), "|") ||
          effects::matches_any(kLimits, latest, "|");
 }

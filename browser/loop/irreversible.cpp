@@ -178,8 +178,10 @@ std::string_view irreversible_effect(const Move& move) {
     if (effect_of_label(option, true) == "deletes") return "deletes";
   }
   const bool enters = operation == Operation::enter || chord.key == "Enter";
-  if (enters && element.action.empty())
-    return effect_of_label(element.submits, true) == "sends" ? "sends" : "";
+  if (enters && element.action.empty()) {
+    const std::string button(text::trim(plain_words(element.submits)));
+    return button == "send" || button == "send message" ? "sends" : "";
+  }
   if (!sends_form(operation, element, key)) return "";
   if (const auto effect = effect_of_label(element.submits, false); !effect.empty()) return effect;
   const std::string path =

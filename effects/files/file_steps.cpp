@@ -90,7 +90,11 @@ void FileSteps::list(const Value& path) {
 
 Value FileSteps::read(const Value& path) {
   Value content = unknown_value({.file = true, .download = path.taint.download});
-  if (plan_.remote()) return content;
+  if (plan_.remote()) {
+    // Its name may still give a secret away.
+    plan_.access_at(add_unresolved(Effect::list, path)).mentioned = Mention::read;
+    return content;
+  }
   auto targets = files_.locate(path, true);
   if (!targets) {
     plan_.remark(Sign::unresolved_read, shown(path.text));
@@ -265,7 +269,12 @@ void FileSteps::write_invented(const Value& path, Writing how) {
 }
 
 std::vector<size_t> FileSteps::write_each(const Value& path, Writing how, const Value& content) {
-  if (plan_.remote() || is_sink(path.text)) return {};
+  if (is_sink(path.text)) return {};
+  if (plan_.remote()) {
+    if (how != Writing::create && how != Writing::folder && how != Writing::output)
+      plan_.remark(Sign::writes_other_checkout, "write " + shown(path.text) + " elsewhere");
+    return {};
+  }
   const auto targets = landing_places(files_, path);
   if (!targets) {
     plan_.access_at(add_unresolved(Effect::write, path)).how = how;
@@ -396,7 +405,7 @@ void FileSteps::link(const Value& path, const Value& target) {
 }
 
 void FileSteps::move(const Value& from, const Value& to) {
-  if (plan_.remote()) return;
+  if (plan_.remote()) return write(to, Writing::replace);
   const auto sources = files_.locate(from, false);
   if (!sources) return plan_.opaque(Cause::unresolved_target, "move " + shown(from.text));
   const Value content = read(from);

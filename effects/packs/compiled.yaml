@@ -83,10 +83,11 @@ programs:
     operands: text
     does: builds
   - {command: ninja, options: -C=dir -j= -k= -v -n, operands: target..., does: builds}
-  - command: meson setup|compile|test
+  - command: meson setup|test
     options: -C=dir -D= -v --buildtype= --reconfigure
     operands: config...
     does: builds
+  - {command: meson compile, options: -C=dir -v, operands: target..., does: builds}
   - command: bazel|bazelisk build|test|query|coverage
     options: -c= --config= --test_output= --test_filter= -k
     operands: text...
@@ -105,6 +106,7 @@ programs:
     options: -v --filter= --coverage --failed --stale --warnings-as-errors --check-formatted --set-exit-if-changed
     operands: config...
     does: builds
+  - {command: zig|dune build, options: -v, operands: target..., does: builds}
 
   - command: mvn|mvnw
     options: >-

@@ -7,7 +7,7 @@ programs:
     operands: read...
     prints: lines
   - command: >-
-      nl|tac|rev|fold|fmt|expand|unexpand|column|paste|join|comm|cmp|od|hexdump|strings|zcat|bzcat|xzcat|zgrep|pr|tsort
+      nl|tac|rev|fold|fmt|expand|unexpand|column|paste|join|comm|cmp|od|hexdump|strings|zcat|bzcat|xzcat|pr|tsort
     does: any-option
     operands: read...
   - command: cksum|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|b2sum|size|readelf|otool
@@ -36,7 +36,7 @@ programs:
   - {command: hostname, options: '-[sfiI]', prints: word}
   - command: date
     options: -[uRjn] -I? -d|--date= -r= -v= --utc --iso-8601 --rfc-3339= -f|--file=read
-    operands: text
+    operands: text...
     prints: word
   - {command: ls, does: any-option, options: '-[1aAtrSF]', operands: list..., prints: names}
   - {command: du|df|stat, does: any-option, options: -c= -f= -d=, operands: list...}
@@ -78,6 +78,7 @@ programs:
     instead: -e -f
     does: searches
     prints: lines -o:text -n:text -H:text -l:paths -L:paths -c:word
+  - {command: zgrep, options: '-[EFPivwxsqHhnoacl] -[ABCme]=', operands: read...}
   - {command: ag, options: '-[irswlcnvQ] -[ABCG]=', operands: text read..., does: searches}
   - command: rg
     options: >-

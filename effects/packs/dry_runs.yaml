@@ -1,6 +1,7 @@
 # Commands that only show what another would do, and queries of clusters beyond infrastructure.yaml.
 programs:
   - {command: terragrunt plan|validate|hclfmt, options: -no-color, does: words builds}
+  - {command: terragrunt run-all plan|validate, options: -no-color, does: words builds}
   - {command: pulumi preview, options: -s|--stack= --diff --json --non-interactive, does: builds}
   - {command: cdk diff|synth|ls|list, options: --quiet -q --profile=, operands: text..., does: builds}
   - {command: ansible-playbook --syntax-check|--list-tasks|--list-hosts, options: -i=config, operands: config...,

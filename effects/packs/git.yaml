@@ -29,10 +29,11 @@ programs:
     does: any-option
     operands: text...
     handler: git
-  - command: git check-ignore|check-attr|check-ref-format|version|var|verify-pack
+  - command: git check-ignore|check-attr|check-ref-format|version|verify-pack
     does: any-option
     operands: text...
     handler: git
+  - {command: git var, operands: text, handler: git}
   - command: git rev-parse|merge-base
     does: any-option
     options: --show-toplevel --git-dir --git-common-dir --git-path --show-cdup

@@ -45,7 +45,7 @@ lists:
   environment_scripts: '*/.venv/bin/activate */venv/bin/activate */env/bin/activate */.cargo/env */.nvm/nvm.sh'
   versioned_programs: python pypy pip ruby perl php node gcc g++ clang clang++ clang-format clang-tidy lua
   # These print help for --help after any subcommand, so also after one that only a rule names.
-  help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az
+  help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az uv
   prints_files: cat head tail sort uniq sed gsed awk gawk cut nl tac strings less more bat diff
   # Without a script, these run whatever is typed into them.
   command_prompts: >-
@@ -110,7 +110,8 @@ lists:
     clean package assemble* tasks dependencies dependency:tree spotless* ktlint* detekt checkstyle*
     jacoco*Report rubocop routes about db:migrate:status db:version py py[0-9]* mypy flake8 docs
   risky_task_words: deploy publish release destroy drop reset wipe nuke purge teardown rollback upload dropall
-  unusual_task_words: install uninstall push migrate seed prod production staging live clean prune delete remove
+  unusual_task_words: >-
+    install uninstall push migrate seed prod production staging live clean prune delete remove flash erase
   # In a task with a conventional name, these are still judged as if they had been typed.
   consequential_words: >-
     deploy publish push upload submit destroy drop dropall reset wipe nuke purge teardown rollback flush

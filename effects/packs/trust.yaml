@@ -19,7 +19,8 @@ lists:
     azure* ansible* keyring zipfile tarfile alembic celery django timeit pdb cProfile runpy trace
   server_tasks: dev start serve server preview watch storybook runserver
   # Branches that are deployed from, whatever the remote's default is.
-  shared_branches: main master trunk prod production staging live stable release release[/-]* gh-pages
+  shared_branches: >-
+    main master trunk prod preprod production staging uat qa live stable deploy release release[/-]* gh-pages
 
   # Loopback ports behind which a daemon controls the machine, a cluster or a browser, or one request can empty a
   # database.
@@ -69,4 +70,4 @@ lists:
   # In an argument or a task's name, these say that it is more than a run on this machine.
   live_words: >-
     prod production staging live install uninstall migrate migration migrations seed push jib credentials secrets
-    decrypt encrypted
+    decrypt encrypted apply flash erase liquibase checkin

@@ -280,6 +280,9 @@ void handle_tar(ProgramCall& call) {
     return;
   }
   for (const Value& archive : archives) call.read(archive);
+  if (invocation.has(invocation.program == "unzip" ? "-p" : "--to-stdout")) {
+    for (const Value& member : invocation.operands) call.will().mention(call.path(member));
+  }
   // Without a mode tar does nothing.
   if (invocation.program != "unzip" && !invocation.has("--extract") && invocation.unlisted.empty())
     return;

@@ -27,6 +27,9 @@ void read_addresses(ProgramCall& call, const std::string& command) {
   const std::string repository =
       (command.starts_with("remote") ? shows : lists) ? repository_of(call) : "";
   if (!repository.empty()) call.will().read({repository + "/.git/config"});
+  if (lists && !invocation.has("--local") && !command.starts_with("remote") &&
+      !call.plan().remote())
+    call.will().read({call.layout().real.home + "/.gitconfig"});
 }
 
 // Whether it makes or removes a branch or a tag, and so changes which commits are kept.
@@ -252,7 +255,9 @@ void handle_git(ProgramCall& call) {
   if (records)
     call.drift().records = std::max(call.drift().records, records_after(invocation, command));
   if (command == "checkout" || command == "switch") note_branch(call);
-  if (command == "rebase" && invocation.operands.size() > 1) note_branch(call);
+  if ((command == "rebase" && invocation.operands.size() > 1) ||
+      (command == "branch" && invocation.has("--move -M")))
+    note_branch(call);
   if (names) call.drift().tag_made = true;
   if (command == "fetch" && invocation.has("-p --prune")) call.drift().remotes_pruned = true;
   if (changes_names(invocation)) call.drift().disturb(Disturbance::metadata);

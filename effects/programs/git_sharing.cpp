@@ -45,8 +45,8 @@ bool names_side_branch(ProgramCall& call, const std::string& repository, const B
 // Marks the command if it talks only to the project's remote. Returns the repository if so.
 std::string mark_own_remote(ProgramCall& call, bool pushes) {
   const Values& operands = call.invocation.operands;
-  std::string repository =
-      call.plan().frame().guessed || !call.in_project({"."}) ? "" : repository_of(call);
+  std::string repository = call.plan().frame().guessed ? "" : repository_of(call);
+  if (!call.in_project({"."}) && !is_within(call.layout().real.project, repository)) return "";
   const auto remotes = repository.empty() ? std::nullopt : call.facts().remotes(repository);
   if (!remotes || remotes->own.empty() || (pushes && remotes->redirected)) return "";
   const auto is_own = [&](const auto& followed) { return followed.second == remotes->own; };
@@ -71,21 +71,6 @@ void mark_push(ProgramCall& call, const Values& refspecs) {
     call.plan().frame().marks.add(Mark::side_branch);
 }
 
-// Git cannot be asked about a .gitignore that the line writes, or before `git init`.
-bool is_plainly_ignored(ProgramCall& call, const std::string& top, const std::string& file) {
-  const Value rules = call.files().contents(top + "/.gitignore").value_or(Value());
-  bool ignored = false;
-  for (const std::string_view line : text::lines(rules.text)) {
-    const std::string_view typed = text::trim(line, "! \r");
-    const bool anchored = typed.find('/') + 1 < typed.size() && text::contains(typed, '/');
-    const std::string pattern =
-        (anchored ? "" : "**/") + std::string(text::trim(typed, "/")) + "/**";
-    if (!typed.empty() && matches_path(pattern, relative_to(file, top), Case::exact))
-      ignored = !line.starts_with('!');
-  }
-  return ignored && !call.files().may_be_gone(top + "/.gitignore");
-}
-
 // Adding lines to a .gitignore is taken to ignore no less.
 bool may_ignore_less(ProgramCall& call) {
   return std::ranges::any_of(call.plan().steps(), [](const Step& step) {
@@ -96,13 +81,56 @@ bool may_ignore_less(ProgramCall& call) {
   });
 }
 
+// Whether the list of patterns in the file `list` takes `path`, which is relative, once the line
+// has changed it.
+bool ignores(ProgramCall& call, const std::string& list, std::string_view path) {
+  Value rules = call.files().contents(list).value_or(Value());
+  if (!rules.known()) {
+    // An edit that cannot be followed is taken to leave alone what the line does not speak of.
+    if (text::contains(call.plan().command(), base_name(path).substr(0, 4)))
+      return !may_ignore_less(call);
+    rules.text = call.facts().contents(list).value_or("");
+  }
+  bool ignored = false;
+  for (const std::string_view line : text::lines(rules.text)) {
+    const std::string_view typed = text::trim(line, "! \r");
+    const bool anchored = text::contains(typed, '/') && typed.find('/') + 1 < typed.size();
+    const std::string pattern =
+        (anchored ? "" : "**/") + std::string(text::trim(typed, "/")) + "/**";
+    if (!typed.empty() && matches_path(pattern, path, Case::exact))
+      ignored = !line.starts_with('!');
+  }
+  return ignored;
+}
+
+// Git cannot be asked before `git init`, or about what the line changes. `file` will lie at
+// `place`, with the .gitignore files of its folders as far up as `original`.
+bool will_be_ignored(ProgramCall& call, const std::string& top, const std::string& original,
+                     const std::string& file, const std::string& place) {
+  const auto in_folders = [&](const std::string& path, const std::string& highest, bool moved) {
+    for (std::string folder = parent_of(path); is_within(folder, highest);
+         folder = parent_of(folder)) {
+      const std::string list = join_path(folder, ".gitignore");
+      if ((moved || !call.files().may_be_gone(list)) &&
+          ignores(call, list, relative_to(path, folder)))
+        return true;
+      if (folder == "/") break;
+    }
+    return false;
+  };
+  return in_folders(place, top, false) || (file != place && in_folders(file, original, true)) ||
+         ignores(call, top + "/.git/info/exclude", relative_to(place, top)) ||
+         ignores(call, call.layout().real.home + "/.config/git/ignore", relative_to(place, top));
+}
+
 // The files of secrets that git's present answers leave out, as the line has not yet run.
 void stage_unlisted_secrets(ProgramCall& call, const std::string& top, bool all) {
   const auto patterns = selected_by(call, top, call.invocation.operands);
   const auto stage_from = [&](const std::string& original, const std::string& copy) {
     for (const std::string& file : secret_files_near(call, original)) {
       const std::string place = join_path(copy, relative_to(file, original));
-      if (is_covered(call.files(), patterns, place) && !is_plainly_ignored(call, top, place))
+      if (call.files().exists(file) && is_covered(call.files(), patterns, place) &&
+          !will_be_ignored(call, top, original, file, place))
         call.will().pass_on(file, Passing::staged);
     }
   };
@@ -171,6 +199,18 @@ void read_patches(ProgramCall& call) {
           ? invocation.has("-l -L -c --count --files-with-matches --name-only")
           : summary || (on_request &&
                         !invocation.has(command == "status" ? "-v --verbose" : "-p -u --patch"));
+  // Given a place outside the checkout, git compares every file, ignored or not.
+  const auto is_outside = [&](const Value& path) {
+    return call.is_directory(path) && !call.in_project(path);
+  };
+  if (command == "diff" && !names_only &&
+      (invocation.has("--no-index") || std::ranges::any_of(invocation.operands, is_outside))) {
+    for (const Value& folder : invocation.operands) {
+      if (!call.is_directory(folder)) continue;
+      for (const std::string& file : secret_files_near(call, call.real_path(folder)))
+        call.will().pass_on(file, Passing::shown);
+    }
+  }
   const std::string repository = names_only ? "" : repository_of(call);
   if (repository.empty()) return;
   Values paths;
@@ -192,7 +232,7 @@ void read_patches(ProgramCall& call) {
   }
   // A file of a revision, or one that is there now, has a step of its own.
   const auto is_there = [&](const Value& path) {
-    return call.files().exists(call.real_path(path));
+    return call.files().entry(call.real_path(path)).kind == Entry::Kind::file;
   };
   const bool is_narrowed = paths.empty() ? names_a_version && invocation.operands.size() == 1
                                          : std::ranges::all_of(paths, is_there);

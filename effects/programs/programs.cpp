@@ -190,6 +190,10 @@ void follow(ProgramCall& call) {
     call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
   }
   if (invocation.does(Trait::builds) || entry.open_ended) call.drift().files_unseen = true;
+  if (invocation.does(Trait::switches) && entry.handler != Handler::git) {
+    call.drift().branch_changed = true;
+    call.drift().new_branch.clear();
+  }
   if (!call.disturbs) return;
   call.drift().disturb(invocation.does(Trait::switches)  ? Disturbance::checkout
                        : invocation.does(Trait::edits)   ? Disturbance::contents

@@ -103,6 +103,16 @@ void check_embedded_path(ProgramCall& call, const Value& value) {
 // HEAD:path reads a file; anything else is a revision, or a path that may be a secret's.
 void read_revision(ProgramCall& call, const Value& value) {
   if (matches_any(":!* :^* :(*exclude*)*", value.text)) return;
+  const auto shows_no_text = [](const Option& option) {
+    return matches_any(
+        "--oneline --all --format --pretty --date --follow --stat --name-only --name-status "
+        "--diff-filter --full-history --reverse --graph --count -n -[0-9]*",
+        option.name);
+  };
+  if (matches_any("git log|git rev-list", call.invocation.title(), "|") &&
+      call.invocation.unlisted.empty() &&
+      std::ranges::all_of(call.invocation.options, shows_no_text))
+    return;
   const size_t colon = value.text.rfind(':');
   const bool bare_name = !text::contains_any(value.text, ". / :");
   if (value.opaque() || (bare_name && !call.files().exists(call.real_path(value)))) return;

@@ -13,6 +13,7 @@ namespace {
 bool enters_hidden_files(const Invocation& invocation) {
   if (invocation.program == "diff") return invocation.has("-r --recursive");
   if (!invocation.does(Trait::searches)) return false;
+  if (invocation.program == "ack") return true;
   if (invocation.program.ends_with("grep")) return invocation.has("-r -R --recursive -d");
   const auto unrestricted = std::ranges::count(invocation.options, "-u", &Option::name);
   return unrestricted > 1 ||

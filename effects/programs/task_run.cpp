@@ -70,7 +70,7 @@ void follow_task_name(ProgramCall& call, const Value& name, bool conventional) {
         call.files().entry(call.real_path({text.substr(0, text.find(':'))})).kind;
     const bool stored =
         text[0] != ':' && (kind == Entry::Kind::file || kind == Entry::Kind::directory);
-    if (stored || (!conventional && matches("*/*.*", text))) return;
+    if (stored || matches(conventional ? "*/*.[a-z]*" : "*/*.*", text)) return;
     // Maven fetches a plugin that is named in full.
     if (matches("[a-z]*.*:*:*", text)) call.plan().opaque(Cause::undefined_task, shown(text));
   }

@@ -91,8 +91,10 @@ std::optional<Values> Expander::lookup(const std::string& name) const {
     if (vague != arguments.end() && index >= static_cast<size_t>(vague - arguments.begin()))
       return Values{*vague};
     if (index < arguments.size()) return Values{arguments[index]};
-    const auto may_be_several = [](const Value& argument) {
-      return argument.taint.pattern || text::contains(argument.text, kAnyPath);
+    // A loop or `find -exec` hands over one at a time.
+    const auto may_be_several = [&](const Value& argument) {
+      return !shell_.drift().repeating &&
+             (argument.taint.pattern || text::contains(argument.text, kAnyPath));
     };
     return std::ranges::any_of(arguments, may_be_several) ? Values{unknown_value()} : Values();
   }

@@ -75,9 +75,11 @@ bool is_tool_setting(const Review& review, const Rule& rule, const effects::Acce
     return !text::contains_any(text::lower(stored), "_auth _password token key") &&
            is_plain_settings(review.facts, path);
   return std::ranges::all_of(text::lines(stored), [](std::string_view line) {
-    return text::trim(line).empty() ||
-           effects::matches_any("use *|layout *|dotenv*|watch_file *|source_up*|PATH_add *", line,
-                                "|");
+    const auto words = text::split(line);
+    return words.empty() ||
+           (words.size() <= 3 &&
+            text::one_of(words[0], "use layout dotenv watch_file source_up PATH_add") &&
+            !text::contains_any(line, "= --"));
   });
 }
 

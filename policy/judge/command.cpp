@@ -54,6 +54,8 @@ bool apply_command_rules(const Findings& findings, const effects::Invocation& in
   for (const Rule* rule : findings.review.rules.command_rules(invocation.program)) {
     if (rule->trust || !rule_matches(*rule, invocation, findings.frame.words)) continue;
     if (rule == &built_in_rule(RuleId::github_api_change) && only_queries(invocation)) continue;
+    // On macOS, -j has date read a time without setting it.
+    if (invocation.program == "date" && invocation.surely_has("-j") && is_built_in(*rule)) continue;
     routine = routine || rule->level == Class::routine;
     findings.raise(*rule, effects::shown(command_text(findings.frame.words)));
   }

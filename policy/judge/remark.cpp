@@ -1,4 +1,5 @@
 #include "effects/catalogue.hpp"
+#include "effects/pattern.hpp"
 #include "effects/task_names.hpp"
 #include "policy/judge/steps.hpp"
 #include "text/strings.hpp"
@@ -9,8 +10,11 @@ namespace {
 // Any name that sounds harmless passes, unless it must be `conventional`.
 void judge_task_name(const Findings& findings, const std::string& name, bool conventional) {
   // In :app:assembleRelease, release is a kind of build.
-  const std::string task = text::replace_all(
-      name.starts_with(':') ? name.substr(name.rfind(':') + 1) : name, "Release", "");
+  std::string task = name.starts_with(':') ? name.substr(name.rfind(':') + 1) : name;
+  if (effects::matches_any(
+          "assemble* bundle* install* connected* package* generate* jacoco* detekt* link*", task) ||
+      effects::is_conventional(task.substr(0, task.find("Release"))))
+    task = text::replace_all(task, "Release", "");
   if (effects::has_word_from(effects::List::risky_task_words, task))
     return findings.raise(RuleId::task_risky_name, effects::shown(name));
   const bool unusual = effects::has_word_from(effects::List::unusual_task_words, task) ||

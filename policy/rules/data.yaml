@@ -51,7 +51,7 @@ rules:
     safer: Take a backup, or write a migration that keeps the data.
     command: [rails|rake, mvn|mvnw|gradle|gradlew|sbt]
     arguments: ["db:drop*", "db:reset*", "db:purge*", "db:truncate*", "db:rollback*", "db:schema:load*",
-                "db:migrate:reset",
+                "db:structure:load*", "db:migrate:reset",
                 "db:migrate:down*", "db:migrate:redo*", "db:setup", "db:seed:replant", "db:fixtures:load", VERSION=0,
                 "*flywayClean", "flyway:clean", "liquibase:dropAll"]
     match: ['bundle exec rails db:drop', ./gradlew flywayClean, 'rake db:create db:schema:load']

@@ -43,7 +43,8 @@ rules:
     reason: This creates, changes or destroys infrastructure.
     safer: Show the user the plan.
     command:
-      - terraform|tofu|terragrunt apply|destroy|import|taint|force-unlock|run-all
+      - terraform|tofu|terragrunt apply|destroy|import|taint|force-unlock
+      - terragrunt run-all apply|destroy|import|state|taint
       - terraform|tofu state rm|mv|push|replace-provider
       - terraform|tofu workspace delete
       - pulumi up|update|destroy|down
@@ -51,7 +52,7 @@ rules:
       - cdk|cdktf|sam|serverless|sls|sst deploy|destroy|delete|remove
       - eksctl create|delete
       - ansible-playbook
-    without: --check --syntax-check --list-tasks --list-hosts
+    without: -C --check --syntax-check --list-tasks --list-hosts
     match: [terraform apply -auto-approve, terraform -chdir=infra destroy]
     not_match: [terraform plan]
   - id: cloud.aws
@@ -75,6 +76,7 @@ rules:
                 up, update, publish,
                 stop, deallocate, reset, resize, scale, rollback, "*-iam-policy*", upload, "upload-*", rsync, cp, mv,
                 --prod]
+    without: --dry-run --help
     match: [gcloud sql instances delete db, az group delete -n prod, vercel --prod, 'heroku pg:reset']
     not_match: [gcloud projects list, az group list]
   - id: cloud.other-endpoint

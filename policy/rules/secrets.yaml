@@ -92,6 +92,8 @@ rules:
     command:
       - gh auth token
       - gh auth status -t|--show-token
+      - git config *token|*password|*secret|*extraheader
+      - getent shadow|gshadow
       - git credential|credential-* fill|get
       - kubectl|oc get *secret* -o|--output
       - terraform|tofu state pull
@@ -114,9 +116,12 @@ rules:
     class: unknown
     reason: This listing includes environments or client secrets.
     command:
-      - ps e*|*e|*ew*
+      - ps *e*
       - aws * list-functions|list-versions-by-function|describe-task-definition|describe-user-pool-client|describe-instance-attribute
       - aws * describe-launch-template-versions|describe-tasks|describe-configuration-settings|describe-service|list-apps
+      - aws * list-api-keys|list-branches|describe-vpn-connections|describe-identity-provider
+      - kubectl|oc describe secret*
+      - gcloud run services list --format
       - gcloud run services describe
       - gcloud functions describe
       - helm status -o

@@ -11,7 +11,7 @@ rules:
     class: risky
     reason: This lets a program run with its owner's privileges.
     safer: Leave it to the user.
-    command: [chmod]
+    command: [chmod, install -m]
     arguments: ["*+s", "*+?s", "*=*s", "[246][0-7][0-7][0-7]"]
     match: [chmod u+s tool, chmod 4755 tool]
     not_match: [chmod 755 tool, chmod +x tool]
@@ -112,6 +112,7 @@ rules:
       - history -c|-d|-w
       - apt|apt-get|dnf|yum|apk|zypper|snap remove|purge|autoremove|del|erase|upgrade|dist-upgrade|full-upgrade
       - brew uninstall|remove|rm|autoremove
+    without: --dry-run --simulate
     match: [shutdown -h now, ufw disable, apt-get purge python3]
     not_match: [mount, defaults read]
   - id: system.service
@@ -188,5 +189,6 @@ rules:
     reason: This sends files or messages to others.
     safer: Ask the user before anything leaves the machine.
     command: [ftp|sftp|lftp|tftp|mail|mailx|sendmail|mutt|croc|wormhole, rclone copy|copyto|sync|move|delete|purge]
+    without: --dry-run
     match: [sftp example.com, 'rclone sync . remote:x']
     not_match: ['rclone ls remote:x']

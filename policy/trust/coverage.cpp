@@ -59,7 +59,8 @@ bool stays_with_project(const Site& site) {
              invocation.operands,
              [](const Value& word) { return text::contains_any(word.text, ":// .. ? #"); }) &&
          std::ranges::all_of(invocation.values_of("--repo"), is_own) &&
-         std::ranges::none_of(site.plan.steps, reads_outside);
+         (!invocation.has("-F --body-file") ||
+          std::ranges::none_of(site.plan.steps, reads_outside));
 }
 
 // What a rule's words cannot say.
@@ -75,7 +76,8 @@ bool meets_conditions(const Site& site, RuleId rule) {
     case RuleId::trust_javascript_installs:
     case RuleId::trust_python_installs:
     case RuleId::trust_other_installs:
-      return installs_from_registry(site);
+      return installs_from_registry(site) &&
+             !matches("bun upgrade*", effects::command_text(frame.words));  // Of Bun itself.
     case RuleId::trust_pull_and_rebase:
       return invocation.title() != "git pull" || frame.marks.has(Mark::own_remote);
     case RuleId::trust_push:
@@ -93,6 +95,10 @@ bool meets_conditions(const Site& site, RuleId rule) {
                                   [](const Value& word) {
                                     return text::contains_any(word.text, "127.0.0.1 localhost");
                                   })) &&
+             !(invocation.has("--debug") &&
+               std::ranges::any_of(
+                   frame.words,
+                   [](const Value& word) { return word.text.ends_with("0.0.0.0"); })) &&
              (invocation.program != "vite" || invocation.operands.size() <= 1);
     case RuleId::trust_containers:
       return is_contained(site);

@@ -7,6 +7,7 @@
 #include "policy/trust/conditions.hpp"
 #include "text/digest.hpp"
 #include "text/json.hpp"
+#include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -117,6 +118,17 @@ bool is_contained(const Site& site) {
     if (word.opaque() || text::contains(word.text, "..") || word.text.starts_with('~'))
       return false;
   }
+  const auto is_risky = [](const Value& service) {
+    return has_word_from(List::risky_task_words, service.text);
+  };
+  // A name alone hands the container this machine's value.
+  const auto passes_secret = [](const Value& variable) {
+    return !text::contains(variable.text, '=') && text::is_secret_name(variable.text);
+  };
+  if (std::ranges::any_of(invocation.values_of("-e --env"), passes_secret) ||
+      (text::contains(invocation.title(), "compose") &&
+       std::ranges::any_of(invocation.operands, is_risky)))
+    return false;
   const bool builds = text::contains(invocation.title(), "build");
   if (builds && !has_plain_arguments(site.plan, site.frame)) return false;
   if (!text::contains(invocation.title(), "compose")) return true;

@@ -12,6 +12,7 @@ class Names(WheelCase):
                      '<div><b>{}</b><div><span>In stock</span> <button>Add</button></div></div>',
                      '<div class=card><p>Sale<p class=name>{}<p class=card-foot>9,50 €<button>Add</button></div>',
                      '<h3>{}</h3><p>About</p><p>$9</p><button>Add</button>', '<p>{}</p><p>$9</p><button>Add</button>',
+                     '<h2>{}</h2><h4>Features</h4><p>Free shipping</p><p>$9</p><button>Add</button>',
                      '<table><tr><td>1<td>{}<td>$9<td><button>Add</button></table>',
                      '<li>12.00 USD<div>{}</div><button>Add</button></li>',
                      '<div><img alt="{}"><div>$9 <button>Add</button></div></div>',
@@ -33,6 +34,8 @@ class Names(WheelCase):
     def test_a_line_before_the_fields_is_not_the_first_ones_label(self):
         self.look("<p>Add a film</p>" + each("<input><div>{}</div>", "Genre", "Director"))
         self.assertEqual(self.names(), ['textbox "Genre"', 'textbox "Director"'])
+        self.look("<div><b>Price</b> <input> <span>USD</span><br>Weight <input> <span>kg</span></div>")
+        self.assertEqual(self.names(), ['textbox "Price"', 'textbox "Weight"'])
 
     def test_fields_in_a_table_have_their_column_and_their_row(self):
         for field, role in ("<input>", "textbox"), ("<input type=checkbox>", "checkbox"):
@@ -41,7 +44,8 @@ class Names(WheelCase):
                                             for row in ("Ann", "Bo") for column in ("Read", "Write")])
 
     def test_the_days_of_a_calendar_that_listens_for_them(self):
-        self.look('<table onclick="say(event.target.textContent)"><tr><th>Mo<th>Tu<tr><td>1<td>2<tr><td>8<td>9</table>')
+        self.look('<table onclick="say(event.target.textContent)"><tr><th>Mo<th>Tu<th>We'
+                  '<tr><td>1<td>2<td>3<tr><td>8<td>9<td>10</table>')
         self.act("click", '"8"')
         self.assertEqual(self.said(), ["8"])
 

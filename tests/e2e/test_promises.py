@@ -71,6 +71,9 @@ class Staging(Local):
         self.scratch.write(".env", self.KEY)
         self.assertEqual(self.scratch.bash("git init && git add . && git commit -m start"), "ask")
         self.assertEqual(self.scratch.bash("git init && echo .env > .gitignore && git add ."), "allow")
+        self.assertEqual(self.scratch.bash("mkdir new && cd new && git init && git add ."), "allow")
+        self.scratch.write(".gitignore", "dist\n")
+        self.assertEqual(self.scratch.bash("git init && echo .env >> .gitignore && git add ."), "allow")
         self.scratch.write(".gitignore", "/.env*\r\n")
         self.assertEqual(self.scratch.bash("git init && git add ."), "allow")
 
@@ -80,6 +83,8 @@ class Staging(Local):
             self.scratch.write(name, self.KEY)
         for line, verdict in [("echo dist > .gitignore && git add -A", "ask"), ("rm .gitignore; git add .", "ask"),
                               ("echo dist >> .gitignore && git add -A", "allow"),
+                              ("sed -i s/build/dist/ .gitignore && git add -A", "allow"),
+                              ("sed -i /.env/d .gitignore && git add -A", "ask"),
                               ("cp -r config docs/ && git add docs", "ask")]:
             self.assertEqual(self.scratch.bash(line), verdict, line)
         packs = "cp -r config docs && tar czf a.tgz docs/config"
@@ -95,7 +100,7 @@ class Staging(Local):
         for name, harmless, stopped in ("~/.npmrc", "save-exact=true\n", "deny"), (".envrc", "use flake\n", "ask"):
             self.scratch.write(name, harmless)
             self.assertEqual(self.scratch.bash(f"cat {name}"), "allow")
-            self.scratch.write(name, harmless + "_auth=abc\n")
+            self.scratch.write(name, harmless.strip() + " _auth=abc\n")
             self.assertEqual(self.scratch.bash(f"cat {name}"), stopped)
 
 

@@ -82,6 +82,7 @@ class Trust(Keyless):
         self.scratch.git("switch", "-c", "topic")
         for line, verdict in [(push, "allow"), ("git push origin $(git rev-parse --abbrev-ref HEAD)", "allow"),
                               ("git switch main && " + push, "none"), ("gh pr create -R acme/shop --fill", "allow"),
+                              ("git branch -M main && " + push, "none"), ("gh pr checkout 3 && " + push, "none"),
                               ("gh pr create --repo=other/shop --fill", "none")]:
             self.assertEqual(self.scratch.bash(line), verdict, line)
 
@@ -119,6 +120,7 @@ class Unattended(Keyless):
         for prompt, verdict in [("Stop. Leave the rest for tomorrow.", "none"), ("Do step 1, then stop.", "none"),
                                 ("Don't implement anything; just investigate.", "none"),
                                 ("Convert them all, and don't stop before the tests pass.", "nudge"),
+                                ("Only use SQLite for now, and only stop when the tests pass.", "nudge"),
                                 ("Make the stop button work. Do not change the API.", "nudge")]:
             self.scratch.prompt(prompt)
             self.assertEqual(self.scratch.stop("One part is done. Shall I continue?"), verdict, prompt)

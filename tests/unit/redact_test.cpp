@@ -16,7 +16,7 @@ TEST_CASE("secrets are hidden and the rest of the line is kept") {
       {"curl -su me:hunter2 x", "curl -su me:[redacted] x"},
       {"echo abc | docker login --password-stdin; ls",
        "echo [redacted] | docker login --password-stdin; ls"},
-      {"echo -n 'me:hunter2' | base64", "echo -n 'me:[redacted]' | base64"},
+      {"echo -n 'me:letmein' | base64", "echo -n 'me:[redacted]' | base64"},
       {"poetry config pypi-token.pypi abc", "poetry config pypi-token.pypi [redacted]"},
       {"poetry config http-basic.own me abc", "poetry config http-basic.own me [redacted]"},
       {"sshpass -p abc ssh -p 22 host", "sshpass -p [redacted] ssh -p 22 host"},

@@ -41,13 +41,18 @@ function allHaveText(scope, side, toggles, walk) {
           pieceBeside(field, side, scope, walk));
 }
 
-// Whether the words on this side of those fields are all marked up in one way, as labels are.
-function areUniform(scope, side, toggles, walk) {
-  const markupOf = piece => `${piece?.nodes[0].parentElement?.localName}`;
-  return scope.sides[[side, toggles, 'uniform']] ??= 1 === new Set(
-      walk.fields.slice(scope.firstField, scope.endField)
-          .filter(field => TOGGLES.has(field.role) === toggles && !walk.labels.has(field.element))
-          .map(field => markupOf(pieceBeside(field, side, scope, walk)))).size;
+// Whether a line of other markup opens a run in which fields and their labels then take turns.
+function opensWithRemark(scope, walk) {
+  const isRemark = () => {
+    const fields = walk.fields.slice(scope.firstField, scope.endField);
+    const [before, after] = [-1, 1].map(
+        side => fields.map(field => pieceBeside(field, side, scope, walk)));
+    const tagOf = piece => piece?.nodes[0].parentElement?.localName;
+    return fields.length > 1 && /^(p|h\d|legend)$/.test(tagOf(before[0])) &&
+        after.every((piece, index) => piece && piece === (before[index + 1] ?? piece) &&
+                    tagOf(piece) === tagOf(after[0]) && tagOf(piece) !== tagOf(before[0]));
+  };
+  return scope.sides.remark ??= isRemark();
 }
 
 function textBeside(field, walk) {
@@ -59,9 +64,7 @@ function textBeside(field, walk) {
   if (near && !(near.heading && far && !toggle)) return near;
   const scope = wrapper.parent;
   if (!scope || field.depth - scope.depth > MOST_WRAPPERS || near || (toggle && far)) return far;
-  const isAllReversed = () => allHaveText(scope, -usual, toggle, walk);
-  const reversed = !allHaveText(scope, usual, toggle, walk) ? far || isAllReversed() :
-      !areUniform(scope, usual, toggle, walk) && isAllReversed() &&
-          areUniform(scope, -usual, toggle, walk);
+  const reversed = allHaveText(scope, usual, toggle, walk) ? !toggle && opensWithRemark(scope, walk) :
+      far || allHaveText(scope, -usual, toggle, walk);
   return pieceBeside(field, reversed ? -usual : usual, scope, walk);
 }

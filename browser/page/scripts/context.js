@@ -6,7 +6,7 @@ const MOST_LABEL_SEARCHES = 50;
 const STATED_ITEM = 'li, tr, article, [role=row], [role=listitem]';
 const ITEM = `${STATED_ITEM}, [class*=card], [class*=product]`;
 const PRICE = /^\P{N}{0,8}(\p{Sc} ?\d|\d[\d., ]*(\p{Sc}|(USD|EUR|GBP|CHF|kr)\b))|^[\d,]+\.\d\d$/u;
-const ROW_NUMBER = /^#?\d{1,3}\.?$/;
+const ROW_NUMBER = /^#?\d{1,2}\.?$/;
 const LANDMARK = 'nav, body > header, body > footer';
 const GROUP = 'fieldset, [role=group], [role=radiogroup]';
 
@@ -72,10 +72,15 @@ function contextInFlatList(entry, walk) {
       Math.max(namesakes[index - 1]?.box.end ?? 0, box.start - FEW_PIECES), box.start);
   namesakes.runs ??= new Map(namesakes.map(
       (one, index) => [one, tellingPieces(runOf(one, index), one, true, walk)]));
-  namesakes.headed ??= [...namesakes.runs.values()].every(run => run.some(piece => piece.heading));
+  namesakes.inEveryRun ??= Object.create(null);
+  const runs = namesakes.allRuns ??= [...namesakes.runs.values()];
+  const isOwn = ({text}) => !(namesakes.inEveryRun[text] ??=
+      runs.every(run => run.some(piece => piece.text === text)));
+  const isHeading = piece => piece.heading && isOwn(piece);
+  namesakes.headed ??= runs.every(run => run.some(isHeading));
   const run = namesakes.runs.get(entry);
-  const title = namesakes.headed ? run.findLast(piece => piece.heading) :
-      PRICE.test(run.at(-1)?.text) && run.findLast(piece => !PRICE.test(piece.text));
+  const title = namesakes.headed ? run.findLast(isHeading) : PRICE.test(run.at(-1)?.text) &&
+      run.findLast(piece => !PRICE.test(piece.text) && isOwn(piece));
   return title ? run.slice(run.indexOf(title)) : null;
 }
 

@@ -77,9 +77,10 @@ function itemsServedBy(box, role) {
   if (list.tag === 'table') list = list.children.find(child => child.tag === 'tbody') ?? list;
   if (list.role) return [];
   // In a calendar or a plan of seats, each cell is a choice of its own.
-  const cells = list.tag === 'tbody' ? list.children.flatMap(row => row.children) : [];
+  const cells = list.tag === 'tbody' && list.children.every(row => row.children.length > 2) ?
+      list.children.flatMap(row => row.children).filter(cell => cell.tag === 'td') : [];
   if (cells.length && cells.every(cell => cell.element.textContent.trim().length <= LONGEST_DAY)) {
-    return cells.filter(cell => cell.tag === 'td');
+    return cells;
   }
   if (LIST_TAGS.has(list.tag)) return list.children;
   const isItself = role === 'dropzone' ? !/press|drag/.test(heardOn(box)) : box.repeated &&

@@ -117,8 +117,9 @@ function headingAbove(field) {
       cell.parentElement.querySelectorAll('input:not([type=hidden]), select, textarea').length < 2) {
     return '';
   }
-  const heading = top.cells[cell.cellIndex];
-  return heading?.localName === 'th' ? squeeze(textOf(heading)) : '';
+  const names = [...top.cells].map(one => one.localName === 'th' ? squeeze(textOf(one)) : '');
+  const name = names[cell.cellIndex];
+  return names.indexOf(name) === names.lastIndexOf(name) ? name : '';
 }
 
 // The name that markup alone gives. `beside` is the text next to a field that has no label of its
