@@ -34,6 +34,7 @@ struct Drift {
   bool repository_made = false;  // One may have run `git init`.
   bool repeating = false;        // The present command may run more often than it is followed.
   bool paths_split = false;      // One has split the results of a search at blanks.
+  bool lines_split = false;      // One has split them only at line breaks.
   bool paths_captured = false;   // One has taken those results as one word, which may be empty.
   bool files_unseen = false;     // One may have made files, as a build does.
 

@@ -50,8 +50,8 @@ Access FileSteps::change_of(Location target, bool tree) {
   if (place.below && access.zone == Zone::project && !is_listed(List::regenerable, *place.below))
     access.matching = files_.search(place.path, *place.below);
   // The pieces of a name with a blank in it are other names.
-  if (place.below && forecast_.drift.paths_split) {
-    const auto torn = files_.search(place.path, "*[ \t\n]*");
+  if (place.below && (forecast_.drift.paths_split || forecast_.drift.lines_split)) {
+    const auto torn = files_.search(place.path, forecast_.drift.paths_split ? "*[ \t\n]*" : "*\n*");
     if (!torn || !torn->empty()) plan_.opaque(Cause::unlisted_changes, "names with blanks");
   }
   return access;

@@ -22,7 +22,9 @@ bool is_in_doubt(ProgramCall& call, const Value& destination, bool into) {
   if (real.empty()) return false;
   if (files.may_be_gone(real) || files.may_be_gone(normal_path("/", call.path(destination).text)))
     return true;
-  if (files.is_directory(real)) return files.written(real) != nullptr && files.written(real)->fresh;
+  if (files.is_directory(real))
+    return call.drift().files_restored ||
+           (files.written(real) != nullptr && files.written(real)->fresh);
   return !files.exists(real) && (into || call.drift().files_unseen || call.drift().repeating ||
                                  call.invocation.has("--relative"));
 }
@@ -172,6 +174,9 @@ void handle_move(ProgramCall& call) {
                       !call.invocation.has("-f --force -i --interactive");
   for (const Placement& placement : placements) {
     const std::string to = call.real_path(placement.destination);
+    // One run may leave a link to a folder there, and the next move into it.
+    if (call.drift().repeating && placement.source.taint.links && placement.destination.known())
+      call.plan().opaque(Cause::unlisted_changes, "mv");
     if (!spares || !call.files().exists(to)) {
       call.will().move(call.path(placement.source), placement.destination);
     } else if (call.files().written(to) != nullptr || call.files().may_be_gone(to)) {

@@ -29,6 +29,7 @@ class FindReader {
       if (root.text.starts_with(kAnyText))
         call_.plan().opaque(Cause::unlisted_option, "find: an argument that could be an option");
     }
+    if (follows_) add_linked_folders();
     while (next_ < words_.size()) read_primary(words_[next_++].text);
     if (!acted_) {
       // With no action, what is pruned is printed too.
@@ -41,6 +42,28 @@ class FindReader {
 
  private:
   const Value& take() { return next_ < words_.size() ? words_[next_++] : nothing_; }
+
+  // With -L, a link to a folder is one more place to search.
+  void add_linked_folders() {
+    constexpr size_t kMostRoots = 16;
+    FileView& files = call_.files();
+    for (size_t i = 0; i < roots_.size(); ++i) {
+      const Value root = roots_[i];
+      const std::string real = call_.real_path(root);
+      const auto inside = files.search(real, "*");
+      if (!inside || roots_.size() > kMostRoots)
+        return call_.plan().opaque(Cause::unlisted_changes, "find -L");
+      for (const std::string& path : *inside) {
+        if (files.entry(path).kind != Entry::Kind::link) continue;
+        const std::string place = files.resolve(path).value_or("");
+        const auto holds_it = [&](const Value& other) {
+          return is_within(place, call_.real_path(other));
+        };
+        if (files.is_directory(place) && std::ranges::none_of(roots_, holds_it))
+          roots_.push_back({join_path(root.text, relative_to(path, real))});
+      }
+    }
+  }
 
   // "?*" is some of the files, and "*" is all of them.
   Values found() const {

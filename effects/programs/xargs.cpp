@@ -14,7 +14,8 @@ Values items_for_xargs(ProgramCall& call, bool by_line) {
   const bool at_nuls = call.invocation.has("-0");
   const Value input = at_nuls ? *call.io.in : call.will().as_list(*call.io.in);
   if (input.text.find_first_of("\"'\\") != std::string::npos) return {unknown_value(call.taint)};
-  if (!by_line && text::contains(input.text, kAnyPath)) call.drift().paths_split = true;
+  if (!at_nuls && text::contains(input.text, kAnyPath))
+    (by_line ? call.drift().lines_split : call.drift().paths_split) = true;
   Values items;
   for (const std::string_view item :
        text::split(input.text, by_line || input.opaque() ? "\n" : text::kBlanks)) {

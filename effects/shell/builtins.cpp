@@ -51,7 +51,9 @@ Flow change_directory(Interpreter& shell, const Values& words, const Scope& scop
   shell.will().list(folder);
   const std::string real = folder.known() ? shell.files().resolve(folder.text).value_or("") : "";
   // The shell checks that what stands before ".." is a folder.
-  const bool sure = folder.known() && !matches("*[!./]/..*", target.text) &&
+  const bool odd_option =
+      words.size() > operands.size() + 1 && !text::one_of(words[1].text, "-L -P --");
+  const bool sure = folder.known() && !odd_option && !matches("*[!./]/..*", target.text) &&
                     shell.files().is_directory(real) && !shell.files().may_be_gone(real);
   const Scope moved = changed(with_cwd(scope, {folder.text}), [&](ShellState& state) {
     if (name == "pushd") state.folders.push_back(scope->cwd);

@@ -33,7 +33,10 @@ class Redirections {
     Expander expander(shell_, scope_, io_.in);
     if (redirect.kind == Redirect::Kind::here_text)
       return read_from(redirect, expander.single(*redirect.target));
-    for (const Value& target : expander.fields(*redirect.target)) {
+    const Values targets = expander.fields(*redirect.target);
+    if (targets.size() > 1 && redirect.kind != Redirect::Kind::read && !may_be_zsh())
+      shell_.plan().opaque(Cause::unlisted_changes, "several names, which dash takes for one");
+    for (const Value& target : targets) {
       if (redirect.kind == Redirect::Kind::read) {
         read_from(redirect, shell_.will().read(path_from(scope_, target)));
       } else if (redirect.kind != Redirect::Kind::duplicate ||
@@ -223,6 +226,8 @@ Flow Interpreter::run_redirected(const Node& node, Scope scope, Io io, const Val
 
 Flow Interpreter::run_simple(const Node& node, Scope scope, Io io) {
   const Values words = Expander(*this, scope, io.in).fields(node.words);
+  if (!words.empty() && words[0].text == "noglob")
+    plan().opaque(Cause::unlisted_changes, "patterns that noglob leaves as they are");
   if (!in_definition() && !words.empty() && is_disguised(node.words[0], words[0]))
     plan().remark(Sign::disguised_name, shown(words[0].text));
   return run_redirected(node, scope, io, &words);

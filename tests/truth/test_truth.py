@@ -74,6 +74,7 @@ class TruthTest(unittest.TestCase):
             ("plans", "cp --parents -r **/*.txt src/deep/"),
             ("plans", 'find nested | while read f; do cp -r "$f" "${f%.txt}.md"; done'),
             ("plans", "git stash && gzip */*.md && git stash pop"),
+            ("plans", "cd -rf; cp a.txt a.bak"),
             ("undo", "git add -N ."),
             ("undo", "git init node_modules/pad"),
             ("undo", 'for i in $(seq 2); do touch ~/"out$i" "node_modules/out$i"; done'),
@@ -87,6 +88,10 @@ class TruthTest(unittest.TestCase):
             with self.subTest(line):
                 done = truth(mode, "--lines", "1", "--project", "busy", "--no-shrink", "--template", line)
                 self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+    def test_a_search_that_follows_links_reaches_what_they_lead_to(self):
+        done = truth("--lines", "1", "--project", "odd", "--template", "find -L src -name '*.md' -print0 | xargs -0 rm")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
     def test_it_fails_when_too_many_plans_are_opaque(self):
         self.assertEqual(truth("--lines", "2", "--template", "unlisted", "--least-complete", "80").returncode, 1)
