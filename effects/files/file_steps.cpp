@@ -293,7 +293,8 @@ std::vector<size_t> FileSteps::write_each(const Value& path, Writing how, const 
     if (const auto step = write_to(target, how, content)) steps.push_back(*step);
   }
   add_unnamed(path);
-  if (const auto beside = beside_root(path)) write_each(*beside, how, content);
+  if (const auto beside = beside_root(path))
+    write_each(*beside, how == Writing::replace ? Writing::tree : how, content);
   return steps;
 }
 
@@ -450,6 +451,8 @@ void FileSteps::by_git(Effect effect, Location target, bool tree) {
   Access access{.zone = forecast_.layout.zone_of(target.path),
                 .before = forecast_.facts.entry(target.path).kind};
   if (effect == Effect::remove) files_.note_removal(target.path);
+  if (effect == Effect::write && access.before == Entry::Kind::missing)
+    files_.note_return(target.path);
   access.target = std::move(target);
   access.tree = tree || access.before == Entry::Kind::directory;
   access.how = Writing::restore;

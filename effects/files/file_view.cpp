@@ -151,13 +151,16 @@ std::vector<std::string> FileView::names_in(const std::string& folder) {
   for (const auto& [path, what] : written_) {
     if (what.fresh && parent_of(path) == folder) names.emplace_back(base_name(path));
   }
+  for (const std::string& path : returned_) {
+    if (parent_of(path) == folder && written(path) == nullptr) names.emplace_back(base_name(path));
+  }
   for (const std::string& original : originals_of(folder)) {
     for (std::string& name : facts_.children(original).value_or(std::vector<std::string>())) {
       if (facts_.entry(join_path(original, name)).kind == Entry::Kind::link)
         names.push_back(std::move(name));
     }
   }
-  budget_.spend(1 + (names.size() + written_.size()) / 8);
+  budget_.spend(1 + (names.size() + written_.size() + returned_.size()) / 8);
   return names;
 }
 

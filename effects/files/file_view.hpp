@@ -49,6 +49,7 @@ class FileView {
 
   void note(const std::string& path, Written written);
   void note_removal(const std::string& path) { removed_.insert(path); }
+  void note_return(const std::string& path) { returned_.insert(path); }  // Git may bring it back.
   void note_copy(const std::string& original, const std::string& copy);  // Or a move.
   // A delete may fail, so the view keeps what the line removes, and only knows it to be in doubt.
   bool may_be_gone(std::string path) const;
@@ -71,6 +72,7 @@ class FileView {
   std::map<std::string, Entry> seen_;
   std::map<std::string, Written> written_;
   std::set<std::string> removed_;
+  std::set<std::string> returned_;
   std::map<std::string, std::string> copies_;  // From each to its original.
   bool link_in_doubt_ = false;                 // The last path followed went through such a link.
 };

@@ -46,7 +46,10 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
                     (!folders.empty() || sources.size() > 1 || destination.text.ends_with('/') ||
                      call.is_directory(destination));
   if (is_in_doubt(call, destination, into))
-    call.will().make_unnamed({normal_path("/", call.path(destination).text)}, "*");
+    call.will().make_unnamed(text::contains(destination.text, "..")
+                                 ? call.path(destination)
+                                 : Value{normal_path("/", call.path(destination).text)},
+                             "*");
   std::vector<Placement> placements;
   for (const Value& source : sources) {
     std::string name(base_name(as_path(source)));

@@ -29,7 +29,8 @@ class FindReader {
       if (root.text.starts_with(kAnyText))
         call_.plan().opaque(Cause::unlisted_option, "find: an argument that could be an option");
     }
-    if (follows_) add_linked_folders();
+    if (follows_) links_listed_ = add_linked_folders();
+    if (follows_ && !links_listed_) call_.plan().opaque(Cause::unlisted_changes, "find -L");
     while (next_ < words_.size()) read_primary(words_[next_++].text);
     if (!acted_) {
       // With no action, what is pruned is printed too.
@@ -43,16 +44,15 @@ class FindReader {
  private:
   const Value& take() { return next_ < words_.size() ? words_[next_++] : nothing_; }
 
-  // With -L, a link to a folder is one more place to search.
-  void add_linked_folders() {
+  // With -L, a link to a folder is one more place to search. False if there are too many.
+  bool add_linked_folders() {
     constexpr size_t kMostRoots = 16;
     FileView& files = call_.files();
     for (size_t i = 0; i < roots_.size(); ++i) {
       const Value root = roots_[i];
       const std::string real = call_.real_path(root);
       const auto inside = files.search(real, "*");
-      if (!inside || roots_.size() > kMostRoots)
-        return call_.plan().opaque(Cause::unlisted_changes, "find -L");
+      if (!inside || roots_.size() > kMostRoots) return false;
       for (const std::string& path : *inside) {
         if (files.entry(path).kind != Entry::Kind::link) continue;
         const std::string place = files.resolve(path).value_or("");
@@ -63,6 +63,7 @@ class FindReader {
           roots_.push_back({join_path(root.text, relative_to(path, real))});
       }
     }
+    return true;
   }
 
   // "?*" is some of the files, and "*" is all of them.
@@ -119,6 +120,7 @@ class FindReader {
   }
 
   bool may_find_links() const {
+    if (follows_) return true;
     bool passes = true;
     for (size_t i = 1; i + 1 < next_; ++i) {
       // What stands before `-prune -o` only keeps folders out.
@@ -178,7 +180,7 @@ class FindReader {
     acted_ = true;
     output_.taint.nuls = output_.taint.nuls || word == "-print0";
     if (word == "-print" || word == "-print0") return print_found();
-    if (follows_ && word != "-ls" && word != "-printf")
+    if (follows_ && !links_listed_ && word != "-ls" && word != "-printf")
       call_.plan().opaque(Cause::diverting_option, "find acts on what links lead to");
     if (word == "-delete") {
       if (follows_)
@@ -233,6 +235,7 @@ class FindReader {
   bool filtered_ = false;
   bool only_empty_ = false;
   bool follows_ = false;
+  bool links_listed_ = false;
   bool acted_ = false;
   bool negating_ = false;
   bool branching_ = false;

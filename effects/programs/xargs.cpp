@@ -16,6 +16,9 @@ Values items_for_xargs(ProgramCall& call, bool by_line) {
   if (input.text.find_first_of("\"'\\") != std::string::npos) return {unknown_value(call.taint)};
   if (!at_nuls && text::contains(input.text, kAnyPath))
     (by_line ? call.drift().lines_split : call.drift().paths_split) = true;
+  if (!by_line && text::contains(input.text, kAnyPath) && text::contains(input.text, ' ') &&
+      input.taint.partial)
+    call.plan().opaque(Cause::unlisted_changes, "names with blanks");
   Values items;
   for (const std::string_view item :
        text::split(input.text, by_line || input.opaque() ? "\n" : text::kBlanks)) {

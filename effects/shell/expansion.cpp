@@ -146,7 +146,6 @@ class Expander::Fields {
     const auto real = [&](const std::string& name) {
       return forecast_.files.resolve(path_from(scope_, {name}).text).value_or("");
     };
-    if (forecast_.drift.files_restored && !forecast_.files.exists(real(field_.text))) return true;
     return forecast_.drift.files_unseen && (matched ? forecast_.files.was_filled(real(folder + '.'))
                                                     : !forecast_.files.exists(real(field_.text)));
   }
