@@ -12,12 +12,8 @@ namespace effects {
 // A session started in the home folder or above has no project: too much would count as inside.
 Zone Layout::zone_of(const std::string& path) const {
   const bool has_project = !is_within(real.home, real.project);
-  if ((has_project && is_within(path, real.project)) || is_within(path, worktree)) {
+  if ((has_project && is_within(path, real.project)) || !annex_of(path).empty())
     return Zone::project;
-  }
-  for (const std::string& folder : real.added) {
-    if (is_within(path, folder) && !is_within(real.home, folder)) return Zone::project;
-  }
   const bool in_home = is_within(path, real.home);
   const auto holds = [&](std::string_view folder) {
     return is_within(path, folder) && (!in_home || !is_within(real.home, folder));
@@ -29,6 +25,15 @@ Zone Layout::zone_of(const std::string& path) const {
   const bool plausible = text::contains_any(text::lower(base_name(real.temporary)), "tmp temp") ||
                          text::contains(real.temporary, "/var/folders/");
   return plausible && holds(real.temporary) ? Zone::temporary : Zone::outside;
+}
+
+std::string Layout::annex_of(const std::string& path) const {
+  if (is_within(path, real.project) && !is_within(real.home, real.project)) return "";
+  if (is_within(path, worktree)) return worktree;
+  for (const std::string& folder : real.added) {
+    if (is_within(path, folder) && !is_within(real.home, folder)) return folder;
+  }
+  return "";
 }
 
 std::string Layout::display(const std::string& path) const {

@@ -17,6 +17,11 @@ struct Layout {
   std::string worktree;  // A linked work tree of the project that the session is in.
 
   Zone zone_of(const std::string& path) const;
+
+  // The added folder or the work tree that makes `path` the project's, though it lies outside the
+  // project's own folder. Empty for any other path.
+  std::string annex_of(const std::string& path) const;
+
   std::string display(const std::string& path) const;  // Relative to the project or the home.
 
   // In a temporary folder, or under a name that builds use for their output.

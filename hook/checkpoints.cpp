@@ -1,6 +1,7 @@
 #include "hook/checkpoints.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "effects/catalogue.hpp"
 #include "effects/files/work.hpp"
@@ -18,6 +19,10 @@ namespace hook {
 namespace {
 
 constexpr size_t kCallTextBytes = 500;
+
+// A file outside the project that a program is merely given is most often read. It is saved in case
+// it is written, unless that would slow the call.
+constexpr int64_t kLargestMentionedFile = undo::kMegabyte;
 
 undo::Name classify_name(std::string_view name) {
   using effects::List;
@@ -40,8 +45,35 @@ void add_mention(undo::Scope& scope, const effects::Access& access, const effect
   if (access.zone == effects::Zone::outside && !effects::is_within(path, places.home)) return;
   const bool is_wide =
       effects::is_within(places.home, path) || path == "/tmp" || path == places.temporary;
-  const bool is_saved = access.zone == effects::Zone::project && places.project != places.home;
-  scope.targets.push_back({path, !is_wide && !is_saved, false});
+  const bool is_saved = effects::is_within(path, places.project) && places.project != places.home;
+  if (access.mentioned == effects::Mention::changed) {
+    scope.targets.push_back({path, !is_wide && !is_saved, false});
+  } else if (scope.opaque && !is_saved && access.before == effects::Entry::Kind::file &&
+             access.zone != effects::Zone::temporary &&
+             undo::state_of(path).size <= kLargestMentionedFile) {
+    scope.targets.push_back({path, false, false});
+  }
+}
+
+// An opaque call saves one checkout. Whatever else counts as the project's is saved as a target, if
+// the call works there.
+void add_other_folders(undo::Scope& scope, const effects::Plan& plan, const std::string& checkout) {
+  const effects::Layout& layout = plan.layout;
+  std::set<std::string> folders;
+  const auto add = [&](const std::string& path) {
+    if (path.empty() || layout.zone_of(path) != effects::Zone::project ||
+        effects::is_within(path, checkout))
+      return;
+    const std::string annex = layout.annex_of(path);
+    folders.insert(annex.empty() ? layout.real.project : annex);
+  };
+  for (const effects::Step& step : plan.steps) {
+    if (step.opaque() != nullptr) add(plan.frames[step.frame].cwd);
+    if (const effects::Access* access = step.access();
+        access != nullptr && (access->mentioned || access->invented))
+      add(access->target.path);
+  }
+  for (const std::string& folder : folders) scope.targets.push_back({folder, true, false});
 }
 
 void add_change(undo::Scope& scope, effects::Effect effect, const effects::Access& access) {
@@ -125,7 +157,7 @@ undo::Scope scope_of(const effects::Plan& plan) {
   for (const effects::Step& step : plan.steps) {
     const effects::Access* access = step.access();
     if (access == nullptr) continue;
-    if (access->mentioned == effects::Mention::changed) {
+    if (access->mentioned) {
       add_mention(scope, *access, plan.layout.real);
     } else if (step.effect == write || step.effect == remove || step.effect == move ||
                step.effect == chmod) {
@@ -140,7 +172,7 @@ void Checkpoints::take(const Outcome& outcome) {
   using enum policy::Event::Kind;
   if (event.changes_no_file || event.call.kind == effects::ToolCall::Kind::read) return;
   const bool is_about_to_run = event.kind == tool_call || event.kind == skill_command;
-  const undo::Scope scope = is_about_to_run ? scope_of(outcome.inquiry.call.plan) : undo::Scope();
+  undo::Scope scope = is_about_to_run ? scope_of(outcome.inquiry.call.plan) : undo::Scope();
   if (outcome.decision.verdict == policy::Verdict::deny || (is_about_to_run && scope.empty()))
     return;
 
@@ -150,6 +182,8 @@ void Checkpoints::take(const Outcome& outcome) {
   undo::Call call{event.session, event.subagent,
                   event.call_id.empty() ? event.call.tool + '\n' + event.text : event.call_id};
   if (is_about_to_run) {
+    if (scope.opaque)
+      add_other_folders(scope, outcome.inquiry.call.plan, undo::real_path(settings_.project));
     call.tool = policy::sanitised(event.call.tool, 100, secrets_);
     call.text = policy::sanitised_ends(event.text, kCallTextBytes, secrets_);
     call.asked = outcome.decision.verdict == policy::Verdict::ask;

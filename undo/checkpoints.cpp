@@ -84,13 +84,13 @@ class Visit {
   void settle(bool with_background) {
     const std::string owner = Ticket::of(call_).owner;
     for (const Ticket& ticket : tickets_in(store_.state_directory())) {
-      const bool goes_on = ticket.stage == Stage::background;
+      const bool goes_on = ticket.goes_on();
       if (ticket.owner != owner || ticket.stage == Stage::settled || (goes_on && !with_background))
         continue;
       const auto open = calls_.files().read_open_call(ticket.name());
       if (!open) continue;
       const Record record = calls_.changes_of(*open, ticket.stage, false);
-      advance(ticket, record, goes_on ? Stage::background : Stage::settled);
+      advance(ticket, record, goes_on ? Stage::lingering : Stage::settled);
       // Any other may have been refused, and then what is gone was removed by the user.
       if (goes_on) report(record);
     }
@@ -203,7 +203,7 @@ News before_call(const Settings& settings, const Call& call, const Scope& scope)
 
 News after_call(const Settings& settings, const Call& call) {
   const auto ticket = find_ticket(settings, [&](const Ticket& open) {
-    return open.stage != Stage::background && open.call == Ticket::of(call).call;
+    return !open.goes_on() && open.call == Ticket::of(call).call;
   });
   if (!ticket) return {};
   return visit_store(settings, call, [&](Visit& visit) { visit.end(*ticket); });

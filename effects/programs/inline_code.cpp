@@ -120,8 +120,14 @@ void mention_paths(ProgramCall& call, const Scanned& scanned) {
 }
 
 bool names_outside_path(ProgramCall& call, const std::string& literal) {
-  if (!literal.starts_with('/') && !literal.starts_with('~') && !literal.starts_with(".."))
-    return false;
+  if (!literal.starts_with('/') && !literal.starts_with('~') && !literal.starts_with("..")) {
+    if (literal.empty() || literal.size() > 512 || text::contains(literal, '\n')) return false;
+    // Only a link leads out from here. Those in an environment lead to installed programs.
+    const Value named = call.path({literal});
+    const std::string real = call.real_path(named);
+    return !real.empty() && call.layout().zone_of(real) == Zone::outside &&
+           call.in_project({"."}) && !call.layout().passes_through(named.text, List::regenerable);
+  }
   const std::string path = normal_path("/", call.path({literal}).text);
   // "/users" is more often a route than a folder.
   const bool real_place =
@@ -136,7 +142,9 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   const auto uses = [&](List signs) { return !first_use(signs, scanned.code).empty(); };
   bool writes = uses(List::code_writes) || uses(List::code_deletes) || uses(List::code_spawns);
   bool outside = uses(List::code_finds_home);
-  bool secret = uses(List::code_dumps_secrets) ||
+  // `node -p` prints its last expression.
+  const std::string printed = std::string(text::trim(scanned.code, " ;\n")) + ')';
+  bool secret = !first_use(List::code_dumps_secrets, printed).empty() ||
                 (call.invocation.program == "ruby" &&
                  matches_any("* env|* env[;\n]*|*(env)*", scanned.code, "|"));
   bool local_address = false;

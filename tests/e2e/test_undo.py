@@ -191,6 +191,52 @@ class UnfinishedTest(WorkCase):
             self.undo(said.split()[-1])
             self.assertEqual((self.project.joinpath(name).exists(), self.read("run.sh")), (True, later))
 
+    def test_the_users_edits_while_a_server_runs_are_not_the_servers(self) -> None:
+        self.end(self.begin("", tool_input={"command": "some-tool", "run_in_background": True}))
+        self.shell("echo server > started")
+        self.send(self.scratch.event("Stop", last_assistant_message="It runs."))
+        self.shell("echo user | tee notes.txt mine")
+        self.send(self.scratch.event("UserPromptSubmit", prompt="Go on."))
+        self.send(self.scratch.event("Stop", last_assistant_message="Done."))
+        self.assertIn("may be yours", self.undo())
+        self.assertEqual((self.read("notes.txt"), self.read("mine")), ("user\n", "user\n"))
+        self.assertFalse((self.project / "started").exists())
+
+
+class ElsewhereTest(WorkCase):
+    def test_an_added_folder_is_saved_when_the_call_works_there(self) -> None:
+        self.shell("""mkdir -p .claude ~/other; echo work > ~/other/d.txt
+            echo '{"permissions": {"additionalDirectories": ["~/other"]}}' > .claude/settings.local.json""")
+        for command in ["cd ../other && some-tool", "python3 -c \"tidy('../other')\""]:
+            event = self.begin(command)
+            self.shell("rm ~/other/d.txt")
+            said = self.end(event)
+            self.assertIn("d.txt", said)
+            self.undo(said.split()[-1])
+            self.assertEqual(self.read("../other/d.txt"), "work\n")
+
+    def test_a_file_that_code_names_through_a_link_is_saved_and_not_trusted(self) -> None:
+        self.configure("trust: [code]")
+        self.shell("mkdir ~/other; echo work > ~/other/d.txt; ln -s ~/other linked")
+        said = self.call("python3 -c \"open('linked/d.txt', 'w')\"", permission_mode="default")
+        self.assertEqual(self.said_before, {})
+        self.undo(said.split()[-1])
+        self.assertEqual(self.read("../other/d.txt"), "work\n")
+
+    def test_a_new_folder_that_the_user_has_used_is_no_step(self) -> None:
+        self.opaque("mkdir -p made/deep; echo 1 > made/deep/1")
+        self.shell("echo 2 > made/deep/2")
+        self.assertNotIn("remove  made/\n", self.undo())
+        listed = self.checkpoints()
+        self.undo()
+        self.assertEqual((self.checkpoints(), self.read("made/deep/2")), (listed, "2\n"))
+
+    def test_a_lone_stash_comes_back_when_only_its_log_is_gone(self) -> None:
+        stashes = self.shell("git stash clear; git stash -q; git stash list --format=%H")
+        self.opaque("git reflog expire --expire=now --all")
+        self.undo()
+        self.assertEqual(self.shell("git stash list --format=%H"), stashes)
+
 
 class LimitsTest(WorkCase):
     def doctor(self) -> str:

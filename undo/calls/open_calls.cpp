@@ -94,6 +94,7 @@ Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool fin
     change.doubtful =
         !finished && !change.lost && !change.removes() && change.after.changed > sure_until;
   }
+  if (stage == Ticket::Stage::lingering) doubt_new_edits(record);
   if (!finished && stage == Ticket::Stage::asked) {
     std::erase_if(record.repositories, [&](const RepositoryChange& change) {
       return change.after.readable && refs_only_in(change.before, change.after).empty() &&
@@ -102,6 +103,17 @@ Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool fin
     });
   }
   return record;
+}
+
+// Only what the stored record is sure of was surely done by the call.
+void OpenCalls::doubt_new_edits(Record& record) {
+  const std::vector<Change> known = files_.read_record(record.number).value_or(Record()).changes;
+  for (Change& change : record.changes) {
+    const auto earlier = std::ranges::lower_bound(known, change.path, precedes, &Change::path);
+    const bool is_sure = earlier != known.end() && earlier->path == change.path &&
+                         !earlier->doubtful && is_same(earlier->after, change.after);
+    change.doubtful = !is_sure && !change.lost && !change.removes();
+  }
 }
 
 // Git reads its refs without noticing that an object behind them is gone or rewritten. Looking

@@ -20,7 +20,8 @@ struct Ticket {
     running = 'r',
     asked = 'a',
     background = 'b',
-    settled = 's'  // Taken to be over. Its after-hook may yet come, and then has the last word.
+    lingering = 'l',  // In the background past the end of a turn, when the user edits too.
+    settled = 's'     // Taken to be over. Its after-hook may yet come, and then has the last word.
   };
 
   int64_t number = 0;
@@ -30,6 +31,7 @@ struct Ticket {
 
   static Ticket of(const Call& call);
   std::string name() const;
+  bool goes_on() const { return stage == Stage::background || stage == Stage::lingering; }
 };
 
 std::vector<Ticket> tickets_in(const std::string& state_directory);  // Oldest first.
@@ -52,6 +54,7 @@ class OpenCalls {
 
  private:
   void mark_damage(const Snapshot& before, Snapshot& after, Time since);
+  void doubt_new_edits(Record& record);
   void leave_to_others(const OpenCall& call, Record& record);
 
   Store& store_;

@@ -23,10 +23,8 @@ std::vector<Record> journal(Store& store, const std::function<bool(const Record&
     if (!open || !wanted(open->record)) continue;
     Record record = calls.changes_of(*open, ticket.stage, false);
     // A call that has changed nothing may be the one that runs this command.
-    if (settle && !record.empty()) {
-      const bool goes_on = ticket.stage == Ticket::Stage::background;
-      calls.advance(ticket, record, goes_on ? ticket.stage : Ticket::Stage::settled);
-    }
+    if (settle && !record.empty())
+      calls.advance(ticket, record, ticket.goes_on() ? ticket.stage : Ticket::Stage::settled);
     if (!record.empty()) records[ticket.number] = std::move(record);
   }
   std::vector<Record> newest_first;

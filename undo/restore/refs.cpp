@@ -100,6 +100,9 @@ RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, 
   reversal.stashes = stashes_only_in(change.before, change.after);
   std::erase_if(reversal.stashes,
                 [&](const Stash& stash) { return text::contains(now.stashes, stash.commit); });
+  reversal.has_other_stashes = !now.stashes.empty();
+  if (reversal.has_other_stashes && !reversal.stashes.empty())
+    reversal.notes.emplace_back("A stash comes back on top of the others, as stash@{0}.");
   reversal.remakes_index = change.before.indexed && !now.indexed;
   const Git git = patient_git(store, now);
   // With its branch gone, the whole index counts as staged, and cannot be compared file by file.
@@ -143,6 +146,9 @@ std::vector<std::string> restore_refs(const Store& store, const Repository& repo
                   std::string(object), ""}))
       refused.push_back(std::string(name) + " at " + std::string(object));
   }
+  // The list is the ref's log. If only that is gone, setting the ref to its own value logs nothing.
+  if (!reversal.stashes.empty() && !reversal.has_other_stashes)
+    git.run({"update-ref", "-d", "refs/stash", std::string(reversal.stashes.front().commit)});
   for (auto stash = reversal.stashes.rbegin(); stash != reversal.stashes.rend(); ++stash) {
     if (!git.run({"update-ref", "--create-reflog", "-m", std::string(stash->message), "refs/stash",
                   std::string(stash->commit)}))

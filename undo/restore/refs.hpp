@@ -19,6 +19,7 @@ Repository repository_now(const Store& store, const Repository& earlier);
 struct RefReversal {
   Refs refs;
   std::vector<Stash> stashes;
+  bool has_other_stashes = false;
   bool remakes_index = false;
   StagedFiles staged;
   std::vector<std::string> notes;  // What is not put back, and how to get it.

@@ -34,6 +34,7 @@ class Planner {
     find_moves();
     add_new_repositories();
     std::erase_if(reversal_.steps, [&](const Step& step) { return !is_possible(step); });
+    keep_used_folders();
     std::ranges::stable_sort(reversal_.left, precedes, &LeftAlone::path);
     return std::move(reversal_);
   }
@@ -206,6 +207,24 @@ class Planner {
     });
     std::ranges::move(added, std::back_inserter(steps));
     std::ranges::sort(steps, precedes, &Step::path);
+  }
+
+  // A new folder goes only with everything in it.
+  void keep_used_folders() {
+    std::set<std::string> going;
+    for (const Step& step : reversal_.steps) going.insert({step.path, step.moved_to});
+    const auto stays = [&](const Step& step) {
+      const auto names = os::list_directory(step.path, SIZE_MAX);
+      return names && std::ranges::any_of(*names, [&](const std::string& name) {
+               return !going.contains(path_in(step.path, name));
+             });
+    };
+    for (auto step = reversal_.steps.rbegin(); step != reversal_.steps.rend(); ++step) {
+      if (step->now.kind != Kind::folder || step->wanted.exists() || !stays(*step)) continue;
+      going.erase(step->path);
+      reversal_.left.push_back({step->path, "the folder holds files that undo keeps"});
+    }
+    std::erase_if(reversal_.steps, [&](const Step& step) { return !going.contains(step.path); });
   }
 
   bool refuse(const Step& step, const std::string& reason, bool is_loss) {
