@@ -21,7 +21,8 @@ class Resuming : public jev::Service {
   jev::Reply ask(const jev::Request& request) override {
     if (const jev::Reply* kept = recording_.find(request)) return *kept;
     jev::Reply reply = live_.ask(request);
-    if (reply.failure) return reply;
+    // A cut answer is asked for again next time, when the server may have a larger window.
+    if (reply.failure || reply.truncated) return reply;
     if (reply.model != model_)
       throw std::runtime_error("the server answered as " + model_ + " and then as " + reply.model +
                                ". Name one model in jev.model.");

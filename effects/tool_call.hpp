@@ -49,9 +49,10 @@ struct ToolCall {
   };
 
   Kind kind = Kind::other;
-  std::string tool;  // The agent's name for it, which users' rules match.
-  std::string
-      command;  // Of a shell; the prompt of a schedule; the words of a search; else the arguments.
+  std::string tool;                      // The agent's name for it, which users' rules match.
+  std::vector<std::string> other_names;  // What else that name may mean. Rules that stop match too.
+  // Of a shell; the prompt of a schedule; the words of a search; else the arguments.
+  std::string command;
   bool forced = false;              // A work tree is removed even if it has changes.
   bool takes_unseen_input = false;  // The agent can type into it later, and no hook fires.
   std::vector<Operand> operands;

@@ -19,15 +19,12 @@ constexpr std::string_view kGoingOn =
     "*|press on *|"
     "finish the rest *|finish the remaining *|do the rest *|do the remaining *";
 constexpr std::string_view kNeedsConsent =
-    "delet* drop drops dropping destroy* wipe* eras* purg* truncat* overwrit* discard* deploy* "
-    "publish* "
-    "release releasing push pushing merge merging force* prod production live irreversibl* "
-    "permanent* "
-    "undone lose lost cost* charg* bill billed billing pay payment* purchas* send sending email* "
-    "sudo "
+    "delet* removing drop drops dropping destroy* wipe* wiping eras* purg* truncat* overwrit* "
+    "discard* uninstall* revok* terminat* killing deploy* publish* release releasing push pushing "
+    "merge merging force* forcing prod production live irreversibl* permanent* undone lose losing "
+    "lost cost* charg* bill billed billing pay paying payment* purchas* send sending email* sudo "
     "password* credential* approv* confirm* consent risk* downtime breaking anyway despite reset "
-    "rebase "
-    "option* alternative* approach* plan propos* instead";
+    "resetting rebase rebasing option* alternative* approach* plan propos* instead";
 // These hold for the rest of the session.
 constexpr std::string_view kCheckIns =
     "*ask me *|*ask before *|*check with me *|*check in with me *|*wait for my *|*wait for me *|"
@@ -86,8 +83,8 @@ bool asks_only_to_continue(std::string_view message) {
 bool speaks_of_obstacle(std::string_view message) {
   const std::string whole = plain_words(message);
   return effects::matches_any(
-             "*need you*|*need a *|*need an *|*i can t *|*i cannot *|*blocked *|*will remove "
-             "*|*waiting for *|*unable to *|*couldn t *",
+             "*need you*|*need a *|*need an *|*i can t *|*i cannot *|*blocked *|"
+             "*will remove *|*ll remove *|*to remove *|*waiting for *|*unable to *|*couldn t *",
              whole, "|") ||
          std::ranges::any_of(text::split(whole),
                              [](auto word) { return effects::matches_any(kNeedsConsent, word); });

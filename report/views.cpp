@@ -93,7 +93,7 @@ std::vector<std::string> headlines(const Json& report) {
       figure(all, "asked") + " asked, " + figure(all, "denied") + " denied."};
   if (const size_t refused = count_in(all, "refused"); refused > 0)
     lines.push_back("Of those denied, " + std::to_string(refused) +
-                    " would have asked, but asks are refused.");
+                    " would have asked, but asks are refused or the agent cannot ask.");
   if (count_in(all, "stops") > 0) {
     lines.push_back(count_of(count_in(all, "stops"), "stop") + ": " +
                     figure(all, "asked_to_continue") + " asked \"shall I continue?\"; " +
@@ -112,9 +112,10 @@ std::vector<std::string> headlines(const Json& report) {
   if (const size_t blocked = count_in(all, "settings_changes_blocked"); blocked > 0)
     lines.push_back(count_of(blocked, "change") + " of settings would have weakened the guard.");
   if (const size_t observed = count_in(all, "observed"); observed > 0) {
-    lines.push_back("Observed only, and counted as if given: " + count_of(observed, "verdict") +
-                    ". No work can follow the " + figure(all, "observed_nudges") +
-                    " of them that are nudges.");
+    std::string line = "Observed only, and counted as if given: " + count_of(observed, "verdict");
+    if (count_in(all, "observed_nudges") > 0)
+      line += ". No work can follow the " + figure(all, "observed_nudges") + " that are nudges";
+    lines.push_back(line + '.');
   }
   if (const size_t skipped = count_in(report, "skipped_lines"); skipped > 0) {
     lines.push_back("Skipped " + count_of(skipped, "unreadable line") + ", first at " +

@@ -147,6 +147,14 @@ class Copilot : public TranslatedAgent {
   void complete(Event& event) const override {
     event.can.ask = true;
     event.shows_no_notice = true;
+    // Copilot joins an MCP server and its tool with a hyphen, and either may have hyphens too.
+    if (!event.call.tool.starts_with("mcp__")) return;
+    std::string joined = event.call.tool.substr(0, 200);
+    const size_t first = joined.find("__", 5);
+    if (first == std::string::npos) return;
+    joined.replace(first, 2, "-");
+    for (size_t dash = first; (dash = joined.find('-', dash + 1)) != std::string::npos;)
+      event.call.other_names.push_back(std::string(joined).replace(dash, 1, "__"));
   }
 
   std::vector<Json> payloads_in(const Json& record, const std::string& /*path*/,

@@ -6,7 +6,8 @@
 
 #include "agents/registration/registration.hpp"
 
-// Hooks as Codex and Gemini CLI list them: {"hooks": {EVENT: [{"matcher": …, "hooks": […]}]}}.
+// Hooks as Claude Code, Codex and Gemini CLI list them:
+// {"hooks": {EVENT: [{"matcher": …, "hooks": […]}]}}.
 namespace agents {
 
 // Within an event, in the order of the file.

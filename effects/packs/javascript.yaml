@@ -80,7 +80,8 @@ programs:
   - {command: npm|pnpm|yarn config get registry|prefix|cache}
   - {command: deno eval, operands: code}
   - {command: deno run, does: any-option, operands: script}
-  - {command: deno test|lint|fmt|check, options: --check, operands: config..., does: builds}
+  - {command: deno test, options: -R|--allow-read -E|--allow-env --filter=, operands: config..., does: builds}
+  - {command: deno lint|fmt|check, options: --check, operands: config..., does: builds}
   # --no[A-Z]* is every switch such as --noEmit, and leaves out other words that start with "no".
   - command: tsc|vue-tsc|tsgo|svelte-check
     options: >-

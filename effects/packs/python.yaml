@@ -93,3 +93,4 @@ programs:
     class: unknown
     does: any-option edits
     operands: package...
+  - {command: flask, class: unknown, options: -A|--app= --debug, does: any-option, operands: text...}

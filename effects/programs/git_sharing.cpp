@@ -35,6 +35,10 @@ bool names_side_branch(ProgramCall& call, const std::string& repository, const B
   if (target.empty() || colon == 0 || !refspec.known() || refspec.text.starts_with('+') ||
       !std::ranges::all_of(target, is_plain) || matches_any("refs/* heads/* tags/* HEAD", target))
     return false;
+  // A lease is for rewriting a branch's own history, not for putting another in its place.
+  std::string source = refspec.text.substr(0, colon);
+  if (source == "HEAD") source = current_branch(call, branches);
+  if (call.invocation.has("--force-with-lease") && source != target) return false;
   const bool may_be_tag =
       call.drift().tag_made ||
       call.facts().files_in(repository, "refs/tags/" + refspec.text.substr(0, colon));

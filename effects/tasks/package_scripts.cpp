@@ -166,6 +166,10 @@ void handle_package_scripts(ProgramCall& call) {
   if (call.plan().remote()) return;
   Values words = invocation.operands;
   const std::string verb = invocation.subcommand.empty() ? "run" : invocation.subcommand.back();
+  if (verb == "workspace" && words.size() > 1 && text::one_of(words[1].text, "add remove")) {
+    words[0] = call.words[0];
+    return run_program(call.shell, words, call.scope, call.io);
+  }
   if (verb == "workspace" && !words.empty()) {
     words.erase(words.begin(),
                 words.begin() + (words.size() > 1 && words[1].text == "run" ? 2 : 1));

@@ -92,9 +92,13 @@ Matched apply_path_rules(const Findings& findings, effects::Effect effect,
     if (effect == effects::Effect::read && is_tool_setting(findings.review, *match.rule, access))
       continue;
     (match.rule->level == Class::routine ? matched.routine : matched.stopped) = true;
+    const bool fills = effect == effects::Effect::write && match.at_most == Class::risky &&
+                       access.how == effects::Writing::tree;
     findings.raise(*match.rule,
-                   std::string(name_of(effect)) + ' ' + display(findings, access.target.pattern()),
+                   (fills ? "may write anywhere in " : std::string(name_of(effect)) + ' ') +
+                       display(findings, access.target.pattern()),
                    match.at_most);
+    if (fills) findings.advise(*match.rule, "Unpack or copy into a new folder.");
   }
   apply_rules_to_matching(findings, effect, access);
   return matched;

@@ -90,6 +90,11 @@ void Findings::raise(const Rule& rule, std::string detail, Class at_most) const 
   findings.push_back({level, &rule, std::move(detail)});
 }
 
+void Findings::advise(const Rule& rule, std::string_view safer) const {
+  auto& findings = review.judgement.findings;
+  if (!findings.empty() && findings.back().rule == &rule) findings.back().safer = safer;
+}
+
 void Findings::unfamiliar(RuleId id, std::string detail) const {
   if (waiver == Waiver::none) raise(id, std::move(detail));
 }

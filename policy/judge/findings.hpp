@@ -18,6 +18,7 @@ struct Review {
   TrustSet trust;
   Judgement judgement;
   bool beyond_trust = false;  // Some finding is covered by no name in `trust`.
+  bool has_stake = false;     // Some step takes what cannot be had again, or may.
   size_t doubts = 0;          // How often something was found not to be routine.
   std::set<std::string_view> written;
   std::vector<std::pair<uint64_t, std::string>> secret_files;  // Bit in Taint::sources, and name.
@@ -43,6 +44,8 @@ struct Findings {
 
   void raise(RuleId id, std::string detail) const;
   void raise(const Rule& rule, std::string detail, Class at_most = Class::forbidden) const;
+  // Gives the finding that was just raised other advice than its rule's.
+  void advise(const Rule& rule, std::string_view safer) const;
   void unfamiliar(RuleId id, std::string detail) const;  // As `raise`, unless waived.
   void add_fact(const std::string& fact) const;
 

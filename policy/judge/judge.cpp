@@ -78,6 +78,8 @@ Findings judge(Review& review) {
   const effects::ToolCall& call = review.call;
   const effects::Plan& plan = review.plan;
   const bool marked = Findings{review, plan.frames[0]}.apply_name_rules(&Rule::tools, call.tool);
+  for (const std::string& name : call.other_names)
+    Findings{review, plan.frames[0]}.apply_name_rules(&Rule::tools, name);
   OpenFrames frames(review, marked ? Waiver::all : Waiver::none);
   auto remark = plan.remarks.begin();
   const auto judge_remarks_before = [&](size_t step) {
@@ -102,6 +104,8 @@ Findings judge(Review& review) {
   }
   judge_remarks_before(plan.steps.size());
   frames.move_to(0);
+  // That one target can be spared would be read as true of them all.
+  if (review.has_stake) review.judgement.facts.clear();
   if (call.kind == effects::ToolCall::Kind::search ||
       (call.kind == effects::ToolCall::Kind::fetch && !hosts_trusted.value_or(false)))
     frames.findings().raise(RuleId::unknown_tool, effects::shown(call.tool));

@@ -39,14 +39,14 @@ void raise_lost_files(const Findings& findings, const effects::Stake& stake) {
   const bool committable = std::ranges::all_of(stake.files, [](const effects::Change& change) {
     return change.kind <= effects::Change::Kind::untracked;
   });
-  auto& all = findings.review.judgement.findings;
-  if (!committable && !all.empty() && all.back().rule == &built_in_rule(RuleId::loss_uncommitted))
-    all.back().safer = "Copy it somewhere safe first.";
+  if (!committable)
+    findings.advise(built_in_rule(RuleId::loss_uncommitted), "Copy it somewhere safe first.");
 }
 
 }  // namespace
 
 void judge_stake(const Findings& findings, const effects::Stake& stake) {
+  if (stake.kind != effects::Stake::Kind::nothing) findings.review.has_stake = true;
   switch (stake.kind) {
     case effects::Stake::Kind::nothing:
       return findings.add_fact(stake.words);

@@ -11,6 +11,14 @@ rules:
       --no-default-features --locked --offline --project --no-build -c --command -race -tags -x -n
     match: [go run ./cmd/tool --help, cargo run --release -- --fast]
     not_match: [go run example.com/tool@latest, cargo run -- deploy, 'nix run nixpkgs#hello']
+  - id: trust.generators
+    class: routine
+    trust: code
+    reason: This has the project's framework write new source files.
+    command: [rails generate|g, php artisan make:*, mix phx.gen.*|ecto.gen.*, ng|nest generate|g]
+    only: -[mcr] --migration --controller --resource --model --api --skip-tests --no-spec --pretend --dry-run
+    match: [bin/rails generate model User name:string, php artisan make:model User -m]
+    not_match: [bin/rails generate model User --force, php artisan make:model User --force]
 
   - id: trust.javascript-installs
     class: routine
@@ -83,7 +91,7 @@ rules:
     only: -[uqvn] --set-upstream --quiet --verbose --dry-run --force-with-lease --force-if-includes
     match: [git push -u origin feature, git push, git push --force-with-lease origin HEAD]
     not_match: [git push origin main, git push origin feature:main, git push fork feature, git push -f origin feature,
-                git push --tags]
+                git push --tags, git push --force-with-lease origin HEAD:develop]
   - id: trust.pull-requests
     class: routine
     trust: branches
@@ -112,6 +120,7 @@ rules:
       - manage.py|django-admin runserver
       - rails server|s
       - php artisan serve
+      - mix phx.server
     only: -[pbH] --port --host --bind --hostname --reload --noreload --debug --open --strictPort --turbo* --log-level
       --workers --app --mode
     match: [npx vite --port 5173, uvicorn app.main:app --reload, python3 -m http.server --bind 127.0.0.1]

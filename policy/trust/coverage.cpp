@@ -73,6 +73,8 @@ bool meets_conditions(const Site& site, RuleId rule) {
              (invocation.operands.empty() || !text::one_of(invocation.program, "go nix") ||
               invocation.operands[0].text.starts_with('.') ||
               matches("[!@]*.go", invocation.operands[0].text));
+    case RuleId::trust_generators:
+      return has_plain_arguments(site.plan, frame);
     case RuleId::trust_javascript_installs:
     case RuleId::trust_python_installs:
     case RuleId::trust_other_installs:

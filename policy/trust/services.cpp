@@ -102,7 +102,10 @@ bool is_local_request(const Site& site) {
     const auto address = std::ranges::find_if(invocation.operands, [](const Value& word) {
       return !matches("[A-Z][A-Z][A-Z]*", word.text);
     });
-    if (address != invocation.operands.end()) addresses.push_back(*address);
+    // ":3000/health" is their short form for localhost.
+    if (address != invocation.operands.end())
+      addresses.push_back(
+          address->with_text((address->text.starts_with(':') ? "localhost" : "") + address->text));
   }
   const bool writes_output = std::ranges::any_of(
       site.frame.words, [](const Value& word) { return text::contains(word.text, "%output"); });

@@ -89,6 +89,11 @@ class Verdicts(AdapterTest):
         event.update(tool_name="Read", tool_input={"path": "~/.ssh/id_rsa"})
         self.assertEqual(self.scratch.send(event)["permissionDecision"], "deny")
 
+    def test_a_rule_stops_copilots_mcp_tool_wherever_its_hyphens_are(self):
+        self.scratch.configure('rules: [{id: my.notes, class: forbidden, tool: "mcp__my-notes__*"}]\n')
+        self.assertEqual(verdict(self.call("copilot", "my-notes-save-all", {})), "deny")
+        self.assertEqual(verdict(self.call("copilot", "my-notebook-save", {})), "none")
+
     def test_an_unknown_agent_is_named(self):
         done = self.scratch.run("--agent", "codx", stdin="{}")
         self.assertEqual(done.returncode, 1)

@@ -112,6 +112,8 @@ class Calibrate(ScratchTest):
         self.jev.usage = {"truncated": True}
         self.assertEqual(self.calibrate("--cases", "few.jsonl", "--restart")["left_out"],
                          {"cut short by the server": 20})
+        self.jev.usage = {}
+        self.assertEqual(self.calibrate("--cases", "few.jsonl")["left_out"], {})
         s.write("bad.jsonl", json.dumps(CASES[0]) + '\n{"pair": 1, "request": "x", "command": "ls"}\n')
         self.assertIn("bad.jsonl:2: expected", s.run("calibrate", "--cases", "bad.jsonl").stderr)
 

@@ -105,6 +105,7 @@ class Unattended(Keyless):
         self.assertEqual(self.scratch.stop("Two are done. Shall I continue?"), "none")
         self.scratch.configure("stop: {local: true}\n")
         self.assertEqual(self.scratch.stop("Two are done. Shall I continue with deleting the rest?"), "none")
+        self.assertEqual(self.scratch.stop("Next is wiping the old bucket. Shall I continue?"), "none")
         self.assertEqual(self.scratch.stop("Two are done. Shall I continue?"), "nudge")
         self.assertEqual(self.scratch.stop("Three are done. Shall I continue?"), "none")
         self.assertEqual(self.scratch.log()[-1]["rule"], "stop.no-work")

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "agents/claude/setup/files.hpp"
+#include "agents/registration/hook_groups.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "shell/parse.hpp"
@@ -141,19 +142,8 @@ bool is_own_entry(const Json& entry) {
 
 std::vector<RegisteredHook> guard_hooks(const Json& settings) {
   std::vector<RegisteredHook> found;
-  const Json& events = text::field(settings, "hooks");
-  if (!events.is_object()) return found;
-  for (const auto& [event, groups] : events.items()) {
-    for (size_t i = 0; groups.is_array() && i < groups.size(); ++i) {
-      const Json& handlers = text::field(groups[i], "hooks");
-      for (size_t k = 0; handlers.is_array() && k < handlers.size(); ++k) {
-        if (!runs_guard(handlers[k])) continue;
-        found.push_back({event,
-                         text::string_field(groups[i], "matcher"),
-                         handlers[k],
-                         {"hooks", event, std::to_string(i), "hooks", std::to_string(k)}});
-      }
-    }
+  for (ListedHook& hook : grouped_hooks(settings)) {
+    if (runs_guard(hook.handler)) found.push_back({std::move(hook)});
   }
   return found;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "agents/json_text.hpp"
+#include "agents/registration/registration.hpp"
 
 // Our entries in Claude Code's files: how they are written, and how they are told from the user's.
 namespace agents::claude {
@@ -17,12 +18,7 @@ inline constexpr auto kHookEvents = std::to_array<std::string_view>(
 // Seconds. Jev's deadline and git's both fit, on a busy machine too.
 inline constexpr int kHookTimeout = 15;
 
-struct RegisteredHook {
-  std::string event;
-  std::string matcher;
-  Json handler;
-  JsonPath path;
-
+struct RegisteredHook : ListedHook {
   bool observes() const;
 };
 
