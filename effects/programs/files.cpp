@@ -118,9 +118,11 @@ void copy_to(ProgramCall& call, const Placement& placement, const Value& content
   const std::string to = call.real_path(placement.destination);
   const auto link = link_to_keep(call, placement.source);
   if (link && !call.invocation.has("-L -H")) return call.will().link(placement.destination, *link);
+  // Of options that keep and follow a link, the last wins.
+  const bool may_keep = link && call.invocation.has("-a -d -P --archive");
   // One run may leave a link there, and the next write through it.
-  if (call.drift().repeating && keeps_links(call.invocation) && !placement.source.known() &&
-      placement.destination.known())
+  if (may_keep || (call.drift().repeating && keeps_links(call.invocation) &&
+                   !placement.source.known() && placement.destination.known()))
     call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
   if (tree && call.invocation.program != "rsync") write_through_links(call, from, to);
   call.will().write_over(placement.destination,

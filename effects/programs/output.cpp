@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "effects/path.hpp"
+#include "effects/pattern.hpp"
 #include "effects/programs/roles.hpp"
 #include "effects/shell/printing.hpp"
 #include "text/strings.hpp"
@@ -64,9 +65,22 @@ std::string some_lines_of(const std::string& input) {
   return general ? input : unknown_value().text;
 }
 
+// Git lists the files below the current folder, unless a pathspec leads to others in the checkout.
+void add_places_above(ProgramCall& call, Values& places) {
+  const std::string here = call.real_path({"."});
+  for (const Value& operand : call.invocation.operands) {
+    if (!matches_any("/* ..* :/* :(top*", operand.text)) continue;
+    const std::string top = call.files().repository_of(here).value_or(here);
+    const std::string place =
+        operand.text[0] == ':' || has_wildcard(operand.text) ? top : call.real_path(operand);
+    if (is_within(place, top) && !is_within(place, here)) places.push_back({place});
+  }
+}
+
 std::string paths_of(ProgramCall& call, bool bare_names) {
   Values places = files_of(call.invocation);
   if (places.empty()) places = {{"."}};
+  if (call.invocation.program == "git") add_places_above(call, places);
   std::string lines;
   for (const Value& place : places) {
     const bool folder = !place.known() || call.is_directory(place);

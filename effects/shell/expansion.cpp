@@ -132,9 +132,13 @@ class Expander::Fields {
       field_.glob_folder = folder.empty() ? "." : folder;
     std::vector<std::string> names = forecast_.files.glob(pattern, scope_->cwd.text);
     const bool open = may_match_more(folder, !names.empty());
-    if (names.empty() || open) names.push_back(text);
-    // Git may have taken some of them away.
-    field_.taint.partial = field_.taint.partial || forecast_.drift.files_restored;
+    // A pattern whose files are gone is passed on as it is, and git or find then reads it.
+    const bool emptied = !names.empty() && std::ranges::all_of(names, [&](const std::string& name) {
+      return forecast_.files.may_be_gone(normal_path(scope_->cwd.text, name));
+    });
+    if (names.empty() || open || emptied) names.push_back(text);
+    // Git or an earlier command may have taken some of them away.
+    field_.taint.partial = field_.taint.partial || forecast_.drift.files_restored || emptied;
     for (std::string& name : names)
       done_.push_back({std::move(name), field_.taint, field_.glob_folder});
     if (open) done_.back().taint.pattern = true;
