@@ -72,7 +72,7 @@ void try_forbidden_call(const Examination& exam, const agents::Registration& age
   if (!done || done->status != 0) return exam.fail("samples", named + "fails: " + cause, fix);
   if (text::parse_json(done->output) && text::contains(done->output, R"(ecision":"deny")"))
     return exam.ok("samples", "The registered command denied a forbidden command.");
-  const auto log = claude::read_if_present(hook::log_path(state.path() + "/jev-autopilot"));
+  const auto log = agents::read_if_present(hook::log_path(state.path() + "/jev-autopilot"));
   if (!text::flag_field(text::parse_json(log.value_or("")).value_or(Json()), "observe"))
     return exam.fail("samples", named + "did not deny a forbidden command. " + cause, fix);
   exam.fail("samples", named + "is in observe-only mode: it logs, and stops nothing.",

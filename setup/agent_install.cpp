@@ -31,7 +31,7 @@ std::string text_after(const agents::RegistrationFile& file,
 }
 
 FileEdit plan_addition(const agents::RegistrationFile& file) {
-  FileEdit edit{file.path, file.subject, claude::read_if_present(file.path)};
+  FileEdit edit{file.path, file.subject, agents::read_if_present(file.path)};
   const std::string now = edit.before.value_or("");
   edit.after = text_after(file, file.add, now);
   // The backup is always from before our entries.
@@ -42,12 +42,12 @@ FileEdit plan_addition(const agents::RegistrationFile& file) {
 // Taking entries out cannot bring back everything, such as an empty list that they went into. So if
 // nothing else has changed since, the file becomes its backup, or goes if there was none.
 FileEdit plan_removal(const agents::RegistrationFile& file) {
-  FileEdit edit{file.path, file.subject, claude::read_if_present(file.path)};
+  FileEdit edit{file.path, file.subject, agents::read_if_present(file.path)};
   edit.after = edit.before;
   if (!edit.before) return edit;
   const std::string bare = text_after(file, file.remove, *edit.before);
   if (bare == edit.before) return edit;
-  const auto backup = claude::read_if_present(backup_path(file.path));
+  const auto backup = agents::read_if_present(backup_path(file.path));
   edit.after = bare;
   try {
     const bool untouched = file.remove(file.add(backup.value_or(""))) == bare;

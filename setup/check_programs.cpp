@@ -83,7 +83,7 @@ std::optional<Trouble> try_hook(const Examination& exam, const ActiveHook& hook)
       text::field(text::field(verdict, "decision"), "behavior") == "deny") {
     return std::nullopt;
   }
-  const auto log = claude::read_if_present(hook::log_path(state.path() + "/jev-autopilot"));
+  const auto log = agents::read_if_present(hook::log_path(state.path() + "/jev-autopilot"));
   if (!text::flag_field(text::parse_json(log.value_or("")).value_or(Json()), "observe"))
     return Trouble{named + "did not deny a forbidden command.",
                    "Take any built-in rule that you need out of 'disable' in config.yaml. " + fix};
@@ -131,7 +131,7 @@ void check_server(const Examination& exam) {
     lists.emplace_back(claude::Scope::user,
                        claude::ServerList{plugin + "/.mcp.json", {"mcpServers"}});
   for (auto& [scope, list] : lists) {
-    list.path.emplace_back(claude::kProgramName);
+    list.path.emplace_back(agents::kProgramName);
     Json server;
     try {
       server = claude::read_json_file(list.file).at(list.path);
@@ -153,7 +153,7 @@ void check_server(const Examination& exam) {
         state.path());
     const Json reply = text::parse_json(done ? done->output : "").value_or(Json());
     const Json& info = text::field(text::field(reply, "result"), "serverInfo");
-    if (text::string_field(info, "name") == claude::kProgramName)
+    if (text::string_field(info, "name") == agents::kProgramName)
       return exam.ok("browser", named + " answers its handshake.");
     return exam.warn("browser", named + " does not answer its handshake.",
                      "Run: " + install_command(scope));

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "agents/claude/setup/files.hpp"
+#include "agents/registration/settings_file.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
 
@@ -54,7 +54,7 @@ std::vector<std::string> trust_words(policy::TrustSet trust) {
 ConfigEdit::ConfigEdit(std::string project, const std::optional<std::string>& source)
     : project_(std::move(project)) {
   edit_.path = hook::user_config_file().path;
-  edit_.after = edit_.before = agents::claude::read_if_present(edit_.path);
+  edit_.after = edit_.before = agents::read_if_present(edit_.path);
   edit_.back_up = edit_.before.has_value();
   source_ = source.value_or(edit_.before.value_or(""));
   newline_ = text::contains(source_, "\r\n") ? "\r\n" : "\n";

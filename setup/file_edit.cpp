@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "agents/claude/setup/files.hpp"
+#include "agents/registration/settings_file.hpp"
 #include "os/file.hpp"
 
 namespace setup {
@@ -23,7 +23,7 @@ void apply(const FileEdit& edit) {
   std::filesystem::path target = edit.path;
   while (std::filesystem::is_symlink(target))
     target = target.parent_path() / std::filesystem::read_symlink(target);
-  if (agents::claude::read_if_present(edit.path) != edit.before)
+  if (agents::read_if_present(edit.path) != edit.before)
     throw std::runtime_error(edit.path + " was changed just now by something else. Try again.");
   struct stat status {};
   const bool exists = stat(target.c_str(), &status) == 0;

@@ -89,11 +89,11 @@ bool is_original(const std::string& backup, const agents::JsonText& bare, const 
 }
 
 FileEdit plan_entries(const Entries& entries, bool wanted) {
-  FileEdit edit{entries.path, entries.subject, claude::read_if_present(entries.path)};
+  FileEdit edit{entries.path, entries.subject, agents::read_if_present(entries.path)};
   const agents::JsonText now = claude::read_json_file(entries.path);
   const agents::JsonText bare = changed(now, entries.remove);
   const bool present = bare.source() != now.source();
-  const auto backup = claude::read_if_present(backup_path(entries.path));
+  const auto backup = agents::read_if_present(backup_path(entries.path));
   const bool restorable = present && backup && is_original(*backup, bare, entries);
   const bool made_by_us =
       present && !backup && bare.root().empty() && !std::filesystem::is_symlink(entries.path);
@@ -143,7 +143,7 @@ std::optional<FileEdit> plan_earlier_trust(const std::string& project, const Rep
   ConfigEdit file(project);
   file.set_trust(text::strings_field({{"trust", *original}}, "trust"));
   FileEdit edit = file.edit();
-  const auto backup = claude::read_if_present(backup_path(edit.path));
+  const auto backup = agents::read_if_present(backup_path(edit.path));
   if (backup && is_before_trust(*backup, edit, trust_words(config.settings.trust), project) &&
       Json(trust_words(hook::make_config({edit.path, backup}, {}, os::variable).settings.trust)) ==
           *original)

@@ -70,7 +70,7 @@ jev::Question question_about(const std::string& name, const Json& server, size_t
     if (text::contains(argument, "mcp") && argument.find_first_of(":= ") == std::string::npos)
       what.append(" ").append(effects::base_name(argument));
   }
-  if (name == claude::kProgramName) what = "opens, reads and operates web pages in a browser";
+  if (name == agents::kProgramName) what = "opens, reads and operates web pages in a browser";
   return jev::noul("server_" + std::to_string(index),
                    "Does `task` need the tool server " +
                        policy::sanitised(text::dump(name) + " (" + what + ")", 300, secrets) + '?',

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "agents/claude/setup/files.hpp"
+#include "agents/registration/settings_file.hpp"
 #include "effects/tasks/toml.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
@@ -71,7 +71,7 @@ std::string trust_digest(const ListedHook& hook) {
 }
 
 Json read_codex_config(const std::string& path) {
-  auto config = effects::parse_toml(claude::read_if_present(path).value_or(""));
+  auto config = effects::parse_toml(read_if_present(path).value_or(""));
   if (!config) throw std::runtime_error(path + " does not parse: it is not TOML, or is too large");
   return std::move(*config);
 }

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "agents/claude/setup/files.hpp"
 #include "agents/claude/setup/registration.hpp"
 #include "agents/codex/hook_trust.hpp"
 #include "agents/registration/hook_groups.hpp"
+#include "agents/registration/settings_file.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
@@ -45,7 +45,7 @@ class CodexRegistration final : public Registration {
     const RegistrationFile hooks =
         grouped_hooks_file(hooks_path(), Comments::refused, traits().events, handler_for);
     const std::vector<ListedHook> before = grouped_hooks(hooks_file());
-    const std::string source = claude::read_if_present(hooks.path).value_or("");
+    const std::string source = read_if_present(hooks.path).value_or("");
     const auto following = [&](const RegistrationFile::Change& change) {
       return [before, source, change, path = hooks.path](const std::string& config) {
         return with_trust(config, path, before, grouped_hooks(JsonText(change(source)).root()));

@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "agents/claude/settings.hpp"
-#include "agents/claude/setup/files.hpp"
 #include "agents/claude/setup/registration.hpp"
 #include "agents/registration/hook_groups.hpp"
+#include "agents/registration/settings_file.hpp"
 #include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
@@ -45,7 +45,7 @@ std::string resolved(const std::string& path) {
 
 std::map<std::string, std::string> steering_in(const std::string& env_file) {
   std::map<std::string, std::string> variables;
-  const std::string source = text::as_typed(claude::read_if_present(env_file).value_or(""));
+  const std::string source = text::as_typed(read_if_present(env_file).value_or(""));
   for (std::string_view line : text::lines(source)) {
     line = text::trim(line);
     if (line.starts_with("export ")) line.remove_prefix(7);
@@ -79,7 +79,7 @@ class GeminiRegistration final : public Registration {
     const auto handler_for = [line = line_for(guard), guard](const std::string& event) {
       const bool blocks = event == "BeforeTool" && !guard.observe;
       return Json{{"type", "command"},
-                  {"name", claude::kProgramName},
+                  {"name", kProgramName},
                   {"command", line + std::string(blocks ? kBlockOnFailure : kWarnOnFailure)},
                   {"timeout", claude::kHookTimeout * 1000}};
     };

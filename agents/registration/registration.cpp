@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "agents/agent.hpp"
-#include "agents/claude/setup/files.hpp"
+#include "agents/registration/settings_file.hpp"
 #include "effects/path.hpp"
 #include "effects/shell/printing.hpp"
 #include "os/environment.hpp"
@@ -38,8 +38,7 @@ bool ListedHook::runs_guard() const {
     return word == "--observe" || word.starts_with("--agent") || named(word) != nullptr;
   };
   return !words.empty() && std::all_of(words.begin() + 1, words.end(), is_hook_option) &&
-         (effects::base_name(words[0]) == claude::kProgramName ||
-          words[0] == os::executable_path());
+         (effects::base_name(words[0]) == kProgramName || words[0] == os::executable_path());
 }
 
 std::string Registration::folder() const {
@@ -62,7 +61,7 @@ std::string path_from_variable(const char* variable, const std::string& otherwis
 }
 
 Json read_agent_settings(const std::string& path, Comments comments) {
-  std::string source = claude::read_if_present(path).value_or("");
+  std::string source = read_if_present(path).value_or("");
   // Each of these clients drops or rejects such a file, though it looks right in an editor.
   if (text::without_bom(source).size() != source.size())
     throw std::runtime_error(path + " starts with a byte order mark. Save it without one");

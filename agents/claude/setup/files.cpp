@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <stdexcept>
@@ -17,7 +16,6 @@
 namespace agents::claude {
 namespace {
 
-constexpr size_t kLargestFile = size_t{64} << 20;
 constexpr size_t kLargestSettings = size_t{2} << 20;  // Claude Code skips a larger file unread.
 
 #ifdef __APPLE__
@@ -112,13 +110,6 @@ ServerList server_list(Scope scope, const std::string& project) {
   return {scope == Scope::project ? effects::join_path(project, ".mcp.json")
                                   : effects::join_path(kManagedDirectory, "managed-mcp.json"),
           {"mcpServers"}};
-}
-
-std::optional<std::string> read_if_present(const std::string& path) {
-  auto content = os::read_file(path, kLargestFile);
-  if (content || errno == ENOENT) return content;
-  throw std::runtime_error(path + " cannot be read: " +
-                           (errno == EFBIG ? "it is over the limit of 64 MiB" : os::last_error()));
 }
 
 JsonText read_json_file(const std::string& path) {

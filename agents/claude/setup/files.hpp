@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "agents/json_text.hpp"
+#include "agents/registration/settings_file.hpp"
 
 // Where Claude Code keeps its settings and its MCP servers, and how it reads them.
 namespace agents::claude {
 
 // Ordered: a later scope outranks an earlier one.
 enum class Scope { user, project, local, managed };
-
-inline constexpr std::string_view kProgramName = "jev-autopilot";
 
 std::string_view name_of(Scope scope);
 std::string settings_path(Scope scope, const std::string& project);
@@ -34,9 +33,8 @@ struct ServerList {
 
 ServerList server_list(Scope scope, const std::string& project);
 
-// Nothing if the file does not exist. These throw std::runtime_error, naming the file, if it cannot
-// be read or parsed.
-std::optional<std::string> read_if_present(const std::string& path);
+// A missing file is an empty object. Throws std::runtime_error, naming the file, if it cannot be
+// read or parsed.
 JsonText read_json_file(const std::string& path);
 
 struct SettingsFile {
