@@ -257,6 +257,7 @@ void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io
   frame.invocation = read_invocation(shell.forecast.known.programs,
                                      is_guard ? "jev-autopilot" : program_name(typed.text), words);
   ProgramCall call{{shell.forecast}, shell, words, frame.invocation, scope, io};
+  expand_tildes(call, frame.invocation);
   for (const Value& word : words) call.taint.add(word.taint);
   if (call.taint.secret.starts_with('$')) frame.secret_variable = call.taint.secret;
   if (io.in != nullptr) call.taint.add(io.in->taint);

@@ -279,6 +279,30 @@ void run_input(ProgramCall& call, const std::vector<Argument>& arguments) {
 
 }  // namespace
 
+void expand_tildes(ProgramCall& call, Invocation& invocation) {
+  const auto expand = [&](Role role, Value& value) {
+    // A report is FORMAT:PATH.
+    const size_t at = role == Role::report ? value.text.find(':') + 1 : 0;
+    if (!matches_any("~ ~/*", std::string_view(value.text).substr(at)) || call.plan().remote() ||
+        !is_one_of(role, Role::list, Role::read, Role::write, Role::report, Role::append,
+                   Role::edit, Role::create, Role::mkdir, Role::fill, Role::delete_, Role::chmod,
+                   Role::dir, Role::config, Role::upload, Role::sql_file) ||
+        call.is_directory({"~"}))
+      return;
+    // A program that does not expand it works on a new folder of that name.
+    if (!is_one_of(role, Role::list, Role::read))
+      call.plan().opaque(Cause::unlisted_changes, shown(value.text));
+    value.text.replace(at, 1, call.layout().named.home);
+  };
+  for (auto* options : {&invocation.leading, &invocation.options}) {
+    for (Option& option : *options) {
+      if (option.value) expand(option.role, *option.value);
+    }
+  }
+  const auto roles = invocation.operand_roles();
+  for (size_t i = 0; i < roles.size(); ++i) expand(roles[i], invocation.operands[i]);
+}
+
 void enter_folders(ProgramCall& call) {
   for (const auto& [role, folder] : option_values(call.invocation)) {
     if (role != Role::dir) continue;

@@ -5,6 +5,10 @@
 // What the roles of a program's entry mean; docs/packs.md lists them.
 namespace effects {
 
+// The shell leaves the tilde in --out=~/x and '~/x', but wget, pytest and many more expand it. Such
+// a path is taken for the home folder's, unless a folder here has that name.
+void expand_tildes(ProgramCall& call, Invocation& invocation);
+
 // Follows options such as `git -C`, from which all other paths are taken.
 void enter_folders(ProgramCall& call);
 

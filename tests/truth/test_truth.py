@@ -74,6 +74,7 @@ class TruthTest(unittest.TestCase):
             ("plans", "cp --parents -r **/*.txt src/deep/"),
             ("plans", 'find nested | while read f; do cp -r "$f" "${f%.txt}.md"; done'),
             ("plans", "git stash && gzip */*.md && git stash pop"),
+            ("plans", "mkdir -p '~/x' && sort --output=~/x/sorted a.txt"),
             ("plans", "cd -rf; cp a.txt a.bak"),
             ("plans", "cd empty && git ls-files ../src/deep | xargs rm -f"),
             ("plans", "for i in 1 2 3; do git rm -f *.md; done"),
