@@ -173,12 +173,14 @@ class Configuration(ScratchTest):
         output = self.scratch.run("explain", "rm gone a.txt").stdout
         for part in (
             "effect    delete",
-            "fact      gone does not exist",
             "loss.uncommitted",
             "verdict   ask",
             "question  serves",
         ):
             self.assertIn(part, output)
+        # A fact that reassures is given only if nothing is at stake.
+        self.assertIn("fact      gone does not exist", self.scratch.run("explain", "rm gone").stdout)
+        self.assertNotIn("gone does not exist", output)
         self.assertEqual(self.jev.requests, [])
         self.assertFalse(self.scratch.state.exists())
 
