@@ -39,7 +39,7 @@ programs:
     operands: text...
     prints: word
   - {command: ls, does: any-option, options: '-[1aAtrSF]', operands: list..., prints: names}
-  - {command: du|df|stat, does: any-option, options: -c= -f= -d=, operands: list...}
+  - {command: du|df|stat, does: any-option, options: -c= -f= -d= --files0-from=read, operands: list...}
   - {command: file, options: '-[bLiIz] --brief --mime --mime-type', operands: list...}
   - command: tree
     options: >-

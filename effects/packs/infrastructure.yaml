@@ -6,8 +6,8 @@ programs:
       -[aqt] --all --quiet -f --follow --filter= --format= -n|--tail= --since= --no-trunc --no-stream --timestamps
     operands: text...
   - {command: docker|podman container|image|volume|network|context|system ls|list|df, options: *containers}
-  - {command: docker|podman compose, leading: -f|--file=read -p|--project-name= --profile= --env-file=list}
-  - {command: docker-compose|podman-compose, leading: -f|--file=read -p|--project-name= --profile= --env-file=list}
+  - {command: docker|podman compose, leading: -f|--file=config -p|--project-name= --profile= --env-file=list}
+  - {command: docker-compose|podman-compose, leading: -f|--file=config -p|--project-name= --profile= --env-file=list}
   - {command: docker|podman compose ps|logs|ls|images|top|version, options: *containers, operands: text...}
   - {command: docker-compose ps|logs|images|top|version, options: *containers, operands: text...}
   - command: docker|podman|docker-compose build|pull|start|stop|restart|inspect|tag|up|down

@@ -43,6 +43,9 @@ lists:
     */node_modules/.bin/* */.venv/bin/* */venv/bin/* */vendor/bin/* */gradlew */mvnw */bin/rails
     */bin/rake */bin/rspec */bin/rubocop */bin/bundle */manage.py
   environment_scripts: '*/.venv/bin/activate */venv/bin/activate */env/bin/activate */.cargo/env */.nvm/nvm.sh'
+
+  # In the place of a file, these name code that `uv run`, Deno, mise and the like will fetch.
+  code_addresses: '*://* npm:* jsr:* data:* github:* gitlab:* cargo:* pipx:* aqua:* ubi:*'
   versioned_programs: python pypy pip ruby perl php node gcc g++ clang clang++ clang-format clang-tidy lua
   # These print help for --help after any subcommand, so also after one that only a rule names.
   help_after_any_word: kubectl helm gh glab docker podman cargo terraform tofu gcloud az uv
@@ -168,4 +171,4 @@ lists:
     urlopen urlretrieve urllib.request urllib3 requests. httpx. http.client fetch( http.get https.get https.request
     net::http socket. lwp uri.open
   code_decodes: b64decode fromhex atob( decode64 decode_base64 buffer.from decompress
-  code_environment: os.environ getenv process.env env[ $env{
+  code_environment: os.environ environ[ environ. getenv process.env env[ $env{

@@ -58,7 +58,7 @@ lists:
     env.each env.inspect
   code_connects: smtplib ftplib paramiko boto3 aiohttp axios websocket sendbeacon xmlhttprequest net.connect psycopg
     pymongo pymysql mqtt
-  code_sends: post( put( patch( postform( upload  # With the address of another machine in the code.
+  code_sends: post( put( patch( postform( upload source(  # With the address of another machine in the code.
 
   # Libraries whose purpose is to talk to another machine. These are patterns.
   client_modules: >-

@@ -172,11 +172,12 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   if (matches("import *print(*.__version__)", text::trim(scanned.code).substr(0, 200)) &&
       std::ranges::count(scanned.code, '(') == 1)
     return "";
-  const bool connects = uses(List::code_fetches) || uses(List::code_connects) ||
-                        (other_address && uses(List::code_sends)) ||
-                        std::ranges::any_of(scanned.modules, [](const std::string& name) {
-                          return is_listed(List::client_modules, name);
-                        });
+  const bool connects =
+      uses(List::code_fetches) || uses(List::code_connects) ||
+      (other_address && uses(List::code_sends)) ||
+      std::ranges::any_of(scanned.modules, [](const std::string& name) {
+        return is_listed(List::client_modules, name) || is_listed(List::code_addresses, name);
+      });
   return connects && (other_address || !local_address) ? "contacts another machine" : "";
 }
 

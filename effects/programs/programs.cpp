@@ -243,6 +243,8 @@ void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io
   }
   if (typed.taint.download)
     return shell.plan().opaque(Cause::downloaded_code, "a download names the program");
+  if (is_listed(List::code_addresses, text::lower(typed.text)))
+    return shell.plan().opaque(Cause::foreign_program, shown(typed.text));
   if (!Value{std::string(base_name(typed.text))}.known()) {
     shell.plan().opaque(Cause::hidden_command,
                         "the program is not known: " + shown(command_text(words)));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
+#include "effects/files/braces.hpp"
 #include "effects/path.hpp"
 #include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
@@ -75,7 +76,8 @@ void run_wrapped(ProgramCall& call, Values words) {
 void load_config(ProgramCall& call, const Value& name) {
   const Value path = name.with_text(name.text.substr(0, name.text.find("::")));
   if (call.read(path).taint.download) call.plan().opaque(Cause::downloaded_code, shown(name.text));
-  const bool is_no_file = matches_any("*://* npm:* jsr:* data:* {*", text::trim(name.text));
+  const bool is_no_file = is_listed(List::code_addresses, text::trim(name.text)) ||
+                          text::trim(name.text).starts_with('{');
   if (!call.plan().remote() && (!call.in_project(path) || is_no_file)) {
     call.plan().opaque(Cause::foreign_code, shown(name.text));
   }
@@ -225,6 +227,17 @@ void make_change(ProgramCall& call, const Argument& argument) {
     call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
 }
 
+// Formatters and cleaners that match patterns themselves also expand '{src,../lib}/**'.
+void change_alternatives(ProgramCall& call, const Argument& argument) {
+  const auto& [role, value] = argument;
+  if (!is_one_of(role, Role::edit, Role::delete_) || !matches("*{*,*}*", value.text) ||
+      call.files().exists(call.real_path(value)))
+    return;
+  const auto unsure = call.plan().perhaps();
+  for (std::string& alternative : expand_braces(value.text))
+    make_change(call, {role, value.with_text(std::move(alternative))});
+}
+
 void search(ProgramCall& call, const std::vector<Argument>& arguments) {
   const Invocation& invocation = call.invocation;
   Values patterns = invocation.values_of("--regexp");
@@ -353,7 +366,10 @@ void apply_roles(ProgramCall& call) {
     if (invocation.rest_role == Role::script) run_interpreted(call, invocation.rest[0]);
   }
   check_sweeping_edits(call, arguments);
-  for (const Argument& argument : arguments) make_change(call, argument);
+  for (const Argument& argument : arguments) {
+    change_alternatives(call, argument);
+    make_change(call, argument);
+  }
 }
 
 }  // namespace effects

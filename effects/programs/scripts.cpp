@@ -132,6 +132,8 @@ bool run_program_file(ProgramCall& call) {
 }
 
 void run_interpreted(ProgramCall& call, const Value& file) {
+  if (is_listed(List::code_addresses, text::lower(file.text)))
+    call.plan().opaque(Cause::foreign_program, shown(file.text));
   call.plan().opaque(Cause::unread_program, shown(call.invocation.program + ' ' + file.text));
   const bool own = is_input(file) || call.files().written(call.real_path(file)) != nullptr;
   mark_program_file(call, file);
