@@ -231,6 +231,20 @@ class ElsewhereTest(WorkCase):
         self.undo()
         self.assertEqual((self.checkpoints(), self.read("made/deep/2")), (listed, "2\n"))
 
+    def test_in_a_folder_that_the_call_closed_only_later_edits_stay(self) -> None:
+        self.opaque("echo call > src/app.js; echo call > src/lib.js; chmod 000 src")
+        self.shell("sleep 0.1; chmod 755 src; echo mine > src/lib.js")
+        self.assertIn("changed since the call", self.undo())
+        self.assertIn("let edited", self.read("src/app.js"))
+        self.assertEqual(self.read("src/lib.js"), "mine\n")
+
+    def test_a_file_comes_back_once_the_output_in_its_place_is_moved_away(self) -> None:
+        self.opaque("rm notes.txt; mkdir -p notes.txt/node_modules/a")
+        self.assertIn("notes.txt", self.undo(status=1))
+        self.shell("mv notes.txt ~/aside")
+        self.undo()
+        self.assertEqual(self.read("notes.txt"), "my notes\n")
+
     def test_a_lone_stash_comes_back_when_only_its_log_is_gone(self) -> None:
         stashes = self.shell("git stash clear; git stash -q; git stash list --format=%H")
         self.opaque("git reflog expire --expire=now --all")

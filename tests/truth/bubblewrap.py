@@ -10,7 +10,6 @@ import signal
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from typing import NamedTuple
 
@@ -56,7 +55,8 @@ def run(words: list[str], cwd: str, env: dict[str, str], stdin: str = "", second
         megabytes: int = 8) -> Finished:
     """Runs a program until it and all that it left in the background have ended. No file may grow past `megabytes`."""
     resource.setrlimit(resource.RLIMIT_FSIZE, (megabytes << 20, 64 << 20))
-    with tempfile.TemporaryFile(dir="/home") as given, tempfile.TemporaryFile(dir="/home") as printed:
+    # In no folder, since a line may have closed them all.
+    with open(os.memfd_create("given"), "w+b") as given, open(os.memfd_create("printed"), "w+b") as printed:
         given.write(stdin.encode())
         given.seek(0)
         os.chdir(cwd)

@@ -86,6 +86,10 @@ class TruthTest(unittest.TestCase):
             ("undo", "git add -N .; git update-ref -d HEAD"),
             ("undo", "find . -type f -exec sed -i s/a/b/ {} +"),
             ("scripts", "find . -type f -exec sed -i s/x/y/ {} +"),
+            ("undo", "echo x > src/deep/c.txt; chmod 000 src"),
+            ("scripts", "rm a.txt; chmod 500 /home"),
+            ("scripts", "rm -r src/deep; ln -s missing src/deep; chmod 000 src"),
+            ("scripts", "echo out > build/keep.txt"),
             ("scripts", "git gc -q; sed -i s/[0-9]/b/g .git/objects/pack/*.idx"),
             ("scripts", "find .git/objects -type f -name '[0-7]*' -delete"),
         ]:

@@ -125,10 +125,12 @@ class RecordBuilder {
 
   Record finish() && {
     for (auto& [path, change] : changes_) record_.changes.push_back(std::move(change));
-    // A build or a test that only made its output is not the call that anyone means to undo.
+    // A build or a test that only made its output is not the call that anyone means to undo. A
+    // folder's name does not prove that what was written over in it can be made again.
     const auto is_made_output = [](const Change& change) {
       return !change.named && !change.removes() &&
-             (change.after.role == Role::output || change.after.role == Role::perhaps_output);
+             (change.after.role == Role::output ||
+              (change.after.role == Role::perhaps_output && !change.before.has_content()));
     };
     if (std::ranges::all_of(record_.changes, is_made_output)) record_.changes.clear();
     return std::move(record_);

@@ -91,6 +91,7 @@ Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool fin
 
   const Time sure_until = stage == Ticket::Stage::asked ? 0 : record.started + kLongestCall;
   for (Change& change : record.changes) {
+    if (finished && change.after.kind == Kind::unknown) change.after.changed = time_now();
     change.doubtful =
         !finished && !change.lost && !change.removes() && change.after.changed > sure_until;
   }

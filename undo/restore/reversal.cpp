@@ -83,7 +83,8 @@ class Planner {
   bool is_as_left(const Change& change, const State& state) const {
     const State& before = change.before;
     if (change.after.kind == Kind::unknown)
-      return !state.exists() || has_same_content(before, state);
+      return !state.exists() || has_same_content(before, state) ||
+             state.changed <= change.after.changed;
     if (is_same(state, change.after)) return true;
     if (!state.exists())
       return before.exists() &&

@@ -11,7 +11,7 @@ namespace undo {
 struct Change {
   std::string path;
   State before;
-  State after;
+  State after;            // If a closed folder hid it, only `changed` is known: by the call's end.
   bool named = false;     // The call's plan had it as a target.
   bool foreseen = false;  // And said that it might be lost.
   bool lost = false;      // It held uncommitted work, which is now nowhere but in the checkpoint.
