@@ -80,6 +80,10 @@ class NoticeTest(WorkCase):
     def test_a_dropped_branch_and_stash(self) -> None:
         self.assertIn("the branch idea, a stash", self.opaque("git branch -qD idea; git stash drop -q"))
 
+    def test_a_rebuild_is_no_sign_that_a_dropped_stash_was_applied(self) -> None:
+        self.shell("mkdir build; echo old > build/a")
+        self.assertIn("a stash", self.opaque("git stash clear; echo new > build/a"))
+
     def test_a_loss_beside_one_that_was_named(self) -> None:
         event = self.begin("rm notes.txt; some-tool")
         self.shell("rm notes.txt .env")

@@ -123,8 +123,9 @@ void add_git_losses(Store& store, const Record& record, const RepositoryChange& 
       add("the branch " + std::string(seen_from("refs/heads", name)));
   }
   // A stash that was applied has left its work in the files.
-  const bool applied =
-      std::ranges::any_of(record.changes, [](const Change& file) { return !file.removes(); });
+  const bool applied = std::ranges::any_of(record.changes, [](const Change& file) {
+    return !file.removes() && file.after.role == Role::work;
+  });
   const size_t stashes = stashes_only_in(change.before, change.after).size();
   if (stashes > 0 && !applied) add(stashes == 1 ? "a stash" : std::to_string(stashes) + " stashes");
 }
