@@ -125,8 +125,8 @@ class RecordBuilder {
 
   Record finish() && {
     for (auto& [path, change] : changes_) record_.changes.push_back(std::move(change));
-    // A build or a test that only made its output is not the call that anyone means to undo. A
-    // folder's name does not prove that what was written over in it can be made again.
+    // A build or a test that only made its output is not the call that anyone means to undo. But a
+    // file that it wrote over in a folder merely named like output may have been somebody's work.
     const auto is_made_output = [](const Change& change) {
       return !change.named && !change.removes() &&
              (change.after.role == Role::output ||

@@ -11,7 +11,9 @@ namespace undo {
 struct Change {
   std::string path;
   State before;
-  State after;            // If a closed folder hid it, only `changed` is known: by the call's end.
+  // If a folder that cannot be entered hid it, its kind is unknown and `changed` is when the call
+  // was seen to end.
+  State after;
   bool named = false;     // The call's plan had it as a target.
   bool foreseen = false;  // And said that it might be lost.
   bool lost = false;      // It held uncommitted work, which is now nowhere but in the checkpoint.
