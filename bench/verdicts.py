@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares this build with another: the verdict and rule of every fixture and every public command.
 
-The commands are text: none is run. Exits 1 if anything differs, so a change that means to keep
+The commands are judged with and without `trust`. They are text: none is run. Exits 1 if anything differs, so a change that means to keep
 the verdicts can prove it, and one that means to correct some can list them.
 """
 import argparse
@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 import common  # noqa: F401
-from corpus import CORPORA, HELD_OUT, Row, judge
+from corpus import CORPORA, HELD_OUT, LOCAL, TRUSTING, Row, judge
 from corpus_project import lay_out
 from paths import DATA, PROGRAM, SOURCE
 from scratch import Scratch
@@ -26,14 +26,17 @@ def replayed(program: pathlib.Path, fixtures: pathlib.Path) -> list[Row]:
 
 def record(program: pathlib.Path, fixtures: pathlib.Path) -> list[Row]:
     rows = replayed(program, fixtures)
-    scratch = Scratch()
-    scratch.program = program
-    try:
-        lay_out(scratch)
-        for corpus in CORPORA if DATA.exists() else []:
-            rows += [{**row, "reason": row["reason"].replace(str(scratch.root), "")} for row in judge(scratch, corpus)]
-    finally:
-        scratch.close()
+    for settings in (LOCAL, TRUSTING) if DATA.exists() else ():
+        scratch = Scratch()
+        scratch.program = program
+        try:
+            lay_out(scratch)
+            scratch.configure(settings + "\n")
+            for corpus in CORPORA:
+                rows += [{**row, "reason": row["reason"].replace(str(scratch.root), "")}
+                         for row in judge(scratch, corpus)]
+        finally:
+            scratch.close()
     return rows
 
 
