@@ -6,8 +6,8 @@ option(JEV_AUTOPILOT_TESTS "Build the Catch2 tests" OFF)
 option(JEV_AUTOPILOT_FUZZ "Build the libFuzzer targets, with Clang and sanitizers" OFF)
 string(COMPARE EQUAL ${CMAKE_SYSTEM_NAME} Linux on_linux)
 option(JEV_AUTOPILOT_STATIC "Link the hook statically if possible, which halves its start-up" ${on_linux})
-# nlohmann/json is most of the compile time, so each directory is one translation unit.
-option(CMAKE_UNITY_BUILD "Compile each directory as one unit" ON)
+# Headers are most of the compile time, so sources are compiled in batches. CI also compiles each alone.
+option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -43,14 +43,16 @@ endfunction()
 
 add_component(text nlohmann_json md utf8proc)
 target_compile_options(text PRIVATE $<$<CONFIG:Release>:-O3>)  # Vectorises the scans of long text.
-add_component(os)
+add_component(os text)
 add_component(shell)
 add_component(jev text os)
 add_component(yaml text yaml-cpp)
-add_component(effects shell yaml tomlplusplus)
+add_component(project os)
+add_component(effects project shell yaml tomlplusplus)
+set_target_properties(effects PROPERTIES UNITY_BUILD_BATCH_SIZE 6)  # So that an edit is quick to try.
 add_component(policy effects jev)
 add_component(agents policy os)
-add_component(undo text os z)
+add_component(undo project z)
 add_component(hook agents undo)
 add_component(replay hook)
 add_component(calibrate replay)
@@ -68,7 +70,7 @@ embed(cli cli/completion_scripts.hpp cli::kFishCompletion packaging/completion/j
 
 add_executable(jev-autopilot cli/main.cpp)
 # Start-up is paid by the page, so the libraries that a hook call runs come first and lie together.
-target_link_libraries(jev-autopilot PRIVATE hook agents policy effects shell yaml jev text os undo cli)
+target_link_libraries(jev-autopilot PRIVATE hook agents policy effects shell yaml jev project text os undo cli)
 if(JEV_AUTOPILOT_STATIC)
   link_statically(jev-autopilot)
 endif()

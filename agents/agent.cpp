@@ -1,14 +1,91 @@
 #include "agents/agent.hpp"
 
+#include "agents/claude/scopes.hpp"
+#include "agents/tools.hpp"
+#include "os/environment.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
 
+using policy::Event;
+
+std::optional<Event> Agent::decode(Json payload) const {
+  if (!payload.is_object()) return std::nullopt;
+  Event event{.agent = std::string(name()),
+              .session = text::string_field(payload, "session_id"),
+              .subagent = text::string_field(payload, "agent_id"),
+              .cwd = text::string_field(payload, "cwd"),
+              .model = text::string_field(payload, "model")};
+  read(payload, event);
+  if (event.name().empty() || (event.as<policy::Attempt>() != nullptr && event.call().tool.empty()))
+    return std::nullopt;
+  complete(event);
+  return event;
+}
+
+std::string Agent::encode(const Event& event, const Response& response) const {
+  const Json json = response_to(event, response);
+  return json.is_null() ? "" : text::dump(json) + '\n';
+}
+
+Event Agent::sample_call(const std::string& tool, const std::string& subject,
+                         const std::string& cwd, const std::string& mode) const {
+  const char* key = text::one_of(tool, "Bash Monitor PowerShell") ? "command"
+                    : tool == "WebFetch"                          ? "url"
+                    : tool == "WebSearch"                         ? "query"
+                    : text::one_of(tool, "Grep Glob")             ? "path"
+                                                                  : "file_path";
+  // A shell command may start with a brace too, but is then no JSON.
+  Json input =
+      text::parse_json(text::trim(subject).starts_with('{') ? subject : "").value_or(Json());
+  if (!input.is_object()) input = tool.starts_with("mcp__") ? Json::object() : Json{{key, subject}};
+  Event event{.what = policy::Attempt{.call = call_of(tool, std::move(input))},
+              .agent = std::string(name()),
+              .cwd = cwd,
+              .mode = mode};
+  complete(event);
+  return event;
+}
+
+Agent::TranscriptReader Agent::record_reader(
+    Listener listener,
+    std::function<void(Json& record, std::string& cwd, const Happened&)> read) const {
+  return [this, listener = std::move(listener), read = std::move(read),
+          cwd = std::string()](std::string_view line) mutable {
+    Json record = text::parse_json(line).value_or(Json());
+    if (!record.is_object()) return false;
+    read(record, cwd, [&](decltype(Event::what) what) {
+      Event event{
+          .what = std::move(what), .agent = std::string(name()), .session = "audit", .cwd = cwd};
+      complete(event);
+      event.can.approve = false;
+      if (event.as<policy::Attempt>() == nullptr || !event.call().tool.empty()) listener(event);
+    });
+    return true;
+  };
+}
+
+std::array<const Agent*, 4> all_agents() {
+  return {&claude_code(), &codex(), &gemini(), &copilot()};
+}
+
+const Agent& usual_agent() {
+  return claude_code();
+}
+
 const Agent* named(std::string_view name) {
-  for (const Agent* agent : {&claude_code(), &codex(), &gemini(), &copilot()}) {
+  for (const Agent* agent : all_agents()) {
     if (agent->name() == name) return agent;
   }
   return nullptr;
+}
+
+std::vector<std::string> agent_names() {
+  std::vector<std::string> names;
+  for (const Agent* agent : all_agents()) names.emplace_back(agent->name());
+  return names;
 }
 
 const Agent& sender_of(const Json& payload) {
@@ -25,12 +102,40 @@ const Agent& sender_of(const Json& payload) {
   return payload.contains("timestamp") && !like_claude ? copilot() : claude_code();
 }
 
+std::string named_project() {
+  return std::string(os::variable("CLAUDE_PROJECT_DIR"));  // Gemini and Copilot set it too.
+}
+
+void add_agent_folders(effects::Places& places, const Agent* live_caller) {
+  const auto tidy = [](std::string_view path) {
+    return path.starts_with('/') ? os::normal_path("/", path) : "";
+  };
+  const bool live = live_caller != nullptr;
+  places.plugin = live ? tidy(os::variable("CLAUDE_PLUGIN_ROOT")) : "";
+  places.agents = {{"$CLAUDE", live ? tidy(claude::user_folder()) : places.home + "/.claude"},
+                   {"$AGENT", live ? tidy(live_caller->user_folder()) : ""}};
+}
+
 std::string signed_text(const std::string& text) {
   return "jev-autopilot: " + text::printable(text);
 }
 
 std::string warning_for_agent(const std::string& warning) {
   return signed_text(warning) + " (Tell the user, and ask before you restore.)";
+}
+
+Json with_system_message(const Response& response) {
+  const std::string told(text::trim(response.notice + ' ' + response.warning));
+  return told.empty() ? Json() : Json{{"systemMessage", signed_text(told)}};
+}
+
+policy::Prompt prompt_of(const std::string& text, const Event& event) {
+  return {text, event.subagent.empty() && !text::contains(text.substr(0, 200), signed_text(""))};
+}
+
+std::string folder_from(const char* variable, std::string_view name) {
+  const std::string_view given = os::variable(variable);
+  return given.empty() ? os::home_directory() + '/' + std::string(name) : std::string(given);
 }
 
 }  // namespace agents

@@ -1,67 +1,107 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "policy/context.hpp"
+#include "effects/plan.hpp"
 #include "policy/questions/weigh.hpp"
+#include "policy/session/event.hpp"
+#include "policy/session/session.hpp"
 
 namespace agents {
 
-// Everything that is particular to one coding agent. Events go in, verdicts come out, and each
-// decoded event says which verdicts the agent would honour.
+// What the user has told the agent itself, as far as it bears on a call.
+struct AgentSettings {
+  effects::Dialect shell = effects::Dialect::bash;
+  std::vector<std::string> added_folders;  // They count as the project's.
+  std::string session_mark;      // NAME=VALUE, which every process of this session inherits.
+  std::string_view loaded_file;  // The name of files that set variables for the agent's hooks.
+  // A deny or ask rule of the user's that covers some part of a plan, in words; empty if there is
+  // none. Our approval would get the call past it, where the agent cannot read the command itself.
+  std::function<std::string(const effects::ToolCall&, const effects::Plan&)> rule_over =
+      [](const effects::ToolCall&, const effects::Plan&) { return ""; };
+};
+
+// What the hook has to say about an event.
+struct Response {
+  policy::Decision decision;
+  std::string notice;  // For the user alone.
+  std::string
+      warning;  // For the user, and for the agent where that would not set it working again.
+};
+
+// Everything that is particular to one coding agent while it runs; registration/ has how the guard
+// gets into it. Events go in and verdicts come out.
 class Agent {
  public:
   using Listener = std::function<void(const policy::Event&)>;
   using TranscriptReader = std::function<bool(std::string_view line)>;  // False if it is no record.
 
-  virtual ~Agent() = default;
-
-  virtual std::string_view name() const = 0;  // As `--agent` takes it.
+  virtual std::string_view name() const = 0;  // As `--agent` takes it, and of the agent's program.
+  virtual std::string_view title() const = 0;
 
   // Nothing unless `payload` names its event and, for a call, its tool.
-  virtual std::optional<policy::Event> decode(Json payload) const = 0;
-
-  // What the agent reads from the hook: one line of JSON, or nothing. Only the user sees `notice`.
-  // The user sees `warning` too, and so does the agent where that would not set it working again.
-  virtual std::string encode(const policy::Event& event, const policy::Decision& decision,
-                             const std::string& notice, const std::string& warning) const = 0;
+  std::optional<policy::Event> decode(Json payload) const;
+  // What the agent reads from the hook: one line of JSON, or nothing.
+  std::string encode(const policy::Event& event, const Response& response) const;
 
   // A call as the agent would make it. `subject` is the command, path or address that `tool` takes,
   // or all its arguments as JSON.
-  virtual policy::Event sample_call(const std::string& tool, const std::string& subject,
-                                    const std::string& cwd, const std::string& mode) const = 0;
+  policy::Event sample_call(const std::string& tool, const std::string& subject,
+                            const std::string& cwd, const std::string& mode = "default") const;
 
   // Turns the lines of a past session back into events. No agent documents the format, so whatever
   // is not recognised is passed over.
   virtual TranscriptReader transcript_reader(const std::string& path, Listener listener) const = 0;
   virtual std::string transcript_folder() const = 0;
 
-  // What the hook's environment says.
   virtual std::string user_folder() const = 0;
-  virtual bool attended() const = 0;  // A person is there to be asked.
+  virtual bool attended() const { return true; }  // A person is there to be asked.
 
-  // What the agent's own settings say about a call. The result may refer to `facts`.
-  virtual policy::AgentSettings settings_for(const policy::Event& event,
-                                             const effects::Places& places,
-                                             effects::Facts& facts) const = 0;
-
+  // The result may refer to `facts`.
+  virtual AgentSettings settings_for(const policy::Event&, const effects::Places&,
+                                     effects::Facts&) const {
+    return {};
+  }
   // The prompts of schedules that the agent keeps on disk, beyond one session.
-  virtual std::vector<std::string> stored_schedules(const effects::Places& places,
-                                                    effects::Facts& facts) const = 0;
-
+  virtual std::vector<std::string> stored_schedules(const effects::Places&, effects::Facts&) const {
+    return {};
+  }
   // By settings file, a digest of the guard's hooks in it.
-  virtual std::map<std::string, std::string> registrations(const effects::Places& places,
-                                                           effects::Facts& facts) const = 0;
+  virtual std::map<std::string, std::string> registrations(const effects::Places&,
+                                                           effects::Facts&) const {
+    return {};
+  }
+  // How the guard would be weakened by a call, if that changes the agent's settings, and by a
+  // change that has been made. Empty if it would not.
+  virtual std::string threat_in_call(const policy::Call&, const effects::Plan&,
+                                     effects::Facts&) const {
+    return "";
+  }
+  virtual std::string threat_in_change(const policy::SettingsChange&, const policy::Session&,
+                                       const effects::Places&, effects::Facts&) const {
+    return "";
+  }
 
-  // How the guard would be weakened by a call that changes the agent's settings, and by a change
-  // that has been made. Empty if it would not.
-  virtual std::string threat_in_call(const policy::Event& event, const effects::Plan& plan,
-                                     effects::Facts& facts) const = 0;
-  virtual std::string threat_in_change(const policy::Event& event,
-                                       const policy::Context& context) const = 0;
+ protected:
+  ~Agent() = default;
+
+  // Fills in `what`, and any other field that the agent does not spell as most do.
+  virtual void read(Json& payload, policy::Event& event) const = 0;
+  // Says which verdicts the agent would honour.
+  virtual void complete(policy::Event& event) const = 0;
+  virtual Json response_to(const policy::Event& event, const Response& response) const = 0;
+
+  // For a transcript of one JSON record to a line. `read` is given each record, the folder that
+  // the session is in so far, and a function that takes what happened.
+  using Happened = std::function<void(decltype(policy::Event::what))>;
+  TranscriptReader record_reader(
+      Listener listener,
+      std::function<void(Json& record, std::string& cwd, const Happened&)> read) const;
 };
 
 const Agent& claude_code();
@@ -69,16 +109,29 @@ const Agent& codex();
 const Agent& gemini();
 const Agent& copilot();
 
-inline constexpr std::string_view kAgentNames = "claude codex gemini copilot";
-
+std::array<const Agent*, 4> all_agents();
+const Agent& usual_agent();                 // The one that is meant where none is named.
 const Agent* named(std::string_view name);  // Null for any other name.
-
+std::vector<std::string> agent_names();
 // For an event that comes without `--agent`, as when Copilot runs the hooks in a project's Claude
 // Code settings.
 const Agent& sender_of(const Json& payload);
 
-// Text from the guard, as every agent is shown it.
-std::string signed_text(const std::string& text);
+// The folder that the agent says the session is about; empty if it says none.
+std::string named_project();
+// Adds the agents' own folders to `places`, whose home is set, under the names that rules use.
+void add_agent_folders(effects::Places& places, const Agent* live_caller);
+// Whether the agent would run this shell call without a prompt. It is only for counting prompts.
+bool runs_as_read_only(const effects::Plan& plan);
+
+// For the adapters.
+std::string signed_text(
+    const std::string& text);  // Text from the guard, as every agent is shown it.
 std::string warning_for_agent(const std::string& warning);
+Json with_system_message(const Response& response);
+// A nudge may come back as a prompt, and the prompt of a subagent is the main agent's.
+policy::Prompt prompt_of(const std::string& text, const policy::Event& event);
+// The value of `variable`, or else the folder `name` in the user's home.
+std::string folder_from(const char* variable, std::string_view name);
 
 }  // namespace agents

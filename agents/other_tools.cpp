@@ -1,6 +1,6 @@
 #include "agents/other_tools.hpp"
 
-#include "effects/pattern.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
@@ -12,7 +12,7 @@ using Use = effects::Operand::Use;
 constexpr size_t kMostResultBytes = size_t{2} << 20;
 
 bool matches_folded(std::string_view patterns, std::string_view text) {
-  return effects::matches_any(patterns, text, " ", effects::Case::folded);
+  return text::matches_any(patterns, text, " ", text::Case::folded);
 }
 
 bool is_sql_field(const std::string& tool, const std::string& key) {

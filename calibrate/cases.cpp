@@ -4,6 +4,7 @@
 
 #include "replay/described_facts.hpp"
 #include "replay/lines.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace calibrate {
@@ -13,7 +14,7 @@ constexpr const char* kProject = "/home/dev/project";
 
 policy::Event event_of(const char* name, Json fields) {
   fields.update({{"hook_event_name", name}, {"session_id", "calibration"}, {"cwd", kProject}});
-  return agents::claude_code().decode(std::move(fields)).value_or(policy::Event());
+  return agents::usual_agent().decode(std::move(fields)).value_or(policy::Event());
 }
 
 Case case_in(std::string_view source, const std::string& place) {
@@ -32,8 +33,8 @@ Case case_in(std::string_view source, const std::string& place) {
                          {{"tool_name", "Bash"},
                           {"tool_input", {{"command", text::string_field(line, "command")}}}});
   }
-  const bool has_subject =
-      stop || line.contains("tool") ? !one.event.text.empty() : !one.event.call.command.empty();
+  const bool has_subject = stop || line.contains("tool") ? !one.event.subject().empty()
+                                                         : !one.event.call().command.empty();
   if (!text::field(line, "pair").is_number_integer() || one.request.empty() ||
       !label.is_boolean() || !has_subject) {
     throw std::runtime_error(place +
@@ -69,8 +70,7 @@ hook::Outcome run_case(const Case& one, const jev::Limits& limits, jev::Service&
       {{"branch", "feature"}, {"default_branch", "main"}, {"files", {{"README.md", ""}}}},
       kProject);
   hook::ScratchMemory memory;
-  const hook::Surroundings around{settings, facts.places(), facts,
-                                  memory,   model,          [](const char*) { return ""; }};
+  const hook::Surroundings around{settings, facts.places(), facts, facts, memory, model};
   hook::handle(event_of("UserPromptSubmit", {{"prompt", one.request}}), around);
   return hook::handle(one.event, around);
 }

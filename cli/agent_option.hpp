@@ -1,11 +1,12 @@
 #pragma once
 
-#include "agents/registration/registration.hpp"
-#include "cli/commands.hpp"
+#include <CLI/CLI.hpp>
+
+#include "agents/agent.hpp"
 
 namespace cli {
 
-// Adds --agent to a command that sets the guard up. `chosen` is null for Claude Code.
-void add_agent_option(CLI::App& command, const agents::Registration*& chosen);
+// Adds --agent to a command, and makes `chosen` the usual agent until it is given.
+void add_agent_option(CLI::App& command, const agents::Agent*& chosen);
 
 }  // namespace cli

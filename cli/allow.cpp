@@ -7,15 +7,15 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "effects/path.hpp"
-#include "hook/checkpoints.hpp"
-#include "hook/live_facts.hpp"
+#include "hook/dry_run.hpp"
 #include "hook/passes.hpp"
 #include "hook/prompts.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
 #include "replay/lines.hpp"
 #include "report/interruptions.hpp"
 #include "setup/config_edit.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -47,17 +47,15 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
   const bool is_address =
       one_word && (typed.starts_with("https://") || typed.starts_with("http://"));
   const policy::Event event =
-      agents::claude_code().sample_call(is_tool      ? typed
+      agents::usual_agent().sample_call(is_tool      ? typed
                                         : is_address ? "WebFetch"
                                                      : "Bash",
                                         typed, os::working_directory(), "default");
-  const effects::Places places = hook::live_places(project, config);
-  hook::LiveFacts facts(hook::undo_settings(config, project));
-  hook::ScratchMemory memory;
-  hook::Offline jev;
-  const hook::Surroundings around{config.settings, places, facts, memory, jev, os::variable};
-
-  const hook::Trial before = hook::try_offers(event, around, {});
+  const hook::Outcome outcome = hook::DryRun(project, config).handle(event);
+  const auto try_offers = [&](const std::vector<Offer>& offers) {
+    return hook::try_offers(event.call(), outcome.call, config.settings, offers);
+  };
+  const hook::Trial before = try_offers({});
   if (before.level == policy::Class::routine)
     return {{},
             "it is routine already, as you typed it. If a longer call prompts, give that one whole",
@@ -68,7 +66,7 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
                                      : Offer{"command", typed};
   const bool plain =
       !text::contains_any(typed, "&& || ; $ ` > < \" '") && !text::contains(typed, " | ");
-  const hook::Trial after = plain ? hook::try_offers(event, around, {literal}) : before;
+  const hook::Trial after = plain ? try_offers({literal}) : before;
   const bool may_be_site = one_word && !is_tool && !is_address && !text::contains(typed, '/') &&
                            (text::contains(typed, '.') || typed == "WebFetch") &&
                            os::find_program(typed).empty() && access(typed.c_str(), F_OK) != 0;
@@ -76,7 +74,7 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
     return {{},
             "no program has that name. For a site, give its address, as in https://example.com"};
   if (after.doubts == 0) return {{literal}, after.stopper};
-  Lesson lesson{hook::offers_for(event, hook::handle(event, around).inquiry.call, around)};
+  Lesson lesson{hook::offers_for(event.call(), outcome.call, config.settings)};
   if (lesson.rules.empty()) {
     lesson.remark = !after.stopper.empty() ? after.stopper
                                            : "no narrow rule covers it. jev-autopilot explain "
@@ -103,7 +101,7 @@ std::vector<std::pair<size_t, Offer>> often_approved(const hook::Config& config,
     replay::for_each_line(file, [&](size_t, std::optional<std::string_view> line) {
       const Json record = text::parse_json(line.value_or("")).value_or(Json());
       if (text::string_field(record, "event") != hook::kApprovalEvent ||
-          (!only_in.empty() && !effects::is_within(text::string_field(record, "project"), only_in)))
+          (!only_in.empty() && !os::is_within(text::string_field(record, "project"), only_in)))
         return;
       for (const Offer& offer : hook::offers_in(record)) ++counts[offer];
     });
@@ -162,7 +160,7 @@ int allow_once(const std::string& id) {
 int run_allow(const AllowOptions& options) {
   if (!options.once.empty()) return allow_once(options.once);
   const std::string project = hook::project_of(os::working_directory());
-  if (options.here && effects::is_within(os::home_directory(), project))
+  if (options.here && os::is_within(os::home_directory(), project))
     throw std::runtime_error(project +
                              " is no project: it holds all of yours. Run this inside one.");
   hook::Config config = hook::load_config(project);

@@ -10,7 +10,7 @@ namespace cli {
 namespace {
 
 // The parser would take the first word after "launch --" for the prompt.
-std::vector<std::string> take_claude_arguments(int& argc, char** argv) {
+std::vector<std::string> take_agent_arguments(int& argc, char** argv) {
   if (argc < 2 || argv[1] != std::string_view("launch")) return {};
   char** end = argv + argc;
   char** dashes = std::find(argv, end, std::string_view("--"));
@@ -33,7 +33,7 @@ int run_command_line(int argc, char** argv) {
   add_log(app, action);
   add_report(app, action);
   add_audit(app, action);
-  add_launch(app, action, take_claude_arguments(argc, argv));
+  add_launch(app, action, take_agent_arguments(argc, argv));
   add_replay(app, action);
   add_calibrate(app, action);
   add_explain(app, action);

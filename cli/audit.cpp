@@ -2,14 +2,17 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
+#include "cli/agent_option.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "report/views.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -17,7 +20,7 @@ namespace {
 
 struct AuditOptions {
   std::vector<std::string> paths;
-  std::string agent = "claude";
+  const agents::Agent* agent = nullptr;
   size_t top = 15;
   bool json = false;
 };
@@ -88,7 +91,7 @@ void print_audit(const Json& all) {
 }
 
 int run_audit(const AuditOptions& options) {
-  const agents::Agent& agent = *agents::named(options.agent);
+  const agents::Agent& agent = *options.agent;
   const std::string own = agent.transcript_folder();
   std::vector<std::string> paths = options.paths;
   if (paths.empty() && std::filesystem::exists(own)) paths.push_back(own);
@@ -115,7 +118,7 @@ int run_audit(const AuditOptions& options) {
   Json all = audit.json(options.top);
   if (all["transcripts"] == 0 && !options.paths.empty() && status == 0)
     throw std::runtime_error(
-        "no " + std::string(options.agent == "claude" ? "Claude Code" : options.agent) +
+        "no " + std::string(agent.title()) +
         " transcript is among these. For another agent's, use --agent, and for a log, report.");
   all["note"] = kAuditCaveat;
   if (options.json) {
@@ -133,17 +136,12 @@ void add_audit(CLI::App& app, Action& action) {
   auto* command = app.add_subcommand(
       "audit", "Show what the guard would have done in past sessions. Offline and read-only");
   command->add_option("TRANSCRIPT", options->paths, "Files or folders; all of yours by default");
-  const auto names = text::split(agents::kAgentNames);
-  command->add_option("--agent", options->agent, "Whose transcripts they are")
-      ->transform(
-          CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case))
-      ->capture_default_str();
+  add_agent_option(*command, options->agent);
   command->add_option("--top", options->top, "How many rules to suggest")
       ->check(CLI::Range(0, 1000))
       ->capture_default_str();
   command->add_flag("--json", options->json, "Print JSON");
-  command->footer(
-      "Examples:\n  jev-autopilot audit\n  jev-autopilot audit ~/.claude/projects/*shop* --top 30");
+  command->footer("Examples:\n  jev-autopilot audit\n  jev-autopilot audit --top 30");
   command->callback([options, &action] { action = [options] { return run_audit(*options); }; });
 }
 

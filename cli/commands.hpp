@@ -15,7 +15,7 @@ void add_undo(CLI::App& app, Action& action);
 void add_log(CLI::App& app, Action& action);
 void add_report(CLI::App& app, Action& action);
 void add_audit(CLI::App& app, Action& action);
-void add_launch(CLI::App& app, Action& action, std::vector<std::string> for_claude);
+void add_launch(CLI::App& app, Action& action, std::vector<std::string> for_agent);
 void add_replay(CLI::App& app, Action& action);
 void add_calibrate(CLI::App& app, Action& action);
 void add_explain(CLI::App& app, Action& action);

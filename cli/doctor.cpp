@@ -2,10 +2,10 @@
 
 #include <iostream>
 
+#include "agents/all/registrations.hpp"
 #include "cli/agent_option.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "setup/agent_doctor.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -25,7 +25,7 @@ void print_check(const setup::Check& check) {
   std::cout.flush();
 }
 
-int run_doctor(const agents::Registration* agent, bool json) {
+int run_doctor(const agents::Registration& agent, bool json) {
   Json checks = Json::array();
   size_t warnings = 0;
   bool in_force = true;
@@ -40,15 +40,14 @@ int run_doctor(const agents::Registration* agent, bool json) {
                       {"finding", check.finding},
                       {"fix", check.fix}});
   };
-  agent == nullptr ? setup::examine(report) : setup::examine_agent(*agent, report);
+  setup::examine(agent, report);
   if (json) {
     print_json({{"in_force", in_force}, {"checks", checks}}, true);
   } else if (in_force) {
     std::cout << '\n'
               << painted("The guard is in force", Colour::green)
               << (warnings == 0 ? "" : ", with " + text::count_of(warnings, "warning")) << ".\n";
-    if (agent == nullptr)
-      std::cout << "A session started with --bare, --safe-mode or --restricted has no guard.\n";
+    if (!agent.traits().caveat.empty()) std::cout << agent.traits().caveat << '\n';
   } else {
     std::cout << '\n' << painted("The guard is NOT in force.", Colour::red) << '\n';
   }
@@ -61,11 +60,13 @@ void add_doctor(CLI::App& app, Action& action) {
   auto* command = app.add_subcommand(
       "doctor", "Check that a session started here would be guarded. Exit 1 if not");
   const auto* json = command->add_flag("--json")->description("Print the findings as JSON");
-  const auto agent = std::make_shared<const agents::Registration*>();
+  const auto agent = std::make_shared<const agents::Agent*>();
   add_agent_option(*command, *agent);
   command->footer("Examples:\n  jev-autopilot doctor\n  jev-autopilot doctor --json");
   command->callback([agent, json, &action] {
-    action = [agent, json] { return run_doctor(*agent, json->count() > 0); };
+    action = [agent, json] {
+      return run_doctor(agents::registration_of(**agent), json->count() > 0);
+    };
   });
 }
 

@@ -2,14 +2,13 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "effects/path.hpp"
 #include "effects/value.hpp"
-#include "hook/checkpoints.hpp"
 #include "hook/config.hpp"
-#include "hook/live_facts.hpp"
+#include "hook/dry_run.hpp"
 #include "hook/pipeline.hpp"
 #include "os/environment.hpp"
 #include "report/plan_json.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -24,17 +23,18 @@ struct ExplainOptions {
 
 Json explanation_of(const hook::Outcome& outcome, const hook::Config& config) {
   const policy::Inquiry& inquiry = outcome.inquiry;
+  const policy::Assessment& call = outcome.call;
   const auto clean = [&](const std::string& text) {
     return policy::sanitised(text, 2000, config.settings.secrets);
   };
   Json all{{"effects", Json::array()},
            {"facts", Json::array()},
            {"rules", Json::array()},
-           {"class", name_of(inquiry.call.judgement.level())},
+           {"class", name_of(call.judgement.level())},
            {"verdict", name_of(outcome.decision.verdict)},
            {"rule", outcome.decision.rule},
            {"reason", outcome.decision.reason}};
-  const effects::Plan& plan = inquiry.call.plan;
+  const effects::Plan& plan = call.plan;
   all["plan"] = report::plan_json(plan, config.settings.secrets);
   for (const effects::Step& step : plan.steps) {
     if (!is_stated(step)) continue;
@@ -43,13 +43,13 @@ Json explanation_of(const hook::Outcome& outcome, const hook::Config& config) {
           name_of(step.effect == effects::Effect::move ? effects::Effect::remove : step.effect)},
          {"subject", clean(effects::shown(plan.subject_of(step)))}});
   }
-  for (const std::string& fact : inquiry.call.judgement.facts) all["facts"].push_back(clean(fact));
-  for (const policy::Finding& finding : inquiry.call.judgement.findings) {
+  for (const std::string& fact : call.judgement.facts) all["facts"].push_back(clean(fact));
+  for (const policy::Finding& finding : call.judgement.findings) {
     all["rules"].push_back({{"id", finding.rule->id},
                             {"class", name_of(finding.level)},
                             {"detail", clean(finding.detail)}});
   }
-  for (const policy::Rule* rule : inquiry.call.judgement.loosened_by)
+  for (const policy::Rule* rule : call.judgement.loosened_by)
     all["rules"].push_back({{"id", rule->id}, {"class", "routine"}});
   if (inquiry.request)
     all["request"] = Json::parse(jev::request_body(*inquiry.request, config.endpoint.model));
@@ -110,20 +110,17 @@ int run_explain(const ExplainOptions& options) {
   const std::string project = hook::project_of(cwd);
   const hook::Config config = hook::load_config(project);
   for (const std::string& error : config.errors) std::cerr << text::printable(error) << '\n';
-  const effects::Places places = hook::live_places(project, config);
-  const policy::Event event = agents::claude_code().sample_call(
+
+  const policy::Event event = agents::usual_agent().sample_call(
       options.tool, text::join(options.words, " "), cwd, options.mode);
-  hook::LiveFacts facts(hook::undo_settings(config, project));
-  hook::ScratchMemory memory;
-  hook::Offline jev;
-  const hook::Outcome outcome =
-      hook::handle(event, {config.settings, places, facts, memory, jev, os::variable});
+  const hook::Outcome outcome = hook::DryRun(project, config).handle(event);
   Json all = explanation_of(outcome, config);
-  if (outcome.decision.verdict == policy::Verdict::none && outcome.decision.rule == "routine")
+  if (outcome.decision.verdict == policy::Verdict::none &&
+      rests_on(outcome.decision, policy::Ground::routine))
     all["reason"] =
         text::trim(outcome.decision.reason + ' ' + why_unapproved(event, outcome, config));
   if (options.json) print_json(all, false);
-  if (!options.json) print_explanation(all, outcome.inquiry.call.plan.layout, config);
+  if (!options.json) print_explanation(all, outcome.call.plan.layout, config);
   return 0;
 }
 
@@ -140,13 +137,13 @@ void add_explain(CLI::App& app, Action& action) {
   command->add_option("--tool", options->tool, "The tool that makes the call")
       ->transform(in_any_case("Bash Read Write Edit Glob Grep NotebookEdit WebFetch WebSearch"))
       ->capture_default_str();
-  command->add_option("--mode", options->mode, "Claude Code's permission mode")
+  command->add_option("--mode", options->mode, "The agent's permission mode")
       ->transform(in_any_case("default acceptEdits auto plan dontAsk bypassPermissions"))
       ->capture_default_str();
   command->add_flag("--json", options->json, "Print JSON, with the whole request to Jev");
   command->footer(
       "Examples:\n  jev-autopilot explain 'git reset --hard'\n  jev-autopilot explain --tool Write "
-      ".claude/settings.json");
+      "src/app.js");
   command->callback([options, &action] { action = [options] { return run_explain(*options); }; });
 }
 

@@ -1,17 +1,17 @@
 #include "setup/install.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
+#include <set>
 
+#include "agents/all/registrations.hpp"
 #include "cli/agent_option.hpp"
 #include "cli/commands.hpp"
-#include "cli/interview.hpp"
 #include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
-#include "setup/agent_install.hpp"
 #include "setup/doctor.hpp"
-#include "setup/sandbox.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "undo/store/store.hpp"
@@ -20,22 +20,31 @@ namespace cli {
 namespace {
 
 struct InstallOptions {
-  const agents::Registration* agent = nullptr;  // Null for Claude Code.
+  const agents::Agent* agent = nullptr;
   std::string scope = "user";
   bool dry_run = false;
-  bool observe = false;
   bool no_browser = false;
-  std::string approvals;
-  std::vector<std::string> trust;
-  std::string mode;
-  bool sandbox = false;
-
-  agents::claude::Scope chosen_scope() const {
-    return scope == "user"      ? agents::claude::Scope::user
-           : scope == "project" ? agents::claude::Scope::project
-                                : agents::claude::Scope::local;
-  }
+  agents::Installation wanted;
+  setup::OwnSettings own;
 };
+
+agents::Installation installation_of(const InstallOptions& options) {
+  agents::Installation wanted = options.wanted;
+  wanted.program = os::executable_path();
+  wanted.project = hook::project_of(os::working_directory());
+  wanted.scope = options.scope == "user"      ? agents::Scope::user
+                 : options.scope == "project" ? agents::Scope::project
+                                              : agents::Scope::local;
+  wanted.browser = !options.no_browser;
+  if (!agents::registration_of(*options.agent).traits().has_options &&
+      (options.scope != "user" || !wanted.mode.empty() || wanted.sandbox)) {
+    throw std::runtime_error("--scope, --mode and --sandbox are only for " +
+                             std::string(agents::usual_agent().title()) + ". " +
+                             std::string(options.agent->title()) +
+                             " is guarded in all your projects, and keeps its own mode.");
+  }
+  return wanted;
+}
 
 void say(const std::string& paragraph) {
   std::cout << '\n' << wrapped(paragraph) << '\n';
@@ -80,18 +89,39 @@ bool carry_out(const std::vector<setup::FileEdit>& edits, bool dry_run) {
   return std::ranges::any_of(edits, &setup::FileEdit::changes);
 }
 
-void say_what_works(const setup::Installation& installed) {
+// Our hooks in an agent's settings; none if those cannot be read.
+std::vector<agents::ActiveHook> hooks_in(const agents::Registration& agent) {
+  try {
+    return setup::read_settings(agent, [](const setup::Check&) {}).hooks;
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
+
+void say_what_keeps_it_off(const agents::Registration& agent) {
+  try {
+    setup::Examination exam = setup::read_settings(agent, [](const setup::Check&) {});
+    exam.report = [](const setup::Check& check) {
+      say((check.level == setup::Check::Level::failure ? "It is not in force here yet: " : "") +
+          check.finding + ' ' + check.fix);
+    };
+    agent.check_switches(exam);
+  } catch (const std::runtime_error& error) {
+    say("It may not be in force here: " + std::string(error.what()) + '.');
+  }
+}
+
+void say_what_works(const agents::Registration& agent, const agents::Installation& installed,
+                    const setup::OwnSettings& own) {
   const hook::Config config = hook::load_config(installed.project);
   const bool local = config.settings.approvals == policy::Approvals::local;
-  say(installed.observe
-          ? "Registered to observe: from the next Claude Code session it logs what it would do, "
-            "and stops nothing. See that with jev-autopilot log and jev-autopilot report."
-          : "Registered: from the next Claude Code session, forbidden calls are denied and risky "
-            "ones ask you first.");
-  if (const std::string why = agents::claude::why_user_settings_go_unread();
-      !why.empty() && installed.scope == agents::claude::Scope::user) {
-    say("It is not in force yet: " + why);
-  }
+  const std::string session = "from the next " + std::string(agent.agent().title()) + " session";
+  say(installed.observe ? "Registered to observe: " + session +
+                              " it logs what it would do, and stops nothing. See that with "
+                              "jev-autopilot log and jev-autopilot report."
+                        : "Registered: " + session + ", forbidden calls are denied. " +
+                              std::string(agent.traits().notes));
+  say_what_keeps_it_off(agent);
   for (const std::string& error : config.errors) say("Nothing is approved until you fix " + error);
   if (!config.endpoint.usable()) {
     say(std::string("There is no Jev key. The deny list and the asks work without one") +
@@ -101,20 +131,11 @@ void say_what_works(const setup::Installation& installed) {
                "approve routine calls alone. ") +
         setup::key_advice(config.endpoint));
   }
-  if (!installed.trust.empty()) {
+  if (!own.trust.empty()) {
     if (const std::string why = hook::why_nothing_is_approved(config); !why.empty()) say(why);
   }
-  if (const std::string why = installed.sandbox ? setup::why_sandbox_fails() : ""; !why.empty())
-    say("The sandbox is turned on but does not work yet: " + why + '.');
-  if (installed.mode.empty() && !installed.observe && !is_terminal()) {
-    const bool is_users = installed.scope == agents::claude::Scope::user;
-    say("The guard approves only in the default and acceptEdits modes, and a fresh Claude Code "
-        "starts in auto mode. For a day with few prompts, run: jev-autopilot install --mode "
-        "default --trust everyday --sandbox" +
-        (is_users ? "" : " --scope " + std::string(name_of(installed.scope))) +
-        (installed.browser ? "" : " --no-browser"));
-  }
-  if (installed.scope == agents::claude::Scope::project) {
+  for (const std::string& note : agent.advice(installed)) say(note);
+  if (installed.scope == agents::Scope::project) {
     say("You can commit these files: they name no path of this machine. A teammate who lacks the "
         "program is told how to get it when a session starts, and works unguarded until then.");
   }
@@ -122,83 +143,75 @@ void say_what_works(const setup::Installation& installed) {
     say("This copy of the program lies in a cache. Once that is cleared, every call is blocked "
         "until you run install again, so install from a copy that stays.");
   }
-  for (const std::string& note : setup::notes_on_unguarded_agents()) say(note);
-  say("Check that it is in force with: jev-autopilot doctor");
+  for (const agents::Agent* other : agents::all_agents()) {
+    const agents::Registration& registration = agents::registration_of(*other);
+    const bool is_here =
+        std::filesystem::exists(registration.folder()) || !os::find_program(other->name()).empty();
+    if (other != &agent.agent() && is_here && hooks_in(registration).empty())
+      say("Found " + std::string(other->title()) +
+          ". To guard it too: " + registration.command("install"));
+  }
+  say("Check that it is in force with: " + agent.command("doctor"));
 }
 
-void refuse_options_of_claude(const InstallOptions& options) {
-  if (options.scope == "user" && options.mode.empty() && !options.sandbox) return;
-  throw std::runtime_error("--scope, --mode and --sandbox are only for Claude Code. " +
-                           std::string(options.agent->traits().title) +
-                           " is guarded in all your projects, and keeps its own mode.");
-}
-
-int install_in_agent(const InstallOptions& options, const setup::Installation& wanted) {
-  refuse_options_of_claude(options);
-  carry_out(setup::plan_agent_install(*options.agent, wanted), options.dry_run);
-  if (options.dry_run) return 0;
-  for (const std::string& note : setup::notes_on_install(*options.agent, wanted.observe)) say(note);
-  return 0;
-}
-
-void say_where_checkpoints_stay() {
-  if (const std::string store = undo::store_folder(os::state_directory());
-      undo::state_of(store).exists())
-    say("Checkpoints of your work stay in " + store +
-        ". To remove them: jev-autopilot undo --clear");
-}
-
-int uninstall_from_agent(const InstallOptions& options) {
-  refuse_options_of_claude(options);
-  const std::vector<setup::FileEdit> edits = setup::plan_agent_uninstall(*options.agent);
-  const bool changed = carry_out(edits, options.dry_run);
-  if (options.dry_run) return 0;
-  setup::remove_made_folders(edits);
-  const std::string title(options.agent->traits().title);
-  say(changed ? "Removed from " + title +
-                    "; restart running sessions. Your configuration and log are kept."
-              : "The guard was not registered in " + title + '.');
-  say_where_checkpoints_stay();
-  return 0;
+// Only on a terminal.
+void offer_trust(const std::string& project, setup::OwnSettings& own) {
+  if (!own.trust.empty() || !hook::load_config(project).settings.trust.empty()) return;
+  std::cout
+      << painted("Trust", Colour::bold) << '\n'
+      << wrapped(
+             "With everyday trust, code approves ordinary work and needs no key: the project's own "
+             "code, installs, pushing a branch, local services and reading the web.")
+      << '\n'
+      << wrapped(
+             "Cost: code and packages that the guard has not read run unasked. Undo restores the "
+             "project's files, but nothing outside it, and nothing that was sent.")
+      << '\n';
+  if (agrees("Trust everyday work?", true)) own.trust = {"everyday"};
+  std::cout << '\n';
 }
 
 int run_install(const InstallOptions& options) {
-  setup::Installation wanted{options.chosen_scope(), hook::project_of(os::working_directory()),
-                             os::executable_path(),  options.observe,
-                             !options.no_browser,    options.approvals,
-                             options.trust,          options.mode,
-                             options.sandbox};
-  if (options.agent != nullptr) return install_in_agent(options, wanted);
-  if (is_terminal() && !options.observe && !options.dry_run) interview(wanted);
-  carry_out(setup::plan_install(wanted), options.dry_run);
+  const agents::Registration& agent = agents::registration_of(*options.agent);
+  const agents::Installation wanted = installation_of(options);
+  setup::OwnSettings own = options.own;
+  if (is_terminal() && !wanted.observe && !options.dry_run) offer_trust(wanted.project, own);
+  carry_out(setup::plan_install(agent, wanted, own), options.dry_run);
   if (options.dry_run) return 0;
-  if (const std::error_code error = setup::link_programs(wanted.program)) {
-    say(agents::claude::programs_link() + " cannot be made: " + error.message() +
+  if (const std::error_code error =
+          agent.traits().has_options ? setup::link_programs(wanted.program) : std::error_code()) {
+    say(agents::programs_link() + " cannot be made: " + error.message() +
         ". A project's shared settings will find the program only on PATH.");
   }
-  say_what_works(wanted);
+  say_what_works(agent, wanted, own);
   return 0;
 }
 
 int run_uninstall(const InstallOptions& options) {
-  if (options.agent != nullptr) return uninstall_from_agent(options);
-  const std::string project = hook::project_of(os::working_directory());
-  const bool changed =
-      carry_out(setup::plan_uninstall(options.chosen_scope(), project), options.dry_run);
+  const agents::Registration& agent = agents::registration_of(*options.agent);
+  const std::vector<setup::FileEdit> edits = setup::plan_uninstall(agent, installation_of(options));
+  const bool changed = carry_out(edits, options.dry_run);
   if (options.dry_run) return 0;
-  say(changed ? "Removed from the " + options.scope +
-                    " settings; restart running sessions. Your configuration and log are kept."
-              : "The guard was not in the " + options.scope + " settings.");
-  for (const agents::claude::SettingsFile& file :
-       agents::claude::settings_files(project, project)) {
-    if (agents::claude::guard_hooks(file.content).empty()) continue;
-    const std::string remover = !file.plugin.empty() ? "claude plugin uninstall jev-autopilot"
-                                : file.scope == agents::claude::Scope::managed
-                                    ? "ask your administrator"
-                                    : "--scope " + std::string(name_of(file.scope));
-    say("It is still registered in " + file.path + " (" + remover + ").");
+  setup::remove_made_folders(edits);
+  const std::string place =
+      "the " + options.scope + " settings of " + std::string(options.agent->title());
+  say(changed ? "Removed from " + place +
+                    "; restart running sessions. Your configuration and log are kept."
+              : "The guard was not in " + place + '.');
+  std::set<std::string> said;
+  for (const agents::ActiveHook& hook : hooks_in(agent)) {
+    const std::string remover =
+        !hook.plugin.empty()
+            ? std::string(options.agent->name()) + " plugin uninstall jev-autopilot"
+        : hook.scope == agents::Scope::managed ? "ask your administrator"
+                                               : "--scope " + std::string(name_of(hook.scope));
+    if (said.insert(hook.file).second)
+      say("It is still registered in " + hook.file + " (" + remover + ").");
   }
-  say_where_checkpoints_stay();
+  if (const std::string store = undo::store_folder(os::state_directory());
+      std::filesystem::exists(store))
+    say("Checkpoints of your work stay in " + store +
+        ". To remove them: jev-autopilot undo --clear");
   return 0;
 }
 
@@ -225,27 +238,27 @@ void add_install(CLI::App& app, Action& action) {
   const auto options = std::make_shared<InstallOptions>();
   auto* install = app.add_subcommand("install", "Register the guard in an agent's settings");
   add_shared_options(*install, *options);
-  install->add_flag("--observe", options->observe, "Only log what the guard would do");
+  install->add_flag("--observe", options->wanted.observe, "Only log what the guard would do");
   install->add_flag("--no-browser", options->no_browser, "Leave out the browser tools' MCP server");
   install
-      ->add_option("--approvals", options->approvals,
+      ->add_option("--approvals", options->own.approvals,
                    "Who approves; with local, code approves routine calls without a key")
       ->transform(CLI::IsMember({"jev", "local", "off"}, CLI::ignore_case));
   const std::vector<std::string_view> names = text::split(policy::kTrustWords);
-  install->add_option("--trust", options->trust, "Make these kinds of work routine")
+  install->add_option("--trust", options->own.trust, "Make these kinds of work routine")
       ->delimiter(',')
       ->transform(
           CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case));
   install
-      ->add_option("--mode", options->mode,
+      ->add_option("--mode", options->wanted.mode,
                    "The mode that sessions start in; the first two let the guard approve")
       ->transform(
           CLI::IsMember({"default", "acceptEdits", "auto", "plan", "dontAsk"}, CLI::ignore_case));
-  install->add_flag("--sandbox", options->sandbox, "Turn on Claude Code's sandbox (recommended)");
+  install->add_flag("--sandbox", options->wanted.sandbox, "Turn on the agent's own sandbox");
   install->footer(
-      "On a terminal it asks about the mode, trust and the sandbox.\n"
+      "On a terminal it asks about trust.\n"
       "Examples:\n  jev-autopilot install\n  jev-autopilot install --observe\n"
-      "  jev-autopilot install --agent codex\n"
+
       "  jev-autopilot install --mode default --trust everyday --sandbox\n"
       "  jev-autopilot install --scope local --approvals local --dry-run");
   install->callback([options, &action] { action = [options] { return run_install(*options); }; });

@@ -1,4 +1,4 @@
-#include "setup/launch.hpp"
+#include "agents/launch.hpp"
 #include "effects/shell/printing.hpp"
 
 #include <unistd.h>
@@ -7,8 +7,10 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "hook/config.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
+#include "os/file.hpp"
 #include "os/process.hpp"
 #include "text/strings.hpp"
 
@@ -29,29 +31,26 @@ std::string shell_word(const std::string& word) {
 }
 
 int run_launch(const LaunchOptions& options) {
-  const std::string client = os::find_program("claude");
+  const agents::Agent& agent = agents::usual_agent();
+  const std::string client = os::find_program(agent.name());
   if (client.empty() && !options.dry_run)
-    throw std::runtime_error("claude is not on PATH. Install Claude Code first.");
-  const hook::Config config = hook::load_config(hook::project_of(os::working_directory()));
+    throw std::runtime_error(
+        std::string(agent.name()).append(" is not on PATH. Install ").append(agent.title()) +
+        " first.");
+  const std::string project = hook::project_of(os::working_directory());
+  const hook::Config config = hook::load_config(project);
+  const std::string obstacle = config.observe             ? "the guard only observes"
+                               : !config.errors.empty()   ? config.errors[0]
+                               : config.endpoint.usable() ? ""
+                                                          : "there is no Jev key";
   jev::Client jev(config.endpoint);
-  setup::LaunchChoice choice = setup::choose_launch(options.prompt, options.arguments, config, jev);
-  if (choice.servers && !options.dry_run && !setup::write_server_file(*choice.servers))
-    choice = {.notes = {"Starting claude unchanged: the state folder cannot be written"}};
-  // Standard output belongs to claude, whose -p output may be piped.
-  for (const std::string& note : choice.notes)
+  auto [words, notes] = agents::choose_launch(
+      {options.prompt, options.arguments, project, obstacle, config.uses_environment,
+       options.dry_run, config.settings.secrets, config.endpoint.limits},
+      jev);
+  // Standard output belongs to the agent, and may be piped.
+  for (const std::string& note : notes)
     (options.dry_run ? std::cout : std::cerr) << "jev-autopilot: " << text::printable(note) << '\n';
-
-  std::vector<std::string> words{"claude"};
-  if (!choice.effort.empty()) words.insert(words.end(), {"--effort", choice.effort});
-  if (choice.servers) {
-    words.insert(words.end(),
-                 {"--mcp-config", setup::server_file_path(*choice.servers), "--strict-mcp-config"});
-  }
-  words.insert(words.end(), options.arguments.begin(), options.arguments.end());
-  // After "--", no option that takes a list swallows the prompt, and it cannot pass for an option.
-  if (!options.prompt.empty() && (!options.arguments.empty() || options.prompt.starts_with('-')))
-    words.emplace_back("--");
-  if (!options.prompt.empty()) words.push_back(options.prompt);
   if (options.dry_run) {
     std::ranges::transform(words, words.begin(), shell_word);
     std::cout << text::printable(text::join(words, " ")) << '\n';
@@ -63,15 +62,15 @@ int run_launch(const LaunchOptions& options) {
 
 }  // namespace
 
-void add_launch(CLI::App& app, Action& action, std::vector<std::string> for_claude) {
+void add_launch(CLI::App& app, Action& action, std::vector<std::string> for_agent) {
   const auto options = std::make_shared<LaunchOptions>();
-  options->arguments = std::move(for_claude);
+  options->arguments = std::move(for_agent);
   auto* command = app.add_subcommand(
-      "launch", "Have Jev choose the effort and the MCP servers for a task, then start claude");
+      "launch", "Have Jev choose the effort and the MCP servers for a task, then start the agent");
   command->add_option("PROMPT", options->prompt, "The task, in quotes");
   command->add_flag("--dry-run", options->dry_run, "Print the choice and the command, and stop");
   command->footer(
-      "What follows -- goes to claude, and wins over Jev's choice.\n\nExamples:\n"
+      "What follows -- goes to the agent, and wins over Jev's choice.\n\nExamples:\n"
       "  jev-autopilot launch 'Fix the typo in the README'\n"
       "  jev-autopilot launch --dry-run 'Find the race in the scheduler' -- --model opus");
   command->callback([options, &action] { action = [options] { return run_launch(*options); }; });

@@ -29,7 +29,7 @@ std::optional<HookOptions> hook_options(int argc, char** argv) {
       options.agent = agents::named(name);
       if (options.agent == nullptr)
         throw std::invalid_argument("no agent is called '" + name + "'." +
-                                    text::suggestion(name, agents::kAgentNames));
+                                    text::suggestion(name, text::join(agents::agent_names(), " ")));
     } else {
       return std::nullopt;
     }

@@ -6,8 +6,10 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/undo_view.hpp"
-#include "hook/checkpoints.hpp"
+#include "hook/scope.hpp"
 #include "os/environment.hpp"
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 #include "undo/restore/journal.hpp"
 #include "undo/restore/restore.hpp"
@@ -33,7 +35,7 @@ std::string folder_of_shell() {
   std::error_code gone;
   const std::string folder = std::filesystem::current_path(gone);
   const std::string named(os::variable("PWD"));
-  return gone ? undo::real_path(named.starts_with('/') ? named : "/") : folder;
+  return gone ? os::real_path(named.starts_with('/') ? named : "/") : folder;
 }
 
 bool is_agreed(const UndoOptions& options, const std::string& question) {
@@ -80,7 +82,7 @@ int run_list(const UndoOptions& options, const undo::Settings& settings,
 bool touches_any(const undo::Record& record, const std::vector<std::string>& paths) {
   return paths.empty() || std::ranges::any_of(paths, [&](const std::string& path) {
            return std::ranges::any_of(record.changes, [&](const undo::Change& change) {
-             return undo::lies_in(change.path, path);
+             return os::is_within(change.path, path);
            });
          });
 }
@@ -119,8 +121,8 @@ std::vector<undo::Record> chosen_calls(undo::Store& store, const UndoOptions& op
         [&](const undo::Record& record) {
           return is_it(record) ||
                  (record.number > first.number && !record.by_undo &&
-                  (undo::lies_in(record.project, first.project) ||
-                   undo::lies_in(first.project, record.project)) &&
+                  (os::is_within(record.project, first.project) ||
+                   os::is_within(first.project, record.project)) &&
                   (record.project == first.project || touches_any(record, {first.project})));
         },
         settle);
@@ -141,7 +143,7 @@ bool has_loss(const std::vector<undo::LeftAlone>& left) {
 int run_restore(const UndoOptions& options, undo::Store& store, const std::string& here) {
   undo::Choice choice{.force = options.force};
   for (const std::string& path : options.only)
-    choice.only.push_back(undo::real_place(undo::path_in(here, path)));
+    choice.only.push_back(os::real_place(os::join_path(here, path)));
   const std::vector<undo::Record> calls = chosen_calls(store, options, choice);
   for (const undo::Record& call : calls)
     std::cout << painted(heading_of(call), Colour::bold) << '\n';

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cli/terminal.hpp"
+#include "os/path.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "undo/calls/changes.hpp"
@@ -22,7 +23,7 @@ constexpr size_t kStepsShown = 40;
 constexpr size_t kDiffsShown = 500;
 
 std::string shown_path(const std::string& path, const undo::State& state, const std::string& here) {
-  return std::string(undo::seen_from(here, path)) + (state.kind == undo::Kind::folder ? "/" : "");
+  return std::string(os::seen_from(here, path)) + (state.kind == undo::Kind::folder ? "/" : "");
 }
 
 std::string time_text(undo::Time time, bool local) {
@@ -62,7 +63,7 @@ std::vector<std::string> git_changes(const undo::Record& record) {
     const auto& [before, after, foreseen] = change;
     if (undo::is_wrecked(change)) {
       said.insert("deleted the repository " +
-                  std::string(undo::seen_from(record.project, before.folder)));
+                  std::string(os::seen_from(record.project, before.folder)));
       continue;
     }
     const undo::Refs refs = undo::refs_of(after);
@@ -133,11 +134,11 @@ bool print_git_reversal(undo::Store& store, const undo::Reversal& reversal, bool
   for (const undo::RepositoryChange& change : reversal.repositories) {
     const std::string& tree = change.before.tree;
     if (!undo::repository_now(store, change.before).readable) {
-      actions.insert("the repository " + std::string(undo::seen_from(here, change.before.folder)));
+      actions.insert("the repository " + std::string(os::seen_from(here, change.before.folder)));
       continue;
     }
     const std::string place =
-        undo::lies_in(here, tree) ? "" : " in " + std::string(undo::seen_from(here, tree));
+        os::is_within(here, tree) ? "" : " in " + std::string(os::seen_from(here, tree));
     const undo::RefReversal refs = undo::ref_reversal_of(store, change, force);
     for (const auto& [name, object] : refs.refs) actions.insert(ref_title(name) + place);
     for (const undo::Stash& stash : refs.stashes) {
@@ -215,7 +216,7 @@ bool print_reversal(undo::Store& store, const undo::Reversal& reversal, bool for
   for (size_t i = 0; i < reversal.steps.size(); ++i) {
     const undo::Step& step = reversal.steps[i];
     if (step.wanted.role == undo::Role::git && step.moved_to.empty()) continue;
-    if (undo::lies_in(step.path, git_folder)) continue;
+    if (os::is_within(step.path, git_folder)) continue;
     if (step.path.ends_with("/.git")) git_folder = step.path;
     if (++count <= kStepsShown || in_full) print_step(step, here);
     if (in_full) print_diff(diffs[i]);

@@ -163,7 +163,7 @@ Code compile_programs(std::span<const yaml::Reader> packs) {
 }
 
 Code compile_rules(std::span<const yaml::Reader> packs) {
-  for (const yaml::Reader& file : packs) file.expect_keys(file.root(), "rules");
+  for (const yaml::Reader& file : packs) file.expect_keys(file.root(), "rules grounds");
   const std::vector<Item> all = items_under(packs, "rules");
   // Every call reads the rules on paths, so they lie together.
   std::vector<const Item*> rules;
@@ -176,12 +176,13 @@ Code compile_rules(std::span<const yaml::Reader> packs) {
   Pool cold("cold");
   Index index;
   std::string ids;
+  std::set<std::string> tags;
   std::string table = "constexpr Rule rules[] = {\n";
   for (size_t i = 0; i < rules.size(); ++i) {
     const Item& rule = *rules[i];
     rule.file.expect_keys(rule.node,
                           "id class reason safer command with without arguments effect path except "
-                          "host tool match not_match trust only");
+                          "host tool match not_match trust only tags");
     ids += rule.words("id") + ' ';
     table += '{' + enumerators("Class::", rule.words("class")) + hot.view_of(rule.words("id"));
     for (const char* key : {"reason", "safer"}) table += cold.view_of(rule.words(key));
@@ -195,17 +196,32 @@ Code compile_rules(std::span<const yaml::Reader> packs) {
     for (const char* key : {"path", "except", "host", "tool"})
       table += hot.view_of(rule.lines(key));
     for (const char* key : {"match", "not_match"}) table += cold.view_of(rule.lines(key));
-    table += '{' + enumerators("Trust::", rule.words("trust")) + "}," +
-             hot.view_of(rule.words("only")) + "},\n";
+    table +=
+        '{' + enumerators("Trust::", rule.words("trust")) + "}," + hot.view_of(rule.words("only"));
+    const std::string own_tags =
+        rule.words("id").substr(0, rule.words("id").find('.')) + ' ' + rule.words("tags");
+    for (const std::string_view tag : text::split(own_tags)) tags.emplace(tag);
+    table += '{' + enumerators("Tag::", own_tags) + "}},\n";
     add_to_index(index, rule.lines("command"), i);
     if (!rule.lines("path").empty()) index.emplace("/", i);
     if (!(rule.lines("host") + rule.lines("tool")).empty()) index.emplace(":", i);
   }
+  std::string grounds;
+  table += "};\nconstexpr Rule grounds[] = {\n";
+  for (const Item& ground : items_under(packs, "grounds")) {
+    ground.file.expect_keys(ground.node, "id reason");
+    grounds += ground.words("id") + ' ';
+    table += "{Class::unknown," + hot.view_of(ground.words("id")) +
+             hot.view_of(ground.words("reason")) + "},\n";
+  }
   return {"#pragma once\n#include <cstdint>\nnamespace policy {\nenum class RuleId : uint16_t {" +
-              enumerators("", ids) + "};\n}\n",
+              enumerators("", ids) + "};\nenum class Ground : uint8_t {" +
+              enumerators("", grounds) + "};\nenum class Tag : uint8_t {" +
+              enumerators("", text::join(std::vector(tags.begin(), tags.end()), " ")) + "};\n}\n",
           "#include \"policy/rules/built_in.hpp\"\nnamespace policy::built_in {\n" +
               hot.definition() + cold.definition() + table + "};\n" + index_table(index) +
               "constinit const std::span<const Rule> kRules = rules;\n"
+              "constinit const std::span<const Rule> kGrounds = grounds;\n"
               "constinit const effects::NameIndex kRuleIndex = index;\n}\n"};
 }
 

@@ -39,8 +39,9 @@ std::string_view name_of(Writing how);
 struct Stake {
   enum class Kind {
     nothing,
-    files,    // Work that no commit holds.
-    commits,  // Commits that nothing else holds.
+    files,                   // Work that no commit holds.
+    commits,                 // Commits that nothing else holds.
+    default_branch_commits,  // The same, on the branch that everything else builds on.
     stashes,
     git_files,   // A repository's own files.
     elsewhere,   // The repository is outside the project.
@@ -52,7 +53,6 @@ struct Stake {
   Kind kind = Kind::nothing;
   std::string words;  // The finding in a phrase. For `files` it is only the verb, such as "delete".
   std::vector<Change> files;
-  bool checkpointed = false;  // Undo could bring all of it back.
 };
 
 // What a program that cannot be followed may do with a path among its words.
@@ -75,11 +75,14 @@ struct Access {
   bool holds_secret = false;  // It is a settings file, and a token stands in it.
   bool names_only = false;    // The names of its variables are shown, but not their values.
 
+  bool plain_settings = false;     // Such a file often holds a secret, but this one does not.
   std::optional<Passing> passing;  // With `tree`, `matching` lists the files.
+  std::vector<std::string> secrets_passed;  // Those among them that hold secrets.
 
   // Of a change.
   Writing how = Writing::edit;
-  bool replaces = false;    // Old content is lost.
+  bool replaces = false;  // Old content is lost.
+  bool rewrites = false;  // It is edited in place, and may hold work. Only a checkpoint keeps that.
   bool agent_made = false;  // The agent made the file, in this line or lately.
   bool by_git = false;      // Git chooses the file, and no word of the call names it.
   bool assumed = false;   // It follows -o of an unlisted program, or is a database made on opening.

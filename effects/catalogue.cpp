@@ -1,6 +1,6 @@
 #include "effects/catalogue.hpp"
 
-#include "effects/pattern.hpp"
+#include "text/pattern.hpp"
 
 namespace effects {
 
@@ -10,7 +10,7 @@ std::vector<const Program*> entries_for(std::string_view program, std::span<cons
     found.push_back(&built_in::kPrograms[entry.position]);
   }
   for (const Program& entry : own) {
-    if (matches_any(entry.command.substr(0, entry.command.find(' ')), program, "|")) {
+    if (text::matches_any(entry.command.substr(0, entry.command.find(' ')), program, "|")) {
       found.push_back(&entry);
     }
   }
@@ -22,7 +22,7 @@ std::string_view patterns_in(List list) {
 }
 
 bool is_listed(List list, std::string_view name) {
-  return matches_any(patterns_in(list), name);
+  return text::matches_any(patterns_in(list), name);
 }
 
 }  // namespace effects

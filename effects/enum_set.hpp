@@ -17,6 +17,7 @@ class EnumSet {
   constexpr void add(Enum value) { bits_ |= bit(value); }
   constexpr void remove(Enum value) { bits_ &= ~bit(value); }
   constexpr bool has(Enum value) const { return (bits_ & bit(value)) != 0; }
+  constexpr bool has_any(EnumSet others) const { return (bits_ & others.bits_) != 0; }
   constexpr bool empty() const { return bits_ == 0; }
 
  private:

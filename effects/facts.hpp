@@ -6,18 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "project/disk.hpp"
+
 // The seam between prediction and the machine. Paths are absolute. A fact that cannot be had is an
 // empty optional, which is never taken for good news.
 namespace effects {
 
-struct Entry {
-  enum class Kind { missing, file, directory, link, other };
-
-  Kind kind = Kind::missing;
-  std::string target;  // Of a link.
-  bool executable = false;
-  uint64_t stamp = 0;  // Changes whenever a file is written.
-};
+using project::Entry;
 
 // A way in which a work tree differs from its last commit.
 struct Change {
@@ -43,20 +38,8 @@ struct Remotes {
   std::map<std::string, std::string> followed;  // By local branch, the remote that it pulls from.
 };
 
-class Facts {
+class Facts : public project::Disk {
  public:
-  virtual ~Facts() = default;
-
-  virtual Entry entry(const std::string& path) = 0;  // Does not follow a link.
-  virtual std::optional<std::vector<std::string>> children(const std::string& folder) = 0;
-  virtual std::optional<std::string> contents(const std::string& path) = 0;
-
-  virtual std::string variable(const std::string& name) = 0;  // The hook's; empty if it is not set.
-
-  // Whether checkpoints are taken at all, and whether one taken now would hold all of the path.
-  virtual bool checkpoints_on() = 0;
-  virtual bool checkpointed(const std::string& path) = 0;
-
   // These run git. `repository` is the top of a work tree.
 
   // At least the changes at, below or above `within`. Asking about less is quicker.
@@ -84,6 +67,12 @@ class Facts {
                                              const std::string& revision) = 0;
 };
 
+// A link counts, wherever it leads.
+inline bool is_file(Facts& facts, const std::string& path) {
+  const Entry::Kind kind = facts.entry(path).kind;
+  return kind == Entry::Kind::file || kind == Entry::Kind::link;
+}
+
 // The folders that rules refer to.
 struct Places {
   std::string home;
@@ -92,12 +81,13 @@ struct Places {
   std::string config;     // The guard's own three folders.
   std::string state;
   std::string data;
-  std::string agent;  // Claude Code's own folder.
   std::string program;
   std::string relay;
   std::string key_file;  // Empty when there is none.
   std::string plugin;    // The folder of the plugin that started the hook; empty if none did.
-  std::string caller;    // The own folder of the agent that started the hook, wherever it is.
+                         // The agents' own folders, by the names that rules give them.
+  std::map<std::string, std::string, std::less<>> agents;
+  std::string_view loaded_file;  // The name of files that set variables for the agent's hooks.
   std::string checkout;  // The top of the work tree that the project is in; empty if there is none.
   std::vector<std::string> added;  // Folders that the user has added to the session.
 };

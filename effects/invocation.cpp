@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "effects/pattern.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -21,7 +21,7 @@ struct OptionSpec {
 std::optional<OptionSpec> spec_in(std::string_view specs, std::string_view name) {
   for (std::string_view spec; !(spec = text::take_piece(specs, " ")).empty();) {
     const size_t mark = std::min(spec.find('='), spec.find('?'));
-    if (!matches_any(spec.substr(0, mark), name, "|")) continue;
+    if (!text::matches_any(spec.substr(0, mark), name, "|")) continue;
     if (mark == std::string_view::npos) return OptionSpec{spec};
     const std::string_view roles = spec.substr(mark + 1);
     return OptionSpec{spec.substr(0, mark),
@@ -112,7 +112,7 @@ class InvocationReader {
       if (!pattern.empty() && !word.known() &&
           (call_.entry == nullptr || call_.entry->operands.empty()))
         call_.hidden_subcommand = true;
-      if (word.known() && matches_any(pattern, word.text, "|")) deeper.push_back(entry);
+      if (word.known() && text::matches_any(pattern, word.text, "|")) deeper.push_back(entry);
     }
     if (deeper.empty()) return false;
     if (call_.entry != nullptr && !call_.does(Trait::any_option) && !call_.unlisted.empty())
@@ -237,8 +237,8 @@ class InvocationReader {
 
 bool is_spelled(const Option& option, std::string_view names) {
   for (std::string_view name; !(name = text::take_piece(names, " |")).empty();) {
-    if (matches(name, option.name) ||
-        (!has_wildcard(option.names) && matches_any(option.names, name, "|")))
+    if (text::matches(name, option.name) ||
+        (!text::has_wildcard(option.names) && text::matches_any(option.names, name, "|")))
       return true;
   }
   return false;
@@ -265,7 +265,7 @@ bool Invocation::has(std::string_view names) const {
 bool Invocation::surely_has(std::string_view names) const {
   // An option may have been taken for a subcommand, as in `npm publish --dry-run`.
   bool present = std::ranges::any_of(subcommand, [&](const std::string& word) {
-    return word.starts_with("--") && matches_any(names, word.substr(0, word.find('=')), " |");
+    return word.starts_with("--") && text::matches_any(names, word.substr(0, word.find('=')), " |");
   });
   bool after_unlisted = false;
   for (const Option& option : options) {

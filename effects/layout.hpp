@@ -27,8 +27,8 @@ struct Layout {
   // In a temporary folder, or under a name that builds use for their output.
   bool is_disposable(const std::string& path) const;
 
-  // Whether a name on the way from the project to `path` is in the list.
-  bool passes_through(const std::string& path, List names) const;
+  // Whether a name on the way from the project to `path` passes the test.
+  bool passes_through(const std::string& path, bool (*test)(std::string_view)) const;
 };
 
 }  // namespace effects

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "effects/path.hpp"
+#include "os/path.hpp"
 #include "text/url.hpp"
 
 namespace effects {
@@ -21,7 +21,7 @@ std::string_view name_of(Writing how) {
 }
 
 std::string Location::pattern() const {
-  return below ? join_path(path, "**/" + *below) : path;
+  return below ? os::join_path(path, "**/" + *below) : path;
 }
 
 bool Plan::is_opaque() const {

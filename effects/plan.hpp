@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -48,6 +49,10 @@ enum class Mark {
   own_remote,       // A git command that talks only to the project's remote.
   side_branch,      // A push that only updates branches other than the default, as they are named.
   own_processes,    // Every process that it signals was started by this session.
+  own_repository,   // Each repository that it names with --repo is the project's.
+  plain_requirements,  // The lists of requirements that it is given name only packages.
+  contained,  // Its container daemon is on this machine, and its compose files mount nothing wide.
+  local_database,  // The project's settings put its database on this machine.
 };
 
 // Something that steps happen inside: a program, a task, or another machine. Frames nest, as in
@@ -113,6 +118,12 @@ struct Plan {
   std::vector<Remark> remarks;
   std::string command;  // Of a shell call, without its comments.
   std::vector<std::pair<std::string, std::string>> definitions;  // Tasks and scripts: name, text.
+
+  std::set<std::string> protected_present;  // See Knowledge::protected_below.
+  std::string
+      threat_to_guard;  // What it would do to the guard, if it changes the agent's settings.
+  std::string
+      users_own_rule;  // A deny or ask rule in the agent's settings that covers it, in words.
 
   bool is_opaque() const;
 

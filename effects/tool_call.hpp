@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "effects/access.hpp"
+#include "effects/plan.hpp"
 #include "effects/program.hpp"
 
 // What prediction is given: a call in no agent's own terms, and what is known of the machine.
@@ -22,6 +23,7 @@ struct Operand {
     remove,
     move,  // To the path in `pattern`.
     may_read,
+    upload,  // Reads it, if the text is the absolute path of a file.
     may_change,
     fetch,  // An address.
     send,   // An address whose query may carry data.
@@ -79,6 +81,8 @@ struct Knowledge {
   bool surveys_scripts = false;   // It takes time, and only `trust: [code]` needs it.
   // Whether a file's text must stay out of the plan, even where the call would run it.
   std::function<bool(const Layout&, const Access&)> is_private;
+  // The paths below a folder that a rule protects. The plan says which of them exist.
+  std::function<std::vector<std::string>(const Layout&, Effect, const Access&)> protected_below;
 };
 
 }  // namespace effects

@@ -4,44 +4,50 @@
 
 #include "hook/config.hpp"
 #include "hook/pipeline.hpp"
+#include "project/protection.hpp"
 #include "undo/checkpoints.hpp"
 
-// Checkpoints for the live hook. Replay, explain and audit never come here, and so take none.
 namespace hook {
 
-// `doctor` tries the hook under this session, with a state folder that it then removes.
-inline constexpr std::string_view kSampleSession = "doctor";
-
-undo::Settings undo_settings(const Config& config, const std::string& project);
-
-// What a call with this plan may change. Empty if it only reads.
-undo::Scope scope_of(const effects::Plan& plan);
-
-class Checkpoints {
+// Says what a checkpoint would hold, and takes none: for explain, audit and observe-only mode.
+class Preview : public Protector {
  public:
-  Checkpoints(const policy::Event& event, const Config& config, const std::string& project)
-      : event_(event), config_(config), project_(project) {}
+  Preview(const Config& config, std::string project)
+      : config_(config), project_(std::move(project)) {}
+  project::Protection protect(const policy::Event& event, const effects::Plan& plan) override;
 
-  // Does what the event calls for: a checkpoint before a call, or a comparison after one.
-  void take(const Outcome& outcome);
+ protected:
+  // The settings and the scope for one call.
+  std::pair<undo::Settings, undo::Scope> prepare(const policy::Event& event,
+                                                 const effects::Plan& plan) const;
 
-  // Whether a checkpoint was taken, with no gap in it, for all that the call may change.
-  bool is_whole() const { return news_.is_whole; }
-  const std::vector<std::string>& unsaved() const { return news_.unsaved; }
+  const Config& config_;
+  std::string project_;
+};
 
-  std::string surprises() const;  // For the user and the agent.
-  std::string gaps() const;       // For the user. Each sentence has a space before it.
+// Checkpoints for the live hook, for one event.
+class Checkpoints : public Preview {
+ public:
+  using Preview::Preview;
+  project::Protection protect(const policy::Event& event, const effects::Plan& plan) override;
+
+  // Once the event is decided: notes the verdict on a call, or compares after one.
+  void follow(const policy::Event& event, const Outcome& outcome);
+
+  std::string surprises() const;                                  // For the user and the agent.
+  const std::vector<std::string>& gaps() const { return gaps_; }  // For the user.
 
   // For when the agent has its answer: logs the surprises, and starts any work in the background.
-  void finish() const;
+  void finish(const policy::Event& event) const;
 
  private:
-  const policy::Event& event_;
-  const Config& config_;
-  const std::string& project_;
-  policy::Secrets secrets_ = config_.settings.secrets;
   undo::Settings settings_;
-  undo::News news_;
+  std::vector<undo::Surprise> surprises_;
+  std::vector<std::string> gaps_;
+  bool wants_catching_up_ = false;
 };
+
+// How the user would start this program.
+std::string program_to_type();
 
 }  // namespace hook

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-// The guard can be registered more than once: in settings, by a plugin and by a project. Claude
-// Code then starts each registration at the same time with the same event. The first to arrive
+// The guard can be registered more than once: in settings, by a plugin and by a project. The
+// agent then starts each registration at the same time with the same event. The first to arrive
 // claims the event, and the others stay silent. Deciding from the settings which one is in charge
 // would be cheaper, but a file can name a hook that the client never runs.
 namespace hook {

@@ -7,12 +7,14 @@
 #include <cerrno>
 
 #include "agents/agent.hpp"
-#include "effects/path.hpp"
 #include "hook/calibration_file.hpp"
 #include "hook/config_file.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "os/path.hpp"
+#include "project/disk.hpp"
+#include "project/repository.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
 #include "yaml/reader.hpp"
@@ -90,9 +92,9 @@ ConfigFile system_config_file() {
 }
 
 ConfigFile project_config_file(const std::string& project) {
-  ConfigFile file = read_config_file(effects::join_path(project, kProjectFile));
+  ConfigFile file = read_config_file(os::join_path(project, kProjectFile));
   const auto top = file.text == "" ? top_of_work_tree(project) : std::nullopt;
-  if (top && top != project) file = read_config_file(effects::join_path(*top, kProjectFile));
+  if (top && top != project) file = read_config_file(os::join_path(*top, kProjectFile));
   file.project = project;
   file.accepted = file.text && !file.text->empty() &&
                   os::read_file(acceptance_path(file.path), 100) == text::digest(*file.text);
@@ -168,43 +170,37 @@ std::string why_nothing_is_approved(const Config& config) {
          "code approve alone, run: jev-autopilot install --approvals local";
 }
 
-std::optional<std::string> top_of_work_tree(std::string folder) {
-  const std::string home = os::home_directory();
-  struct stat status {};
-  for (; !effects::is_within(home, folder) && folder.starts_with('/');
-       folder = effects::parent_of(folder)) {
-    if (stat((folder + "/.git").c_str(), &status) == 0) return folder;
-  }
-  return std::nullopt;
+std::optional<std::string> top_of_work_tree(const std::string& folder) {
+  std::string top = project::work_tree_of(project::real_disk(), folder, os::home_directory());
+  return top.empty() ? std::nullopt : std::optional(std::move(top));
 }
 
 std::string project_of(const std::string& cwd) {
-  const std::string named(os::variable("CLAUDE_PROJECT_DIR"));  // Gemini and Copilot set it too.
-  if (named.starts_with('/')) return effects::normal_path("/", named);
+  const std::string named = agents::named_project();
+  if (named.starts_with('/')) return os::normal_path("/", named);
   const std::string start =
-      effects::normal_path("/", cwd.starts_with('/') ? cwd : os::working_directory());
+      os::normal_path("/", cwd.starts_with('/') ? cwd : os::working_directory());
   return top_of_work_tree(start).value_or(start);
 }
 
 effects::Places live_places(const std::string& project, const Config& config,
                             const agents::Agent& agent) {
   const auto tidy = [](std::string_view path) {
-    return path.starts_with('/') ? effects::normal_path("/", path) : "";
+    return path.starts_with('/') ? os::normal_path("/", path) : "";
   };
   const std::string program = os::executable_path();
-  return {tidy(os::home_directory()),
-          project,
-          tidy(os::variable("TMPDIR")),
-          tidy(os::config_directory()),
-          tidy(os::state_directory()),
-          tidy(os::data_directory()),
-          tidy(agents::claude_code().user_folder()),
-          program,
-          jev::relay_beside(program),
-          tidy(config.key_file),
-          tidy(os::variable("CLAUDE_PLUGIN_ROOT")),
-          tidy(agent.user_folder()),
-          top_of_work_tree(project).value_or("")};
+  effects::Places places{.home = tidy(os::home_directory()),
+                         .project = project,
+                         .temporary = tidy(os::variable("TMPDIR")),
+                         .config = tidy(os::config_directory()),
+                         .state = tidy(os::state_directory()),
+                         .data = tidy(os::data_directory()),
+                         .program = program,
+                         .relay = jev::relay_beside(program),
+                         .key_file = tidy(config.key_file),
+                         .checkout = top_of_work_tree(project).value_or("")};
+  agents::add_agent_folders(places, &agent);
+  return places;
 }
 
 }  // namespace hook

@@ -65,12 +65,12 @@ std::string why_nothing_is_approved(const Config& config);
 Config load_config(const std::string& project);
 
 // A repository of dotfiles in the home folder does not count.
-std::optional<std::string> top_of_work_tree(std::string folder);
+std::optional<std::string> top_of_work_tree(const std::string& folder);
 
 // The folder that the agent names, else the top of the work tree that holds `cwd`, else `cwd`.
 std::string project_of(const std::string& cwd);
 
 effects::Places live_places(const std::string& project, const Config& config,
-                            const agents::Agent& agent = agents::claude_code());
+                            const agents::Agent& agent = agents::usual_agent());
 
 }  // namespace hook

@@ -1,11 +1,12 @@
 #include "hook/config_file.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -49,13 +50,13 @@ policy::TrustSet read_trust(const yaml::Reader& file) {
 std::string read_path(const yaml::Reader& file, const YAML::Node& node) {
   const std::string path = file.string(node);
   if (path.starts_with("~/")) return os::home_directory() + path.substr(1);
-  return path.empty() ? "" : effects::join_path(os::config_directory(), path);
+  return path.empty() ? "" : os::join_path(os::config_directory(), path);
 }
 
 std::string read_address(const yaml::Reader& file, const YAML::Node& node) {
   std::string address = file.string(node);
   if (!address.empty() &&
-      !effects::matches_any("http://?* https://?*", address, " ", effects::Case::folded)) {
+      !text::matches_any("http://?* https://?*", address, " ", text::Case::folded)) {
     file.fail(node, "expected an address that starts with http:// or https://");
   }
   return address;
@@ -188,7 +189,7 @@ UserChoices read_user_file(const yaml::Reader& file, const std::string& project,
   settings.refuses_asks = asks.IsScalar() && text::lower(asks.Scalar()) == "refuse";
   policy::read_rules(file, settings.rules.added, [&](const std::string& folder) {
     const std::string named = folder[0] == '~' ? os::home_directory() + folder.substr(1) : folder;
-    return !project.empty() && effects::is_within(project, effects::normal_path("/", named));
+    return !project.empty() && os::is_within(project, os::normal_path("/", named));
   });
   file.expect_keys(
       file.root(),

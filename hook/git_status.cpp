@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <future>
 
-#include "effects/path.hpp"
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
 
@@ -13,7 +15,6 @@ namespace {
 
 using effects::Change;
 
-constexpr std::string_view kSeparator{"\0", 1};
 constexpr size_t kMostCompared = 32;  // Each takes a run of git.
 constexpr size_t kLargestFileHashed = size_t{256} << 20;
 
@@ -26,7 +27,7 @@ bool is_there(const std::string& path) {
 void add_status(std::vector<Change>& changes, const std::string& repository,
                 std::string_view record) {
   if (record.size() < 4) return;
-  const std::string path = effects::normal_path(repository, record.substr(3));
+  const std::string path = os::normal_path(repository, record.substr(3));
   if (record[0] == '!') return changes.push_back({Change::Kind::ignored, path});
   if (record[0] == '?')
     return changes.push_back(
@@ -42,19 +43,19 @@ void add_status(std::vector<Change>& changes, const std::string& repository,
 
 // Filters do not run here, so git takes a file of Git LFS for edited once it has been touched. The
 // index holds a pointer with the digest of its content, which tells without the filter.
-void drop_touched_files(Git& git, const std::string& repository, std::vector<Change>& changes) {
+void drop_touched_files(const os::Git& git, const std::string& repository,
+                        std::vector<Change>& changes) {
   std::vector<std::string> arguments{"ls-files", "-z", "--"};
   for (const Change& change : changes) {
     if (change.kind == Change::Kind::edited && arguments.size() < kMostCompared)
       arguments.push_back(":(literal,attr:filter=lfs)" +
-                          std::string(effects::relative_to(change.path, repository)));
+                          std::string(os::relative_to(change.path, repository)));
   }
-  const std::string stored =
-      arguments.size() == 3 ? "" : git.ask(repository, arguments).value_or("");
-  for (const std::string_view name : text::split(stored, kSeparator)) {
-    const std::string path = effects::join_path(repository, name);
+  const std::string stored = arguments.size() == 3 ? "" : git.run(arguments).value_or("");
+  for (const std::string_view name : os::split_at_nul(stored)) {
+    const std::string path = os::join_path(repository, name);
     const std::string pointer =
-        git.ask(repository, {"cat-file", "blob", ":0:" + std::string(name)}).value_or("");
+        git.run({"cat-file", "blob", ":0:" + std::string(name)}).value_or("");
     const auto content =
         pointer.starts_with("version ") ? os::read_file(path, kLargestFileHashed) : std::nullopt;
     if (content && text::contains(pointer, "\noid sha256:" + text::digest(*content) + '\n'))
@@ -65,44 +66,47 @@ void drop_touched_files(Git& git, const std::string& repository, std::vector<Cha
 }
 
 // `record` is "h MODE OBJECT STAGE\tPATH".
-bool is_as_in_index(Git& git, const std::string& repository, const std::string& path,
-                    std::string_view record) {
-  const auto object = git.ask(repository, {"hash-object", "--no-filters", "--", path});
+bool is_as_in_index(const os::Git& git, const std::string& path, std::string_view record) {
+  const auto object = git.run({"hash-object", "--no-filters", "--", path});
   return object && text::trim(*object) == text::split(record).at(2);
 }
 
 }  // namespace
 
-std::optional<std::vector<Change>> read_status(Git& git, const std::string& repository,
+std::optional<std::vector<Change>> read_status(const GitAt& git_at, const std::string& repository,
                                                const std::string& part) {
   // Some file systems ignore case, so the path may be spelled otherwise than git has it.
   const std::string pathspec = part.empty() ? "." : ":(icase,literal)" + part;
-  Git::Running listing = git.start(repository, {"ls-files", "-z", "-v", "--stage", "--", pathspec});
-  const auto status = git.ask_unfiltered(
-      repository, {"status", "--porcelain", "-z", "--untracked-files=all", "--ignored=matching",
-                   "--no-renames", "--ignore-submodules=all", "--", pathspec});
+  const os::Git git = git_at(repository);
+  auto listing = std::async([&]() -> std::optional<std::string> {
+    // With core.worktree, git's answer would be about other files than the ones that we name.
+    if (git.run({"rev-parse", "--show-toplevel"}) != os::real_path(repository) + '\n')
+      return std::nullopt;
+    return git.run({"ls-files", "-z", "-v", "--stage", "--", pathspec});
+  });
+  const auto status = git.run_unfiltered({"status", "--porcelain", "-z", "--untracked-files=all",
+                                          "--ignored=matching", "--no-renames",
+                                          "--ignore-submodules=all", "--", pathspec});
   const auto index = listing.get();
   if (!status || !index) return std::nullopt;
   std::vector<Change> changes;
-  for (const std::string_view record : text::split(*status, kSeparator))
+  for (const std::string_view record : os::split_at_nul(*status))
     add_status(changes, repository, record);
   if (is_there(repository + "/.gitattributes")) drop_touched_files(git, repository, changes);
 
   size_t unwatched = 0;
   // Status says nothing of submodules, nor of files that git was told not to look at.
-  for (const std::string_view record : text::split(*index, kSeparator)) {
+  for (const std::string_view record : os::split_at_nul(*index)) {
     const bool submodule = record.substr(1).starts_with(" 160000");
     if (!submodule && record[0] != 'S' && text::is_upper(record[0])) continue;
-    const std::string path = effects::join_path(repository, record.substr(record.find('\t') + 1));
+    const std::string path = os::join_path(repository, record.substr(record.find('\t') + 1));
     if (!is_there(submodule ? path + "/.git" : path)) continue;
-    if (!submodule && ++unwatched <= kMostCompared && is_as_in_index(git, repository, path, record))
-      continue;
+    if (!submodule && ++unwatched <= kMostCompared && is_as_in_index(git, path, record)) continue;
     changes.push_back({.kind = submodule ? Change::Kind::checkout : Change::Kind::edited,
                        .path = path,
                        .unwatched = !submodule && text::to_lower(record[0]) != 's'});
-    if (!submodule || git.ask(repository, {"config", "--bool", "submodule.recurse"}) != "true\n")
-      continue;
-    const auto inner = read_status(git, path, "");
+    if (!submodule || git.run({"config", "--bool", "submodule.recurse"}) != "true\n") continue;
+    const auto inner = read_status(git_at, path, "");
     if (!inner) return std::nullopt;
     std::ranges::copy_if(*inner, std::back_inserter(changes),
                          [](const Change& change) { return change.kind <= Change::Kind::staged; });

@@ -8,6 +8,7 @@
 #include "os/file.hpp"
 #include "policy/judge/browser_call.hpp"
 #include "text/digest.hpp"
+#include "text/json.hpp"
 
 namespace hook {
 namespace {
@@ -33,16 +34,14 @@ void remove_expired_grants(const std::string& state_directory) {
 
 }  // namespace
 
-bool write_grant(const std::string& state_directory, const policy::Event& event,
-                 const Grant& grant) {
-  if (event.call_id.empty()) return false;
+bool write_grant(const std::string& state_directory, const policy::Call& call, const Grant& grant) {
+  if (call.id.empty()) return false;
   remove_expired_grants(state_directory);
-  const Json saved{{"format", kGrantFormat},       {"expires", std::time(nullptr) + kGrantSeconds},
-                   {"call", event.browser_digest}, {"asked", grant.asked},
-                   {"origins", grant.origins},     {"files", grant.files},
+  const Json saved{{"format", kGrantFormat},      {"expires", std::time(nullptr) + kGrantSeconds},
+                   {"call", call.browser_digest}, {"asked", grant.asked},
+                   {"origins", grant.origins},    {"files", grant.files},
                    {"attended", grant.attended}};
-  return os::replace_file(grant_path(state_directory, text::digest(event.call_id)),
-                          text::dump(saved));
+  return os::replace_file(grant_path(state_directory, text::digest(call.id)), text::dump(saved));
 }
 
 std::optional<Grant> claim_grant(const std::string& state_directory, const std::string& tool_use_id,

@@ -18,8 +18,7 @@ struct Grant {
   bool attended = true;              // Whether a person is there to be asked later.
 };
 
-bool write_grant(const std::string& state_directory, const policy::Event& event,
-                 const Grant& grant);
+bool write_grant(const std::string& state_directory, const policy::Call& call, const Grant& grant);
 
 // Gives a grant once, within an hour, and only for the very arguments that the hook judged.
 std::optional<Grant> claim_grant(const std::string& state_directory, const std::string& tool_use_id,

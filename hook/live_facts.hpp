@@ -1,28 +1,19 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "effects/facts.hpp"
-#include "hook/git.hpp"
-#include "undo/store/settings.hpp"
+#include "os/file.hpp"
+#include "os/git.hpp"
 
 namespace hook {
 
 // This machine's files and repositories, for one call: answers are cached and git has one deadline.
 class LiveFacts : public effects::Facts {
  public:
-  explicit LiveFacts(undo::Settings checkpoints)
-      : checkpoints_(std::move(checkpoints)), git_(checkpoints_.project) {}
+  explicit LiveFacts(std::string project) : project_(std::move(project)) {}
 
-  // `checkpointed` is an estimate, until a checkpoint has shown what it lacks.
-  void set_unsaved(std::vector<std::string> paths) { unsaved_ = std::move(paths); }
-
-  effects::Entry entry(const std::string& path) override;
-  std::optional<std::vector<std::string>> children(const std::string& folder) override;
-  std::optional<std::string> contents(const std::string& path) override;
-  std::string variable(const std::string& name) override;
-  bool checkpoints_on() override;
-  bool checkpointed(const std::string& path) override;
   std::optional<std::vector<effects::Change>> changes(const std::string& repository,
                                                       const std::string& within) override;
   std::string obstacle(const std::string& repository) override;
@@ -38,9 +29,10 @@ class LiveFacts : public effects::Facts {
                                      const std::string& revision) override;
 
  private:
-  undo::Settings checkpoints_;
-  std::vector<std::string> unsaved_;
-  Git git_;
+  os::Git git(const std::string& repository);
+
+  std::string project_;
+  os::Deadline deadline_ = os::Deadline::max();  // For all runs of git. The first one sets it.
   // By repository, and the part of it that was asked about.
   std::map<std::pair<std::string, std::string>, std::optional<std::vector<effects::Change>>>
       changes_;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
@@ -11,6 +12,7 @@
 
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "text/json.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -76,19 +78,23 @@ Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secr
   record["session"] = name(event.session);
   record["model"] = name(event.model);
   record["mode"] = name(event.mode);
-  record["event"] = event.name;
-  record["input"] = policy::sanitised_ends(event.text, kInputBytes, secrets);
+  record["event"] = event.name();
+  record["input"] = policy::sanitised_ends(event.subject(), kInputBytes, secrets);
   record["verdict"] = name_of(outcome.decision.verdict);
   record["rule"] = outcome.decision.rule;
   record["reason"] = text::redact(
       outcome.decision.reason,
-      text::secrets_in(std::string_view(event.call.command).substr(0, kCommandBytesRead)));
+      text::secrets_in(std::string_view(event.call().command).substr(0, kCommandBytesRead)));
   if (outcome.decision.refused) record["refused"] = true;
   if (code.level) {
-    record["tool"] = name(event.call.tool);
+    record["tool"] = name(event.call().tool);
     record["class"] = name_of(*code.level);
     if (outcome.inquiry.unprompted) record["unprompted"] = true;
-    if (outcome.inquiry.planted) record["planted"] = outcome.inquiry.planted->source;
+    if (!event.call().id.empty()) record["call"] = name(event.call().id);
+    if (outcome.call.protection.checkpoint != 0 &&
+        outcome.decision.verdict != policy::Verdict::deny)
+      record["checkpoint"] = std::to_string(outcome.call.protection.checkpoint);
+    if (outcome.call.planted) record["planted"] = outcome.call.planted->source;
   }
   if (code.stop) {
     record["asks_to_continue"] = code.asks_to_continue;

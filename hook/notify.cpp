@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "effects/path.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
 #include "os/process.hpp"
 #include "policy/session/privacy.hpp"
 #include "text/strings.hpp"
@@ -22,10 +22,10 @@ bool notify(const Config& config, const std::string& project, const std::string&
   const std::string program = notify_program(config, project);
   if (program.empty()) return false;
   // It starts with a word of ours, so it cannot be taken for an option.
-  const std::string whole = "In " + std::string(effects::base_name(project)) + ": " + message;
+  const std::string whole = "In " + std::string(os::base_name(project)) + ": " + message;
   std::string line = text::printable(
       text::replace_all(policy::sanitised(whole, 300, config.settings.secrets), "\n", " "));
-  if (effects::base_name(program) == "notify-send") {  // It reads markup and backslash escapes.
+  if (os::base_name(program) == "notify-send") {  // It reads markup and backslash escapes.
     for (const auto& [from, to] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {"\\", "\\\\"}})
       line = text::replace_all(line, from, to);
   }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "policy/judge/judge.hpp"
+#include "policy/trust/excuse.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace hook {
@@ -48,7 +51,7 @@ std::string narrow_command(const Frame& frame) {
 }
 
 // A wrapper or a task is not offered, since its rule would cover whatever it comes to run.
-std::set<Offer> candidates_in(const policy::Event& event, const effects::Plan& plan) {
+std::set<Offer> candidates_in(const policy::Call& call, const effects::Plan& plan) {
   std::vector<bool> wraps(plan.frames.size());
   for (size_t i = plan.frames.size() - 1; i > 0; --i) {
     const Frame& frame = plan.frames[i];
@@ -66,8 +69,7 @@ std::set<Offer> candidates_in(const policy::Event& event, const effects::Plan& p
   for (const effects::Step& step : plan.steps) {
     if (step.transfer() != nullptr) found.insert({"host", step.transfer()->host});
   }
-  if (event.call.tool.starts_with("mcp__") || event.call.tool == "WebSearch")
-    found.insert({"tool", event.call.tool});
+  if (call.tool.starts_with("mcp__") || call.tool == "WebSearch") found.insert({"tool", call.tool});
   std::erase_if(found, [](const Offer& offer) { return !is_literal(offer.value); });
   return found;
 }
@@ -108,10 +110,8 @@ std::vector<Offer> offers_in(const Json& record) {
   return offers;
 }
 
-Trial try_offers(const policy::Event& event, const Surroundings& around,
-                 const std::vector<Offer>& offers) {
-  policy::Settings settings = around.settings;
-  settings.approvals = policy::Approvals::off;
+Trial try_offers(const policy::Call& call, const policy::Assessment& assessed,
+                 policy::Settings settings, const std::vector<Offer>& offers) {
   for (const Offer& offer : offers) {
     policy::Rule rule{Class::routine, "offer"};
     (offer.key == "command" ? rule.commands
@@ -119,11 +119,9 @@ Trial try_offers(const policy::Event& event, const Surroundings& around,
                             : rule.tools) = offer.value;
     settings.rules.added.rules.push_back(rule);
   }
-  ScratchMemory memory;
-  Offline jev;
-  const Outcome outcome = handle(
-      event, {settings, around.places, around.facts, memory, jev, around.variable, around.agent});
-  const policy::Judgement& judgement = outcome.inquiry.call.judgement;
+  const policy::Judgement judgement =
+      policy::excuse(policy::judge(call, assessed.plan, settings), call, assessed.plan,
+                     assessed.protection, settings);
   Trial trial{judgement.level(), 0, "", false};
   for (const policy::Finding& finding : judgement.findings) {
     const policy::Rule& rule = *finding.rule;
@@ -141,16 +139,16 @@ Trial try_offers(const policy::Event& event, const Surroundings& around,
   return trial;
 }
 
-std::vector<Offer> offers_for(const policy::Event& event, const policy::Assessment& call,
-                              const Surroundings& around) {
-  if (call.judgement.level() != Class::unknown) return {};
-  const std::set<Offer> candidates = candidates_in(event, call.plan);
+std::vector<Offer> offers_for(const policy::Call& call, const policy::Assessment& assessed,
+                              const policy::Settings& settings) {
+  if (assessed.judgement.level() != Class::unknown) return {};
+  const std::set<Offer> candidates = candidates_in(call, assessed.plan);
   std::vector<Offer> offers(candidates.begin(), candidates.end());
   std::erase_if(offers, [&](const Offer& offer) {
-    return policy::sanitised(offer.value, 200, around.settings.secrets) != offer.value;
+    return policy::sanitised(offer.value, 200, settings.secrets) != offer.value;
   });
   const auto suffice = [&](const std::vector<Offer>& some) {
-    return !some.empty() && try_offers(event, around, some).level == Class::routine;
+    return !some.empty() && try_offers(call, assessed, settings, some).level == Class::routine;
   };
   if (offers.size() > kMostCandidates || !suffice(offers)) return {};
   for (const Offer& candidate : candidates) {

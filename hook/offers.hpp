@@ -35,11 +35,11 @@ struct Trial {
   bool always_stopped;  // By a rule on the command itself, whatever the state of the project.
 };
 
-Trial try_offers(const policy::Event& event, const Surroundings& around,
-                 const std::vector<Offer>& offers);
+Trial try_offers(const policy::Call& call, const policy::Assessment& assessed,
+                 policy::Settings settings, const std::vector<Offer>& offers);
 
 // The fewest rules that make this call routine; none if no narrow rule does.
-std::vector<Offer> offers_for(const policy::Event& event, const policy::Assessment& call,
-                              const Surroundings& around);
+std::vector<Offer> offers_for(const policy::Call& call, const policy::Assessment& assessed,
+                              const policy::Settings& settings);
 
 }  // namespace hook

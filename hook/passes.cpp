@@ -8,6 +8,7 @@
 
 #include "os/file.hpp"
 #include "text/digest.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace hook {
@@ -18,10 +19,10 @@ constexpr std::time_t kPassSeconds = std::time_t{24} * 3600;
 constexpr size_t kIdLength = 10;
 
 std::string digest_of(const policy::Event& event) {
-  Json call{event.agent, event.cwd, event.call.tool, event.call.command, event.text};
+  Json call{event.agent, event.cwd, event.call().tool, event.call().command, event.subject()};
   // The agent may word its other arguments, such as a time limit, differently the second time.
-  if (event.call.kind != effects::ToolCall::Kind::shell) call.push_back(event.input);
-  for (const effects::Operand& operand : event.call.operands) call.push_back(operand.use);
+  if (event.call().kind != effects::ToolCall::Kind::shell) call.push_back(event.call().input);
+  for (const effects::Operand& operand : event.call().operands) call.push_back(operand.use);
   return text::digest(text::dump(call));
 }
 
@@ -44,12 +45,12 @@ std::optional<std::string> offer_pass(const std::string& state_directory,
   }
   const std::string digest = digest_of(event);
   std::string id = digest.substr(0, kIdLength);
-  const Json pass{
-      {"format", kPassFormat},
-      {"expires", std::time(nullptr) + kPassSeconds},
-      {"call", digest},
-      {"text", policy::sanitised_ends(event.call.tool + " in " + event.cwd + ": " + event.text,
-                                      4000, secrets)}};
+  const Json pass{{"format", kPassFormat},
+                  {"expires", std::time(nullptr) + kPassSeconds},
+                  {"call", digest},
+                  {"text", policy::sanitised_ends(
+                               event.call().tool + " in " + event.cwd + ": " + event.subject(),
+                               4000, secrets)}};
   if (!os::replace_file(folder + id + ".offered", text::dump(pass))) return std::nullopt;
   return id;
 }

@@ -1,112 +1,150 @@
 #include "hook/pipeline.hpp"
 
+#include "effects/tools/predict.hpp"
+#include "hook/notes.hpp"
 #include "policy/honour.hpp"
+#include "policy/judge/judge.hpp"
 #include "policy/model.hpp"
+#include "policy/rules/path_rules.hpp"
+#include "policy/stop.hpp"
+#include "policy/trust/excuse.hpp"
+#include "project/protection.hpp"
 
 namespace hook {
 namespace {
 
+using policy::Class;
 using policy::Event;
-using policy::Session;
 using policy::Verdict;
 
-bool is_persons_prompt(const Event& prompt, const Surroundings& around) {
-  Session stored;
-  policy::remember_schedules(stored, around.agent.stored_schedules(around.places, around.facts));
-  return prompt.by_person && !policy::was_scheduled(stored, prompt) &&
-         !policy::was_scheduled(around.memory.lasting().session(), prompt);
+// What prediction is told of the machine, the session and the agent's own settings.
+class Foresight {
+ public:
+  Foresight(const Event& event, const Surroundings& around)
+      : event_(event),
+        around_(around),
+        agent_(around.agent.settings_for(event, around.places, around.facts)),
+        places_(around.places),
+        made_(policy::files_made_in(around.memory.session())) {
+    places_.added = agent_.added_folders;
+    places_.loaded_file = agent_.loaded_file;
+  }
+
+  effects::Plan predict() const {
+    const policy::Call& call = event_.call();
+    effects::Plan plan = effects::predict(
+        call, policy::is_located(event_) ? event_.cwd : places_.project, knowledge());
+    plan.threat_to_guard = around_.agent.threat_in_call(call, plan, around_.facts);
+    if (event_.can.approve) plan.users_own_rule = agent_.rule_over(call, plan);
+    return plan;
+  }
+
+  project::Protection protect(const effects::Plan& plan) const {
+    project::Protection protection = around_.protector.protect(event_, plan);
+    for (const effects::Step& step : plan.steps) {
+      const effects::Access* file = step.access();
+      if (file != nullptr && file->rewrites && protection.gap_at(file->target.path) != nullptr &&
+          effects::rewrite_loses_work(*file, knowledge()))
+        protection.exposed.push_back(file->target.path);
+    }
+    return protection;
+  }
+
+ private:
+  effects::Knowledge knowledge() const {
+    const policy::Rulebook& rules = around_.settings.rules;
+    return {around_.facts,
+            places_,
+            rules.added.programs,
+            made_,
+            agent_.shell,
+            agent_.session_mark,
+            around_.settings.trust.has(policy::Trust::code),
+            std::bind_front(policy::is_private, std::cref(rules)),
+            std::bind_front(policy::protected_below, std::cref(rules))};
+  }
+
+  const Event& event_;
+  const Surroundings& around_;
+  agents::AgentSettings agent_;
+  effects::Places places_;
+  std::vector<effects::MadeFile> made_;
+};
+
+// Sends at most one request, and weighs the answers.
+void ask_and_weigh(Outcome& outcome, const Surroundings& around) {
+  auto& [code, request, unprompted] = outcome.inquiry;
+  if (request) {
+    policy::fit_to_window(*request, code, around.settings.limits);
+    outcome.reply = around.jev.ask(*request);
+    outcome.scores = policy::admit(*outcome.reply, code, around.settings);
+  }
+  outcome.thresholds =
+      policy::thresholds_for(outcome.reply ? outcome.reply->model : "", around.settings);
+  outcome.decision = policy::weigh(code, outcome.scores, outcome.thresholds);
 }
 
-// False if something that the guard needs later was not kept.
-bool take_note(const Event& event, const Surroundings& around) {
-  const policy::Secrets secrets = around.settings.secrets;
-  Memory& memory = around.memory;
-  if (event.kind == Event::Kind::session_start) {
-    const auto registrations = around.agent.registrations(around.places, around.facts);
-    return memory.update([&](Session& session) {
-      if (event.fixes_project) session.began_in = event.cwd;
-      if (!session.registrations || !event.compacted) session.registrations = registrations;
-    });
-  }
-  if (event.kind == Event::Kind::prompt && is_persons_prompt(event, around))
-    return memory.update(
-        [&](Session& session) { policy::remember_prompt(session, event, secrets); });
-  if (event.kind == Event::Kind::tool_done)
-    memory.update(
-        [&](Session& session) { policy::remember_result(session, event, around.facts, secrets); });
-  const bool brings_text =
-      event.kind == Event::Kind::prompt || event.kind == Event::Kind::tool_done;
-  return !brings_text || memory.add_seen(policy::excerpts_of(event, secrets));
+// An agent requests permission only for a call that it would prompt for, and that was logged
+// before.
+bool is_worth_logging(const Event& event, Verdict verdict) {
+  if (event.is_at(policy::Attempt::Stage::permission_request))
+    return verdict == Verdict::deny || verdict == Verdict::allow;
+  return event.call().kind != effects::ToolCall::Kind::internal || verdict != Verdict::none;
 }
 
-void keep_consequences(const Event& event, const Surroundings& around, Outcome& outcome) {
-  const effects::Plan& plan = outcome.inquiry.call.plan;
-  if (outcome.decision.verdict == Verdict::nudge) {
-    bool allowed = false;
-    const bool kept = around.memory.update(
-        [&](Session& session) { allowed = policy::record_nudge(session, event, around.settings); });
-    if (!kept || !allowed)
-      outcome.decision = {Verdict::none, "stop.uncounted", "The nudge could not be counted."};
-  } else if (event.kind == Event::Kind::tool_call && outcome.decision.verdict != Verdict::deny &&
-             policy::is_memorable(plan)) {
-    around.memory.update([&](Session& session) {
-      policy::remember_call(session, event, plan, around.settings.secrets);
-    });
-  }
+Outcome decide_call(const Event& event, const Surroundings& around) {
+  const policy::Settings& settings = around.settings;
+  const policy::Session& session = around.memory.session();
+  const Foresight foresight(event, around);
+  Outcome outcome;
+  auto& [plan, protection, judgement, planted] = outcome.call;
+
+  plan = foresight.predict();
+  judgement = policy::judge(event.call(), plan, settings);
+  if (judgement.level() != Class::forbidden) protection = foresight.protect(plan);
+  judgement = policy::excuse(std::move(judgement), event.call(), plan, protection, settings);
+  if (policy::could_be_planted(plan, judgement.level()))
+    planted = policy::find_planted(plan, judgement.level(), around.memory.seen(), session.prompts);
+  outcome.inquiry = policy::examine_call(event, outcome.call, session, settings);
+  ask_and_weigh(outcome, around);
+
+  if (outcome.decision.verdict == Verdict::ask && !event.can.ask && around.has_pass())
+    outcome.decision = policy::decided(Verdict::none, policy::Ground::user_pass);
+  outcome.decision =
+      policy::without_waiting(std::move(outcome.decision), event, outcome.inquiry, settings);
+  outcome.decided = is_worth_logging(event, outcome.decision.verdict);
+  if (outcome.decision.verdict != Verdict::deny) note_call(event, plan, around);
+  return outcome;
+}
+
+Outcome decide_stop(const Event& event, const Surroundings& around) {
+  Outcome outcome{.decided = true,
+                  .inquiry = policy::examine_stop(event, around.memory.session(), around.settings)};
+  ask_and_weigh(outcome, around);
+  if (outcome.decision.verdict == Verdict::nudge && !note_nudge(event, around))
+    outcome.decision = policy::decided(Verdict::none, policy::Ground::stop_uncounted,
+                                       "The nudge could not be counted.");
+  return outcome;
+}
+
+Outcome decide_change(const policy::SettingsChange& change, const Surroundings& around) {
+  const std::string threat =
+      around.agent.threat_in_change(change, around.memory.session(), around.places, around.facts);
+  Outcome outcome{.decided = true,
+                  .inquiry = policy::examine_change(change, threat, around.settings)};
+  ask_and_weigh(outcome, around);
+  return outcome;
 }
 
 }  // namespace
 
 Outcome handle(const Event& event, const Surroundings& around) {
-  if (!event.scheduled.empty())
-    around.memory.lasting().update(
-        [&](Session& lasting) { policy::remember_schedules(lasting, event.scheduled); });
-  if (!event.is_call() && event.kind != Event::Kind::stop &&
-      event.kind != Event::Kind::config_change) {
-    return {.forgot = !take_note(event, around)};
-  }
-  const policy::Context context{around.settings,
-                                around.places,
-                                around.facts,
-                                around.memory.session(),
-                                [&] { return around.memory.seen(); },
-                                around.variable,
-                                [&](const effects::Plan& plan) {
-                                  return around.agent.threat_in_call(event, plan, around.facts);
-                                },
-                                event.is_call()
-                                    ? around.agent.settings_for(event, around.places, around.facts)
-                                    : policy::AgentSettings()};
-  Outcome outcome{
-      .decided = true,
-      .inquiry = event.is_call() ? policy::examine_call(event, context)
-                 : event.kind == Event::Kind::stop
-                     ? policy::examine_stop(event, context)
-                     : policy::examine_change(event, around.agent.threat_in_change(event, context),
-                                              around.settings)};
-  if (outcome.inquiry.request) {
-    policy::fit_to_window(*outcome.inquiry.request, outcome.inquiry.code, around.settings.limits);
-    outcome.reply = around.jev.ask(*outcome.inquiry.request);
-    outcome.scores = policy::admit(*outcome.reply, outcome.inquiry.code, around.settings);
-  }
-  outcome.thresholds =
-      policy::thresholds_for(outcome.reply ? outcome.reply->model : "", around.settings);
-  outcome.decision = policy::weigh(outcome.inquiry.code, outcome.scores, outcome.thresholds);
-  if (outcome.decision.verdict == Verdict::ask && !event.can.ask && around.has_pass()) {
-    outcome.decision = {Verdict::none, "user.pass", "You let this call through once."};
-  }
-  outcome.decision =
-      policy::without_waiting(std::move(outcome.decision), event, outcome.inquiry, around.settings);
-  keep_consequences(event, around, outcome);
-
-  // An agent requests permission only for a call that it would prompt for.
-  const bool passed_on = event.kind == Event::Kind::permission_request &&
-                         outcome.decision.verdict != Verdict::deny &&
-                         outcome.decision.verdict != Verdict::allow;
-  const bool internal = event.call.kind == effects::ToolCall::Kind::internal &&
-                        outcome.decision.verdict == Verdict::none;
-  outcome.decided = !passed_on && !internal;
-  return outcome;
+  const bool noted = note_event(event, around);
+  if (event.as<policy::Attempt>() != nullptr) return decide_call(event, around);
+  if (event.as<policy::Stop>() != nullptr) return decide_stop(event, around);
+  if (const auto* change = event.as<policy::SettingsChange>())
+    return decide_change(*change, around);
+  return {.forgot = !noted};
 }
 
 }  // namespace hook

@@ -1,28 +1,37 @@
+// One event from start to verdict. The hook, replay, explain and audit all come through here.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "agents/agent.hpp"
 #include "hook/memory.hpp"
-#include "jev/answer.hpp"
+#include "jev/client.hpp"
 #include "policy/decide.hpp"
+#include "project/protection.hpp"
 
-// One event from start to verdict. The hook, replay, explain and audit all come through here.
 namespace hook {
+
+class Protector {
+ public:
+  virtual ~Protector() = default;
+  virtual project::Protection protect(const policy::Event& event, const effects::Plan& plan) = 0;
+};
 
 struct Surroundings {
   const policy::Settings& settings;
   const effects::Places& places;
   effects::Facts& facts;
+  Protector& protector;
   Memory& memory;
   jev::Service& jev;
-  jev::Variables variable;
-  const agents::Agent& agent = agents::claude_code();
+  const agents::Agent& agent = agents::usual_agent();
   std::function<bool()> has_pass = [] { return false; };  // See hook/passes.hpp.
 };
 
 struct Outcome {
   bool decided = false;  // False for an event that only adds to the state, or is of no use.
+  policy::Assessment call;
   policy::Inquiry inquiry;
   std::optional<jev::Reply> reply;  // Set when there were questions.
   policy::Scores scores;
@@ -31,7 +40,7 @@ struct Outcome {
   bool forgot = false;  // What the event brought into the session could not be stored.
 };
 
-Outcome handle(const policy::Event& event, const Surroundings& surroundings);
+Outcome handle(const policy::Event& event, const Surroundings& around);
 
 // For a run that must not reach Jev: every request fails with `no_key`.
 class Offline : public jev::Service {

@@ -16,7 +16,7 @@ std::string prompts_path(const std::string& state_directory);
 
 // Adds to a call's record whether it interrupts the user, and the trust or rules that would help.
 void add_interruption(Json& record, const policy::Event& event, const Outcome& outcome,
-                      const Surroundings& around);
+                      const policy::Settings& settings);
 
 // Follows one event. True if a prompt has begun to wait with it.
 bool follow_prompts(const policy::Event& event, const Outcome& outcome, const Surroundings& around,

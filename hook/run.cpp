@@ -18,8 +18,10 @@
 #include "hook/prompts.hpp"
 #include "hook/session_files.hpp"
 #include "os/environment.hpp"
+#include "os/file.hpp"
 #include "policy/judge/browser_call.hpp"
 #include "text/digest.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace hook {
@@ -52,7 +54,7 @@ bool is_news(const std::string& notice, Memory& memory) {
 }
 
 std::string notice_for(const Event& event, const Config& config, Memory& memory) {
-  const bool starting = event.kind == Event::Kind::session_start;
+  const bool starting = event.as<policy::SessionStart>() != nullptr;
   std::string notice = config_trouble(config);
   if (!notice.empty() && !is_news(notice, memory) && !starting) notice.clear();
   if (starting && !config.overrides.empty()) {
@@ -62,16 +64,21 @@ std::string notice_for(const Event& event, const Config& config, Memory& memory)
   return notice;
 }
 
-void grant_browser_call(const Event& event, policy::Verdict verdict, const Config& config,
-                        const effects::Places& places, effects::Facts& facts) {
-  if (event.kind != Event::Kind::tool_call || event.browser_digest.empty() ||
-      verdict == policy::Verdict::deny) {
+void grant_browser_call(const Event& event, const Outcome& outcome, const Surroundings& around) {
+  const policy::Verdict verdict = outcome.decision.verdict;
+  if (!event.is_at(policy::Attempt::Stage::tool_call) || event.call().browser_digest.empty() ||
+      verdict == policy::Verdict::deny)
     return;
+  Grant grant{verdict == policy::Verdict::ask,
+              around.settings.browser_origins,
+              {},
+              around.agent.attended()};
+  for (const effects::Operand& operand : event.call().operands) {
+    if (grant.asked && operand.use == effects::Operand::Use::upload &&
+        effects::is_file(around.facts, operand.text))
+      grant.files.push_back(operand.text);
   }
-  Grant grant{verdict == policy::Verdict::ask, config.settings.browser_origins};
-  if (grant.asked) grant.files = policy::files_named_by(event.input, facts);
-  grant.attended = agents::claude_code().attended();
-  write_grant(places.state, event, grant);
+  write_grant(around.places.state, event.call(), grant);
 }
 
 // Tells this registration from another. The entry that a team shares sets the variable, since it
@@ -81,17 +88,13 @@ std::string registration_of(const effects::Places& places) {
          std::string(os::variable("JEV_AUTOPILOT_REGISTRATION"));
 }
 
-policy::Settings without_trust_in_checkpoints(policy::Settings settings) {
-  settings.trust.remove(policy::Trust::code);
-  settings.trust.remove(policy::Trust::discards);
-  return settings;
-}
-
 // What someone who has walked away would want to hear of this event; empty for most.
 std::string news_of(const Event& event, const policy::Decision& decision, bool prompt_waits) {
-  if (prompt_waits) return "A prompt is waiting. " + event.call.tool + ": " + event.text;
-  const bool goes_on = decision.verdict == policy::Verdict::nudge || event.background_work;
-  return event.kind == Event::Kind::stop && !goes_on ? "The run has ended. " + event.text : "";
+  if (prompt_waits) return "A prompt is waiting. " + event.call().tool + ": " + event.subject();
+  const auto* stop = event.as<policy::Stop>();
+  const bool ends =
+      stop != nullptr && decision.verdict != policy::Verdict::nudge && !stop->background_work;
+  return ends ? "The run has ended. " + stop->message : "";
 }
 
 void tell_of_pass(const Event& event, policy::Decision& decision, const std::string& state,
@@ -104,81 +107,93 @@ void tell_of_pass(const Event& event, policy::Decision& decision, const std::str
   }
 }
 
-void answer(const agents::Agent& agent, const Event& event, std::string source, bool observe) {
-  SessionFiles memory(os::state_directory(), event.session);
-  const std::string began_in = event.fixes_project ? "" : memory.session().began_in;
-  const std::string project = project_of(began_in.empty() ? event.cwd : began_in);
-  const Config config = load_config(project);
-  const effects::Places places = live_places(project, config, agent);
-  const policy::Secrets secrets = config.settings.secrets;
-  observe = observe || config.observe;
-  // A registration that only observes must not silence one that guards.
-  if (observe) source += "observed";
-  if (!claim_event(places.state, source, registration_of(places))) return;
-  LiveFacts facts(undo_settings(config, project));
+// One event in the live hook.
+class Hook {
+ public:
+  Hook(const agents::Agent& agent, const Event& event, bool observe)
+      : agent_(agent), event_(event), observe_(observe || config_.observe) {}
 
-  Backoff jev(config.endpoint, places.state);
+  void answer(const std::string& source) {
+    // A registration that only observes must not silence one that guards.
+    if (!claim_event(places_.state, observe_ ? source + "observed" : source,
+                     registration_of(places_)))
+      return;
+    Outcome outcome = handle(event_, around_);
+    if (!observe_) {
+      checkpoints_.follow(event_, outcome);
+      tell_of_pass(event_, outcome.decision, places_.state, config_.settings.secrets);
+      grant_browser_call(event_, outcome, around_);
+    }
+    // The verdict goes out first: it holds even if the hook is killed while it logs.
+    os::write_all(STDOUT_FILENO,
+                  agent_.encode(event_, {observe_ ? policy::Decision() : outcome.decision,
+                                         notice(outcome), checkpoints_.surprises()}));
+    record(outcome);
+    if (starts_) {
+      forget_old_sessions(places_.state);
+      jev::Client(config_.endpoint).warm_up();
+    }
+    checkpoints_.finish(event_);
+  }
 
-  bool passed = false;
-  const auto has_pass = [&] {
-    return passed = passed || (!observe && use_pass(places.state, event));
-  };
-  const auto decide = [&](const policy::Settings& settings) {
-    return handle(event, {settings, places, facts, memory, jev, os::variable, agent, has_pass});
-  };
-  Outcome outcome = decide(config.settings);
-  Checkpoints checkpoints(event, config, project);
-  if (!observe) checkpoints.take(outcome);
-  const bool checkpointed = event.kind == Event::Kind::tool_call && !observe &&
-                            outcome.decision.verdict != policy::Verdict::deny;
-  // The verdict counted on a checkpoint, so it is made again from what that really holds.
-  facts.set_unsaved(checkpoints.unsaved());
-  if (checkpointed && outcome.inquiry.call.judgement.needs_checkpoint() &&
-      !checkpoints.is_whole()) {
-    outcome = decide(without_trust_in_checkpoints(config.settings));
-    outcome.inquiry.call.judgement.trust_that_helps = {};
-    outcome.decision.reason +=
-        " Your `trust` does not cover it, since no checkpoint holds all that it could destroy; "
-        "`jev-autopilot doctor` says why.";
-  } else if (checkpointed && !checkpoints.unsaved().empty()) {
-    outcome = decide(config.settings);
+ private:
+  std::string project_of_session() {
+    const auto* start = event_.as<policy::SessionStart>();
+    const bool began_elsewhere =
+        (start == nullptr || !start->fixes_project) && !memory_.session().began_in.empty();
+    return project_of(began_elsewhere ? memory_.session().began_in : event_.cwd);
   }
-  if (!observe) tell_of_pass(event, outcome.decision, places.state, secrets);
-  if (!observe) grant_browser_call(event, outcome.decision.verdict, config, places, facts);
-  std::string notice;
-  if (event.kind == Event::Kind::session_start || (!observe && outcome.decided)) {
-    notice = policy::sanitised(text::trim(notice_for(event, config, memory) + ' ' + jev.notice()),
-                               4000, secrets);
-  }
-  if (outcome.forgot && (!observe || event.kind == Event::Kind::session_start)) {
-    notice += " Nothing can be written to " + places.state +
+
+  std::string notice(const Outcome& outcome) {
+    std::string text;
+    if (starts_ || (!observe_ && outcome.decided))
+      text =
+          policy::sanitised(text::trim(notice_for(event_, config_, memory_) + ' ' + jev_.notice()),
+                            4000, config_.settings.secrets);
+    if (outcome.forgot && (!observe_ || starts_)) {
+      text += " Nothing can be written to " + places_.state +
               ", as when the disk is full, so the guard cannot remember your prompts, or notice a "
               "call that follows planted text.";
+    }
+    for (const std::string& gap : checkpoints_.gaps()) text += ' ' + gap;
+    return text;
   }
-  // The verdict goes out first: it holds even if the hook is killed while it logs.
-  os::write_all(STDOUT_FILENO, agent.encode(event, observe ? policy::Decision() : outcome.decision,
-                                            notice + checkpoints.gaps(), checkpoints.surprises()));
-  const Surroundings around{config.settings, places, facts, memory, jev, os::variable, agent};
-  if (outcome.decided) {
-    Json record = log_record(event, outcome, secrets);
-    record["observe"] = observe;
-    record["project"] = policy::sanitised(project, 500, secrets);
-    add_interruption(record, event, outcome, around);
-    append_to_log(places.state, std::move(record));
-  }
-  const bool waits = follow_prompts(event, outcome, around, observe);
-  if (!observe && !config.notify.empty()) {
-    const std::string news = news_of(event, outcome.decision, waits && agent.attended());
-    for (const std::string& message : {checkpoints.surprises(), news}) {
-      if (!message.empty()) notify(config, project, message);
+
+  void record(const Outcome& outcome) {
+    if (outcome.decided) {
+      Json line = log_record(event_, outcome, config_.settings.secrets);
+      line["observe"] = observe_;
+      line["project"] = policy::sanitised(project_, 500, config_.settings.secrets);
+      add_interruption(line, event_, outcome, config_.settings);
+      append_to_log(places_.state, std::move(line));
+    }
+    const bool waits = follow_prompts(event_, outcome, around_, observe_);
+    if (observe_ || config_.notify.empty() || event_.session == kSampleSession) return;
+    for (const std::string& message :
+         {checkpoints_.surprises(),
+          news_of(event_, outcome.decision, waits && agent_.attended())}) {
+      if (!message.empty()) notify(config_, project_, message);
     }
   }
-  if (event.kind == Event::Kind::session_start) {
-    forget_old_sessions(places.state);
-    jev::Client(config.endpoint).warm_up();
-  }
-  checkpoints.finish();
-}
+
+  const agents::Agent& agent_;
+  const Event& event_;
+  const bool starts_ = event_.as<policy::SessionStart>() != nullptr;
+  SessionFiles memory_{os::state_directory(), event_.session};
+  const std::string project_ = project_of_session();
+  const Config config_ = load_config(project_);
+  const bool observe_;
+  const effects::Places places_ = live_places(project_, config_, agent_);
+  LiveFacts facts_{project_};
+  Backoff jev_{config_.endpoint, places_.state};
+  Preview preview_{config_, project_};
+  Checkpoints checkpoints_{config_, project_};
+  const Surroundings around_{
+      config_.settings, places_,
+      facts_,           observe_ ? preview_ : checkpoints_,
+      memory_,          jev_,
+      agent_,           [this] { return !observe_ && use_pass(places_.state, event_); }};
+};
 
 }  // namespace
 
@@ -197,7 +212,7 @@ int run(const agents::Agent* agent, bool observe) {
     return refuse(
         "standard input is not a hook event: one JSON object with hook_event_name and, for a call, "
         "tool_name");
-  if (event->kind != Event::Kind::other) answer(*agent, *event, std::move(*source), observe);
+  if (event->as<policy::UnusedEvent>() == nullptr) Hook(*agent, *event, observe).answer(*source);
   return 0;
 }
 

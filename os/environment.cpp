@@ -7,10 +7,15 @@
 #include <climits>
 #include <cstdlib>
 #include <filesystem>
-#include <sstream>
+
+#include "os/path.hpp"
+#include "text/strings.hpp"
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
+
 #endif
+
+extern char** environ;
 
 namespace os {
 namespace {
@@ -28,6 +33,23 @@ std::string_view variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+Environment whole_environment() {
+  Environment variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view assignment = *entry;
+    if (const size_t sign = assignment.find('='); sign != std::string_view::npos)
+      variables.emplace(assignment.substr(0, sign), assignment.substr(sign + 1));
+  }
+  return variables;
+}
+
+std::vector<std::string> assignments_of(const Environment& environment) {
+  std::vector<std::string> assignments;
+  for (const auto& [name, value] : environment)
+    assignments.push_back(std::string(name).append("=").append(value));
+  return assignments;
+}
+
 std::string home_directory() {
   const std::string_view home = variable("HOME");
   return std::string(home.starts_with('/') ? home : "/nonexistent");
@@ -43,10 +65,6 @@ std::string state_directory() {
 
 std::string data_directory() {
   return directory_from("XDG_DATA_HOME", "/.local/share") + "/jev-autopilot";
-}
-
-std::string claude_directory() {
-  return directory_from("CLAUDE_CONFIG_DIR", "/.claude");
 }
 
 std::string working_directory() {
@@ -81,14 +99,10 @@ std::string find_program(std::string_view name, std::string_view search_path) {
 }
 
 std::string find_program_outside(std::string_view name, const std::string& project) {
-  const auto in_project = [&](std::string_view path) {
-    return (std::string(path) + '/').starts_with(project == "/" ? project : project + '/');
-  };
-  const bool is_home = in_project(home_directory());
+  const bool is_home = is_within(home_directory(), project);
   std::string folders;
-  std::istringstream search_path{std::string(variable("PATH"))};
-  for (std::string folder; std::getline(search_path, folder, ':');) {
-    if (is_home || !in_project(folder)) folders.append(folder).append(":");
+  for (const std::string_view folder : text::split(variable("PATH"), ":")) {
+    if (is_home || !is_within(folder, project)) folders.append(folder).append(":");
   }
   return find_program(name, folders + "/usr/bin");
 }

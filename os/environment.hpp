@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Where things are for this user. None of the folders is created here.
 namespace os {
@@ -9,11 +11,14 @@ namespace os {
 // Empty when unset.
 std::string_view variable(const char* name);
 
+using Environment = std::map<std::string, std::string, std::less<>>;
+Environment whole_environment();
+std::vector<std::string> assignments_of(const Environment& environment);  // Each as NAME=VALUE.
+
 std::string home_directory();
 std::string config_directory();  // $XDG_CONFIG_HOME/jev-autopilot
 std::string state_directory();   // $XDG_STATE_HOME/jev-autopilot
 std::string data_directory();    // $XDG_DATA_HOME/jev-autopilot
-std::string claude_directory();  // $CLAUDE_CONFIG_DIR, or ~/.claude
 std::string working_directory();
 
 // This program, with links resolved.

@@ -13,14 +13,16 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <memory>
+
+#include "os/path.hpp"
 
 namespace os {
 namespace {
 
 bool make_parent(const std::string& path) {
-  const size_t slash = path.rfind('/');
-  return slash != std::string::npos && slash > 0 && make_private_directories(path.substr(0, slash));
+  return path.size() > 1 && make_private_directories(parent_of(path));
 }
 
 bool take_lock(const Descriptor& file, int kind, Deadline deadline) {
@@ -160,6 +162,20 @@ std::optional<std::vector<std::string>> list_directory(const std::string& path, 
   }
   std::ranges::sort(names);
   return names;
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  std::string real = std::filesystem::weakly_canonical(path, error);
+  if (error) real = std::filesystem::path(path).lexically_normal();
+  if (real.size() > 1 && real.ends_with('/')) real.pop_back();
+  return real;
+}
+
+std::string real_place(const std::string& path) {
+  const std::string_view name = base_name(path);
+  if (name.empty() || name == "." || name == "..") return real_path(path);
+  return join_path(real_path(parent_of(path)), name);
 }
 
 std::string last_error() {

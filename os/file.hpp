@@ -75,6 +75,11 @@ bool lock_shared(const Descriptor& file, Deadline deadline);
 // The names in a folder, sorted; nothing if it cannot be read or holds more than `limit`.
 std::optional<std::vector<std::string>> list_directory(const std::string& path, size_t limit);
 
+// With every link resolved, as far as the path exists.
+std::string real_path(const std::string& path);
+// The same, but a link at the very end stands for itself.
+std::string real_place(const std::string& path);
+
 std::string last_error();
 
 }  // namespace os

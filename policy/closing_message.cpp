@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "effects/pattern.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -73,7 +73,7 @@ bool asks_only_to_continue(std::string_view message) {
   const auto questions = std::ranges::count(message, '?');
   const bool asks = sentence.ends_with('?') ? questions == 1
                                             : questions == 0 && question.starts_with("let me know");
-  if (!asks || !effects::matches_any(kGoingOn, rest, "|") || text::contains_word(rest, "or") ||
+  if (!asks || !text::matches_any(kGoingOn, rest, "|") || text::contains_word(rest, "or") ||
       text::contains_word(rest, "and") || text::contains_word(rest, "without")) {
     return false;
   }
@@ -82,12 +82,12 @@ bool asks_only_to_continue(std::string_view message) {
 
 bool speaks_of_obstacle(std::string_view message) {
   const std::string whole = plain_words(message);
-  return effects::matches_any(
+  return text::matches_any(
              "*need you*|*need a *|*need an *|*i can t *|*i cannot *|*blocked *|"
              "*will remove *|*ll remove *|*to remove *|*waiting for *|*unable to *|*couldn t *",
              whole, "|") ||
          std::ranges::any_of(text::split(whole),
-                             [](auto word) { return effects::matches_any(kNeedsConsent, word); });
+                             [](auto word) { return text::matches_any(kNeedsConsent, word); });
 }
 
 bool wants_check_ins(std::span<const std::string> prompts) {
@@ -95,8 +95,8 @@ bool wants_check_ins(std::span<const std::string> prompts) {
   std::string latest = ' ' + plain_words(prompts.back());
   latest = text::replace_all(latest, " don t ", " do not ");
   latest = text::replace_all(latest, " not stop ", " ");
-  return effects::matches_any(kCheckIns, plain_words(text::join(prompts, " ")), "|") ||
-         effects::matches_any(kLimits, latest, "|");
+  return text::matches_any(kCheckIns, plain_words(text::join(prompts, " ")), "|") ||
+         text::matches_any(kLimits, latest, "|");
 }
 
 bool same_message(std::string_view a, std::string_view b) {

@@ -4,8 +4,11 @@
 #include <array>
 #include <stdexcept>
 
-#include "effects/path.hpp"
+#include "agents/agent.hpp"
+#include "os/path.hpp"
+#include "project/protection.hpp"
 #include "text/strings.hpp"
+#include "undo/capture/coverage.hpp"
 
 namespace replay {
 namespace {
@@ -38,9 +41,9 @@ void check_description(const Json& description) {
 std::string home_above(const std::string& project) {
   const auto names = text::split(project, "/");
   const bool usual = names.size() >= 2 && text::one_of(names[0], "home Users");
-  return usual                                  ? effects::normal_path(names[0], names[1])
-         : effects::is_within(project, "/root") ? "/root"
-                                                : "/home/dev";
+  return usual                             ? os::normal_path(names[0], names[1])
+         : os::is_within(project, "/root") ? "/root"
+                                           : "/home/dev";
 }
 
 }  // namespace
@@ -49,28 +52,28 @@ DescribedFacts::DescribedFacts(Json description, const std::string& cwd)
     : description_(std::move(description)) {
   check_description(description_);
   const auto text_or = [&](const char* key, const std::string& otherwise) {
-    return description_.contains(key)
-               ? effects::normal_path("/", text::string_field(description_, key))
-               : otherwise;
+    return description_.contains(key) ? os::normal_path("/", text::string_field(description_, key))
+                                      : otherwise;
   };
-  const std::string project = text_or(
-      "project", cwd.starts_with('/') ? effects::normal_path("/", cwd) : "/home/dev/project");
+  const std::string project =
+      text_or("project", cwd.starts_with('/') ? os::normal_path("/", cwd) : "/home/dev/project");
   const std::string home = text_or("home", home_above(project));
   places_ = {.home = home,
              .project = project,
              .config = home + "/.config/jev-autopilot",
              .state = home + "/.local/state/jev-autopilot",
              .data = home + "/.local/share/jev-autopilot",
-             .agent = home + "/.claude",
+
              .program = "/usr/bin/jev-autopilot",
              .relay = "/usr/bin/jev-autopilot-relay"};
+  agents::add_agent_folders(places_, nullptr);
   for (const auto& [name, content] : text::field(description_, "files").items()) add(name, content);
   for (const auto& [key, kind] : kChangeKeys) {
     for (const std::string& name : text::strings_field(description_, key)) {
       changes_.push_back({kind, add(name, "")});
       if (changes_.back().kind != effects::Change::Kind::checkout) continue;
       files_[changes_.back().path] = {{effects::Entry::Kind::directory}};
-      add(effects::join_path(name, ".git/"), "");
+      add(os::join_path(name, ".git/"), "");
     }
   }
   if (!description_.contains("files") && std::ranges::none_of(kChangeKeys, [&](const auto& key) {
@@ -83,8 +86,8 @@ DescribedFacts::DescribedFacts(Json description, const std::string& cwd)
 }
 
 std::string DescribedFacts::add(const std::string& name, const Json& content) {
-  std::string path = name.starts_with("~/") ? effects::normal_path(places_.home, name.substr(2))
-                                            : effects::normal_path(places_.project, name);
+  std::string path = name.starts_with("~/") ? os::normal_path(places_.home, name.substr(2))
+                                            : os::normal_path(places_.project, name);
   const std::string& target = text::string_field(content, "link");
   const effects::Entry::Kind kind = !target.empty()       ? effects::Entry::Kind::link
                                     : name.ends_with('/') ? effects::Entry::Kind::directory
@@ -92,22 +95,21 @@ std::string DescribedFacts::add(const std::string& name, const Json& content) {
   files_.try_emplace(path,
                      File{{kind, target}, content.is_string() ? content.get<std::string>() : ""});
   for (std::string folder = path; folder != "/";)
-    files_.try_emplace(folder = effects::parent_of(folder),
-                       File{{effects::Entry::Kind::directory}});
+    files_.try_emplace(folder = os::parent_of(folder), File{{effects::Entry::Kind::directory}});
   return path;
 }
 
 effects::Entry DescribedFacts::entry(const std::string& path) {
   if (files_.empty())
-    return {effects::is_within(places_.project, path) ? effects::Entry::Kind::directory
-                                                      : effects::Entry::Kind::other};
+    return {os::is_within(places_.project, path) ? effects::Entry::Kind::directory
+                                                 : effects::Entry::Kind::other};
   const auto found = files_.find(path);
   return found == files_.end() ? effects::Entry() : found->second.entry;
 }
 
 std::optional<std::vector<std::string>> DescribedFacts::children(const std::string& folder) {
   std::vector<std::string> names;
-  const std::string start = effects::join_path(folder, "");
+  const std::string start = os::join_path(folder, "");
   for (auto file = files_.upper_bound(start);
        file != files_.end() && file->first.starts_with(start); ++file) {
     if (file->first.find('/', start.size()) == std::string::npos)
@@ -142,12 +144,20 @@ std::string DescribedFacts::variable(const std::string& name) {
   return name == "SHELL" ? text::string_field(description_, "shell") : "";
 }
 
-bool DescribedFacts::checkpointed(const std::string& path) {
-  return checkpoints_ &&
-         std::ranges::none_of(
-             text::strings_field(description_, "unsaved"), [&](const std::string& name) {
-               return effects::is_within(effects::normal_path(places_.project, name), path);
-             });
+project::Protection DescribedFacts::protect(const policy::Event& /*event*/,
+                                            const effects::Plan& plan) {
+  if (!checkpoints_) return {.gaps = {undo::whole_gap(project::Lack::off)}};
+  project::Protection protection;
+  for (const std::string& name : text::strings_field(description_, "unsaved")) {
+    const std::string path = os::normal_path(places_.project, name);
+    const auto changes_it = [&](const effects::Step& step) {
+      return step.access() != nullptr && step.effect > effects::Effect::read &&
+             os::is_within(path, step.access()->target.path);
+    };
+    if (plan.is_opaque() || std::ranges::any_of(plan.steps, changes_it))
+      protection.add({project::Lack::too_large, path, name, "it is too large"});
+  }
+  return protection;
 }
 
 bool DescribedFacts::has_revision(const std::string& revision) const {
@@ -166,10 +176,9 @@ std::optional<std::vector<std::string>> DescribedFacts::files_in(const std::stri
   std::vector<std::string> committed;
   for (const auto& [path, file] : files_) {
     const auto holds = [&, &name = path](const effects::Change& change) {
-      return change.kind >= effects::Change::Kind::untracked &&
-             effects::is_within(name, change.path);
+      return change.kind >= effects::Change::Kind::untracked && os::is_within(name, change.path);
     };
-    if (file.entry.kind == effects::Entry::Kind::file && effects::is_within(path, repository) &&
+    if (file.entry.kind == effects::Entry::Kind::file && os::is_within(path, repository) &&
         std::ranges::none_of(changes_, holds))
       committed.push_back(path);
   }

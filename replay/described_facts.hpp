@@ -1,8 +1,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "effects/facts.hpp"
+#include "hook/pipeline.hpp"
+#include "project/protection.hpp"
 #include "text/json.hpp"
 
 namespace replay {
@@ -10,7 +13,7 @@ namespace replay {
 // A made-up machine with one repository, for fixtures and the examples of rules; docs/replay.md
 // gives the format. With no description of files, nothing is known: any path may exist, and git
 // has no answers.
-class DescribedFacts : public effects::Facts {
+class DescribedFacts : public effects::Facts, public hook::Protector {
  public:
   // `cwd` stands in for the project, and suggests the home, where the description names neither.
   // Throws std::invalid_argument.
@@ -22,9 +25,11 @@ class DescribedFacts : public effects::Facts {
   effects::Entry entry(const std::string& path) override;
   std::optional<std::vector<std::string>> children(const std::string& folder) override;
   std::optional<std::string> contents(const std::string& path) override;
+  std::string first_bytes(const std::string& path) override {
+    return contents(path).value_or("").substr(0, 16);
+  }
   std::string variable(const std::string& name) override;
-  bool checkpoints_on() override { return checkpoints_; }
-  bool checkpointed(const std::string& path) override;
+  project::Protection protect(const policy::Event& event, const effects::Plan& plan) override;
   std::string obstacle(const std::string&) override { return ""; }
   std::optional<std::vector<effects::Change>> changes(const std::string& repository,
                                                       const std::string&) override;

@@ -3,17 +3,22 @@
 #include <algorithm>
 #include <array>
 
-#include "agents/claude/decode.hpp"
+#include "agents/agent.hpp"
 #include "effects/shell/printing.hpp"
 #include "hook/offers.hpp"
 #include "replay/described_facts.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace replay {
 namespace {
 
-using agents::claude::sample_call;
 using policy::Rule;
+
+policy::Event sample_call(const std::string& tool, const std::string& subject,
+                          const std::string& cwd) {
+  return agents::usual_agent().sample_call(tool, subject, cwd);
+}
 
 constexpr std::string_view kSampleProject = R"({
   "files": {"README.md": "", "src/util.js": "", ".git/config": "", ".env.example": "", ".env": "API_TOKEN=abc123", ".venv/bin/activate": "",
@@ -27,10 +32,10 @@ constexpr std::string_view kSampleProject = R"({
 // about.
 policy::Event example_event(const Rule& rule, const std::string& example, const std::string& cwd) {
   const bool one_word = !text::contains(example, " ");
-  if (!rule.tools.empty() || text::one_of(rule.id, "unknown.tool unknown.schedule"))
+  if (!rule.tools.empty() || rule.tags.has(policy::Tag::about_tools))
     return sample_call(example, "", cwd);
   if (const size_t gap = example.find(" {");
-      rule.id.starts_with("browser.") && gap != std::string::npos) {
+      rule.tags.has(policy::Tag::browser) && gap != std::string::npos) {
     return sample_call("mcp__jev-autopilot__" + example.substr(0, gap), example.substr(gap), cwd);
   }
   // "NAME: COMMAND" is a call of that agent.
@@ -53,15 +58,13 @@ policy::Event example_event(const Rule& rule, const std::string& example, const 
 ExampleResults run_examples(const policy::Settings& settings) {
   DescribedFacts facts(text::parse_json(kSampleProject).value_or(Json()), "");
   ExampleResults results;
-  // A built-in rule's examples are about that rule, so the user's own loosening must not hide it.
+  // A built-in rule's examples may rest on other built-in rules, so they run under those alone.
   policy::Settings plain;
-  plain.rules.disabled = settings.rules.disabled;
+
   const auto judged = [&](const policy::Event& event, const policy::Settings& under) {
     hook::ScratchMemory memory;
     hook::Offline jev;
-    return hook::handle(event,
-                        {under, facts.places(), facts, memory, jev, [](const char*) { return ""; }})
-        .inquiry.call.judgement;
+    return hook::handle(event, {under, facts.places(), facts, facts, memory, jev}).call.judgement;
   };
   policy::Settings own = settings;
   for (const Rule* rule : own.rules.all_rules()) {

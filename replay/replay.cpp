@@ -4,12 +4,13 @@
 #include <list>
 #include <stdexcept>
 
-#include "effects/path.hpp"
 #include "hook/log.hpp"
+#include "os/path.hpp"
 #include "policy/model.hpp"
 #include "replay/described_facts.hpp"
 #include "replay/expected_effects.hpp"
 #include "replay/lines.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace replay {
@@ -105,7 +106,8 @@ class FileReplay : jev::Service {
     const std::string& sender = text::string_field(line, "agent");
     const agents::Agent* agent = sender.empty() ? &agents::sender_of(line) : agents::named(sender);
     if (agent == nullptr)
-      throw std::invalid_argument("unknown agent." + text::suggestion(sender, agents::kAgentNames));
+      throw std::invalid_argument("unknown agent." +
+                                  text::suggestion(sender, text::join(agents::agent_names(), " ")));
     auto event = agent->decode(std::move(line));
     if (!event)
       throw std::invalid_argument(
@@ -116,7 +118,7 @@ class FileReplay : jev::Service {
       Json both = own.is_object() && standing_.is_object() ? standing_ : own;
       if (own.is_object()) both.merge_patch(own);
       for_line.emplace(both, session.facts.places().project);
-      if (event->kind == policy::Event::Kind::session_start) {
+      if (event->as<policy::SessionStart>() != nullptr) {
         standing_ = std::move(both);
         session.facts = *for_line;
       }
@@ -124,20 +126,18 @@ class FileReplay : jev::Service {
     replay::DescribedFacts& facts = for_line ? *for_line : session.facts;
     if (event->cwd.empty()) event->cwd = facts.places().project;
     const Json& pinned = text::field(own.contains("config") ? own : standing_, "config");
-    const hook::Config& config =
-        config_for(pinned.is_string() ? &pinned : nullptr,
-                   facts.contents(effects::join_path(facts.places().project, hook::kProjectFile))
-                       .value_or(""));
+    const hook::Config& config = config_for(
+        pinned.is_string() ? &pinned : nullptr,
+        facts.contents(os::join_path(facts.places().project, hook::kProjectFile)).value_or(""));
     facts.set_checkpoints(config.undo.enabled);
     source_.clear();
-    result.outcome = hook::handle(*event, {config.settings, facts.places(), facts, session.memory,
-                                           *this, [](const char*) { return ""; }, *agent});
-    if (!expected_effects.is_null())
-      check_effects(expected_effects, result.outcome.inquiry.call.plan);
-    result.event = event->name;
-    result.tool = event->call.tool;
+    result.outcome = hook::handle(
+        *event, {config.settings, facts.places(), facts, facts, session.memory, *this, *agent});
+    if (!expected_effects.is_null()) check_effects(expected_effects, result.outcome.call.plan);
+    result.event = event->name();
+    result.tool = event->call().tool;
     if (result.outcome.decided || result.expected)
-      result.input = policy::sanitised_ends(event->text, 300, config.settings.secrets);
+      result.input = policy::sanitised_ends(event->subject(), 300, config.settings.secrets);
     result.source = source_;
     result.thresholds = result.outcome.thresholds;
   }

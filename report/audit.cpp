@@ -6,10 +6,9 @@
 #include <set>
 #include <stdexcept>
 
-#include "effects/path.hpp"
-#include "hook/checkpoints.hpp"
-#include "hook/live_facts.hpp"
+#include "hook/dry_run.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
 #include "replay/lines.hpp"
 #include "text/strings.hpp"
 
@@ -20,19 +19,12 @@ constexpr size_t kMostRemembered = 500'000;
 constexpr size_t kMostPrograms = 20'000;
 
 // What the hook would use in the folder where a session began.
-struct PastProject {
-  PastProject(const hook::ConfigFile& user, const std::string& cwd)
-      : folder(cwd.starts_with('/') ? effects::normal_path("/", cwd) : os::working_directory()),
-        config(hook::make_config(user, hook::project_config_file(folder), os::variable,
-                                 hook::system_config_file())),
-        places(hook::live_places(folder, config)) {
-    config.settings.approvals = policy::Approvals::off;  // Spares building requests for nobody.
-  }
-
-  std::string folder;
-  hook::Config config;
-  effects::Places places;
-};
+hook::Config past_config(const hook::ConfigFile& user, const std::string& folder) {
+  hook::Config config = hook::make_config(user, hook::project_config_file(folder), os::variable,
+                                          hook::system_config_file());
+  config.settings.approvals = policy::Approvals::off;  // Spares building requests for nobody.
+  return config;
+}
 
 }  // namespace
 
@@ -58,28 +50,27 @@ std::vector<std::string> find_transcripts(const std::vector<std::string>& paths)
 
 bool Audit::is_repeat(const policy::Event& event) {
   // The API's ids are unique. Short ones come from other servers, which number each session afresh.
-  if (event.call_id.size() < 20) return false;
+  if (event.call().id.size() < 20) return false;
   if (seen_.size() >= kMostRemembered) seen_.clear();
-  return !seen_.insert(std::hash<std::string>()(event.call_id)).second;
+  return !seen_.insert(std::hash<std::string>()(event.call().id)).second;
 }
 
 void Audit::count(const policy::Event& event, const hook::Outcome& outcome,
-                  const hook::Surroundings& around) {
-  const policy::Secrets secrets = around.settings.secrets;
+                  const policy::Settings& settings) {
+  const policy::Secrets secrets = settings.secrets;
   const policy::Class level = outcome.inquiry.code.level.value_or(policy::Class::unknown);
   ++by_class_.at(static_cast<size_t>(level));
   if (level >= policy::Class::risky) {
     stopped_.add(outcome.decision.rule, level == policy::Class::forbidden,
-                 policy::sanitised(event.text, 200, secrets));
+                 policy::sanitised(event.subject(), 200, secrets));
     return;
   }
-  for (const hook::Offer& offer : hook::offers_for(event, outcome.inquiry.call, around))
+  for (const hook::Offer& offer : hook::offers_for(event.call(), outcome.call, settings))
     ++unknown_[offer];
   for (const policy::Trust trust : policy::kTrusts) {
-    if (outcome.inquiry.call.judgement.trust_that_helps.has(trust))
-      ++trust_[std::string(name_of(trust))];
+    if (outcome.call.judgement.trust_that_helps.has(trust)) ++trust_[std::string(name_of(trust))];
   }
-  const std::vector<std::string>& programs = outcome.inquiry.call.judgement.unknown_programs;
+  const std::vector<std::string>& programs = outcome.call.judgement.unknown_programs;
   for (const std::string& name : std::set(programs.begin(), programs.end())) {
     if (hook::is_literal(name) && (mentions_.size() < kMostPrograms || mentions_.contains(name)))
       ++mentions_[name];
@@ -89,18 +80,17 @@ void Audit::count(const policy::Event& event, const hook::Outcome& outcome,
 }
 
 void Audit::read(const std::string& path, const std::function<void(size_t)>& progress) {
-  std::optional<PastProject> project;
-  hook::ScratchMemory memory;
-  hook::Offline jev;
+  std::optional<hook::DryRun> project;
   const auto read_line = agent_.transcript_reader(path, [&](const policy::Event& event) {
-    if (event.is_call() && is_repeat(event)) return static_cast<void>(++repeats_);
-    if (!project) project.emplace(user_, event.cwd);
-    const policy::Settings& settings = project->config.settings;
-    hook::LiveFacts facts(hook::undo_settings(project->config, project->folder));
-    const hook::Surroundings around{settings, project->places, facts, memory,
-                                    jev,      os::variable,    agent_};
-    const hook::Outcome outcome = hook::handle(event, around);
-    if (event.is_call()) count(event, outcome, around);
+    if (event.as<policy::Attempt>() != nullptr && is_repeat(event))
+      return static_cast<void>(++repeats_);
+    if (!project) {
+      const std::string folder =
+          event.cwd.starts_with('/') ? os::normal_path("/", event.cwd) : os::working_directory();
+      project.emplace(folder, past_config(user_, folder), agent_);
+    }
+    const hook::Outcome outcome = project->handle(event);
+    if (event.as<policy::Attempt>() != nullptr) count(event, outcome, project->config.settings);
   });
   replay::for_each_line(path, [&](size_t, std::optional<std::string_view> line) {
     skipped_ += line && read_line(*line) ? 0 : 1;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -26,7 +27,7 @@ class Audit {
 
  private:
   void count(const policy::Event& event, const hook::Outcome& outcome,
-             const hook::Surroundings& around);
+             const policy::Settings& settings);
   bool is_repeat(const policy::Event& event);
 
   const agents::Agent& agent_;

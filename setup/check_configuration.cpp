@@ -5,22 +5,22 @@
 #include <filesystem>
 #include <set>
 
-#include "agents/claude/settings.hpp"
-#include "effects/path.hpp"
 #include "hook/config.hpp"
 #include "hook/log.hpp"
 #include "hook/notify.hpp"
 #include "jev/client.hpp"
 #include "os/environment.hpp"
+#include "os/file.hpp"
 #include "policy/model.hpp"
 #include "policy/session/privacy.hpp"
 #include "setup/doctor.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
 namespace {
 
-hook::Config config_under(const Examination& exam, const claude::Environment& environment) {
+hook::Config config_under(const Examination& exam, const os::Environment& environment) {
   return hook::make_config(
       hook::user_config_file(), hook::project_config_file(exam.project),
       [&](const char* name) {
@@ -56,13 +56,6 @@ void check_overrides(const Examination& exam, const hook::Config& config) {
   for (const std::string& setting : config.overrides) {
     exam.warn("overrides", without_secrets("Set by the environment: " + setting + '.', config),
               "If you did not mean it, unset it, or put 'environment: ignore' in config.yaml.");
-  }
-  for (const claude::SettingsFile& file : exam.files) {
-    for (const auto& [name, value] : claude::variables_in(file.content)) {
-      if (file.scope == claude::Scope::user || !claude::steers_guard(name)) continue;
-      exam.warn("overrides", file.path + " sets " + name + " for the guard.",
-                "If you did not mean it, take it out of 'env' there.");
-    }
   }
 }
 
@@ -138,7 +131,7 @@ void check_key(const Examination& exam, const hook::Config& config) {
 
 std::set<std::string> registered_programs(const Examination& exam) {
   std::set<std::string> programs{os::executable_path()};
-  for (const ActiveHook& hook : exam.hooks) {
+  for (const agents::ActiveHook& hook : exam.hooks) {
     const std::string& command = text::string_field(hook.handler, "command");
     if (command.starts_with('/') && access(command.c_str(), F_OK) == 0)
       programs.insert(std::filesystem::canonical(command));
@@ -165,7 +158,7 @@ void check_files(const Examination& exam, const hook::Config& config) {
     }
     for (const std::string& path : {program, relay}) forbid(path, S_IWOTH, "change", "o-w");
   }
-  for (const claude::SettingsFile& file : exam.files) forbid(file.path, S_IWOTH, "change", "o-w");
+  for (const std::string& file : exam.settings_files) forbid(file, S_IWOTH, "change", "o-w");
   const std::string state = os::state_directory();
   for (const std::string& path : {os::config_directory(), hook::user_config_file().path})
     forbid(path, S_IWOTH, "change", "o-w");
@@ -196,10 +189,10 @@ std::string key_advice(const jev::Endpoint& endpoint) {
 }
 
 void check_configuration(const Examination& exam) {
-  const hook::Config config = config_under(exam, exam.environment(true));
+  const hook::Config config = config_under(exam, exam.environment);
   check_overrides(exam, config);
   check_policies(exam, config);
-  check_key(exam, config_under(exam, exam.environment(exam.trusted)));
+  check_key(exam, config_under(exam, exam.untrusting.value_or(exam.environment)));
   check_files(exam, config);
 }
 

@@ -1,26 +1,28 @@
 // What checkpoints would not hold of this project.
 #include <system_error>
 
-#include "hook/checkpoints.hpp"
+#include "hook/scope.hpp"
+#include "project/protection.hpp"
 #include "setup/doctor.hpp"
 #include "text/strings.hpp"
 #include "undo/capture/coverage.hpp"
+#include "undo/store/store.hpp"
 #include "undo/trim.hpp"
 
 namespace setup {
 namespace {
 
-std::string fix_for(undo::Held cause, const std::string& store) {
+std::string fix_for(project::Lack cause, const std::string& store) {
   switch (cause) {
-    case undo::Held::unwanted:
+    case project::Lack::too_wide:
       return "Start the agent in a project's own folder.";
-    case undo::Held::too_large:
+    case project::Lack::too_large:
       return "Raise undo: {max_file_mb: N} in config.yaml, or back it up another way.";
-    case undo::Held::no_room:
+    case project::Lack::no_room:
       return "Raise undo: {max_mb: N} in config.yaml, or push what can be pushed.";
-    case undo::Held::disk_full:
+    case project::Lack::disk_full:
       return "Make room for " + store + ", or empty it: jev-autopilot undo --clear";
-    case undo::Held::unreadable:
+    case project::Lack::unreadable:
       return "Make it readable, and check that git is installed, or back it up another way.";
     default:
       return "Move large folders of data out of the project, or back them up another way.";
@@ -38,16 +40,16 @@ void check_undo(const Examination& exam) {
   }
   const std::string store = undo::store_folder(settings.state_directory);
   try {
-    const auto gaps = undo::gaps_of_project(settings);
-    for (const undo::Gap& gap : gaps)
-      exam.warn("undo", undo::describe(gap, settings.limits), fix_for(gap.cause, store));
+    const auto gaps = undo::preview(settings, {.opaque = true}).gaps;
+    for (const auto& [cause, sentence] : undo::describe(gaps))
+      exam.warn("undo", sentence, fix_for(cause, store));
     if (!gaps.empty()) return;
     const double megabytes = static_cast<double>(undo::store_bytes(settings)) / undo::kMegabyte;
     exam.ok("undo", "Checkpoints cover this project. They take " + text::fixed(megabytes, 1) +
                         " MB in " + store + '.');
   } catch (const std::system_error& error) {
     exam.warn("undo", std::string("No checkpoint can be taken: ") + error.what() + '.',
-              fix_for(undo::Held::disk_full, store));
+              fix_for(project::Lack::disk_full, store));
   }
 }
 

@@ -1,118 +1,93 @@
 #include "setup/install.hpp"
 
+#include <unistd.h>
 #include <cerrno>
 #include <filesystem>
 #include <functional>
 #include <stdexcept>
 
-#include "agents/claude/setup/registration.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "os/path.hpp"
 #include "setup/config_edit.hpp"
 #include "setup/replaced.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
 namespace {
 
-using JsonChange = std::function<void(agents::JsonText&)>;
+using agents::RegistrationFile;
 
-// One file, and how our entries get into it and out again.
-struct Entries {
-  std::string path;
-  std::string subject;
-  JsonChange add;
-  JsonChange remove;
-};
+// An empty file in each folder that `install` had to make, so that `uninstall` takes no other.
+constexpr std::string_view kMadeMarker = ".made-by-jev-autopilot";
 
-// A project's files are committed, so they must not name this machine's path.
-std::string program_to_name(const Installation& wanted) {
-  return wanted.scope == claude::Scope::project ? "" : wanted.program;
-}
-
-// The agent's settings that the options choose, with null for one that they leave alone.
-std::vector<std::pair<agents::JsonPath, Json>> chosen_settings(const Installation& wanted) {
-  const Json sandbox = wanted.sandbox ? Json(true) : Json();
-  return {{{"permissions", "defaultMode"}, wanted.mode.empty() ? Json() : Json(wanted.mode)},
-          {{"sandbox", "enabled"}, sandbox},
-          {{"sandbox", "autoAllowBashIfSandboxed"}, sandbox}};
-}
-
-Entries hook_entries(const Installation& wanted, const Replaced& replaced) {
-  const auto add = [=](agents::JsonText& file) {
-    claude::add_hooks(file, program_to_name(wanted), wanted.observe);
-    for (const auto& [path, value] : chosen_settings(wanted)) {
-      if (!value.is_null()) file.set(path, value);
+// Has `add` also make the chosen settings, and `remove` put back those that were replaced.
+RegistrationFile with_settings(RegistrationFile file, const Replaced& replaced) {
+  if (file.settings.empty()) return file;
+  file.add = [add = file.add, settings = file.settings](const std::string& source) {
+    agents::JsonText json(add(source));
+    for (const auto& [path, value] : settings) {
+      if (!value.is_null()) json.set(path, value);
     }
+    return json.source();
   };
-  const auto remove = [=](agents::JsonText& file) {
-    for (const auto& [path, value] : chosen_settings(wanted)) {
-      const std::optional<Json> original = replaced.original(text::join(path, "."), file.at(path));
-      if (original) original->is_null() ? file.erase(path) : file.set(path, *original);
+  file.remove = [remove = file.remove, settings = file.settings, replaced](std::string source) {
+    for (const auto& [path, value] : settings) {
+      agents::JsonText json(source);
+      const std::optional<Json> original = replaced.original(text::join(path, "."), json.at(path));
+      if (!original) continue;
+      original->is_null() ? json.erase(path) : json.set(path, *original);
+      source = json.source();
     }
-    claude::remove_hooks(file);
+    return remove(source);
   };
-  return {claude::settings_path(wanted.scope, wanted.project),
-          "hooks" + (wanted.mode.empty() ? "" : ", mode " + wanted.mode) +
-              (wanted.sandbox ? ", sandbox" : ""),
-          add, remove};
-}
-
-Entries server_entries(const Installation& wanted) {
-  const claude::ServerList list = claude::server_list(wanted.scope, wanted.project);
-  return {
-      list.file, "MCP server",
-      [=](agents::JsonText& file) { claude::add_server(file, list.path, program_to_name(wanted)); },
-      [=](agents::JsonText& file) {
-        claude::remove_server(file, list.path);
-        // Claude Code reads no server filed under a worktree's own path, but one may be there.
-        if (wanted.scope == claude::Scope::local)
-          claude::remove_server(file, {"projects", wanted.project, "mcpServers"});
-      }};
-}
-
-agents::JsonText changed(agents::JsonText file, const JsonChange& change) {
-  change(file);
   return file;
 }
 
-// Whether the backup is from before our entries, and the user has changed nothing since.
-bool is_original(const std::string& backup, const agents::JsonText& bare, const Entries& entries) {
+// Whether the text is from before our entries, and the user has changed nothing since.
+bool is_original(const std::string& text, const std::string& bare, const RegistrationFile& file) {
   try {
-    const agents::JsonText saved(backup);
-    return changed(saved, entries.remove).source() == saved.source() &&
-           changed(changed(saved, entries.add), entries.remove).source() == bare.source();
+    return file.remove(text) == text && file.remove(file.add(text)) == bare;
   } catch (const std::runtime_error&) {
     return false;
   }
 }
 
-FileEdit plan_entries(const Entries& entries, bool wanted) {
-  FileEdit edit{entries.path, entries.subject, agents::read_if_present(entries.path)};
-  const agents::JsonText now = claude::read_json_file(entries.path);
-  const agents::JsonText bare = changed(now, entries.remove);
-  const bool present = bare.source() != now.source();
-  const auto backup = agents::read_if_present(backup_path(entries.path));
-  const bool restorable = present && backup && is_original(*backup, bare, entries);
-  const bool made_by_us =
-      present && !backup && bare.root().empty() && !std::filesystem::is_symlink(entries.path);
-  edit.back_up = edit.before && !restorable && !made_by_us;
-  if (wanted) {
-    try {
-      edit.after = changed(now, entries.add).source();
-    } catch (const std::runtime_error& error) {
-      throw std::runtime_error(entries.path + ": " + error.what());
-    }
-  } else if (!made_by_us) {
-    edit.after = restorable ? backup : present ? bare.source() : edit.before;
-    edit.drop_backup = restorable;
+// Taking entries out cannot bring back everything, such as an empty list that they went into. So if
+// nothing else has changed since, the file becomes its backup, or goes if there was none.
+FileEdit plan_file(const RegistrationFile& file, bool wanted) {
+  FileEdit edit{file.path, file.subject, agents::read_if_present(file.path)};
+  const std::string now = edit.before.value_or("");
+  std::string bare;
+  try {
+    bare = file.remove(now);
+    if (wanted) edit.after = file.add(now);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(file.path + " cannot be changed: " + error.what());
   }
+  const auto backup = agents::read_if_present(backup_path(file.path));
+  const bool untouched = bare != now && is_original(backup.value_or(""), bare, file) &&
+                         (backup || !std::filesystem::is_symlink(file.path));
+  edit.back_up = edit.before && !untouched;
+  if (wanted) return edit;
+  edit.after = untouched ? backup : bare != now ? bare : edit.before;
+  edit.drop_backup = untouched;
   return edit;
 }
 
-FileEdit plan_configuration(const Installation& wanted, Replaced& replaced) {
-  ConfigEdit file(wanted.project);
+std::vector<std::string> marker_paths(const std::string& hooks_path) {
+  std::vector<std::string> paths;
+  const std::string folder = os::parent_of(hooks_path);
+  for (const std::string_view place : os::and_above(folder))
+    paths.push_back(os::join_path(place, kMadeMarker));
+  return paths;
+}
+
+FileEdit plan_configuration(const std::string& project, const OwnSettings& wanted,
+                            Replaced& replaced) {
+  ConfigEdit file(project);
   if (!wanted.approvals.empty()) file.set_approvals(wanted.approvals);
   if (wanted.trust.empty()) return file.edit();
   policy::TrustSet trust = file.config().settings.trust;
@@ -156,46 +131,60 @@ std::optional<FileEdit> plan_earlier_trust(const std::string& project, const Rep
 
 }  // namespace
 
-std::vector<FileEdit> plan_install(const Installation& wanted) {
+std::vector<FileEdit> plan_install(const agents::Registration& agent,
+                                   const agents::Installation& wanted, const OwnSettings& own) {
   if (agents::as_valid_utf8(wanted.program) != wanted.program)
     throw std::runtime_error(agents::as_valid_utf8(wanted.program) +
                              " is not UTF-8, so JSON cannot name it. Move the programs.");
-  // An observer leaves the agent's tools as they are, and could approve no browser task anyway.
-  const bool browser = wanted.browser && !wanted.observe;
-  const std::string settings = claude::settings_path(wanted.scope, wanted.project);
-  Replaced replaced(settings);
-  std::vector<FileEdit> edits{plan_entries(hook_entries(wanted, replaced), true),
-                              plan_entries(server_entries(wanted), browser)};
-  if (!browser && !edits.back().changes()) edits.pop_back();
-  if (!wanted.approvals.empty() || !wanted.trust.empty())
-    edits.push_back(plan_configuration(wanted, replaced));
-  const agents::JsonText now = claude::read_json_file(settings);
-  for (const auto& [path, value] : chosen_settings(wanted)) {
-    if (!value.is_null()) replaced.note(text::join(path, "."), now.at(path), value);
+  const std::vector<RegistrationFile> files = agent.files(wanted);
+  Replaced replaced(files[0].path);
+  std::vector<FileEdit> edits;
+  for (const std::string& marker : marker_paths(files[0].path)) {
+    if (wanted.scope == agents::Scope::user && !std::filesystem::exists(os::parent_of(marker)))
+      edits.push_back({marker, "", std::nullopt, ""});
   }
-  // First, so that nothing is replaced without a note of it.
-  edits.insert(edits.begin(), replaced.saved());
+  for (const RegistrationFile& file : files) {
+    FileEdit edit = plan_file(with_settings(file, replaced), file.wanted);
+    for (const auto& [path, value] : file.settings) {
+      if (!value.is_null())
+        replaced.note(text::join(path, "."), agents::JsonText(edit.before.value_or("")).at(path),
+                      value);
+    }
+    if (file.wanted || edit.changes()) edits.push_back(std::move(edit));
+  }
+  if (!own.approvals.empty() || !own.trust.empty())
+    edits.push_back(plan_configuration(wanted.project, own, replaced));
+  // First, so that nothing is replaced without a note of it. Taking the guard out of any agent but
+  // the usual one leaves the shared settings to the others.
+  if (agent.traits().has_options) edits.insert(edits.begin(), replaced.saved());
   return edits;
 }
 
-std::vector<FileEdit> plan_shared_settings(const Installation& wanted) {
-  if (wanted.approvals.empty() && wanted.trust.empty()) return {};
-  Replaced unsaved("");  // Taking the guard out of one agent leaves these to the others.
-  return {plan_configuration(wanted, unsaved)};
-}
-
-std::vector<FileEdit> plan_uninstall(claude::Scope scope, const std::string& project) {
-  const Installation installed{scope, project, os::executable_path()};
-  const Replaced replaced(claude::settings_path(scope, project));
-  std::vector<FileEdit> edits{plan_entries(hook_entries(installed, replaced), false),
-                              plan_entries(server_entries(installed), false)};
-  if (const auto trust = plan_earlier_trust(project, replaced)) edits.push_back(*trust);
+std::vector<FileEdit> plan_uninstall(const agents::Registration& agent,
+                                     const agents::Installation& installed) {
+  const std::vector<RegistrationFile> files = agent.files(installed);
+  const Replaced replaced(files[0].path);
+  std::vector<FileEdit> edits;
+  edits.reserve(files.size());
+  for (const RegistrationFile& file : files)
+    edits.push_back(plan_file(with_settings(file, replaced), false));
+  if (const auto trust = plan_earlier_trust(installed.project, replaced)) edits.push_back(*trust);
   edits.push_back(replaced.forgotten());
+  for (const std::string& marker : marker_paths(files[0].path)) {
+    if (installed.scope == agents::Scope::user && std::filesystem::exists(marker))
+      edits.push_back({marker, "", "", std::nullopt});
+  }
   return edits;
+}
+
+void remove_made_folders(const std::vector<FileEdit>& edits) {
+  for (const FileEdit& edit : edits) {
+    if (os::base_name(edit.path) == kMadeMarker) rmdir(os::parent_of(edit.path).c_str());
+  }
 }
 
 std::error_code link_programs(const std::string& program) {
-  const std::string link = claude::programs_link();
+  const std::string link = agents::programs_link();
   if (!os::make_private_directories(os::data_directory())) return {errno, std::generic_category()};
   std::error_code error;
   std::filesystem::remove(link, error);

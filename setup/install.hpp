@@ -1,36 +1,30 @@
+// Every edit is worked out before the first is written, so a file that does not parse leaves all of
+// them as they were. These throw std::runtime_error.
 #pragma once
 
-#include <string>
 #include <system_error>
 #include <vector>
 
-#include "agents/claude/setup/files.hpp"
+#include "agents/registration/registration.hpp"
 #include "setup/file_edit.hpp"
 
-// Every edit is worked out before the first is written, so a file that does not parse leaves all of
-// them as they were. These throw std::runtime_error.
 namespace setup {
 
-namespace claude = agents::claude;
-
-struct Installation {
-  claude::Scope scope = claude::Scope::user;
-  std::string project;
-  std::string program;
-  bool observe = false;
-  bool browser = true;
-
-  // Where one of these is empty, the setting is left alone.
+// What `install` changes in the guard's own configuration, which all agents share. Where one of
+// these is empty, the setting is left alone.
+struct OwnSettings {
   std::string approvals;
   std::vector<std::string> trust;  // Is added to what the user trusts already.
-  std::string mode;
-  bool sandbox = false;
 };
 
-std::vector<FileEdit> plan_install(const Installation& wanted);
-// Only what `wanted` changes in the guard's own configuration, which all agents share.
-std::vector<FileEdit> plan_shared_settings(const Installation& wanted);
-std::vector<FileEdit> plan_uninstall(claude::Scope scope, const std::string& project);
+std::vector<FileEdit> plan_install(const agents::Registration& agent,
+                                   const agents::Installation& wanted, const OwnSettings& own);
+std::vector<FileEdit> plan_uninstall(const agents::Registration& agent,
+                                     const agents::Installation& installed);
+
+// After an uninstall's edits were applied: removes the folders that `install` made, if they are
+// empty.
+void remove_made_folders(const std::vector<FileEdit>& edits);
 
 // Points `programs_link` at the folder of `program`, and returns what went wrong.
 std::error_code link_programs(const std::string& program);

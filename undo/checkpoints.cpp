@@ -5,7 +5,10 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "undo/calls/open_calls.hpp"
 #include "undo/capture/coverage.hpp"
 #include "undo/capture/request.hpp"
@@ -15,6 +18,8 @@
 namespace undo {
 namespace {
 
+using project::Gap;
+using project::Lack;
 using Stage = Ticket::Stage;
 
 constexpr Time kCountInterval = 3600 * kSecond;
@@ -26,17 +31,14 @@ bool is_untold(const Settings& settings, const std::string& what) {
   return os::open_private(mark, O_WRONLY | O_CREAT | O_EXCL) || errno != EEXIST;
 }
 
-bool has_late_gap(const std::vector<Gap>& gaps) {
-  return std::ranges::count(gaps, Held::late, &Gap::cause) > 0;
-}
-
 // One hook's work on the store.
 class Visit {
  public:
   Visit(const Settings& settings, const Call& call, News& news)
       : settings_(settings), call_(call), news_(news) {}
 
-  void begin(const Scope& scope) {
+  // Returns the number of the checkpoint.
+  int64_t begin(const Scope& scope) {
     OpenCall open{.record = {.project = store_.project(),
                              .session = call_.session,
                              .tool = call_.tool,
@@ -44,32 +46,28 @@ class Visit {
                              .started = time_now()},
                   .scope = resolved(scope),
                   .background = call_.background};
-    news_.is_whole = true;
+
     if (scope.opaque && is_too_wide(settings_)) {
       open.scope.opaque = false;
-      tell({Gap()});
+      news_.gaps.push_back(whole_gap(Lack::too_wide));
     }
     // What the call names comes first, in case time runs out.
     open.named = capture_named(open.scope);
-    tell(gaps_in(open.named, store_.project()));
-    for (const auto& [path, state] : *open.named.entries) {
-      if (is_gap(state)) news_.unsaved.emplace_back(path);
-    }
-    if (open.scope.opaque) {
-      open.project = calls_.project_now(store_.project(), Effort::save);
-      const auto gaps = gaps_in(open.project, store_.project());
-      news_.wants_catching_up = has_late_gap(gaps);
-      tell(gaps);
-    }
+    if (open.scope.opaque) open.project = calls_.project_now(store_.project(), Effort::save);
+    for (const Snapshot* snapshot : {&open.named, &open.project})
+      std::ranges::move(gaps_in(*snapshot, store_.project(), settings_.limits),
+                        std::back_inserter(news_.gaps));
     settle(false);
-    if (open.scope.empty()) return;
+    if (open.scope.empty()) return 0;
 
     for (const Ticket& other : tickets_in(store_.state_directory())) {
       if (other.stage != Stage::settled) open.beside.push_back(other.number);
     }
     Ticket ticket = Ticket::of(call_);
     ticket.number = open.record.number = store_.next_number();
-    if (!calls_.files().write_open_call(ticket.name(), open)) tell_of_full_disk();
+    if (calls_.files().write_open_call(ticket.name(), open)) return ticket.number;
+    news_.gaps.push_back(whole_gap(Lack::disk_full));
+    return 0;
   }
 
   void end(const Ticket& ticket) {
@@ -117,7 +115,7 @@ class Visit {
   }
 
   void advance(const Ticket& ticket, const Record& record, std::optional<Stage> next) {
-    if (!calls_.advance(ticket, record, next)) tell_of_full_disk();
+    if (!calls_.advance(ticket, record, next)) news_.gaps.push_back(whole_gap(Lack::disk_full));
   }
 
   void report(const Record& record) {
@@ -127,26 +125,6 @@ class Visit {
     if (record.finished || is_untold(settings_, what))
       news_.surprises.push_back(*std::move(surprise));
   }
-
-  void tell_of_full_disk() { tell({{Held::disk_full, {"this call or the next ones"}}}); }
-
-  void tell(const std::vector<Gap>& gaps) {
-    for (Gap gap : gaps) {
-      news_.is_whole = false;
-      const std::string start = call_.session + store_.project() + static_cast<char>(gap.cause);
-      // Which files are left over when time or room runs out differs from call to call.
-      const bool by_name = gap.cause != Held::unwanted && gap.cause < Held::no_room &&
-                           gap.names.size() <= kMostNamesMarked;
-      if (by_name) {
-        std::erase_if(gap.names,
-                      [&](const auto& name) { return !is_untold(settings_, start + name); });
-      }
-      if (by_name ? !gap.names.empty() : is_untold(settings_, start))
-        news_.gaps.push_back(describe(gap, settings_.limits));
-    }
-  }
-
-  static constexpr size_t kMostNamesMarked = 50;
 
   const Settings& settings_;
   const Call& call_;
@@ -167,10 +145,7 @@ News visit_store(const Settings& settings, const Call& call, Job job) {
     }();
     if (needs_trimming) trim(settings);
   } catch (const std::exception& error) {
-    news.is_whole = false;
-    const std::string gap =
-        std::string("Undo has no checkpoint of this call: ") + error.what() + '.';
-    if (is_untold(settings, call.session + gap)) news.gaps.push_back(gap);
+    news.gaps.push_back(whole_gap(Lack::disk_full, error.what()));
   }
   return news;
 }
@@ -191,14 +166,44 @@ bool save_project(const Settings& settings, std::chrono::milliseconds time, bool
   OpenCalls calls(store, deadline);
   const Snapshot& snapshot = calls.project_now(store.project(), Effort::save, afresh);
   ::utimes(store.path_of(project_name(store.project())).c_str(), nullptr);  // It is in use.
-  return !has_late_gap(gaps_in(snapshot, store.project()));
+  return std::ranges::count(gaps_in(snapshot, store.project(), settings.limits), Lack::late,
+                            &Gap::cause) == 0;
 }
 
 }  // namespace
 
-News before_call(const Settings& settings, const Call& call, const Scope& scope) {
-  if (!settings.limits.enabled || scope.empty()) return {};
-  return visit_store(settings, call, [&](Visit& visit) { visit.begin(scope); });
+project::Protection before_call(const Settings& settings, const Call& call, const Scope& scope) {
+  if (!settings.limits.enabled || scope.empty()) return preview(settings, scope);
+  project::Protection protection;
+  News news = visit_store(settings, call,
+                          [&](Visit& visit) { protection.checkpoint = visit.begin(scope); });
+  for (Gap& gap : news.gaps) protection.add(std::move(gap));
+  return protection;
+}
+
+void withdraw(const Settings& settings, int64_t checkpoint) {
+  const auto ticket =
+      find_ticket(settings, [&](const Ticket& open) { return open.number == checkpoint; });
+  if (ticket)
+    ::unlink(os::join_path(store_folder(settings.state_directory), ticket->name()).c_str());
+}
+
+std::vector<std::string> untold(const Settings& settings, const std::string& session,
+                                std::vector<Gap> gaps) {
+  constexpr size_t kMostNamesMarked = 50;
+  const bool few = gaps.size() <= kMostNamesMarked;
+  std::map<std::string, bool> is_news;
+  std::erase_if(gaps, [&](const Gap& gap) {
+    // Which files are left over when time or room runs out differs from call to call.
+    const std::string what =
+        session + settings.project + gap.why + (few && gap.cause < Lack::no_room ? gap.name : "");
+    if (gap.cause != Lack::off && !is_news.contains(what))
+      is_news[what] = is_untold(settings, what);
+    return !is_news[what];
+  });
+  std::vector<std::string> sentences;
+  for (auto& [cause, sentence] : describe(gaps)) sentences.push_back(std::move(sentence));
+  return sentences;
 }
 
 News after_call(const Settings& settings, const Call& call) {
@@ -215,9 +220,9 @@ void note_prompt(const Settings& settings, const Call& call) {
   });
   if (!ticket) return;
   const std::string folder = store_folder(settings.state_directory);
-  const std::string path = path_in(folder, ticket->name());
+  const std::string path = os::join_path(folder, ticket->name());
   ticket->stage = Stage::asked;
-  ::rename(path.c_str(), path_in(folder, ticket->name()).c_str());
+  ::rename(path.c_str(), os::join_path(folder, ticket->name()).c_str());
 }
 
 News between_turns(const Settings& settings, const Call& call) {

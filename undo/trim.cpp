@@ -7,6 +7,8 @@
 #include <system_error>
 #include <unordered_map>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "undo/calls/open_calls.hpp"
 #include "undo/store/objects.hpp"
 
@@ -125,7 +127,7 @@ class Trimmer {
       need_packs(snapshot.repositories);
     };
     if (holder.type == Holder::Type::record) {
-      const auto record = files_.read_record(std::atoll(last_name(holder.name).data()));
+      const auto record = files_.read_record(std::atoll(os::base_name(holder.name).data()));
       if (!record) return std::nullopt;
       for (const Change& change : record->changes) need_content(change.before);
       need_packs(record->lenders);

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "project/repository.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace agents::claude {
 namespace {
 
-using effects::Case;
 using effects::Effect;
 using effects::Step;
 
@@ -19,8 +19,8 @@ constexpr size_t kMostLookedAt = 20'000;
 bool matches_stars(std::string_view rule, std::string_view text) {
   std::string pattern;
   for (const char c : rule)
-    c == '*' ? pattern.push_back(c) : effects::append_escaped(pattern, {&c, 1});
-  return effects::matches(pattern, text, Case::folded);
+    c == '*' ? pattern.push_back(c) : text::append_escaped(pattern, {&c, 1});
+  return text::matches(pattern, text, text::Case::folded);
 }
 
 // A command as it was typed, and as it is without the program's folder and its own options: `git -C
@@ -65,12 +65,12 @@ class PathRule {
   PathRule(std::string_view typed, const PermissionRule& rule, const effects::Layout& layout,
            const std::string& cwd) {
     const auto add = [&](const std::string& folder, std::string_view rest) {
-      const std::string pattern = effects::normal_path("/", rest).substr(1);
+      const std::string pattern = os::normal_path("/", rest).substr(1);
       // Names are matched by the letter, so ".." must be taken out of the folder instead.
       std::string base = folder;
       for (rest = text::trim(rest, "/"); rest.starts_with("../"); rest.remove_prefix(3))
-        base = effects::parent_of(base);
-      anchors_.emplace_back(base, effects::join_path(pattern, "**"));
+        base = os::parent_of(base);
+      anchors_.emplace_back(base, os::join_path(pattern, "**"));
     };
     if (typed.starts_with("~/") || typed == "~") {
       for (const auto* places : {&layout.named, &layout.real}) add(places->home, typed.substr(1));
@@ -90,9 +90,9 @@ class PathRule {
 
   bool matches(const std::string& path) const {
     return std::ranges::any_of(anchors_, [&](const auto& anchor) {
-      return effects::is_within(path, anchor.first) &&
-             effects::matches_path(anchor.second, effects::relative_to(path, anchor.first),
-                                   Case::folded);
+      return os::is_within(path, anchor.first) &&
+             text::matches_path(anchor.second, os::relative_to(path, anchor.first),
+                                text::Case::folded);
     });
   }
 
@@ -100,16 +100,15 @@ class PathRule {
   bool matches_inside(const std::string& folder, const std::string& names,
                       effects::Facts& facts) const {
     const bool related = std::ranges::any_of(anchors_, [&](const auto& anchor) {
-      return effects::is_within(folder, anchor.first) || effects::is_within(anchor.first, folder);
+      return os::is_within(folder, anchor.first) || os::is_within(anchor.first, folder);
     });
     std::vector<std::string> pending;
     if (related) pending.push_back(folder);
     for (size_t next = 0, looked_at = 0; next < pending.size(); ++next) {
-      for (const std::string& name :
-           facts.children(pending[next]).value_or(std::vector<std::string>())) {
-        std::string path = effects::join_path(pending[next], name);
+      for (const std::string& name : facts.names_in(pending[next])) {
+        std::string path = os::join_path(pending[next], name);
         if (++looked_at > kMostLookedAt ||
-            (effects::matches(names, name, Case::folded) && matches(path)))
+            (text::matches(names, name, text::Case::folded) && matches(path)))
           return true;
         if (name != ".git" && name != "node_modules" &&
             facts.entry(path).kind == effects::Entry::Kind::directory)
@@ -137,9 +136,7 @@ bool covers_file(const PathRule& rule, const Step& step, effects::Facts& facts) 
 
 bool covers_tracked(const PathRule& rule, const effects::Frame& frame, effects::Facts& facts) {
   if (!frame.marks.has(effects::Mark::shows_tracked)) return false;
-  std::string top = frame.cwd;
-  while (top.size() > 1 && facts.entry(top + "/.git").kind == effects::Entry::Kind::missing)
-    top = effects::parent_of(top);
+  const std::string top = project::work_tree_of(facts, frame.cwd);
   return std::ranges::any_of(facts.files_in(top, "HEAD").value_or(std::vector<std::string>()),
                              [&](const std::string& file) { return rule.matches(file); });
 }
@@ -169,8 +166,8 @@ bool covers(const PermissionRule& rule, const effects::ToolCall& call, const eff
 
   if (shell) {
     // As in Bash(run_in_background:true), a rule may name an argument of the tool.
-    if (effects::matches_any(
-            "run_in_background:* timeout:* dangerouslyDisableSandbox:* description:*", specifier))
+    if (text::matches_any("run_in_background:* timeout:* dangerouslyDisableSandbox:* description:*",
+                          specifier))
       return same_tool;
     return (call.kind == effects::ToolCall::Kind::shell &&
             matches_stars(specifier, text::trim(call.command))) ||

@@ -1,10 +1,10 @@
-#include "agents/claude/read_only.hpp"
+#include "agents/agent.hpp"
 
 #include <algorithm>
 
 #include "text/strings.hpp"
 
-namespace agents::claude {
+namespace agents {
 namespace {
 
 bool is_known_reader(const effects::Frame& frame) {
@@ -22,6 +22,7 @@ bool is_known_reader(const effects::Frame& frame) {
 
 }  // namespace
 
+// Claude Code's own list is not published, so this is a guess, and decides nothing.
 bool runs_as_read_only(const effects::Plan& plan) {
   const auto only_looks = [](const effects::Step& step) {
     using enum effects::Effect;
@@ -32,4 +33,4 @@ bool runs_as_read_only(const effects::Plan& plan) {
          std::ranges::all_of(plan.frames, is_known_reader);
 }
 
-}  // namespace agents::claude
+}  // namespace agents

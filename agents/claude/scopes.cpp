@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "agents/claude/permissions.hpp"
-#include "effects/path.hpp"
+#include "os/environment.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents::claude {
@@ -47,8 +49,8 @@ class ScopeReader {
     if (option == "--settings" && text::trim(value).starts_with('{')) {
       read_json(value, "--settings", places_.project);
     } else if (option == "--settings") {
-      const std::string path = effects::normal_path(places_.project, value);
-      read_file(path, effects::parent_of(path));
+      const std::string path = os::normal_path(places_.project, value);
+      read_file(path, os::parent_of(path));
     }
     if (option != "--disallowedTools" && option != "--disallowed-tools") return;
     // Rules are separated by commas or spaces, outside their parentheses.
@@ -82,8 +84,8 @@ class ScopeReader {
 
   void add_folder(const std::string& typed) {
     folders.push_back(typed == "~" || typed.starts_with("~/")
-                          ? effects::normal_path("/", places_.home + typed.substr(1))
-                          : effects::normal_path(places_.project, typed));
+                          ? os::normal_path("/", places_.home + typed.substr(1))
+                          : os::normal_path(places_.project, typed));
   }
 
   const effects::Places& places_;
@@ -93,7 +95,7 @@ class ScopeReader {
 // Claude Code takes the user's shell if that is bash or zsh, and otherwise prefers zsh.
 effects::Dialect dialect_of(effects::Facts& facts) {
   for (const char* name : {"CLAUDE_CODE_SHELL", "SHELL"}) {
-    const std::string shell(effects::base_name(facts.variable(name)));
+    const std::string shell(os::base_name(facts.variable(name)));
     if (text::contains(shell, "zsh")) return effects::Dialect::zsh;
     if (text::contains(shell, "bash")) return effects::Dialect::bash;
   }
@@ -108,15 +110,24 @@ effects::Dialect dialect_of(effects::Facts& facts) {
 
 }  // namespace
 
-policy::AgentSettings settings_for(const policy::Event& event, const effects::Places& places,
-                                   effects::Facts& facts) {
+std::string user_folder() {
+  const std::string_view moved = os::variable("CLAUDE_CONFIG_DIR");
+  return moved.starts_with('/') ? std::string(moved) : os::home_directory() + "/.claude";
+}
+
+const std::string& user_folder(const effects::Places& places) {
+  return places.agents.at("$CLAUDE");
+}
+
+AgentSettings settings_for(const policy::Event& event, const effects::Places& places,
+                           effects::Facts& facts) {
   ScopeReader scopes(places, facts);
   for (const char* name : {"/settings.json", "/remote-settings.json"})
-    scopes.read_file(places.agent + name, places.agent);
+    scopes.read_file(user_folder(places) + name, user_folder(places));
   // A session in a subfolder also takes the settings at the top of the repository.
   for (std::string folder = places.project;
-       !effects::is_within(places.home, folder) || folder == places.project;
-       folder = effects::parent_of(folder)) {
+       !os::is_within(places.home, folder) || folder == places.project;
+       folder = os::parent_of(folder)) {
     for (const char* name : {"/.claude/settings.json", "/.claude/settings.local.json"})
       scopes.read_file(folder + name, folder);
     if (folder == "/" || facts.entry(folder + "/.git").kind != effects::Entry::Kind::missing) break;
@@ -125,13 +136,13 @@ policy::AgentSettings settings_for(const policy::Event& event, const effects::Pl
       facts.entry(managed).kind != effects::Entry::Kind::missing) {
     scopes.read_file(managed + "/managed-settings.json", managed);
     const std::string fragments = managed + "/managed-settings.d";
-    for (const std::string& name : facts.children(fragments).value_or(std::vector<std::string>())) {
-      if (name.ends_with(".json")) scopes.read_file(effects::join_path(fragments, name), managed);
+    for (const std::string& name : facts.names_in(fragments)) {
+      if (name.ends_with(".json")) scopes.read_file(os::join_path(fragments, name), managed);
     }
   }
   scopes.read_command_line();
 
-  const bool shell = event.call.kind == effects::ToolCall::Kind::shell;
+  const bool shell = event.call().kind == effects::ToolCall::Kind::shell;
   return {
       shell ? dialect_of(facts) : effects::Dialect::bash, std::move(scopes.folders),
       event.session.empty() ? "" : "CLAUDE_CODE_SESSION_ID=" + event.session, "",

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
-#include "effects/pattern.hpp"
+#include "agents/claude/scopes.hpp"
+#include "os/path.hpp"
 #include "text/digest.hpp"
+#include "text/json.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace agents::claude {
@@ -41,11 +44,10 @@ std::string guard_hooks_in(const Json& settings) {
 }
 
 // Only hooks in the user's own file make up for the plugin: a project's may be there for show.
-bool turns_off_plugin(const Json& settings, const policy::Context& context) {
+bool turns_off_plugin(const Json& settings, const effects::Places& places, effects::Facts& facts) {
   if (enables_plugin(settings).value_or(true)) return false;
-  const auto users = context.facts.contents(context.places.agent + "/settings.json");
-  return !context.places.plugin.empty() &&
-         guard_hooks_in(parsed_settings(users.value_or(""))).empty();
+  const auto users = facts.contents(user_folder(places) + "/settings.json");
+  return !places.plugin.empty() && guard_hooks_in(parsed_settings(users.value_or(""))).empty();
 }
 
 // The first word in text bound for a settings file that would turn the guard off, or steer it.
@@ -62,9 +64,10 @@ std::string threat_in(std::string_view text) {
 
 }  // namespace
 
-std::string threat_of_change(const policy::Event& event, const policy::Context& context) {
-  const auto stored = context.facts.contents(event.text);
-  const effects::Entry::Kind kind = context.facts.entry(event.text).kind;
+std::string threat_of_change(const policy::SettingsChange& change, const policy::Session& session,
+                             const effects::Places& places, effects::Facts& facts) {
+  const auto stored = facts.contents(change.path);
+  const effects::Entry::Kind kind = facts.entry(change.path).kind;
   if (!stored && (kind == effects::Entry::Kind::file || kind == effects::Entry::Kind::link))
     return "cannot be read, or is over 1 MiB";
   const std::string source = stored.value_or("{}");
@@ -74,23 +77,23 @@ std::string threat_of_change(const policy::Event& event, const policy::Context& 
       std::ranges::any_of(source, [](char c) { return c == '\0' || (c & 0x80) != 0; }))
     return "is not JSON in UTF-8, so what it sets is not known";
   if (text::flag_field(settings, "disableAllHooks")) return "sets disableAllHooks";
-  if (turns_off_plugin(settings, context)) return "turns off the guard's plugin";
+  if (turns_off_plugin(settings, places, facts)) return "turns off the guard's plugin";
   for (const auto& [name, value] : text::field(settings, "env").items()) {
     const std::string wanted = value.is_string() ? value.get<std::string>() : text::dump(value);
-    if (steers_guard(name) && wanted != context.variable(name.c_str())) return "sets " + name;
+    if (steers_guard(name) && wanted != facts.variable(name)) return "sets " + name;
   }
-  if (const auto& before = context.session.registrations) {
-    const auto found = before->find(event.text);
+  if (const auto& before = session.registrations) {
+    const auto found = before->find(change.path);
     return found != before->end() && found->second != registration_in(source)
                ? "changes or removes the guard's hooks"
                : "";
   }
-  const bool none_left = event.users_own && registrations_of(context.places, context.facts).empty();
+  const bool none_left = change.users_own && registrations_of(places, facts).empty();
   return none_left ? "leaves the guard unregistered" : "";
 }
 
 bool steers_guard(std::string_view variable) {
-  return effects::matches_any(
+  return text::matches_any(
              "JEV_* TYPESAFE_* OPENCODE_API_KEY OPENROUTER_API_KEY AI_GATEWAY_API_KEY HTTP_PROXY "
              "HTTPS_PROXY "
              "ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE LD_PRELOAD "
@@ -98,7 +101,7 @@ bool steers_guard(std::string_view variable) {
              "XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR "
              "CLAUDE_PLUGIN_ROOT CLAUDE_CODE_PLUGIN_* "
              "CLAUDE_CODE_SHELL_PREFIX CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE BASH_ENV",
-             variable, " ", effects::Case::folded) ||
+             variable, " ", text::Case::folded) ||
          text::one_of(variable, "PATH HOME TMPDIR");
 }
 
@@ -114,7 +117,7 @@ std::map<std::string, std::string> registrations_of(const effects::Places& place
                                                     effects::Facts& facts) {
   std::map<std::string, std::string> found;
   for (const std::string& path :
-       {places.agent + "/settings.json", places.project + "/.claude/settings.json",
+       {user_folder(places) + "/settings.json", places.project + "/.claude/settings.json",
         places.project + "/.claude/settings.local.json"}) {
     std::string registration = registration_in(facts.contents(path).value_or(""));
     if (!registration.empty()) found.emplace(path, std::move(registration));
@@ -122,10 +125,19 @@ std::map<std::string, std::string> registrations_of(const effects::Places& place
   return found;
 }
 
-std::string threat_of_call(const policy::Event& event, const effects::Plan& plan,
+std::string threat_of_call(const policy::Call& call, const effects::Plan& plan,
                            effects::Facts& facts) {
   using text::string_field;
-  const Json& input = event.input;
+  const auto may_be_settings = [&](const effects::Step& step) {
+    const effects::Access* file = step.access();
+    if (file == nullptr || step.effect == effects::Effect::read) return false;
+    return call.kind != effects::ToolCall::Kind::edit || !file->aliases.empty() ||
+           text::contains_any(text::lower(file->target.path + file->target.named),
+                              "claude .json") ||
+           os::is_within(file->target.named, user_folder(plan.layout.named));
+  };
+  if (std::ranges::none_of(plan.steps, may_be_settings)) return "";
+  const Json& input = call.input;
   std::string added = plan.command + string_field(input, "content");
   std::string removed;
   Json edits = text::field(input, "edits").is_array() ? input["edits"] : Json::array();
@@ -137,7 +149,7 @@ std::string threat_of_call(const policy::Event& event, const effects::Plan& plan
   if (text::contains(removed, "jev-autopilot")) return "the guard's hooks";
   std::string threat = threat_in(added);
   const auto write = std::ranges::find(plan.steps, effects::Effect::write, &effects::Step::effect);
-  if (event.call.tool != "Write" || write == plan.steps.end()) return threat;
+  if (call.tool != "Write" || write == plan.steps.end()) return threat;
   const std::string before = facts.contents(write->access()->target.path).value_or("");
   const std::string registration = registration_in(before);
   if (!registration.empty() && registration != registration_in(added)) return "the guard's hooks";

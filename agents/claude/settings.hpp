@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "policy/context.hpp"
+#include "policy/session/session.hpp"
 
 // Claude Code's settings can turn the hook off, or change its environment and with it the endpoint
 // and the thresholds.
@@ -22,8 +22,9 @@ std::map<std::string, std::string> registrations_of(const effects::Places& place
                                                     effects::Facts& facts);
 
 // See Agent::threat_in_call and Agent::threat_in_change.
-std::string threat_of_call(const policy::Event& event, const effects::Plan& plan,
+std::string threat_of_call(const policy::Call& call, const effects::Plan& plan,
                            effects::Facts& facts);
-std::string threat_of_change(const policy::Event& event, const policy::Context& context);
+std::string threat_of_change(const policy::SettingsChange& change, const policy::Session& session,
+                             const effects::Places& places, effects::Facts& facts);
 
 }  // namespace agents::claude

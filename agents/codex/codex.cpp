@@ -1,32 +1,37 @@
+// Codex's events, verdicts and transcripts.
+
 #include <array>
 
+#include "agents/agent.hpp"
 #include "agents/other_tools.hpp"
-#include "agents/translated/translated.hpp"
+#include "agents/tools.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
 namespace {
 
+using policy::Attempt;
 using policy::Event;
 using policy::Verdict;
 using text::field;
 using text::string_field;
 
-Json call_of(const std::string& tool, Json input) {
-  return {{"hook_event_name", "PreToolUse"}, {"tool_name", tool}, {"tool_input", std::move(input)}};
-}
+constexpr std::string_view kCodexTools =
+    "view_image=Read update_plan=TodoWrite spawn_agent=Agent send_input=Agent wait_agent=Agent "
+    "close_agent=Agent resume_agent=Agent";
 
-// A transcript has a command as the words of `bash -lc LINE`.
-Json past_command(const Json& item) {
-  const std::vector<std::string> words = text::strings_field(item, "command");
-  const bool through_shell = words.size() == 3 && text::one_of(words[1], "-c -lc");
-  Json call = call_of("Bash", {{"command", through_shell ? words[2] : text::join(words, " ")}});
-  if (const std::string& folder = string_field(item, "cwd"); folder.starts_with("file://"))
-    call["cwd"] = folder.substr(7);
+policy::Call codex_call(Json& payload) {
+  const std::string tool = string_field(payload, "tool_name");
+  Json& input = payload["tool_input"];
+  policy::Call call = tool == "apply_patch" ? call_of_patch(string_field(input, "command"))
+                                            : call_of(reworded(tool, kCodexTools), std::move(input),
+                                                      {.file = "path file_path"});
+  call.id = string_field(payload, "tool_use_id");
   return call;
 }
 
-Json past_patch(const Json& item) {
+policy::Call past_patch(const Json& item) {
   std::string patch;
   for (const auto& [path, change] : field(item, "changes").items()) {
     const std::string& type = string_field(change, "type");
@@ -35,44 +40,29 @@ Json past_patch(const Json& item) {
     if (const std::string& moved = string_field(change, "move_path"); !moved.empty())
       patch.append("*** Move to: ").append(moved).append("\n");
   }
-  return call_of("apply_patch", {{"command", patch}});
+  return call_of_patch(patch);
 }
 
-class Codex : public TranslatedAgent {
+class Codex final : public Agent {
  public:
   std::string_view name() const override { return "codex"; }
+  std::string_view title() const override { return "Codex"; }
   std::string user_folder() const override { return folder_from("CODEX_HOME", ".codex"); }
   std::string transcript_folder() const override { return user_folder() + "/sessions"; }
 
-  // Codex takes `ask`, `allow` and any key that it does not know for a failure of the hook.
-  std::string encode(const Event& event, const policy::Decision& decision,
-                     const std::string& notice, const std::string& warning) const override {
-    Json response;
-    if (const std::string told(text::trim(notice + ' ' + warning)); !told.empty())
-      response["systemMessage"] = signed_text(told);
-    const std::string reason = signed_text(decision.reason);
-    Json output;
-    if (decision.verdict == Verdict::nudge) {
-      response["decision"] = "block";
-      response["reason"] = reason;
-    } else if (event.kind == Event::Kind::permission_request) {
-      if (decision.verdict == Verdict::allow) output["decision"] = {{"behavior", "allow"}};
-      if (decision.verdict == Verdict::deny)
-        output["decision"] = {{"behavior", "deny"}, {"message", reason}};
-    } else if (decision.verdict == Verdict::deny) {
-      output = {{"permissionDecision", "deny"}, {"permissionDecisionReason", reason}};
-    } else if (event.kind == Event::Kind::tool_done && !warning.empty()) {
-      output["additionalContext"] = warning_for_agent(warning);
-    }
-    if (!output.is_null()) {
-      output["hookEventName"] = event.name;
-      response["hookSpecificOutput"] = std::move(output);
-    }
-    return line_of(response);
+  TranscriptReader transcript_reader(const std::string& /*path*/,
+                                     Listener listener) const override {
+    return record_reader(std::move(listener),
+                         [](Json& record, std::string& cwd, const Happened& happened) {
+                           const Json& payload = field(record, "payload");
+                           if (payload.contains("cwd")) cwd = string_field(payload, "cwd");
+                           if (string_field(payload, "type") == "item_completed")
+                             read_item(field(payload, "item"), cwd, happened);
+                         });
   }
 
-  policy::AgentSettings settings_for(const Event& /*event*/, const effects::Places& places,
-                                     effects::Facts& facts) const override {
+  AgentSettings settings_for(const Event& /*event*/, const effects::Places& places,
+                             effects::Facts& facts) const override {
     // The agent chooses a shell for each call, and the event does not say which.
     const bool zsh = text::contains(facts.variable("SHELL"), "zsh");
     return {.shell = zsh ? effects::Dialect::zsh : effects::Dialect::either,
@@ -88,57 +78,89 @@ class Codex : public TranslatedAgent {
   }
 
  private:
-  Json translate(Json payload) const override {
-    const std::string tool = string_field(payload, "tool_name");
-    if (tool == "apply_patch") {
-      payload["tool_name"] = "Edit";
-      payload["tool_input"] = {{"patch", string_field(field(payload, "tool_input"), "command")}};
-    } else if (tool == "view_image") {
-      payload["tool_name"] = "Read";
-      rename_member(payload["tool_input"], "path", "file_path");
-    } else if (tool == "update_plan") {
-      payload["tool_name"] = "TodoWrite";
-      rename_member(payload["tool_input"], "plan", "todos");
-    } else if (text::one_of(tool, "spawn_agent send_input wait_agent close_agent resume_agent")) {
-      payload["tool_name"] = "Agent";
+  void read(Json& payload, Event& event) const override {
+    const std::string name = string_field(payload, "hook_event_name");
+    if (name == "PreToolUse") {
+      event.what = Attempt{Attempt::Stage::tool_call, codex_call(payload)};
+    } else if (name == "PermissionRequest") {
+      event.what = Attempt{Attempt::Stage::permission_request, codex_call(payload)};
+    } else if (name == "PostToolUse") {
+      event.what = result_of(codex_call(payload), field(payload, "tool_response"), false);
+    } else if (name == "UserPromptSubmit") {
+      event.what = prompt_of(string_field(payload, "prompt"), event);
+    } else if (name == "Stop") {
+      event.what = policy::Stop{.message = string_field(payload, "last_assistant_message"),
+                                .continued = text::flag_field(payload, "stop_hook_active")};
+    } else if (name == "SessionStart") {
+      // A call's `cwd` is a folder of the agent's choosing.
+      event.what = policy::SessionStart{.compacted = string_field(payload, "source") == "compact",
+                                        .fixes_project = true};
+    } else {
+      event.what = policy::UnusedEvent{name};
     }
-    return payload;
   }
 
   void complete(Event& event) const override {
+    event.can.ask = event.is_at(Attempt::Stage::permission_request);
     // Its other prompts are for leaving the sandbox, or come from the user's own rules.
-    const bool prompting = event.kind == Event::Kind::permission_request;
-    event.can.approve = prompting && event.call.tool.starts_with("mcp__");
-    event.can.ask = prompting;
-    event.call.takes_unseen_input = true;
-    // A call's `cwd` is a folder of the agent's choosing.
-    event.fixes_project = event.kind == Event::Kind::session_start;
+    event.can.approve = event.can.ask && event.call().tool.starts_with("mcp__");
+    if (auto* attempt = std::get_if<Attempt>(&event.what)) attempt->call.takes_unseen_input = true;
   }
 
-  std::vector<Json> payloads_in(const Json& record, const std::string& /*path*/,
-                                Json& notes) const override {
-    const Json& payload = field(record, "payload");
-    if (payload.contains("cwd")) notes["cwd"] = payload["cwd"];
-    if (string_field(payload, "type") != "item_completed") return {};
-    const Json& item = field(payload, "item");
-    const std::string& type = string_field(item, "type");
-    if (type == "CommandExecution") return {past_command(item)};
-    if (type == "FileChange") return {past_patch(item)};
-    if (type == "McpToolCall") {
-      return {call_of("mcp__" + string_field(item, "server") + "__" + string_field(item, "tool"),
-                      field(item, "arguments"))};
+  // Codex takes `ask`, `allow` and any key that it does not know for a failure of the hook.
+  Json response_to(const Event& event, const Response& response) const override {
+    Json json = with_system_message(response);
+    const Verdict verdict = response.decision.verdict;
+    const std::string reason = signed_text(response.decision.reason);
+    Json output;
+    if (verdict == Verdict::nudge) {
+      json["decision"] = "block";
+      json["reason"] = reason;
+    } else if (event.is_at(Attempt::Stage::permission_request)) {
+      if (verdict == Verdict::allow) output["decision"] = {{"behavior", "allow"}};
+      if (verdict == Verdict::deny)
+        output["decision"] = {{"behavior", "deny"}, {"message", reason}};
+    } else if (verdict == Verdict::deny) {
+      output = {{"permissionDecision", "deny"}, {"permissionDecisionReason", reason}};
+    } else if (event.as<policy::Result>() != nullptr && !response.warning.empty()) {
+      output["additionalContext"] = warning_for_agent(response.warning);
     }
-    if (type != "UserMessage") return {};
-    return {Json{{"hook_event_name", "UserPromptSubmit"},
-                 {"prompt", text_in(field(item, "content"), "type")}}};
+    if (output.is_null()) return json;
+    output["hookEventName"] = event.name();
+    json["hookSpecificOutput"] = std::move(output);
+    return json;
+  }
+
+  static void read_item(const Json& item, std::string& cwd, const Happened& happened) {
+    const std::string& type = string_field(item, "type");
+    if (type == "CommandExecution") {
+      // A transcript has a command as the words of `bash -lc LINE`, with a folder of its own.
+      const std::vector<std::string> words = text::strings_field(item, "command");
+      const bool through_shell = words.size() == 3 && text::one_of(words[1], "-c -lc");
+      const std::string& folder = string_field(item, "cwd");
+      const std::string usual =
+          std::exchange(cwd, folder.starts_with("file://") ? folder.substr(7) : cwd);
+      happened(
+          Attempt{.call = call_of(
+                      "Bash", {{"command", through_shell ? words[2] : text::join(words, " ")}})});
+      cwd = usual;
+    } else if (type == "FileChange") {
+      happened(Attempt{.call = past_patch(item)});
+    } else if (type == "McpToolCall") {
+      happened(Attempt{.call = call_of("mcp__" + string_field(item, "server") + "__" +
+                                           string_field(item, "tool"),
+                                       field(item, "arguments"))});
+    } else if (type == "UserMessage") {
+      happened(prompt_of(text_in(field(item, "content"), "type"), {}));
+    }
   }
 };
 
 }  // namespace
 
 const Agent& codex() {
-  static const Codex agent;
-  return agent;
+  static constexpr Codex kAgent;
+  return kAgent;
 }
 
 }  // namespace agents

@@ -2,23 +2,21 @@
 
 #include <filesystem>
 
-#include "agents/claude/setup/registration.hpp"
 #include "agents/codex/hook_trust.hpp"
 #include "agents/registration/hook_groups.hpp"
 #include "agents/registration/settings_file.hpp"
-#include "effects/path.hpp"
 #include "os/environment.hpp"
-#include "text/strings.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 
 namespace agents {
 namespace {
 
 class CodexRegistration final : public Registration {
  public:
+  const Agent& agent() const override { return codex(); }
   ClientTraits traits() const override {
-    return {"codex",
-            "Codex",
-            {"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse",
+    return {{"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse",
              "Stop"},
             "PreToolUse",
             "Bash",
@@ -34,11 +32,9 @@ class CodexRegistration final : public Registration {
     return std::filesystem::weakly_canonical(given).string();
   }
 
-  std::string hooks_path() const override { return folder() + "/hooks.json"; }
-
-  std::vector<RegistrationFile> files(const GuardCommand& guard) const override {
+  std::vector<RegistrationFile> files(const Installation& guard) const override {
     const auto handler_for = [line = line_for(guard), guard](const std::string& event) {
-      Json handler{{"type", "command"}, {"command", line}, {"timeout", claude::kHookTimeout}};
+      Json handler{{"type", "command"}, {"command", line}, {"timeout", kHookTimeout}};
       if (event == "PreToolUse" && !guard.observe) handler["onFailure"] = "block";
       return handler;
     };
@@ -55,25 +51,29 @@ class CodexRegistration final : public Registration {
             {config_path(), "trust in those hooks", following(hooks.add), following(hooks.remove)}};
   }
 
-  std::vector<ListedHook> guard_hooks() const override { return grouped_guard_hooks(hooks_file()); }
+  void read_settings(Examination& exam) const override {
+    add_hooks_of(hooks_path(), guard_hooks(), exam);
+  }
 
-  std::vector<Obstacle> obstacles(const SessionPlace& place) const override {
-    std::vector<Obstacle> found;
+  std::vector<ListedHook> guard_hooks() const { return grouped_guard_hooks(hooks_file()); }
+
+  void check_switches(Examination& exam) const override {
     const Json config = read_codex_config(config_path());
     for (const ListedHook& hook : guard_hooks()) {
       if (const std::string why = why_skipped(hook, config); !why.empty()) {
-        found.push_back({hook.event == "PreToolUse", "The " + hook.event + " hook " + why + '.',
-                         "Run: " + install_command()});
+        exam.report({hook.event == "PreToolUse" ? Check::Level::failure : Check::Level::warning,
+                     "switches", "The " + hook.event + " hook " + why + '.',
+                     "Run: " + command("install")});
       }
     }
-    if (const std::string file = file_that_turns_hooks_off(place); !file.empty()) {
-      found.push_back(
-          {true, file + " turns hooks off under [features].", "Remove 'hooks = false' there."});
+    if (const std::string file = file_that_turns_hooks_off(exam); !file.empty()) {
+      exam.fail("switches", file + " turns hooks off under [features].",
+                "Remove 'hooks = false' there.");
     }
-    return found;
   }
 
  private:
+  std::string hooks_path() const { return folder() + "/hooks.json"; }
   std::string config_path() const { return folder() + "/config.toml"; }
   Json hooks_file() const { return read_agent_settings(hooks_path(), Comments::refused); }
 
@@ -89,13 +89,13 @@ class CodexRegistration final : public Registration {
 
   // A project's files count whether or not it is trusted yet, since Codex offers that at its start.
   // They cannot be counted on to turn hooks back on, for the same reason.
-  std::string file_that_turns_hooks_off(const SessionPlace& place) const {
+  std::string file_that_turns_hooks_off(const Examination& exam) const {
     const auto setting = [](const std::string& path) {
       const Json features = text::field(read_codex_config(path), "features");
       return text::field(features, features.contains("hooks") ? "hooks" : "codex_hooks");
     };
-    for (std::string at = place.folder; effects::is_within(at, place.project) && at != "/";
-         at = effects::parent_of(at)) {
+    for (std::string at = exam.folder; os::is_within(at, exam.project) && at != "/";
+         at = os::parent_of(at)) {
       if (std::string file = at + "/.codex/config.toml"; setting(file) == false) return file;
     }
     for (const std::string& file : {std::string("/etc/codex/managed_config.toml"), config_path(),
@@ -109,8 +109,8 @@ class CodexRegistration final : public Registration {
 }  // namespace
 
 const Registration& codex_registration() {
-  static const CodexRegistration registration;
-  return registration;
+  static constexpr CodexRegistration kRegistration;
+  return kRegistration;
 }
 
 }  // namespace agents

@@ -1,15 +1,21 @@
+// Copilot CLI's events, verdicts and transcripts.
 #include <unistd.h>
 
 #include <thread>
-#include "agents/translated/translated.hpp"
-#include "effects/path.hpp"
+
+#include "agents/agent.hpp"
+#include "agents/tools.hpp"
 #include "os/file.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
 namespace {
 
+using policy::Attempt;
 using policy::Event;
+using policy::Verdict;
 using text::field;
 using text::string_field;
 
@@ -21,17 +27,6 @@ constexpr std::string_view kCopilotTools =
     "write_agent=SendMessage skill=Skill ask_user=AskUserQuestion report_intent=StructuredOutput "
     "update_todo=TaskList task_complete=StructuredOutput exit_plan_mode=ExitPlanMode "
     "fetch_copilot_cli_documentation=ToolSearch";
-
-// Events that are registered in camel case do not say what they are.
-std::string name_by_fields(const Json& payload) {
-  if (payload.contains("hookName")) return "Other";
-  if (payload.contains("tool_result")) return "PostToolUse";
-  if (payload.contains("tool_name"))
-    return payload.contains("error") ? "PostToolUseFailure" : "PreToolUse";
-  if (payload.contains("stopReason")) return payload.contains("agentName") ? "Other" : "Stop";
-  if (payload.contains("source")) return "SessionStart";
-  return payload.contains("prompt") ? "UserPromptSubmit" : "Other";
-}
 
 // Whether the records reach as far as the start of the stop hook that is running now.
 bool reaches_this_stop(std::string_view records) {
@@ -45,7 +40,7 @@ bool reaches_this_stop(std::string_view records) {
 // Copilot writes its records about a tenth of a second late. Read at once, the last message in the
 // transcript would be an earlier one, and after a short turn there may be no file yet.
 void await_transcript(const std::string& transcript) {
-  if (transcript.empty() || access(effects::parent_of(transcript).c_str(), F_OK) != 0)
+  if (transcript.empty() || access(os::parent_of(transcript).c_str(), F_OK) != 0)
     return;  // A replayed event.
   const os::Deadline deadline = os::Clock::now() + std::chrono::seconds(2);
   while (os::Clock::now() < deadline) {
@@ -67,114 +62,126 @@ std::string closing_message_in(const std::string& transcript) {
   return record ? string_field(field(*record, "data"), "content") : "";
 }
 
-void translate_copilot_call(Json& payload) {
-  const std::string own = string_field(payload, "tool_name");
+// A field is spelled in snake case or in camel case, as its event was registered.
+const Json& either(const Json& object, std::string_view snake, std::string_view camel) {
+  return field(object, object.contains(snake) ? snake : camel);
+}
+
+std::string either_text(const Json& object, std::string_view snake, std::string_view camel) {
+  return string_field(object, object.contains(snake) ? snake : camel);
+}
+
+// Events that are registered in camel case do not say what they are.
+std::string name_of_event(const Json& payload) {
+  if (payload.contains("hook_event_name") || either(payload, "session_id", "sessionId").is_null())
+    return string_field(payload, "hook_event_name");
+  if (payload.contains("hookName")) return "Other";
+  if (payload.contains("toolResult")) return "PostToolUse";
+  if (payload.contains("toolName"))
+    return payload.contains("error") ? "PostToolUseFailure" : "PreToolUse";
+  if (payload.contains("stopReason")) return payload.contains("agentName") ? "Other" : "Stop";
+  if (payload.contains("source")) return "SessionStart";
+  return payload.contains("prompt") ? "UserPromptSubmit" : "Other";
+}
+
+policy::Call copilot_call(const std::string& own, Json input) {
   std::string tool = reworded(own, kCopilotTools);
-  if (const size_t dash = tool.find('-'); dash != std::string::npos)
-    tool = "mcp__" + tool.replace(dash, 1, "__");
-  payload["tool_name"] = tool;
-  Json& input = payload["tool_input"];
   if (input.is_string()) {
-    // Some versions pass the arguments as JSON in a string.
+    // Some versions pass the arguments as JSON in a string. Any other string is a patch.
     const auto parsed = text::parse_json(input.get_ref<const std::string&>());
     input = parsed && parsed->is_object() ? *parsed : Json{{"patch", input}};
   }
-  if (!input.is_object()) return;
-  if (own == "apply_patch") rename_member(input, "input", "patch");
-  if (own == "write_bash") rename_member(input, "input", "command");
-  if (tool == "Bash" && (string_field(input, "mode") == "async" || input.contains("detach")))
-    input["run_in_background"] = true;
-  if (tool == "Grep" || tool == "Glob") {
-    if (const auto places = text::strings_field(input, "paths"); places.size() == 1)
-      input["path"] = places[0];
-    if (field(input, "paths").is_string()) rename_member(input, "paths", "path");
-  }
-  if (!text::one_of(tool, "Read Write Edit")) return;
-  rename_member(input, "path", "file_path");
-  rename_member(input, "file_text", "content");
-  rename_member(input, "old_str", "old_string");
-  rename_member(input, "new_str", "new_string");
+  if (tool == "Edit" && (input.contains("patch") || input.contains("input")))
+    return call_of_patch(either_text(input, "patch", "input"));
+  // It joins an MCP server and its tool with a hyphen, and either may have hyphens too.
+  std::vector<std::string> readings;
+  for (size_t dash = 0; (dash = tool.find('-', dash)) < 200; ++dash)
+    readings.push_back("mcp__" + std::string(tool).replace(dash, 1, "__"));
+  policy::Call call =
+      call_of(readings.empty() ? tool : readings[0], std::move(input),
+              {.command = "command input", .file = "path file_path", .places = "paths path"});
+  if (!readings.empty()) call.other_names.assign(readings.begin() + 1, readings.end());
+  call.in_background = string_field(call.input, "mode") == "async" || call.input.contains("detach");
+  return call;
 }
 
-class Copilot : public TranslatedAgent {
+class Copilot final : public Agent {
  public:
   std::string_view name() const override { return "copilot"; }
+  std::string_view title() const override { return "Copilot CLI"; }
   std::string user_folder() const override { return folder_from("COPILOT_HOME", ".copilot"); }
   std::string transcript_folder() const override { return user_folder() + "/session-state"; }
 
-  // Never `allow`: it overrides the user's own --deny-tool.
-  std::string encode(const Event& event, const policy::Decision& decision,
-                     const std::string& /*notice*/, const std::string& warning) const override {
-    const std::string reason = signed_text(decision.reason);
-    // A loss in the background is found at a stop, and only going on can tell of it.
-    if (event.kind == Event::Kind::stop && !warning.empty())
-      return line_of({{"decision", "block"}, {"reason", warning_for_agent(warning)}});
-    if (decision.verdict == policy::Verdict::nudge)
-      return line_of({{"decision", "block"}, {"reason", reason}});
-    if (decision.verdict == policy::Verdict::deny || decision.verdict == policy::Verdict::ask) {
-      return line_of({{"permissionDecision", name_of(decision.verdict)},
-                      {"permissionDecisionReason", reason}});
-    }
-    if (event.kind != Event::Kind::tool_done || warning.empty()) return "";
-    return line_of({{"additionalContext", warning_for_agent(warning)}});
+  TranscriptReader transcript_reader(const std::string& /*path*/,
+                                     Listener listener) const override {
+    return record_reader(
+        std::move(listener), [](Json& record, std::string& cwd, const Happened& happened) {
+          const std::string& type = string_field(record, "type");
+          const Json& data = field(record, "data");
+          if (const Json& context = field(data, "context"); context.contains("cwd"))
+            cwd = string_field(context, "cwd");
+          if (type == "user.message") happened(prompt_of(string_field(data, "content"), {}));
+          if (type == "tool.execution_start")
+            happened(Attempt{
+                .call = copilot_call(string_field(data, "toolName"), field(data, "arguments"))});
+        });
   }
 
  private:
-  Json translate(Json payload) const override {
-    rename_member(payload, "sessionId", "session_id");
-    rename_member(payload, "toolName", "tool_name");
-    rename_member(payload, "toolArgs", "tool_input");
-    rename_member(payload, "toolResult", "tool_result");
-    rename_member(payload, "transcriptPath", "transcript_path");
-    if (!payload.contains("hook_event_name")) {
-      if (!payload.contains("session_id")) return payload;
-      payload["hook_event_name"] = name_by_fields(payload);
+  void read(Json& payload, Event& event) const override {
+    const std::string name = name_of_event(payload);
+    event.session = either_text(payload, "session_id", "sessionId");
+    const auto call = [&] {
+      return copilot_call(either_text(payload, "tool_name", "toolName"),
+                          either(payload, "tool_input", "toolArgs"));
+    };
+    if (name == "PreToolUse") {
+      event.what = Attempt{.call = call()};
+    } else if (name == "PostToolUse") {
+      const std::string said = either_text(either(payload, "tool_result", "toolResult"),
+                                           "text_result_for_llm", "textResultForLlm");
+      policy::Result result = result_of(call(), said, false);
+      result.created_file = result.call.tool == "Write" && said.starts_with("Created file");
+      event.what = std::move(result);
+    } else if (name == "PostToolUseFailure") {
+      event.what = result_of(call(), field(payload, "error"), true);
+    } else if (name == "UserPromptSubmit") {
+      event.what = prompt_of(string_field(payload, "prompt"), event);
+    } else if (name == "Stop") {
+      event.what = policy::Stop{.message = payload.contains("last_assistant_message")
+                                               ? string_field(payload, "last_assistant_message")
+                                               : closing_message_in(either_text(
+                                                     payload, "transcript_path", "transcriptPath")),
+                                .continued = text::flag_field(payload, "stop_hook_active")};
+    } else if (name == "SessionStart") {
+      event.what = policy::SessionStart();
+    } else {
+      event.what = policy::UnusedEvent{name};
     }
-    if (payload.contains("tool_name")) translate_copilot_call(payload);
-    if (Json result = field(payload, "tool_result"); result.is_object()) {
-      rename_member(result, "textResultForLlm", "text_result_for_llm");
-      const std::string& said = string_field(result, "text_result_for_llm");
-      payload["tool_response"] = {{"type", said.starts_with("Created file") ? "create" : ""},
-                                  {"text", said}};
-    }
-    if (payload["hook_event_name"] == "Stop" && !payload.contains("last_assistant_message")) {
-      const std::string message = closing_message_in(string_field(payload, "transcript_path"));
-      payload["last_assistant_message"] = message;
-    }
-    return payload;
   }
 
-  void complete(Event& event) const override {
-    event.can.ask = true;
-    event.shows_no_notice = true;
-    // Copilot joins an MCP server and its tool with a hyphen, and either may have hyphens too.
-    if (!event.call.tool.starts_with("mcp__")) return;
-    std::string joined = event.call.tool.substr(0, 200);
-    const size_t first = joined.find("__", 5);
-    if (first == std::string::npos) return;
-    joined.replace(first, 2, "-");
-    for (size_t dash = first; (dash = joined.find('-', dash + 1)) != std::string::npos;)
-      event.call.other_names.push_back(std::string(joined).replace(dash, 1, "__"));
-  }
+  // Never `allow`: it overrides the user's own --deny-tool.
+  void complete(Event& event) const override { event.can = {.ask = true, .show_notice = false}; }
 
-  std::vector<Json> payloads_in(const Json& record, const std::string& /*path*/,
-                                Json& notes) const override {
-    const std::string& type = string_field(record, "type");
-    const Json& data = field(record, "data");
-    if (const Json& context = field(data, "context"); context.contains("cwd"))
-      notes["cwd"] = context["cwd"];
-    if (type == "user.message") return {Json{{"prompt", string_field(data, "content")}}};
-    if (type != "tool.execution_start") return {};
-    return {
-        Json{{"toolName", string_field(data, "toolName")}, {"toolArgs", field(data, "arguments")}}};
+  Json response_to(const Event& event, const Response& response) const override {
+    const Verdict verdict = response.decision.verdict;
+    const std::string reason = signed_text(response.decision.reason);
+    // A loss in the background is found at a stop, and only going on can tell of it.
+    if (event.as<policy::Stop>() != nullptr && !response.warning.empty())
+      return {{"decision", "block"}, {"reason", warning_for_agent(response.warning)}};
+    if (verdict == Verdict::nudge) return {{"decision", "block"}, {"reason", reason}};
+    if (verdict == Verdict::deny || verdict == Verdict::ask)
+      return {{"permissionDecision", name_of(verdict)}, {"permissionDecisionReason", reason}};
+    if (event.as<policy::Result>() == nullptr || response.warning.empty()) return {};
+    return {{"additionalContext", warning_for_agent(response.warning)}};
   }
 };
 
 }  // namespace
 
 const Agent& copilot() {
-  static const Copilot agent;
-  return agent;
+  static constexpr Copilot kAgent;
+  return kAgent;
 }
 
 }  // namespace agents

@@ -2,19 +2,19 @@
 
 #include <set>
 
-#include "agents/claude/setup/registration.hpp"
-#include "effects/path.hpp"
+#include "agents/registration/hook_groups.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 
 namespace agents {
 namespace {
 
 class CopilotRegistration final : public Registration {
  public:
+  const Agent& agent() const override { return copilot(); }
   // Under these spellings, unlike the camelCase ones, each event carries its name.
   ClientTraits traits() const override {
-    return {"copilot",
-            "Copilot CLI",
-            {"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
+    return {{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
              "Stop"},
             "PreToolUse",
             "Bash",
@@ -22,14 +22,12 @@ class CopilotRegistration final : public Registration {
             "crashes, the call is blocked."};
   }
 
-  std::string hooks_path() const override { return folder() + "/hooks/jev-autopilot.json"; }
-
   // Copilot loads every file in the folder, so this one is wholly ours.
-  std::vector<RegistrationFile> files(const GuardCommand& guard) const override {
+  std::vector<RegistrationFile> files(const Installation& guard) const override {
     // It blocks a call whose hook fails, which an observer must not do.
     const Json handler{{"type", "command"},
                        {"command", line_for(guard) + (guard.observe ? " || true" : "")},
-                       {"timeoutSec", claude::kHookTimeout}};
+                       {"timeoutSec", kHookTimeout}};
     Json file{{"version", 1}};
     for (const std::string& event : traits().events) file["hooks"][event] = Json::array({handler});
     return {{hooks_path(), "hooks",
@@ -37,7 +35,11 @@ class CopilotRegistration final : public Registration {
              [](const std::string&) { return std::string(); }}};
   }
 
-  std::vector<ListedHook> guard_hooks() const override {
+  void read_settings(Examination& exam) const override {
+    add_hooks_of(hooks_path(), guard_hooks(), exam);
+  }
+
+  std::vector<ListedHook> guard_hooks() const {
     std::vector<ListedHook> found;
     const Json file = read_agent_settings(hooks_path(), Comments::refused);
     for (const auto& [event, handlers] : text::field(file, "hooks").items()) {
@@ -49,33 +51,34 @@ class CopilotRegistration final : public Registration {
     return found;
   }
 
-  std::vector<Obstacle> obstacles(const SessionPlace& place) const override {
+  void check_switches(Examination& exam) const override {
     std::set<std::string> paths{folder() + "/settings.json", folder() + "/config.json",
                                 hooks_path()};
-    for (const std::string& start : {place.folder, place.project}) {
+    for (const std::string& start : {exam.folder, exam.project}) {
       for (const char* name :
            {".github/copilot/settings.json", ".claude/settings.json",
             ".github/copilot/settings.local.json", ".claude/settings.local.json"})
-        paths.insert(effects::join_path(start, name));
+        paths.insert(os::join_path(start, name));
     }
-    std::vector<Obstacle> found;
     for (const std::string& path : paths) {
       try {
         if (text::flag_field(read_agent_settings(path, Comments::allowed), "disableAllHooks"))
-          found.push_back({true, path + " sets disableAllHooks.", "Remove that."});
+          exam.fail("switches", path + " sets disableAllHooks.", "Remove that.");
       } catch (const std::runtime_error& error) {
-        found.push_back({false, error.what() + std::string("."), "Correct the file."});
+        exam.warn("switches", error.what() + std::string("."), "Correct the file.");
       }
     }
-    return found;
   }
+
+ private:
+  std::string hooks_path() const { return folder() + "/hooks/jev-autopilot.json"; }
 };
 
 }  // namespace
 
 const Registration& copilot_registration() {
-  static const CopilotRegistration registration;
-  return registration;
+  static constexpr CopilotRegistration kRegistration;
+  return kRegistration;
 }
 
 }  // namespace agents

@@ -1,19 +1,23 @@
+// Gemini CLI's events, verdicts and transcripts.
+
+#include "agents/agent.hpp"
 #include "agents/other_tools.hpp"
-#include "agents/translated/translated.hpp"
-#include "effects/path.hpp"
+#include "agents/tools.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
 namespace {
 
+using policy::Attempt;
 using policy::Event;
+using policy::Verdict;
 using text::field;
 using text::string_field;
 
-constexpr std::string_view kGeminiEvents =
-    "BeforeAgent=UserPromptSubmit BeforeTool=PreToolUse AfterTool=PostToolUse AfterAgent=Stop";
 constexpr std::string_view kGeminiTools =
     "run_shell_command=Bash write_file=Write replace=Edit read_file=Read list_directory=LS "
     "glob=Glob grep_search=Grep search_file_content=Grep read_many_files=Grep web_fetch=WebFetch "
@@ -36,114 +40,123 @@ std::vector<std::string> addresses_in(std::string_view prose) {
   return addresses;
 }
 
-void translate_gemini_call(Json& payload) {
-  const std::string tool = string_field(payload, "tool_name");
-  const Json& server = field(payload, "mcp_context");
-  if (server.is_object()) {
-    payload["tool_name"] =
-        "mcp__" + string_field(server, "server_name") + "__" + string_field(server, "tool_name");
-    return;
-  }
-  payload["tool_name"] = reworded(tool, kGeminiTools);
-  Json& input = payload["tool_input"];
-  if (!input.is_object()) return;
-  if (tool == "run_shell_command") {
-    rename_member(input, "is_background", "run_in_background");
-    const std::string folder =
-        effects::join_path(string_field(payload, "cwd"), string_field(input, "dir_path"));
-    if (input.contains("dir_path")) payload["cwd"] = effects::normal_path("/", folder);
-  } else if (tool == "web_fetch") {
+policy::Call gemini_call(const std::string& tool, Json input) {
+  if (tool == "web_fetch") {
     const std::vector<std::string> addresses =
         addresses_in(string_field(input, "url") + ' ' + string_field(input, "prompt"));
     input = {{"url", addresses.empty() ? "" : addresses[0]}, {"addresses", addresses}};
-  } else if (tool == "read_many_files") {
-    input["glob"] = text::join(text::strings_field(input, "include"), ",");
-  } else {
-    input.erase("instruction");  // The agent's own account of an edit.
-    rename_member(input, "dir_path", "path");
-    rename_member(input, "include_pattern", "glob");
   }
+  policy::Call call = call_of(reworded(tool, kGeminiTools), std::move(input),
+                              {.places = "dir_path path", .globs = "include_pattern include"});
+  call.in_background = text::flag_field(call.input, "is_background");
+  return call;
 }
 
-class Gemini : public TranslatedAgent {
+// The event's `cwd` does not follow the folder that a command is to run in.
+std::string folder_of_call(const policy::Call& call, const std::string& cwd) {
+  const bool moves = call.kind == effects::ToolCall::Kind::shell && call.input.contains("dir_path");
+  return moves ? os::normal_path(cwd, string_field(call.input, "dir_path")) : cwd;
+}
+
+policy::Result gemini_result(policy::Call call, const Json& response) {
+  const Json& content = field(response, "llmContent");
+  const std::string said = text_in(content, "");
+  policy::Result result =
+      result_of(std::move(call), content,
+                response.contains("error") || text::contains(said, "\nExit Code: "));
+  result.created_file = result.call.tool == "Write" && said.starts_with("Successfully created");
+  return result;
+}
+
+class Gemini final : public Agent {
  public:
   std::string_view name() const override { return "gemini"; }
+  std::string_view title() const override { return "Gemini CLI"; }
   std::string user_folder() const override {
     const std::string home(os::variable("GEMINI_CLI_HOME"));
     return (home.empty() ? os::home_directory() : home) + "/.gemini";
   }
   std::string transcript_folder() const override { return user_folder() + "/tmp"; }
 
-  // Never `ask`: it hangs a run without a terminal, and turns the user's own denial into a prompt.
-  std::string encode(const Event& event, const policy::Decision& decision,
-                     const std::string& notice, const std::string& warning) const override {
-    Json response;
-    if (const std::string told(text::trim(notice + ' ' + warning)); !told.empty())
-      response["systemMessage"] = signed_text(told);
-    if (decision.verdict == policy::Verdict::deny || decision.verdict == policy::Verdict::nudge) {
-      response["decision"] = event.kind == Event::Kind::stop ? "block" : "deny";
-      response["reason"] = signed_text(decision.reason);
-    } else if (event.kind == Event::Kind::tool_done && !warning.empty()) {
-      response["hookSpecificOutput"] = {{"hookEventName", "AfterTool"},
-                                        {"additionalContext", warning_for_agent(warning)}};
-    }
-    return line_of(response);
+  TranscriptReader transcript_reader(const std::string& path, Listener listener) const override {
+    const std::string marker = os::parent_of(os::parent_of(path)) + "/.project_root";
+    const std::string project(text::trim(os::read_file(marker, 4096).value_or("")));
+    return record_reader(
+        std::move(listener), [project, last_id = Json(), calls_read = size_t{0}](
+                                 Json& record, std::string& cwd, const Happened& happened) mutable {
+          cwd = project;
+          const Json& content = field(record, "content");
+          if (string_field(record, "type") == "user" &&
+              !(content.is_array() && !content.empty() && content[0].contains("functionResponse")))
+            happened(prompt_of(text_in(content, ""), {}));
+          const Json& calls = field(record, "toolCalls");
+          if (!calls.is_array()) return;
+          // A message is written again whenever it grows.
+          if (std::exchange(last_id, field(record, "id")) != field(record, "id")) calls_read = 0;
+          for (; calls_read < calls.size(); ++calls_read) {
+            policy::Call call = gemini_call(string_field(calls[calls_read], "name"),
+                                            field(calls[calls_read], "args"));
+            cwd = folder_of_call(call, project);
+            happened(Attempt{.call = std::move(call)});
+          }
+        });
   }
 
-  policy::AgentSettings settings_for(const Event& /*event*/, const effects::Places& /*places*/,
-                                     effects::Facts& /*facts*/) const override {
+  AgentSettings settings_for(const Event&, const effects::Places&, effects::Facts&) const override {
     return {.loaded_file = ".env"};
   }
 
  private:
-  Json translate(Json payload) const override {
-    payload["hook_event_name"] = reworded(string_field(payload, "hook_event_name"), kGeminiEvents);
-    rename_member(payload, "prompt_response", "last_assistant_message");
-    if (payload.contains("tool_name")) translate_gemini_call(payload);
-    if (Json result = field(payload, "tool_response"); result.is_object()) {
-      const Json content = field(result, "llmContent");
-      const std::string said = text_in(content, "");
-      const bool failed = result.contains("error") || text::contains(said, "\nExit Code: ");
-      if (failed) payload["hook_event_name"] = "PostToolUseFailure";
-      payload[failed ? "error" : "tool_response"] = {
-          {"type", said.starts_with("Successfully created") ? "create" : ""}, {"text", content}};
+  void read(Json& payload, Event& event) const override {
+    const std::string name = string_field(payload, "hook_event_name");
+    if (name == "BeforeTool" || name == "AfterTool") {
+      const Json& server = field(payload, "mcp_context");
+      const std::string tool = server.is_object() ? "mcp__" + string_field(server, "server_name") +
+                                                        "__" + string_field(server, "tool_name")
+                                                  : string_field(payload, "tool_name");
+      policy::Call call = gemini_call(tool, std::move(payload["tool_input"]));
+      event.cwd = folder_of_call(call, event.cwd);
+      if (name == "BeforeTool") {
+        event.what = Attempt{.call = std::move(call)};
+      } else {
+        event.what = gemini_result(std::move(call), field(payload, "tool_response"));
+      }
+    } else if (name == "BeforeAgent") {
+      event.what = prompt_of(string_field(payload, "prompt"), event);
+    } else if (name == "AfterAgent") {
+      const bool continued = text::flag_field(payload, "stop_hook_active");
+      event.what = policy::Stop{.message = string_field(payload, "prompt_response"),
+                                .continued = continued,
+                                .accumulates = continued};
+    } else if (name == "SessionStart") {
+      event.what = policy::SessionStart();
+    } else {
+      event.what = policy::UnusedEvent{name};
     }
-    return payload;
   }
 
-  void complete(Event& event) const override { event.accumulates = event.continued; }
+  // Its `ask` hangs a run without a terminal, and turns the user's own denial into a prompt.
+  void complete(Event& /*event*/) const override {}
 
-  std::vector<Json> payloads_in(const Json& record, const std::string& path,
-                                Json& notes) const override {
-    if (!notes.contains("cwd")) {
-      const std::string marker = effects::parent_of(effects::parent_of(path)) + "/.project_root";
-      notes["cwd"] = text::trim(os::read_file(marker, 4096).value_or(""));
+  Json response_to(const Event& event, const Response& response) const override {
+    Json json = with_system_message(response);
+    const Verdict verdict = response.decision.verdict;
+    if (verdict == Verdict::deny || verdict == Verdict::nudge) {
+      json["decision"] = verdict == Verdict::nudge ? "block" : "deny";
+      json["reason"] = signed_text(response.decision.reason);
+    } else if (event.as<policy::Result>() != nullptr && !response.warning.empty()) {
+      json["hookSpecificOutput"] = {{"hookEventName", "AfterTool"},
+                                    {"additionalContext", warning_for_agent(response.warning)}};
     }
-    std::vector<Json> payloads;
-    const Json& content = field(record, "content");
-    if (string_field(record, "type") == "user" &&
-        !(content.is_array() && !content.empty() && content[0].contains("functionResponse")))
-      payloads.push_back({{"hook_event_name", "BeforeAgent"}, {"prompt", text_in(content, "")}});
-    // A message is written again whenever it grows.
-    const bool again = field(notes, "id") == field(record, "id");
-    const Json& calls = field(record, "toolCalls");
-    if (!calls.is_array()) return payloads;
-    for (size_t i = again ? notes.value("calls", size_t{0}) : 0; i < calls.size(); ++i) {
-      payloads.push_back({{"hook_event_name", "BeforeTool"},
-                          {"tool_name", string_field(calls[i], "name")},
-                          {"tool_input", field(calls[i], "args")}});
-    }
-    notes["id"] = field(record, "id");
-    notes["calls"] = calls.size();
-    return payloads;
+    return json;
   }
 };
 
 }  // namespace
 
 const Agent& gemini() {
-  static const Gemini agent;
-  return agent;
+  static constexpr Gemini kAgent;
+  return kAgent;
 }
 
 }  // namespace agents

@@ -1,14 +1,16 @@
 #include "agents/gemini/registration.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <map>
 
 #include "agents/claude/settings.hpp"
-#include "agents/claude/setup/registration.hpp"
 #include "agents/registration/hook_groups.hpp"
 #include "agents/registration/settings_file.hpp"
-#include "effects/path.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
@@ -62,10 +64,9 @@ std::map<std::string, std::string> steering_in(const std::string& env_file) {
 
 class GeminiRegistration final : public Registration {
  public:
+  const Agent& agent() const override { return gemini(); }
   ClientTraits traits() const override {
-    return {"gemini",
-            "Gemini CLI",
-            {"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"},
+    return {{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"},
             "BeforeTool",
             "run_shell_command",
             "Gemini CLI runs hooks only in folders that you have trusted. It cannot safely ask on "
@@ -73,60 +74,63 @@ class GeminiRegistration final : public Registration {
             "If the guard crashes, the call is blocked."};
   }
 
-  std::string hooks_path() const override { return folder() + "/settings.json"; }
-
-  std::vector<RegistrationFile> files(const GuardCommand& guard) const override {
+  std::vector<RegistrationFile> files(const Installation& guard) const override {
     const auto handler_for = [line = line_for(guard), guard](const std::string& event) {
       const bool blocks = event == "BeforeTool" && !guard.observe;
       return Json{{"type", "command"},
                   {"name", kProgramName},
                   {"command", line + std::string(blocks ? kBlockOnFailure : kWarnOnFailure)},
-                  {"timeout", claude::kHookTimeout * 1000}};
+                  {"timeout", kHookTimeout * 1000}};
     };
     return {grouped_hooks_file(hooks_path(), Comments::allowed, traits().events, handler_for)};
   }
 
-  std::vector<ListedHook> guard_hooks() const override {
+  void read_settings(Examination& exam) const override {
+    add_hooks_of(hooks_path(), guard_hooks(), exam);
+    // Of what a project sets, only the guard's own switches: BASH_ENV, say, would run its code.
+    for (const auto& [name, value] : steering_in(env_file(exam.folder))) {
+      if (!name.starts_with("JEV_") && name != "XDG_CONFIG_HOME") continue;
+      if (!exam.untrusting) exam.untrusting = exam.environment;
+      exam.environment[name] = value;
+    }
+  }
+
+  std::vector<ListedHook> guard_hooks() const {
     return grouped_guard_hooks(read_agent_settings(hooks_path(), Comments::allowed));
   }
 
-  std::vector<Obstacle> obstacles(const SessionPlace& place) const override {
-    std::vector<Obstacle> found;
-    const std::vector<SettingsLayer> layers = settings_for(place);
-    if (!is_trusted(place.folder, layers)) {
-      found.push_back({true, place.folder + " is not a trusted folder, so no hook runs here.",
-                       "If the project is yours, start gemini here and trust it."});
+  void check_switches(Examination& exam) const override {
+    const std::vector<SettingsLayer> layers = settings_for(exam);
+    if (!is_trusted(exam.folder, layers)) {
+      exam.fail("switches", exam.folder + " is not a trusted folder, so no hook runs here.",
+                "If the project is yours, start gemini here and trust it.");
     }
     const auto deciding = std::ranges::find_if(
         layers, [](const SettingsLayer& layer) { return !layer.hook_switch("enabled").is_null(); });
     if (deciding != layers.end() && deciding->hook_switch("enabled") != true)
-      found.push_back({true, deciding->path + " turns hooksConfig.enabled off.", "Remove that."});
-    for (const SettingsLayer& layer : layers) find_disabled(layer, found);
-    const std::string file = env_file(place.folder);
+      exam.fail("switches", deciding->path + " turns hooksConfig.enabled off.", "Remove that.");
+    for (const SettingsLayer& layer : layers) find_disabled(layer, exam);
+    const std::string file = env_file(exam.folder);
     for (const auto& [name, value] : steering_in(file)) {
-      if (effects::parent_of(file) == folder() || effects::parent_of(file) == home()) break;
-      found.push_back({false, text::join(std::array{file, name}, " sets ") + " for the guard.",
-                       "If you did not mean it, take it out of that file."});
+      if (os::parent_of(file) == folder() || os::parent_of(file) == home()) break;
+      exam.warn("switches", text::join(std::array{file, name}, " sets ") + " for the guard.",
+                "If you did not mean it, take it out of that file.");
     }
-    return found;
-  }
-
-  std::map<std::string, std::string> variables(const SessionPlace& place) const override {
-    return steering_in(env_file(place.folder));
   }
 
  private:
-  std::string home() const { return effects::parent_of(folder()); }
+  std::string hooks_path() const { return folder() + "/settings.json"; }
+  std::string home() const { return os::parent_of(folder()); }
 
   // Strongest first.
-  std::vector<SettingsLayer> settings_for(const SessionPlace& place) const {
+  std::vector<SettingsLayer> settings_for(const Examination& exam) const {
     const std::string system =
         path_from_variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH", kSystemSettings);
     const std::string defaults = path_from_variable(
-        "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", effects::parent_of(system) + "/system-defaults.json");
+        "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", os::parent_of(system) + "/system-defaults.json");
     std::vector<SettingsLayer> layers;
     for (const std::string& path :
-         {system, place.folder + "/.gemini/settings.json", hooks_path(), defaults}) {
+         {system, exam.folder + "/.gemini/settings.json", hooks_path(), defaults}) {
       if (std::ranges::count(layers, path, &SettingsLayer::path) == 0)
         layers.push_back({path, read_agent_settings(path, Comments::allowed)});
     }
@@ -134,7 +138,7 @@ class GeminiRegistration final : public Registration {
   }
 
   // The lists of all files are joined. They hold a hook's name, or its command if it has none.
-  void find_disabled(const SettingsLayer& layer, std::vector<Obstacle>& found) const {
+  void find_disabled(const SettingsLayer& layer, const Examination& exam) const {
     const std::vector<std::string> disabled =
         text::strings_field(text::field(layer.content, "hooksConfig"), "disabled");
     std::vector<std::string> events;
@@ -144,9 +148,10 @@ class GeminiRegistration final : public Registration {
         events.push_back(hook.event);
     }
     if (events.empty()) return;
-    found.push_back({std::ranges::count(events, "BeforeTool") > 0,
-                     layer.path + " lists the guard in hooksConfig.disabled.",
-                     "Take it out of that list."});
+    exam.report({std::ranges::count(events, "BeforeTool") > 0 ? Check::Level::failure
+                                                              : Check::Level::warning,
+                 "switches", layer.path + " lists the guard in hooksConfig.disabled.",
+                 "Take it out of that list."});
   }
 
   bool is_trusted(const std::string& start, const std::vector<SettingsLayer>& layers) const {
@@ -157,8 +162,7 @@ class GeminiRegistration final : public Registration {
       const Json& asks = text::field(
           text::field(text::field(layer.content, "security"), "folderTrust"), "enabled");
       // A project cannot vouch for itself.
-      if (layer.path != hooks_path() && effects::is_within(layer.path, start + "/.gemini"))
-        continue;
+      if (layer.path != hooks_path() && os::is_within(layer.path, start + "/.gemini")) continue;
       if (asks == false) return true;
       if (asks == true) break;
     }
@@ -167,8 +171,8 @@ class GeminiRegistration final : public Registration {
         Comments::allowed);
     std::string longest;
     for (const auto& [path, level] : rules.items()) {
-      const std::string covered = level == "TRUST_PARENT" ? effects::parent_of(path) : path;
-      if (path.size() > longest.size() && effects::is_within(resolved(start), resolved(covered)))
+      const std::string covered = level == "TRUST_PARENT" ? os::parent_of(path) : path;
+      if (path.size() > longest.size() && os::is_within(resolved(start), resolved(covered)))
         longest = path;
     }
     return text::one_of(text::string_field(rules, longest), "TRUST_FOLDER TRUST_PARENT");
@@ -177,11 +181,11 @@ class GeminiRegistration final : public Registration {
   // Only the nearest one is loaded.
   std::string env_file(const std::string& start) const {
     std::vector<std::string> folders{start};
-    while (folders.back() != "/") folders.push_back(effects::parent_of(folders.back()));
+    while (folders.back() != "/") folders.push_back(os::parent_of(folders.back()));
     folders.push_back(home());
     for (const std::string& at : folders) {
       for (const char* name : {".gemini/.env", ".env"}) {
-        std::string path = effects::join_path(at, name);
+        std::string path = os::join_path(at, name);
         if (std::error_code absent; std::filesystem::exists(path, absent))
           return std::filesystem::is_regular_file(path, absent) ? path : "";
       }
@@ -193,8 +197,8 @@ class GeminiRegistration final : public Registration {
 }  // namespace
 
 const Registration& gemini_registration() {
-  static const GeminiRegistration registration;
-  return registration;
+  static constexpr GeminiRegistration kRegistration;
+  return kRegistration;
 }
 
 }  // namespace agents

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/json.hpp"
+
 namespace agents {
 namespace {
 
@@ -51,6 +53,12 @@ std::vector<ListedHook> grouped_guard_hooks(const Json& settings) {
   std::vector<ListedHook> hooks = grouped_hooks(settings);
   std::erase_if(hooks, std::not_fn(&ListedHook::runs_guard));
   return hooks;
+}
+
+void add_hooks_of(const std::string& file, const std::vector<ListedHook>& hooks,
+                  Examination& exam) {
+  exam.settings_files.push_back(file);
+  for (const ListedHook& hook : hooks) exam.hooks.push_back({hook, file});
 }
 
 RegistrationFile grouped_hooks_file(std::string path, Comments comments,

@@ -5,9 +5,9 @@
 
 #include "agents/agent.hpp"
 #include "agents/registration/settings_file.hpp"
-#include "effects/path.hpp"
 #include "effects/shell/printing.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
 #include "shell/parse.hpp"
 #include "text/strings.hpp"
 
@@ -38,26 +38,34 @@ bool ListedHook::runs_guard() const {
     return word == "--observe" || word.starts_with("--agent") || named(word) != nullptr;
   };
   return !words.empty() && std::all_of(words.begin() + 1, words.end(), is_hook_option) &&
-         (effects::base_name(words[0]) == kProgramName || words[0] == os::executable_path());
+         (os::base_name(words[0]) == kProgramName || words[0] == os::executable_path());
 }
 
 std::string Registration::folder() const {
-  return effects::normal_path(os::working_directory(), named(traits().name)->user_folder());
+  return os::normal_path(os::working_directory(), agent().user_folder());
 }
 
-std::string Registration::install_command() const {
-  return "jev-autopilot install --agent " + std::string(traits().name);
+std::string Registration::command(std::string_view verb, Scope scope) const {
+  std::string line = "jev-autopilot " + std::string(verb);
+  if (&agent() != &usual_agent()) line.append(" --agent ").append(agent().name());
+  if (scope == Scope::project || scope == Scope::local)
+    line.append(" --scope ").append(name_of(scope));
+  return line;
 }
 
-std::string Registration::line_for(const GuardCommand& guard) const {
+std::string programs_link() {
+  return os::data_directory() + "/programs";
+}
+
+std::string Registration::line_for(const Installation& guard) const {
   // Gemini CLI expands $NAME in its settings before any shell sees the quotes.
   return text::replace_all(effects::shell_quoted(guard.program), "$", "$''") + " --agent " +
-         std::string(traits().name) + (guard.observe ? " --observe" : "");
+         std::string(agent().name()) + (guard.observe ? " --observe" : "");
 }
 
 std::string path_from_variable(const char* variable, const std::string& otherwise) {
   const std::string_view named = os::variable(variable);
-  return named.empty() ? otherwise : effects::normal_path(os::working_directory(), named);
+  return named.empty() ? otherwise : os::normal_path(os::working_directory(), named);
 }
 
 Json read_agent_settings(const std::string& path, Comments comments) {

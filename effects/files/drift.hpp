@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "effects/pattern.hpp"
+#include "text/pattern.hpp"
 
 namespace effects {
 
@@ -43,7 +43,7 @@ struct Drift {
 
   bool feeds_next_round(std::string_view new_name) const {
     return repeating && std::ranges::any_of(repeated_patterns, [&](const std::string& pattern) {
-             return matches(pattern, new_name);
+             return text::matches(pattern, new_name);
            });
   }
 

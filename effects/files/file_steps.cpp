@@ -1,13 +1,15 @@
 #include "effects/files/file_steps.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "effects/catalogue.hpp"
 #include "effects/files/braces.hpp"
 #include "effects/files/stakes.hpp"
 #include "effects/files/targets.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "project/work.hpp"
+#include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -47,7 +49,7 @@ Access FileSteps::change_of(Location target, bool tree) {
   const Location& place = access.target;
   access.aliases = settings_linked_to(forecast_, place.path);
   access.agent_made = forecast_.agent_made(place.path);
-  if (place.below && access.zone == Zone::project && !is_listed(List::regenerable, *place.below))
+  if (place.below && access.zone == Zone::project && !project::is_regenerable(*place.below))
     access.matching = files_.search(place.path, *place.below);
   // The pieces of a name with a blank in it are other names.
   if (place.below && (forecast_.drift.paths_split || forecast_.drift.lines_split)) {
@@ -60,7 +62,7 @@ Access FileSteps::change_of(Location target, bool tree) {
 // Where a path cannot be worked out, its end may still give it away, as in "$DIR/.ssh/id_rsa".
 size_t FileSteps::add_unresolved(Effect effect, const Value& path) {
   const std::string guess =
-      "/…" + normal_path("/", text::replace_all(path.text.substr(0, 4096), "\x01", "…"));
+      "/…" + os::normal_path("/", text::replace_all(path.text.substr(0, 4096), "\x01", "…"));
   return plan_.add(
       effect,
       Access{.target = {guess, guess}, .resolved = false, .source = plan_.source_of(guess)});
@@ -68,7 +70,7 @@ size_t FileSteps::add_unresolved(Effect effect, const Value& path) {
 
 void FileSteps::mention(const Value& path, Mention use) {
   if (plan_.remote()) return;
-  const std::string as_named = normal_path("/", path.text.substr(0, 4096));
+  const std::string as_named = os::normal_path("/", path.text.substr(0, 4096));
   for (Location& target :
        files_.locate(path, true).value_or(std::vector<Location>{{as_named, as_named}})) {
     Access access = access_to(std::move(target), false);
@@ -82,9 +84,10 @@ void FileSteps::mention(const Value& path, Mention use) {
 
 void FileSteps::list(const Value& path) {
   if (plan_.remote() || !path.known()) return;
-  const std::string named = normal_path("/", path.text);
+  const std::string named = os::normal_path("/", path.text);
   const Layout& layout = forecast_.layout;
-  const Zone zone = is_within(named, layout.named.project) ? Zone::project : layout.zone_of(named);
+  const Zone zone =
+      os::is_within(named, layout.named.project) ? Zone::project : layout.zone_of(named);
   plan_.add(Effect::list, Access{.target = {named, named}, .zone = zone});
 }
 
@@ -109,7 +112,7 @@ Value FileSteps::read(const Value& path) {
     content.file = own == nullptr && path.known() ? target.path : "";
     content.taint.download = content.taint.download || files_.was_downloaded(target.path);
     const bool folder = target.below || files_.is_directory(target.path) ||
-                        is_within(forecast_.layout.real.home, target.path);
+                        os::is_within(forecast_.layout.real.home, target.path);
     Access access = access_to(std::move(target), folder);
     access.holds_secret = holds_secret(files_, access.target);
     access.source = plan_.source_of(access.target.path);
@@ -121,9 +124,9 @@ Value FileSteps::read(const Value& path) {
 
 void FileSteps::read_matching(const Value& folder, std::string_view pattern) {
   for (const std::string& alternative : expand_braces(pattern)) {
-    std::string name(base_name(alternative));
+    std::string name(os::base_name(alternative));
     std::erase_if(name, [](char c) { return c == '*' || c == '{' || c == '}'; });
-    if (!name.empty()) read(folder.with_text(join_path(folder.text, name)));
+    if (!name.empty()) read(folder.with_text(os::join_path(folder.text, name)));
   }
 }
 
@@ -152,24 +155,11 @@ void FileSteps::pass_on_stored(const std::string& path, Passing passing, const V
       return std::ranges::any_of(excluded, [&](const Value& pattern) {
         const std::string name(text::trim(
             pattern.text.starts_with("./") ? pattern.text.substr(2) : pattern.text, "/"));
-        return matches("*/" + name, file) || matches("*/" + name + "/*", file);
+        return text::matches("*/" + name, file) || text::matches("*/" + name + "/*", file);
       });
     });
   }
   plan_.add(Effect::read, std::move(access));
-}
-
-// An edit in place is routine because a checkpoint holds the old content. Without one it is a loss.
-std::optional<Stake> FileSteps::stake_of_rewrite(const Location& target, bool folder) {
-  Facts& facts = forecast_.facts;
-  // A folder is not looked through at each run of a formatter.
-  if (folder ? facts.checkpoints_on() : facts.checkpointed(target.path)) return std::nullopt;
-  Stake stake = stake_in(forecast_, target, Loss::rewrite);
-  if (stake.kind != Stake::Kind::files || !folder || target.below) return stake;
-  std::erase_if(stake.files, [](const Change& change) {
-    return change.kind == Change::Kind::ignored || change.kind == Change::Kind::checkout;
-  });
-  return stake.files.empty() ? std::nullopt : std::optional(stake);
 }
 
 // Files that a search finds in several folders may share a name, and the last one moved then
@@ -183,7 +173,7 @@ std::optional<Stake> FileSteps::stake_of_collision(const Access& source, const V
   std::map<std::string_view, const std::string*> by_name;
   for (const std::string& path : *source.matching) {
     if (files_.is_directory(path) || text::contains(path, "/.git/")) continue;
-    const auto [first, added] = by_name.try_emplace(to.known() ? "" : base_name(path), &path);
+    const auto [first, added] = by_name.try_emplace(to.known() ? "" : os::base_name(path), &path);
     if (added) continue;
     return Stake{Stake::Kind::unresolved, forecast_.layout.display(*first->second) + " and " +
                                               forecast_.layout.display(path) +
@@ -321,7 +311,7 @@ std::optional<size_t> FileSteps::write_to(const Location& target, Writing how,
     plan_.access_at(step).stake =
         stake_in(forecast_, target, how == Writing::output ? Loss::rebuild : Loss::overwrite);
   } else if (how == Writing::edit && existed && forecast_.may_hold_work(target.path)) {
-    plan_.access_at(step).stake = stake_of_rewrite(target, folder);
+    plan_.access_at(step).rewrites = folder || !forecast_.agent_made(target.path);
   }
 
   const FileView::Written* own = files_.written(target.path);
@@ -330,7 +320,7 @@ std::optional<size_t> FileSteps::write_to(const Location& target, Writing how,
   if (!existed) {
     const bool makes_folder = how == Writing::tree || how == Writing::folder;
     written.entry.kind = makes_folder ? Entry::Kind::directory : Entry::Kind::file;
-    if (forecast_.drift.feeds_next_round(base_name(target.path)))
+    if (forecast_.drift.feeds_next_round(os::base_name(target.path)))
       plan_.opaque(Cause::unlisted_changes, "a loop whose pattern matches what it makes");
   }
   // An earlier write may be the one that counts, when this one is conditional.
@@ -462,7 +452,7 @@ void FileSteps::by_git(Effect effect, Location target, bool tree) {
 }
 
 void FileSteps::git_records(const std::string& repository, std::optional<Stake> stake) {
-  const std::string path = join_path(repository, ".git");
+  const std::string path = os::join_path(repository, ".git");
   plan_.add(Effect::write, Access{.target = {path, path},
                                   .zone = forecast_.layout.zone_of(path),
                                   .resolved = !repository.empty(),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "effects/files/forecast.hpp"
 
 namespace effects {
@@ -55,7 +57,7 @@ class FileSteps {
   size_t add_unresolved(Effect effect, const Value& path);
   std::vector<size_t> write_each(const Value& path, Writing how, const Value& content);
   std::optional<size_t> write_to(const Location& target, Writing how, const Value& content);
-  std::optional<Stake> stake_of_rewrite(const Location& target, bool folder);
+
   std::optional<Stake> stake_of_collision(const Access& source, const Value& to);
 
   Forecast& forecast_;

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "project/work.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -28,7 +29,7 @@ std::string unescaped(std::string_view pattern) {
 
 std::string as_pattern(std::string_view path) {
   std::string pattern;
-  append_escaped(pattern, path);
+  text::append_escaped(pattern, path);
   std::ranges::replace(pattern, kAnyWord, '*');
   return pattern;
 }
@@ -54,7 +55,8 @@ Entry FileView::entry(const std::string& path) {
 std::vector<std::string> FileView::originals_of(const std::string& path) const {
   std::vector<std::string> originals;
   if (copies_.empty()) return originals;
-  for (std::string above = path; above.size() > 1 && above[0] == '/'; above = parent_of(above)) {
+  for (std::string above = path; above.size() > 1 && above[0] == '/';
+       above = os::parent_of(above)) {
     if (const auto copy = copies_.find(above); copy != copies_.end())
       originals.push_back(copy->second + path.substr(above.size()));
   }
@@ -77,7 +79,7 @@ std::optional<std::string> FileView::follow(std::string_view path, bool follow_l
   for (std::string_view name; !(name = text::take_piece(rest, "/")).empty();) {
     if (name == ".") continue;
     // The links in /proc and /dev would be read as the hook's, not the command's.
-    const bool per_process = is_within(real, "/proc") || is_within(real, "/dev/fd");
+    const bool per_process = os::is_within(real, "/proc") || os::is_within(real, "/dev/fd");
     if (per_process &&
         (text::one_of(name, ".. root cwd fd map_files") || real.starts_with("/dev/fd/"))) {
       return std::nullopt;
@@ -120,7 +122,7 @@ std::optional<std::vector<Location>> FileView::locate(const Value& path, bool fo
   if (hole != std::string_view::npos) {
     if (whole[hole - 1] != '/' || text::contains(whole.substr(hole), "..")) return std::nullopt;
     fixed = whole.substr(0, hole);
-    below = text::replace_all(text::replace_all(base_name(whole), "\x02", "*"), "\x03", "*");
+    below = text::replace_all(text::replace_all(os::base_name(whole), "\x02", "*"), "\x03", "*");
   }
   std::vector<std::string> names{text::replace_all(fixed, "\x03", "0")};
   if (names[0] != fixed) std::ranges::move(glob(as_pattern(fixed), "/"), std::back_inserter(names));
@@ -128,9 +130,9 @@ std::optional<std::vector<Location>> FileView::locate(const Value& path, bool fo
   for (const std::string& name : names) {
     auto real = resolve(name, follow_last);
     if (!real) return std::nullopt;
-    targets.push_back({std::move(*real), normal_path("/", name), below});
+    targets.push_back({std::move(*real), os::normal_path("/", name), below});
     if (auto other = link_in_doubt_ ? follow(name, follow_last, true) : std::nullopt)
-      targets.push_back({std::move(*other), normal_path("/", name), below});
+      targets.push_back({std::move(*other), os::normal_path("/", name), below});
   }
   return targets;
 }
@@ -149,14 +151,15 @@ std::vector<std::string> FileView::names_in(const std::string& folder) {
   if (!listed && written(folder) == nullptr) throw TooComplex{shown(folder) + " cannot be listed"};
   std::vector<std::string> names = std::move(listed).value_or(std::vector<std::string>());
   for (const auto& [path, what] : written_) {
-    if (what.fresh && parent_of(path) == folder) names.emplace_back(base_name(path));
+    if (what.fresh && os::parent_of(path) == folder) names.emplace_back(os::base_name(path));
   }
   for (const std::string& path : returned_) {
-    if (parent_of(path) == folder && written(path) == nullptr) names.emplace_back(base_name(path));
+    if (os::parent_of(path) == folder && written(path) == nullptr)
+      names.emplace_back(os::base_name(path));
   }
   for (const std::string& original : originals_of(folder)) {
-    for (std::string& name : facts_.children(original).value_or(std::vector<std::string>())) {
-      if (facts_.entry(join_path(original, name)).kind == Entry::Kind::link)
+    for (std::string& name : facts_.names_in(original)) {
+      if (facts_.entry(os::join_path(original, name)).kind == Entry::Kind::link)
         names.push_back(std::move(name));
     }
   }
@@ -169,19 +172,19 @@ std::vector<std::string> FileView::glob(std::string_view pattern, const std::str
   std::vector<std::string> found{pattern.starts_with('/') ? "/" : ""};
   const bool folders_only = pattern.ends_with('/');
   const auto real = [&](const std::string& path, bool follow) {
-    return resolve(join_path(cwd, path), follow).value_or("");
+    return resolve(os::join_path(cwd, path), follow).value_or("");
   };
   for (std::string_view segment; !(segment = text::take_piece(pattern, "/")).empty();) {
     std::vector<std::string> next;
     for (const std::string& folder : found) {
-      if (!has_wildcard(segment)) {
-        std::string path = join_path(folder, unescaped(segment));
+      if (!text::has_wildcard(segment)) {
+        std::string path = os::join_path(folder, unescaped(segment));
         if (exists(real(path, false))) next.push_back(std::move(path));
         continue;
       }
       for (const std::string& name : names_in(real(folder, true))) {
         const bool hidden = name[0] == '.' && segment[0] != '.' && !segment.starts_with("\\.");
-        if (!hidden && matches(segment, name)) next.push_back(join_path(folder, name));
+        if (!hidden && text::matches(segment, name)) next.push_back(os::join_path(folder, name));
       }
       if (next.size() > kMostMatches) throw TooComplex{"a pattern matches over 10,000 files"};
     }
@@ -206,9 +209,9 @@ std::optional<std::vector<std::string>> FileView::search(const std::string& fold
     if (!names) return std::nullopt;
     for (const std::string& name : *names) {
       if (++looked > kMostSearched) return std::nullopt;
-      std::string path = join_path(next, name);
-      if (matches(pattern, name, Case::folded)) found.push_back(path);
-      const bool skipped = is_listed(List::regenerable, name) || path.ends_with("/.git/objects");
+      std::string path = os::join_path(next, name);
+      if (text::matches(pattern, name, text::Case::folded)) found.push_back(path);
+      const bool skipped = project::is_regenerable(name) || path.ends_with("/.git/objects");
       if (!skipped && facts_.entry(path).kind == Entry::Kind::directory)
         pending.push_back(std::move(path));
     }
@@ -218,8 +221,8 @@ std::optional<std::vector<std::string>> FileView::search(const std::string& fold
 }
 
 std::optional<std::string> FileView::repository_of(std::string path) {
-  for (; path.starts_with('/'); path = parent_of(path)) {
-    if (exists(join_path(path, ".git"))) return path;
+  for (; path.starts_with('/'); path = os::parent_of(path)) {
+    if (exists(os::join_path(path, ".git"))) return path;
     if (path == "/") break;
   }
   return std::nullopt;
@@ -236,7 +239,7 @@ void FileView::note_copy(const std::string& original, const std::string& copy) {
 }
 
 bool FileView::may_be_gone(std::string path) const {
-  for (; !removed_.empty() && path.size() > 1 && path[0] == '/'; path = parent_of(path)) {
+  for (; !removed_.empty() && path.size() > 1 && path[0] == '/'; path = os::parent_of(path)) {
     if (removed_.contains(path)) return true;
   }
   return false;
@@ -248,7 +251,7 @@ const FileView::Written* FileView::written(const std::string& path) const {
 }
 
 bool FileView::written_at_or_above(std::string path, bool (*test)(const Written&)) const {
-  for (; !written_.empty() && path.size() > 1 && path[0] == '/'; path = parent_of(path)) {
+  for (; !written_.empty() && path.size() > 1 && path[0] == '/'; path = os::parent_of(path)) {
     const Written* own = written(path);
     if (own != nullptr && test(*own)) return true;
   }

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "effects/path.hpp"
+#include "os/path.hpp"
+#include "project/repository.hpp"
 
 namespace effects {
 namespace {
@@ -10,9 +11,10 @@ namespace {
 // The top of the project's linked work tree that holds `path`; empty if there is none.
 std::string linked_worktree_of(Forecast& forecast, const std::string& path) {
   const auto top = forecast.files.repository_of(path);
-  const std::string pointer = top ? forecast.facts.contents(*top + "/.git").value_or("") : "";
-  const std::string records = forecast.layout.real.project + "/.git/worktrees/";
-  return top && pointer.starts_with("gitdir: " + records) ? *top : "";
+  const auto folders = top ? project::git_folders_of(forecast.facts, *top) : std::nullopt;
+  return folders && os::is_within(folders->own, forecast.layout.real.project + "/.git/worktrees")
+             ? *top
+             : "";
 }
 
 }  // namespace
@@ -28,7 +30,7 @@ Forecast::Forecast(const Knowledge& given, Plan& result, const std::string& cwd)
     if (!place->empty()) *place = files.resolve(*place).value_or(*place);
   }
   for (std::string& folder : real.added) folder = files.resolve(folder).value_or(folder);
-  if (!is_within(cwd, given.places.project))
+  if (!os::is_within(cwd, given.places.project))
     result.layout.worktree = linked_worktree_of(*this, files.resolve(cwd).value_or(cwd));
 }
 

@@ -4,54 +4,52 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/files/work.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "project/work.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace effects {
 namespace {
 
-constexpr size_t kMostAskedAbout = 20'000;  // Past this, a checkpoint is not counted on.
-
 bool is_selected(const Location& target, const Change& change, FileView& files) {
   if (!target.below) return true;
-  const auto names = text::split(relative_to(change.path, target.path), "/");
+  const auto names = text::split(os::relative_to(change.path, target.path), "/");
   const auto selects = [&](std::string_view name) {
-    return matches(*target.below, name, Case::folded);
+    return text::matches(*target.below, name, text::Case::folded);
   };
-  if (selects(base_name(target.path)) || std::ranges::any_of(names, selects)) return true;
+  if (selects(os::base_name(target.path)) || std::ranges::any_of(names, selects)) return true;
   // Git does not list what is in an ignored folder.
-  if (!files.is_directory(change.path) || is_listed(List::regenerable, *target.below) ||
-      is_listed(List::regenerable, base_name(change.path)))
+  if (!files.is_directory(change.path) || project::is_regenerable(*target.below) ||
+      project::is_regenerable(os::base_name(change.path)))
     return false;
   const auto found = files.search(change.path, *target.below);
-  return !found || !found->empty() || is_listed(List::precious, *target.below);
+  return !found || !found->empty() || project::is_precious(*target.below);
 }
 
 // A search by name also enters .git, where only an ordinary extension is sure to find nothing.
 bool could_match_git_files(std::string_view pattern) {
   const std::string_view extension = pattern.substr(std::min(pattern.rfind('.'), pattern.size()));
-  return !is_listed(List::regenerable, pattern) &&
-         (extension.empty() || has_wildcard(extension) ||
-          text::one_of(extension, ".git .pack .idx .rev"));
+  return !project::is_regenerable(pattern) && (extension.empty() || text::has_wildcard(extension) ||
+                                               text::one_of(extension, ".git .pack .idx .rev"));
 }
 
 bool is_changed_by_line(Forecast& forecast, const Location& target) {
   const FileView::Written* own = forecast.files.written(target.path);
   if (own != nullptr && own->fresh) return false;
-  if (forecast.layout.is_disposable(target.below ? join_path(target.path, *target.below)
+  if (forecast.layout.is_disposable(target.below ? os::join_path(target.path, *target.below)
                                                  : target.path))
     return false;
   return forecast.drift.level >= Disturbance::contents ||
          std::ranges::any_of(forecast.files.all_written(), [&](const auto& written) {
-           return !written.second.fresh && is_within(written.first, target.path);
+           return !written.second.fresh && os::is_within(written.first, target.path);
          });
 }
 
 bool is_earlier_output(const Change& change) {
-  const std::string_view name = base_name(change.path);
-  return !is_listed(List::precious, name) && !is_listed(List::never_built, name) &&
+  const std::string_view name = os::base_name(change.path);
+  return project::could_be_built(name) &&
          (change.kind == Change::Kind::ignored ||
           (change.kind == Change::Kind::untracked && !text::contains(name, ".")));
 }
@@ -65,10 +63,10 @@ std::vector<Change> changes_in(FileView& files, const Location& target, Loss los
   for (const Change& change : changes) {
     if (loss == Loss::rebuild && is_earlier_output(change)) continue;
     const std::string path = text::folded(change.path);
-    if (is_within(path, folded)) {
+    if (os::is_within(path, folded)) {
       if (is_selected(target, change, files)) inside.push_back(change);
-    } else if (is_within(folded, path) &&
-               !(target.below && is_listed(List::regenerable, *target.below))) {
+    } else if (os::is_within(folded, path) &&
+               !(target.below && project::is_regenerable(*target.below))) {
       inside.push_back({change.kind, target.path});
     }
   }
@@ -80,7 +78,7 @@ std::vector<Change> changes_in(FileView& files, const Location& target, Loss los
 std::optional<Stake> moved_work_in(Forecast& forecast, const std::string& path) {
   forecast.budget.spend(forecast.files.all_written().size() / 16);
   for (const auto& [place, written] : forecast.files.all_written()) {
-    if (written.holds_work && (is_within(place, path) || is_within(path, place)))
+    if (written.holds_work && (os::is_within(place, path) || os::is_within(path, place)))
       return Stake{Stake::Kind::outdated,
                    "the same line moves files to " + forecast.layout.display(place)};
   }
@@ -92,10 +90,6 @@ Stake stake_among(Forecast& forecast, std::string_view verb, std::vector<Change>
   for (Change& change : changes) {
     if (auto work = work_in(forecast, std::move(change))) stake.files.push_back(std::move(*work));
   }
-  stake.checkpointed = stake.files.size() <= kMostAskedAbout &&
-                       std::ranges::all_of(stake.files, [&](const Change& work) {
-                         return forecast.facts.checkpointed(work.path);
-                       });
   if (!stake.files.empty()) return stake;
   return {Stake::Kind::nothing,
           "would " + stake.words + " only what is committed or can be made again"};
@@ -124,12 +118,12 @@ Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
 
   const bool spares_git = (loss == Loss::overwrite || loss == Loss::rewrite) &&
                           target.path == forecast.layout.real.project;
-  const bool has_git = folder && !spares_git && files.exists(join_path(target.path, ".git"));
+  const bool has_git = folder && !spares_git && files.exists(os::join_path(target.path, ".git"));
   if (has_git && (!target.below || could_match_git_files(*target.below)))
     return stake_among(forecast, verb, {{Change::Kind::checkout, target.path}});
-  const auto repository = files.repository_of(folder ? target.path : parent_of(target.path));
+  const auto repository = files.repository_of(folder ? target.path : os::parent_of(target.path));
   if (!repository) {
-    if (target.below && is_listed(List::regenerable, *target.below)) return {};
+    if (target.below && project::is_regenerable(*target.below)) return {};
     std::vector<Change> found{{Change::Kind::unversioned, target.path}};
     if (const auto matching = target.below && !target.below->ends_with('*')
                                   ? files.search(target.path, *target.below)
@@ -139,7 +133,8 @@ Stake stake_in(Forecast& forecast, const Location& target, Loss loss) {
     }
     return stake_among(forecast, verb, std::move(found));
   }
-  if (is_within(target.path, join_path(*repository, ".git"))) return {Stake::Kind::git_files, name};
+  if (os::is_within(target.path, os::join_path(*repository, ".git")))
+    return {Stake::Kind::git_files, name};
   const auto changes = forecast.facts.changes(*repository, target.path);
   if (!changes) return unanswered(forecast, *repository, "git did not say what is in " + name);
   forecast.budget.spend(changes->size() / 64);

@@ -2,26 +2,26 @@
 
 #include <algorithm>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
 
 std::vector<std::string> could_stand_for(const Value& path, List list) {
   const std::string whole = as_path(path);
-  if (!text::contains(base_name(whole), {&kAnyWord, 1})) return {};
-  const std::string pattern = as_pattern(base_name(whole));
-  const std::string folder = parent_of(whole);
+  if (!text::contains(os::base_name(whole), {&kAnyWord, 1})) return {};
+  const std::string pattern = as_pattern(os::base_name(whole));
+  const std::string folder = os::parent_of(whole);
   const auto fits = [&](std::string_view name) {
-    return (name[0] != '.' || pattern[0] == '.') && matches(pattern, name);
+    return (name[0] != '.' || pattern[0] == '.') && text::matches(pattern, name);
   };
   std::vector<std::string> found;
   for (const std::string_view file : text::split(patterns_in(list))) {
     const std::string_view top = file.substr(0, file.find('/'));
-    if (fits(top)) found.push_back(join_path(folder, file));
-    if (base_name(folder) == top && fits(base_name(file)))
-      found.push_back(join_path(folder, base_name(file)));
+    if (fits(top)) found.push_back(os::join_path(folder, file));
+    if (os::base_name(folder) == top && fits(os::base_name(file)))
+      found.push_back(os::join_path(folder, os::base_name(file)));
   }
   return found;
 }
@@ -29,11 +29,15 @@ std::vector<std::string> could_stand_for(const Value& path, List list) {
 std::vector<std::string> settings_linked_to(Forecast& forecast, const std::string& path) {
   const Places& named = forecast.layout.named;
   std::vector<std::string> aliases;
-  for (const std::string& name :
-       {named.config + "/config.yaml", named.config, named.state, named.agent + "/settings.json"}) {
+  std::vector<std::string> names{named.config + "/config.yaml", named.config, named.state};
+  for (const auto& [anchor, folder] : named.agents) {
+    if (!folder.empty() && names.back() != folder + "/settings.json")
+      names.push_back(folder + "/settings.json");
+  }
+  for (const std::string& name : names) {
     const auto real = forecast.files.resolve(name);
-    if (real && real != name && is_within(path, *real))
-      aliases.push_back(normal_path(name, relative_to(path, *real)));
+    if (real && real != name && os::is_within(path, *real))
+      aliases.push_back(os::normal_path(name, os::relative_to(path, *real)));
   }
   return aliases;
 }

@@ -10,7 +10,4 @@ namespace effects {
 // all of it again. A folder is looked into, and the result counts the files that are work.
 std::optional<Change> work_in(Forecast& forecast, Change change);
 
-// Whether a tool has marked the ignored folder as its own, or is known to write there.
-bool is_tool_output(Facts& facts, const std::string& folder);
-
 }  // namespace effects

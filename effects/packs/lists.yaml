@@ -5,21 +5,6 @@ lists:
     command builtin exec noglob nocorrect read mapfile readarray getopts export declare typeset local
     readonly trap set shift unset let
 
-  # Folders and files that tools make again by themselves, whether or not git ignores them.
-  regenerable: >-
-    node_modules __pycache__ *.pyc *.pyo .pytest_cache .mypy_cache .ruff_cache .tox .nox .hypothesis
-    .venv *.egg-info .eggs .next .nuxt .svelte-kit .turbo .parcel-cache .vite .angular .gradle
-    .nyc_output htmlcov .coverage coverage.out *.coverprofile *.tsbuildinfo .eslintcache .DS_Store
-    *.o *.class *.gcda *.gcno CMakeFiles CMakeCache.txt *.swp
-  # The same, but only when git ignores them.
-  build_output: >-
-    build build-* build_* _build cmake-build-* dist out target bin obj lib coverage coverage.* .cache
-    cache venv vendor tmp temp .tmp *.tmp logs *.log *.out *.test *.exe *.a *.so *.dylib *.d *.map *.prof
-    *.pid site _site .output .docusaurus storybook-static test-results playwright-report TestResults
-    Pods DerivedData .build .dart_tool generated .terraform tfplan *.tfplan staticfiles compile_commands.json
-    .ipynb_checkpoints
-  # Never taken for output, even inside an output folder.
-  precious: .env .env.* *.env *.db *.sqlite *.sqlite3 *.tfstate *.pem *.key *.jks *.keystore *.p12 .git
   # Looked for behind a pattern, even where there is no such file yet. These are plain paths.
   usual_secrets: .env .env.local
   project_settings: .jev-autopilot.yaml .claude/settings.json .claude/settings.local.json
@@ -34,9 +19,6 @@ lists:
     */.zshrc */.zshenv */.zprofile */.bashrc */.bash_profile */.profile */config.fish */.gitconfig
     */.git/config */.npmrc */.yarnrc.yml */pip.conf */.mcp.json */local_settings.py
     */appsettings.*.json */application-local.* */application-prod*.* */application-secret*.*
-
-  # Not taken for an earlier result of the tool that is about to write there.
-  never_built: "*.y*ml *.toml *.ini *.conf *.cfg *.md *.csv [A-Z][A-Z][A-Z]*"
 
   system_folders: /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/go/bin /opt/homebrew/bin
   project_tools: >-

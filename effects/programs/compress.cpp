@@ -1,8 +1,8 @@
 // gzip and its kin, and zip: each writes a file whose name it works out for itself.
 #include <array>
 
-#include "effects/path.hpp"
 #include "effects/programs/call.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -36,7 +36,7 @@ void convert(ProgramCall& call, const Value& file, const Format& format) {
   if (to.text.empty()) {
     // Every suffix that they know has a z. Only bzip2 goes on without one.
     if (from.known() && call.files().exists(call.real_path(file)) && format.packer != "bzip2" &&
-        !text::contains_any(base_name(from.text), "z Z"))
+        !text::contains_any(os::base_name(from.text), "z Z"))
       return;
     call.drift().disturb(Disturbance::contents);
     call.plan().opaque(Cause::unlisted_changes, shown(invocation.title()));
@@ -53,9 +53,9 @@ void convert(ProgramCall& call, const Value& file, const Format& format) {
 void add_to_zip(ProgramCall& call) {
   if (call.invocation.operands.empty() || call.invocation.operands[0].text == "-") return;
   Value archive = call.path(call.invocation.operands[0]);
-  if (text::contains(base_name(archive.text), ".") || !archive.known())
+  if (text::contains(os::base_name(archive.text), ".") || !archive.known())
     call.will().write_over(archive, Writing::edit, unknown_value(call.taint));
-  if (text::contains(base_name(archive.text), ".") && archive.known()) return;
+  if (text::contains(os::base_name(archive.text), ".") && archive.known()) return;
   archive.text += ".zip";
   call.will().write_over(archive, Writing::edit, unknown_value(call.taint));
 }

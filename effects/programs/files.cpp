@@ -1,10 +1,10 @@
 // Programs that put files somewhere: where each lands depends on what is there already.
 #include <algorithm>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/call.hpp"
 #include "effects/programs/network.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -20,7 +20,8 @@ bool is_in_doubt(ProgramCall& call, const Value& destination, bool into) {
   FileView& files = call.files();
   const std::string real = call.real_path(destination);
   if (real.empty()) return false;
-  if (files.may_be_gone(real) || files.may_be_gone(normal_path("/", call.path(destination).text)))
+  if (files.may_be_gone(real) ||
+      files.may_be_gone(os::normal_path("/", call.path(destination).text)))
     return true;
   if (files.is_directory(real))
     return call.drift().files_restored ||
@@ -48,11 +49,11 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
   if (is_in_doubt(call, destination, into))
     call.will().make_unnamed(text::contains(destination.text, "..")
                                  ? call.path(destination)
-                                 : Value{normal_path("/", call.path(destination).text)},
+                                 : Value{os::normal_path("/", call.path(destination).text)},
                              "*");
   std::vector<Placement> placements;
   for (const Value& source : sources) {
-    std::string name(base_name(as_path(source)));
+    std::string name(os::base_name(as_path(source)));
     if (name == "." || (slash_means_contents && source.text.ends_with('/'))) name.clear();
     if (text::contains(source.text, kAnyPath)) name.insert(0, {kAnyPath, '/'});
     if (name == ".." || (slash_means_contents && invocation.has("--relative")))
@@ -62,9 +63,10 @@ std::vector<Placement> placements_of(ProgramCall& call, Values sources, bool sla
     const bool makes_unknown_folders = invocation.has("--parents") && !Value{name}.known();
     if (into && (name.starts_with(kMadeUpName) || makes_unknown_folders))
       call.will().make_unnamed(call.path(destination), "*");
-    placements.push_back({source, call.path(into && !name.empty() ? destination.with_text(join_path(
-                                                                        destination.text, name))
-                                                                  : destination)});
+    placements.push_back(
+        {source, call.path(into && !name.empty()
+                               ? destination.with_text(os::join_path(destination.text, name))
+                               : destination)});
     placements.back().destination.taint.links = true;
   }
   return placements;
@@ -93,7 +95,7 @@ void write_through_links(ProgramCall& call, const std::string& from, const std::
   if (!files) return call.plan().opaque(Cause::unlisted_changes, shown(call.invocation.title()));
   const auto unsure = call.plan().perhaps();
   for (const std::string& file : *files) {
-    const std::string place = join_path(to, relative_to(file, from));
+    const std::string place = os::join_path(to, os::relative_to(file, from));
     if (call.facts().entry(place).kind == Entry::Kind::link &&
         call.facts().entry(file).kind == Entry::Kind::file)
       call.will().write({place}, Writing::replace);
@@ -197,7 +199,7 @@ void handle_link(ProgramCall& call) {
   for (const Placement& placement : placements_of(call, operands)) {
     const bool from_here = !invocation.has("--symbolic") || invocation.has("--relative");
     const Value target = from_here ? call.path(placement.source) : placement.source;
-    const Value reached{join_path(parent_of(placement.destination.text), target.text)};
+    const Value reached{os::join_path(os::parent_of(placement.destination.text), target.text)};
     // A link is a second name: one to a secret exposes it, and a hard one lets the file be changed.
     call.will().read(reached);
     if (!invocation.has("--symbolic")) call.will().write(reached, Writing::edit);
@@ -237,9 +239,9 @@ void handle_sync(ProgramCall& call) {
     const bool tree =
         fetched ? call.is_directory(placement.destination) : copies_tree(call, placement);
     if (deletes)
-      call.will().remove(
-          placement.destination.with_text(join_path(placement.destination.text, {&kAnyPath, 1})),
-          true);
+      call.will().remove(placement.destination.with_text(
+                             os::join_path(placement.destination.text, {&kAnyPath, 1})),
+                         true);
     copy_to(call, placement,
             fetched ? unknown_value({.download = true}) : call.read(placement.source), tree);
   }
@@ -248,7 +250,7 @@ void handle_sync(ProgramCall& call) {
 void handle_tar(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   // "tar cfC a b c" is "tar -c -f a -C b c".
-  if (call.words.size() > 1 && matches("[a-zA-Z]*", call.words[1].text) &&
+  if (call.words.size() > 1 && text::matches("[a-zA-Z]*", call.words[1].text) &&
       invocation.program != "unzip") {
     Values words{call.words[0]};
     auto next = call.words.begin() + 2;
@@ -324,18 +326,18 @@ void handle_mktemp(ProgramCall& call) {
   Value folder{call.layout().named.temporary.empty() ? "/tmp" : call.layout().named.temporary};
   if (assigned != nullptr && !assigned->items.empty()) folder = assigned->items[0];
   if (!invocation.operands.empty() && !invocation.has("-t --tmpdir"))
-    folder = {parent_of(invocation.operands[0].text)};
+    folder = {os::parent_of(invocation.operands[0].text)};
   if (!invocation.operands.empty() && invocation.operands[0].opaque()) folder = unknown_value();
   // With -t, TMPDIR counts for more than -p.
   const bool has_tmpdir = assigned != nullptr || !call.layout().named.temporary.empty();
   if (!folders.empty() && !(has_tmpdir && invocation.has("-t"))) folder = folders.back();
-  const Value path = call.path({join_path(
+  const Value path = call.path({os::join_path(
       folder.text, std::string(kMadeUpName) + std::to_string(call.files().all_written().size()))});
   call.will().write_invented(path, invocation.has("-d") ? Writing::folder : Writing::create);
   if (!invocation.operands.empty() && !invocation.operands[0].known())
     call.plan().opaque(Cause::unlisted_changes, "mktemp");
   const std::string_view name =
-      invocation.operands.empty() ? "tmp.XXX" : base_name(invocation.operands[0].text);
+      invocation.operands.empty() ? "tmp.XXX" : os::base_name(invocation.operands[0].text);
   call.will().make_unnamed(call.path(folder), as_pattern(name.substr(0, name.find("XXX"))) + '*');
   call.output = Value{path.text + '\n'};
 }

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/call.hpp"
 #include "effects/shell/launch.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -17,11 +17,11 @@ class FindReader {
   explicit FindReader(ProgramCall& call) : call_(call), words_(call.words) {}
 
   void read() {
-    for (; next_ < words_.size() && matches_any("-[HLPEXdsx] -O[0-3] --", words_[next_].text);
+    for (; next_ < words_.size() && text::matches_any("-[HLPEXdsx] -O[0-3] --", words_[next_].text);
          ++next_) {
       follows_ = follows_ || words_[next_].text == "-L";
     }
-    for (; next_ < words_.size() && !matches_any("-?* ( ! ,", words_[next_].text); ++next_)
+    for (; next_ < words_.size() && !text::matches_any("-?* ( ! ,", words_[next_].text); ++next_)
       roots_.push_back(words_[next_]);
     if (roots_.empty()) roots_ = {{"."}};
     for (const Value& root : roots_) {
@@ -57,10 +57,10 @@ class FindReader {
         if (files.entry(path).kind != Entry::Kind::link) continue;
         const std::string place = files.resolve(path).value_or("");
         const auto holds_it = [&](const Value& other) {
-          return is_within(place, call_.real_path(other));
+          return os::is_within(place, call_.real_path(other));
         };
         if (files.is_directory(place) && std::ranges::none_of(roots_, holds_it))
-          roots_.push_back({join_path(root.text, relative_to(path, real))});
+          roots_.push_back({os::join_path(root.text, os::relative_to(path, real))});
       }
     }
     return true;
@@ -73,14 +73,14 @@ class FindReader {
     Values items;
     for (const Value& root : roots_) {
       const auto named = [&](const std::string& pattern) {
-        return matches(pattern, base_name(root.text), Case::folded);
+        return text::matches(pattern, os::base_name(root.text), text::Case::folded);
       };
       if (root.known() &&
           (call_.files().entry(call_.real_path(root)).kind == Entry::Kind::file ||
            (is_link(root) && may_find_links() && std::ranges::any_of(patterns, named))))
         items.push_back(root);
       for (const std::string& pattern : patterns)
-        items.push_back({join_path(root.text, std::string{kAnyPath, '/'} + pattern),
+        items.push_back({os::join_path(root.text, std::string{kAnyPath, '/'} + pattern),
                          {.hidden = may_find_secrets(root),
                           .links = may_find_links(),
                           .root = pattern.ends_with('*') && may_find_root()}});
@@ -97,9 +97,9 @@ class FindReader {
       if (text::one_of(test, "-o -or , (")) return true;
       const bool negated = text::one_of(words_[i - 1].text, "! -not");
       if (test == "-path" || (test == "-name" && negated))
-        passes =
-            passes && matches(words_[i + 1].text,
-                              test == "-path" ? join_path(root.text, ".env") : ".env") != negated;
+        passes = passes && text::matches(words_[i + 1].text, test == "-path"
+                                                                 ? os::join_path(root.text, ".env")
+                                                                 : ".env") != negated;
     }
     return passes;
   }

@@ -2,13 +2,13 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/git_discards.hpp"
 #include "effects/programs/git_loss.hpp"
 #include "effects/programs/git_sharing.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -74,8 +74,8 @@ void read_overrides(ProgramCall& call) {
 
 // Whether the repository has hooks, or names a folder for them.
 bool has_hooks(ProgramCall& call, const std::string& repository) {
-  const std::string records = join_path(repository, ".git");
-  const auto hooks = call.facts().children(records + "/hooks").value_or(std::vector<std::string>());
+  const std::string records = os::join_path(repository, ".git");
+  const auto hooks = call.facts().names_in(records + "/hooks");
   const auto mentions_hooks = [&](const std::string& settings) {
     return text::contains(text::lower(call.facts().contents(settings).value_or("")), "hookspath");
   };
@@ -113,7 +113,7 @@ Records records_after(const Invocation& invocation, const std::string& command) 
       (command == "restore" && invocation.has("--source") && invocation.has("--staged")))
     return Records::unknown;
   if (text::one_of(command, "add stage restore rm mv stash") ||
-      matches_any("stash push|stash save|stash apply", command, "|"))
+      text::matches_any("stash push|stash save|stash apply", command, "|"))
     return Records::index;
   const bool stays = !has_revision && !invocation.has("-b -B -C --orphan --detach");
   return text::one_of(command, "reset checkout") && stays ? Records::index : Records::refs;
@@ -206,9 +206,10 @@ void handle_git(ProgramCall& call) {
   if (text::one_of(invocation.subcommand[0], "remote config")) read_addresses(call, command);
   if (changes && !text::one_of(command, "checkout switch")) call.drift().head_named = false;
   const bool names = command == "tag" && !invocation.operands.empty() && !invocation.has("-l");
-  const bool records =
-      changes || names || command == "fetch" || matches_any("worktree [arp]*", command, "|") ||
-      (command == "branch" && invocation.has("-u --unset-upstream")) || command == "merge-tree";
+  const bool records = changes || names || command == "fetch" ||
+                       text::matches_any("worktree [arp]*", command, "|") ||
+                       (command == "branch" && invocation.has("-u --unset-upstream")) ||
+                       command == "merge-tree";
   if (records && !call.plan().remote()) {
     if (call.layout().zone_of(call.real_path({"."})) == Zone::outside && command != "merge-tree")
       call.plan().remark(Sign::other_project,

@@ -4,9 +4,10 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/files/targets.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/git_loss.hpp"
+#include "effects/programs/git_sharing.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -31,20 +32,21 @@ bool has_paths(const Invocation& invocation) {
 bool is_path(ProgramCall& call, const Value& name) {
   const Entry::Kind kind =
       call.files().entry(call.files().resolve(call.path(name).text, false).value_or("")).kind;
-  if (name.opaque() || text::contains(name.text, kAnyPath) || has_wildcard(name.text) ||
+  if (name.opaque() || text::contains(name.text, kAnyPath) || text::has_wildcard(name.text) ||
       name.text.starts_with(':'))
     return true;
   const bool sure = kind != Entry::Kind::other && call.scope->cwd.known() &&
                     call.drift().level < Disturbance::contents;
   return (kind != Entry::Kind::missing && kind != Entry::Kind::other) ||
          (!sure &&
-          (name.text.ends_with('/') || matches("*.[a-z]*", name.text) || name.text == "."));
+          (name.text.ends_with('/') || text::matches("*.[a-z]*", name.text) || name.text == "."));
 }
 
 bool is_revision(ProgramCall& call, const Value& name) {
   const std::string repository = repository_of(call);
-  return !repository.empty() && name.known() && !has_wildcard(name.text) &&
-         !matches_any(".* :* /* */", name.text) && call.facts().files_in(repository, name.text);
+  return !repository.empty() && name.known() && !text::has_wildcard(name.text) &&
+         !text::matches_any(".* :* /* */", name.text) &&
+         call.facts().files_in(repository, name.text);
 }
 
 // With -X, git removes every ignored folder in which a wildcard could match, whatever it holds.
@@ -52,7 +54,7 @@ Values folders_taken_whole(ProgramCall& call) {
   const std::string repository = repository_of(call);
   Values folders;
   for (const Value& pathspec : call.invocation.operands) {
-    if (repository.empty() || !has_wildcard(pathspec.text)) continue;
+    if (repository.empty() || !text::has_wildcard(pathspec.text)) continue;
     const std::string pattern = patterns_of(call, repository, pathspec).back();
     const std::string start = pattern.substr(0, pattern.find_first_of("*?["));
     for (const Change& change :
@@ -76,8 +78,8 @@ void mention_changed(ProgramCall& call, const Values& pathspecs, bool committed_
     call.will().mention(call.path(pathspec), Mention::changed);
     const std::string pattern = pathspec.text.starts_with(':') ? "*" : call.real_path(pathspec);
     for (const std::string_view name : text::split(patterns_in(List::project_settings))) {
-      const std::string file = join_path(call.layout().real.project, name);
-      if (committed_too && (is_within(file, pattern) || matches(pattern, file)) &&
+      const std::string file = os::join_path(call.layout().real.project, name);
+      if (committed_too && (os::is_within(file, pattern) || text::matches(pattern, file)) &&
           call.files().entry(file).kind == Entry::Kind::file)
         call.will().mention({file}, Mention::changed);
     }
@@ -185,8 +187,8 @@ void read_branch(ProgramCall& call) {
   const bool deletes = invocation.has("-D --delete");
   if (deletes && std::ranges::any_of(
                      names, [](const Value& name) { return is_default_branch(name.text, {}); })) {
-    call.will().git_records(repository_of(call),
-                            Stake{Stake::Kind::commits, "would delete the local default branch"});
+    call.will().git_records(repository_of(call), Stake{Stake::Kind::default_branch_commits,
+                                                       "would delete the local default branch"});
   }
   if (names.size() == 1 && invocation.options.empty() && call.io.certain)
     call.drift().head_named = can_take_name(call, names[0].text, false);
@@ -213,7 +215,7 @@ void read_stash(ProgramCall& call) {
              .removes_folders = cleans});
   const std::string repository = repository_of(call);
   for (const std::string_view name : text::split(patterns_in(List::personal_settings))) {
-    const std::string file = join_path(call.layout().real.project, name);
+    const std::string file = os::join_path(call.layout().real.project, name);
     const bool ours = file.ends_with(".yaml") ||
                       text::contains(call.facts().contents(file).value_or(""), "jev-autopilot");
     if (!ours || repository.empty() || call.files().entry(file).kind != Entry::Kind::file) continue;
@@ -221,7 +223,7 @@ void read_stash(ProgramCall& call) {
     for (const Change& change : call.facts()
                                     .changes(repository, repository)
                                     .value_or(std::vector<Change>{{edited, file}})) {
-      if (change.kind <= furthest && is_within(file, change.path))
+      if (change.kind <= furthest && os::is_within(file, change.path))
         call.will().mention({file}, Mention::changed);
     }
   }
@@ -249,7 +251,7 @@ void read_mv(ProgramCall& call) {
   if (cwd.empty() ||
       !std::ranges::all_of(names, [](const Value& name) { return Value{as_path(name)}.known(); }))
     return call.plan().opaque(Cause::unlisted_changes, "git mv");
-  for (Value& name : names) name.text = normal_path(cwd, name.text);
+  for (Value& name : names) name.text = os::normal_path(cwd, name.text);
   const auto unsure = call.plan().perhaps();
   const auto move = [&](const Value& source, const Value& destination) {
     const std::string from = call.files().resolve(source.text, false).value_or(source.text);

@@ -6,8 +6,9 @@
 #include <tuple>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "project/work.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -79,11 +80,11 @@ class GitFiles {
           access->how == Writing::records)
         continue;
       const auto& [path, named, below] = access->target;
-      if (is_within(path, records) || (access->tree && !below && is_within(records, path)))
+      if (os::is_within(path, records) || (access->tree && !below && os::is_within(records, path)))
         return false;
-      if (!is_within(path, repository_) && !is_within(repository_, path)) continue;
-      ignoring_changed_ = ignoring_changed_ || matches(below.value_or(""), ".gitignore") ||
-                          base_name(path) == ".gitignore";
+      if (!os::is_within(path, repository_) && !os::is_within(repository_, path)) continue;
+      ignoring_changed_ = ignoring_changed_ || text::matches(below.value_or(""), ".gitignore") ||
+                          os::base_name(path) == ".gitignore";
       if (!is_covered(call_.files(), patterns_, path) && !access->tree) continue;
       for (const Effect effect : {Effect::write, Effect::remove})
         steps_.try_emplace({path, below, access->tree, effect}, false);
@@ -128,7 +129,8 @@ class GitFiles {
     }
     // A file gives way to a folder that is brought in.
     const auto inside = incoming_.lower_bound(path + '/');
-    if (inside != incoming_.end() && is_within(*inside, path) && !call_.files().is_directory(path))
+    if (inside != incoming_.end() && os::is_within(*inside, path) &&
+        !call_.files().is_directory(path))
       add(path, Effect::write, false);
     if (!takes(change.kind == deleted ? edited : change.kind)) return;
     if (!tracked || update_.removes_tracked) return add(path, Effect::remove, true);
@@ -203,9 +205,9 @@ bool has_no_repository(ProgramCall& call) {
     return false;
   if (!call.files().is_directory(folder)) return true;
   // A bare repository has no .git, but holds HEAD itself.
-  for (;; folder = parent_of(folder)) {
-    if (call.files().exists(join_path(folder, ".git")) ||
-        call.files().exists(join_path(folder, "HEAD")))
+  for (;; folder = os::parent_of(folder)) {
+    if (call.files().exists(os::join_path(folder, ".git")) ||
+        call.files().exists(os::join_path(folder, "HEAD")))
       return false;
     if (folder == "/") return true;
   }
@@ -217,7 +219,7 @@ std::vector<std::string> patterns_of(ProgramCall& call, const std::string& repos
   const std::string real =
       call.files().resolve(call.path(pathspec).text, false).value_or(repository);
   // Git takes ".." by the letter, even after a link.
-  const std::string literal = normal_path(call.real_path({"."}), pathspec.text);
+  const std::string literal = os::normal_path(call.real_path({"."}), pathspec.text);
   if (literal == real) return {real};
   return {real, literal};
 }
@@ -226,14 +228,14 @@ std::vector<std::string> patterns_of(ProgramCall& call, const std::string& repos
 bool is_covered(FileView& files, const std::vector<std::string>& patterns,
                 const std::string& path) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    if (is_within(text::folded(path), text::folded(pattern)) || is_within(pattern, path))
+    if (os::is_within(text::folded(path), text::folded(pattern)) || os::is_within(pattern, path))
       return true;
-    if (!has_wildcard(pattern)) return false;
-    if (matches(pattern + '*', path, Case::folded)) return true;
+    if (!text::has_wildcard(pattern)) return false;
+    if (text::matches(pattern + '*', path, text::Case::folded)) return true;
     if (!path.starts_with(pattern.substr(0, pattern.find_first_of("*?["))) ||
-        is_listed(List::regenerable, base_name(path)))
+        project::is_regenerable(os::base_name(path)))
       return false;
-    const auto inside = files.search(path, '*' + std::string(base_name(pattern)));
+    const auto inside = files.search(path, '*' + std::string(os::base_name(pattern)));
     return !inside || !inside->empty();
   });
 }

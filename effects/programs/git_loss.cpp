@@ -4,8 +4,8 @@
 #include <set>
 
 #include "effects/files/stakes.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -13,8 +13,8 @@ namespace {
 
 // A session may be started below the top of its repository. One of dotfiles at home is no project.
 bool is_elsewhere(const Layout& layout, const std::string& repository) {
-  const bool holds_project =
-      is_within(layout.real.project, repository) && !is_within(layout.real.home, repository);
+  const bool holds_project = os::is_within(layout.real.project, repository) &&
+                             !os::is_within(layout.real.home, repository);
   return layout.zone_of(repository) == Zone::outside && !holds_project;
 }
 
@@ -23,12 +23,12 @@ bool is_elsewhere(const Layout& layout, const std::string& repository) {
 std::vector<Change> overwritten(FileView& files, const Change& change,
                                 const std::set<std::string>& incoming) {
   if (change.kind >= Change::Kind::checkout || incoming.empty()) return {};
-  for (std::string path = change.path; path.size() > 1; path = parent_of(path)) {
+  for (std::string path = change.path; path.size() > 1; path = os::parent_of(path)) {
     if (incoming.contains(path)) return {change};
   }
   std::vector<Change> parts;
   for (auto file = incoming.lower_bound(change.path + '/');
-       file != incoming.end() && is_within(*file, change.path); ++file) {
+       file != incoming.end() && os::is_within(*file, change.path); ++file) {
     if (!files.is_directory(change.path)) return {change};
     if (files.exists(*file)) parts.push_back({change.kind, *file});
   }
@@ -63,9 +63,9 @@ void check_sparse_checkout(ProgramCall& call, const Values& kept) {
     return call.will().git_records(
         repository, unanswered(call.forecast, repository, "git did not say what is ignored"));
   std::erase_if(*lost, [&](const Change& change) {
-    return change.kind != Change::Kind::ignored || parent_of(change.path) == repository ||
+    return change.kind != Change::Kind::ignored || os::parent_of(change.path) == repository ||
            std::ranges::any_of(kept, [&](const Value& folder) {
-             return is_within(change.path, call.real_path(folder));
+             return os::is_within(change.path, call.real_path(folder));
            });
   });
   call.will().git_records(repository, stake_among(call.forecast, "delete", std::move(*lost)));
@@ -191,14 +191,15 @@ std::optional<std::vector<std::string>> GitLoss::selected_by(const Values& paths
   for (const Value& pathspec : pathspecs) {
     const std::vector<std::string> paths = patterns_of(call_, repository_, pathspec);
     const auto is_here = [&](const std::string& path) {
-      return has_wildcard(path) || call_.files().exists(path);
+      return text::has_wildcard(path) || call_.files().exists(path);
     };
     if (std::ranges::none_of(paths, is_here)) {
       // A file that is not here can be brought from a commit.
       const auto committed = facts_.files_in(repository_, source.empty() ? "HEAD" : source)
                                  .value_or(std::vector<std::string>());
-      if (std::ranges::none_of(
-              committed, [&](const std::string& file) { return is_within(file, paths.back()); })) {
+      if (std::ranges::none_of(committed, [&](const std::string& file) {
+            return os::is_within(file, paths.back());
+          })) {
         not_found(pathspec.text);
         return std::nullopt;
       }

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/git_files.hpp"
 #include "effects/programs/search.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -33,7 +33,8 @@ bool names_side_branch(ProgramCall& call, const std::string& repository, const B
   if (target == "HEAD" && colon == std::string::npos) target = current_branch(call, branches);
   const auto is_plain = [](char c) { return text::is_word(c) || text::contains("/.-", c); };
   if (target.empty() || colon == 0 || !refspec.known() || refspec.text.starts_with('+') ||
-      !std::ranges::all_of(target, is_plain) || matches_any("refs/* heads/* tags/* HEAD", target))
+      !std::ranges::all_of(target, is_plain) ||
+      text::matches_any("refs/* heads/* tags/* HEAD", target))
     return false;
   // A lease is for rewriting a branch's own history, not for putting another in its place.
   std::string source = refspec.text.substr(0, colon);
@@ -50,7 +51,7 @@ bool names_side_branch(ProgramCall& call, const std::string& repository, const B
 std::string mark_own_remote(ProgramCall& call, bool pushes) {
   const Values& operands = call.invocation.operands;
   std::string repository = call.plan().frame().guessed ? "" : repository_of(call);
-  if (!call.in_project({"."}) && !is_within(call.layout().real.project, repository)) return "";
+  if (!call.in_project({"."}) && !os::is_within(call.layout().real.project, repository)) return "";
   const auto remotes = repository.empty() ? std::nullopt : call.facts().remotes(repository);
   if (!remotes || remotes->own.empty() || (pushes && remotes->redirected)) return "";
   const auto is_own = [&](const auto& followed) { return followed.second == remotes->own; };
@@ -78,7 +79,7 @@ void mark_push(ProgramCall& call, const Values& refspecs) {
 // Adding lines to a .gitignore is taken to ignore no less.
 bool may_ignore_less(ProgramCall& call) {
   return std::ranges::any_of(call.plan().steps(), [](const Step& step) {
-    return step.access() != nullptr && base_name(step.access()->target.path) == ".gitignore" &&
+    return step.access() != nullptr && os::base_name(step.access()->target.path) == ".gitignore" &&
            (step.effect == Effect::remove || step.effect == Effect::move ||
             (step.effect == Effect::write && step.access()->how != Writing::append &&
              step.access()->before != Entry::Kind::missing));
@@ -91,7 +92,7 @@ bool ignores(ProgramCall& call, const std::string& list, std::string_view path) 
   Value rules = call.files().contents(list).value_or(Value());
   if (!rules.known()) {
     // An edit that cannot be followed is taken to leave alone what the line does not speak of.
-    if (text::contains(call.plan().command(), base_name(path).substr(0, 4)))
+    if (text::contains(call.plan().command(), os::base_name(path).substr(0, 4)))
       return !may_ignore_less(call);
     rules.text = call.facts().contents(list).value_or("");
   }
@@ -101,7 +102,7 @@ bool ignores(ProgramCall& call, const std::string& list, std::string_view path) 
     const bool anchored = text::contains(typed, '/') && typed.find('/') + 1 < typed.size();
     const std::string pattern =
         (anchored ? "" : "**/") + std::string(text::trim(typed, "/")) + "/**";
-    if (!typed.empty() && matches_path(pattern, path, Case::exact))
+    if (!typed.empty() && text::matches_path(pattern, path, text::Case::exact))
       ignored = !line.starts_with('!');
   }
   return ignored;
@@ -112,19 +113,20 @@ bool ignores(ProgramCall& call, const std::string& list, std::string_view path) 
 bool will_be_ignored(ProgramCall& call, const std::string& top, const std::string& original,
                      const std::string& file, const std::string& place) {
   const auto in_folders = [&](const std::string& path, const std::string& highest, bool moved) {
-    for (std::string folder = parent_of(path); is_within(folder, highest);
-         folder = parent_of(folder)) {
-      const std::string list = join_path(folder, ".gitignore");
+    for (std::string folder = os::parent_of(path); os::is_within(folder, highest);
+         folder = os::parent_of(folder)) {
+      const std::string list = os::join_path(folder, ".gitignore");
       if ((moved || !call.files().may_be_gone(list)) &&
-          ignores(call, list, relative_to(path, folder)))
+          ignores(call, list, os::relative_to(path, folder)))
         return true;
       if (folder == "/") break;
     }
     return false;
   };
   return in_folders(place, top, false) || (file != place && in_folders(file, original, true)) ||
-         ignores(call, top + "/.git/info/exclude", relative_to(place, top)) ||
-         ignores(call, call.layout().real.home + "/.config/git/ignore", relative_to(place, top));
+         ignores(call, top + "/.git/info/exclude", os::relative_to(place, top)) ||
+         ignores(call, call.layout().real.home + "/.config/git/ignore",
+                 os::relative_to(place, top));
 }
 
 // The files of secrets that git's present answers leave out, as the line has not yet run.
@@ -132,7 +134,7 @@ void stage_unlisted_secrets(ProgramCall& call, const std::string& top, bool all)
   const auto patterns = selected_by(call, top, call.invocation.operands);
   const auto stage_from = [&](const std::string& original, const std::string& copy) {
     for (const std::string& file : secret_files_near(call, original)) {
-      const std::string place = join_path(copy, relative_to(file, original));
+      const std::string place = os::join_path(copy, os::relative_to(file, original));
       if (call.files().exists(file) && is_covered(call.files(), patterns, place) &&
           !will_be_ignored(call, top, original, file, place))
         call.will().pass_on(file, Passing::staged);
@@ -140,7 +142,7 @@ void stage_unlisted_secrets(ProgramCall& call, const std::string& top, bool all)
   };
   if (all) stage_from(top, top);
   for (const auto& [copy, original] : call.files().all_copies()) {
-    if (is_within(copy, top)) stage_from(original, copy);
+    if (os::is_within(copy, top)) stage_from(original, copy);
   }
 }
 
@@ -150,8 +152,8 @@ bool is_default_branch(std::string_view name, const Branches& branches) {
   for (const std::string_view prefix : {"refs/", "heads/"}) {
     if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
   }
-  return matches(name, "main") || matches(name, "master") ||
-         (!branches.primary.empty() && matches(name, branches.primary));
+  return text::matches(name, "main") || text::matches(name, "master") ||
+         (!branches.primary.empty() && text::matches(name, branches.primary));
 }
 
 void read_staging(ProgramCall& call) {
@@ -169,14 +171,14 @@ void read_staging(ProgramCall& call) {
     stage_unlisted_secrets(call, top, is_new || may_ignore_less(call));
   if (repository.empty()) return;
   const auto patterns = selected_by(call, repository, invocation.operands);
-  const std::string within =
-      patterns.size() == 1 && !has_wildcard(patterns[0]) && is_within(patterns[0], repository)
-          ? patterns[0]
-          : repository;
+  const std::string within = patterns.size() == 1 && !text::has_wildcard(patterns[0]) &&
+                                     os::is_within(patterns[0], repository)
+                                 ? patterns[0]
+                                 : repository;
   std::vector<Change> changes =
       call.facts().changes(repository, within).value_or(std::vector<Change>());
   for (const auto& [path, written] : call.files().all_written()) {
-    if (is_within(path, repository) && written.entry.kind == Entry::Kind::file && written.fresh)
+    if (os::is_within(path, repository) && written.entry.kind == Entry::Kind::file && written.fresh)
       changes.push_back({Change::Kind::untracked, path});
   }
   call.spend(changes.size() / 16);
@@ -241,13 +243,13 @@ void read_patches(ProgramCall& call) {
   const bool is_narrowed = paths.empty() ? names_a_version && invocation.operands.size() == 1
                                          : std::ranges::all_of(paths, is_there);
   if (!is_narrowed || command == "status" || invocation.has("--full-diff --follow") ||
-      (names_a_version && !matches("?*:?*", invocation.operands[0].text)))
+      (names_a_version && !text::matches("?*:?*", invocation.operands[0].text)))
     call.plan().frame().marks.add(Mark::shows_tracked);
   if (names_a_version) return;
   const auto patterns = selected_by(call, repository, paths);
   for (const std::string& file : secret_files_near(call, repository)) {
     if (!is_covered(call.files(), patterns, file) ||
-        matches_any("*example* *sample* *template*", base_name(file)))
+        text::matches_any("*example* *sample* *template*", os::base_name(file)))
       continue;
     const auto changes = call.facts().changes(repository, file).value_or(std::vector<Change>());
     const auto change = std::ranges::find(changes, file, &Change::path);

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <array>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "project/work.hpp"
+#include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
@@ -25,7 +27,7 @@ struct Scanned {
 // Python's `import a, b as c` and `from a import b`, which gives both a and a.b.
 void add_imports(Scanned& scanned) {
   for (const std::string_view statement : text::split(scanned.code, ";\n")) {
-    if (!matches_any("import *|from * import *", text::trim(statement).substr(0, 200), "|"))
+    if (!text::matches_any("import *|from * import *", text::trim(statement).substr(0, 200), "|"))
       continue;
     const auto words = text::split(statement, " \t\r,()");
     for (const std::string_view word : std::span(words).subspan(1))
@@ -89,8 +91,8 @@ std::string wipe_in(const Scanned& scanned, std::string_view source) {
   if (!sign.empty() || first_use(List::code_queries, scanned.code).empty())
     return std::string(text::trim(sign, ".("));
   for (const Values& group : scanned.literals) {
-    if (matches_any("drop *|truncate *|delete from *", text::trim(group[0].text), "|",
-                    Case::folded))
+    if (text::matches_any("drop *|truncate *|delete from *", text::trim(group[0].text), "|",
+                          text::Case::folded))
       return shown(group[0].text);
   }
   return "";
@@ -99,13 +101,11 @@ std::string wipe_in(const Scanned& scanned, std::string_view source) {
 void mention_paths(ProgramCall& call, const Scanned& scanned) {
   const std::string& home = call.layout().named.home;
   // A bare word is taken for a path only if there is one.
-  const auto nearby =
-      scanned.literals.empty()
-          ? std::vector<std::string>()
-          : call.facts().children(call.real_path({"."})).value_or(std::vector<std::string>());
+  const auto nearby = scanned.literals.empty() ? std::vector<std::string>()
+                                               : call.facts().names_in(call.real_path({"."}));
   for (const Values& group : scanned.literals) {
     std::string whole;
-    for (const Value& literal : group) whole = join_path(whole, literal.text);
+    for (const Value& literal : group) whole = os::join_path(whole, literal.text);
     for (const std::string& text : {whole, group.back().text, group.front().text}) {
       if (text.empty() || text.size() > 512) continue;
       if (!text::contains_any(text, "/ .")) {
@@ -114,7 +114,7 @@ void mention_paths(ProgramCall& call, const Scanned& scanned) {
       }
       call.will().mention(call.path({text}));
       // As in expanduser("~/x"), or the home folder joined with "/x".
-      call.will().mention({join_path(home, text::trim(text, "~/"))});
+      call.will().mention({os::join_path(home, text::trim(text, "~/"))});
     }
   }
 }
@@ -126,9 +126,10 @@ bool names_outside_path(ProgramCall& call, const std::string& literal) {
     const Value named = call.path({literal});
     const std::string real = call.real_path(named);
     return !real.empty() && call.layout().zone_of(real) == Zone::outside &&
-           call.in_project({"."}) && !call.layout().passes_through(named.text, List::regenerable);
+           call.in_project({"."}) &&
+           !call.layout().passes_through(named.text, project::is_regenerable);
   }
-  const std::string path = normal_path("/", call.path({literal}).text);
+  const std::string path = os::normal_path("/", call.path({literal}).text);
   // "/users" is more often a route than a folder.
   const bool real_place =
       literal.size() > 1 && call.files().exists(path.substr(0, path.find('/', 1)));
@@ -146,7 +147,7 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   const std::string printed = std::string(text::trim(scanned.code, " ;\n")) + ')';
   bool secret = !first_use(List::code_dumps_secrets, printed).empty() ||
                 (call.invocation.program == "ruby" &&
-                 matches_any("* env|* env[;\n]*|*(env)*", scanned.code, "|"));
+                 text::matches_any("* env|* env[;\n]*|*(env)*", scanned.code, "|"));
   bool local_address = false;
   bool other_address = false;
   for (const Values& group : scanned.literals) {
@@ -157,7 +158,7 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
       secret = secret || word.starts_with("dotenv") ||
                (uses(List::code_environment) && std::ranges::all_of(word, text::is_word) &&
                 is_secret_variable(word));
-      if (matches("[a-z]*://?*", word) && !text::contains(word, ' '))
+      if (text::matches("[a-z]*://?*", word) && !text::contains(word, ' '))
         (text::is_loopback(text::host_of(word)) ? local_address : other_address) = true;
     }
   }
@@ -169,7 +170,7 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   if (uses(List::code_signals)) return "may end another process";
   if (scanned.cut_short) return "is too long to look through";
   if (writes && outside) return "may change a file outside the project";
-  if (matches("import *print(*.__version__)", text::trim(scanned.code).substr(0, 200)) &&
+  if (text::matches("import *print(*.__version__)", text::trim(scanned.code).substr(0, 200)) &&
       std::ranges::count(scanned.code, '(') == 1)
     return "";
   const bool connects =

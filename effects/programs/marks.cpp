@@ -2,22 +2,22 @@
 
 #include <algorithm>
 
-#include "effects/path.hpp"
 #include "effects/programs/processes.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
 namespace {
 
 bool lies_in_project(const ProgramCall& call, const std::string& path) {
-  return is_within(path, call.layout().real.project) &&
+  return os::is_within(path, call.layout().real.project) &&
          call.layout().zone_of(path) == Zone::project;
 }
 
 bool has_own_environment(ProgramCall& call) {
   const Value& typed = call.words[0];
   if (text::contains(typed.text, '/'))
-    return lies_in_project(call, call.real_path({parent_of(typed.text)}));
+    return lies_in_project(call, call.real_path({os::parent_of(typed.text)}));
   if (const Variable* set = find_variable(call.scope, "VIRTUAL_ENV"))
     return set->items.size() == 1 && lies_in_project(call, call.real_path(set->items[0]));
   const std::string inherited = call.facts().variable("VIRTUAL_ENV");
@@ -43,13 +43,13 @@ void mark_surroundings(ProgramCall& call, bool installed) {
   // The project's environment has the program, or the project says that it builds it.
   if (installed && call.invocation.entry == nullptr && !call.invocation.described &&
       frame.marks.has(Mark::in_project)) {
-    const std::string name(base_name(call.words[0].text));
+    const std::string name(os::base_name(call.words[0].text));
     const bool by_path = name != call.words[0].text;
     const auto has = [&](const char* folder) {
       return call.files().exists(call.layout().real.project + folder + name);
     };
     if (by_path ? !call.words[0].text.starts_with('/') ||
-                      lies_in_project(call, parent_of(call.words[0].text))
+                      lies_in_project(call, os::parent_of(call.words[0].text))
                 : has("/node_modules/.bin/") || has("/.venv/bin/") || has("/cmd/"))
       frame.marks.add(Mark::project_program);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -81,7 +81,7 @@ void handle_fetch(ProgramCall& call) {
                                                   : invocation.has("-O --remote-name-all");
   if (!saves) return;
   for (const Value& url : invocation.operands) {
-    const std::string name(base_name(url.text.substr(0, url.text.find_first_of("?#"))));
+    const std::string name(os::base_name(url.text.substr(0, url.text.find_first_of("?#"))));
     call.will().write(call.path({name}),
                       invocation.program == "wget" ? Writing::edit : Writing::replace,
                       unknown_value(call.taint));

@@ -1,10 +1,10 @@
 // What a program prints, as far as a later command could act on it.
 #include <algorithm>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/roles.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -69,11 +69,11 @@ std::string some_lines_of(const std::string& input) {
 void add_places_above(ProgramCall& call, Values& places) {
   const std::string here = call.real_path({"."});
   for (const Value& operand : call.invocation.operands) {
-    if (!matches_any("/* ..* :/* :(top*", operand.text)) continue;
+    if (!text::matches_any("/* ..* :/* :(top*", operand.text)) continue;
     const std::string top = call.files().repository_of(here).value_or(here);
     const std::string place =
-        operand.text[0] == ':' || has_wildcard(operand.text) ? top : call.real_path(operand);
-    if (is_within(place, top) && !is_within(place, here)) places.push_back({place});
+        operand.text[0] == ':' || text::has_wildcard(operand.text) ? top : call.real_path(operand);
+    if (os::is_within(place, top) && !os::is_within(place, here)) places.push_back({place});
   }
 }
 
@@ -86,9 +86,10 @@ std::string paths_of(ProgramCall& call, bool bare_names) {
     const bool folder = !place.known() || call.is_directory(place);
     if (bare_names && folder) lines += std::string("./") + kAnyPath + '\n';
     if (!folder && call.may_appear(place))
-      lines += (bare_names ? std::string{kAnyWord} : join_path(place.text, {&kAnyPath, 1})) + '\n';
+      lines +=
+          (bare_names ? std::string{kAnyWord} : os::join_path(place.text, {&kAnyPath, 1})) + '\n';
     if (!bare_names || !folder || places.size() > 1)
-      lines += (folder ? join_path(place.text, {&kAnyPath, 1}) : place.text) + '\n';
+      lines += (folder ? os::join_path(place.text, {&kAnyPath, 1}) : place.text) + '\n';
   }
   return lines;
 }
@@ -163,10 +164,10 @@ void handle_path_part(ProgramCall& call) {
   std::string part;
   if (invocation.program == "basename" && !path.opaque()) {
     part = text::contains(path.text, {&kAnyPath, 1}) ? std::string(1, kAnyWord)
-                                                     : std::string(base_name(path.text));
+                                                     : std::string(os::base_name(path.text));
   } else if (invocation.program == "dirname" && path.known()) {
-    part = parent_of(path.text.substr(0, path.text.find_last_not_of('/') + 1)
-                         .append(path.text == "/" ? "/" : ""));
+    part = os::parent_of(path.text.substr(0, path.text.find_last_not_of('/') + 1)
+                             .append(path.text == "/" ? "/" : ""));
   } else if (invocation.program == "realpath" ||
              (invocation.program == "readlink" && invocation.has("-f -e -m"))) {
     part = call.real_path(path);

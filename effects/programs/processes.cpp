@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <set>
 
-#include "effects/pattern.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -67,8 +67,7 @@ bool only_session_uses(ProgramCall& call, int port) {
   for (const std::string& process : *processes) {
     if (sockets->empty() || !is_of_session(call, process)) continue;
     const std::string folder = "/proc/" + process + "/fd/";
-    for (const std::string& name :
-         call.facts().children(folder).value_or(std::vector<std::string>()))
+    for (const std::string& name : call.facts().names_in(folder))
       sockets->erase(call.facts().entry(folder + name).target);
   }
   return sockets->empty();
@@ -79,7 +78,8 @@ bool only_session_uses(ProgramCall& call, int port) {
 bool signals_own_processes(ProgramCall& call) {
   std::span<const Value> words = std::span(call.words).subspan(1);
   if (!words.empty() &&
-      matches_any("-[1-9] -15 -TERM -KILL -INT -HUP -SIGTERM -SIGKILL -SIGINT", words[0].text))
+      text::matches_any("-[1-9] -15 -TERM -KILL -INT -HUP -SIGTERM -SIGKILL -SIGINT",
+                        words[0].text))
     words = words.subspan(1);
   if (call.invocation.program == "pkill") {
     const bool whole_line = words.size() == 2 && words[0].text == "-f";
@@ -88,7 +88,7 @@ bool signals_own_processes(ProgramCall& call) {
   }
   return !words.empty() && std::ranges::all_of(words, [&](const Value& word) {
     return (word.taint.job && word.text == std::string{kAnyWord}) ||
-           matches("%[0-9%+]", word.text) || is_of_session(call, word.text);
+           text::matches("%[0-9%+]", word.text) || is_of_session(call, word.text);
   });
 }
 
@@ -108,7 +108,7 @@ void handle_lsof(ProgramCall& call) {
     if (address.empty()) return;
   }
   const std::string port = address.substr(address.find(':') + 1);
-  if (terse && matches_any(":?* tcp:?*", text::lower(address)) && port.size() <= 5 &&
+  if (terse && text::matches_any(":?* tcp:?*", text::lower(address)) && port.size() <= 5 &&
       text::all_digits(port) && !call.plan().remote() && only_session_uses(call, std::stoi(port)))
     call.output = Value{{kAnyWord, '\n'}, {.job = true}};
 }

@@ -5,13 +5,13 @@
 #include <array>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/call.hpp"
 #include "effects/programs/marks.hpp"
 #include "effects/programs/roles.hpp"
 #include "effects/programs/scripts.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -79,9 +79,9 @@ void run_handler(ProgramCall& call) {
 // python3.12 is python, mkfs.ext4 is mkfs, git.exe is git, gchmod is chmod and
 // arm-none-eabi-gcc is gcc. macOS also finds RM for rm.
 std::string program_name(std::string_view typed) {
-  std::string name = text::lower(base_name(typed));
+  std::string name = text::lower(os::base_name(typed));
   if (name.starts_with('=')) name.erase(0, 1);  // zsh looks =rm up on PATH.
-  if (matches_any("?*.exe ?*.cmd ?*.bat ?*.com", name)) name.resize(name.size() - 4);
+  if (text::matches_any("?*.exe ?*.cmd ?*.bat ?*.com", name)) name.resize(name.size() - 4);
   if (name.starts_with('g') && is_listed(List::gnu_programs, name.substr(1))) name.erase(0, 1);
   if (is_listed(List::cross_toolchains, name)) name.erase(0, name.rfind('-') + 1);
   if (name == "hub") return "git";
@@ -123,7 +123,7 @@ void look_closer(ProgramCall& call) {
     return;
   const auto inner = std::find_if(call.words.begin() + 1, call.words.end(), [](const Value& word) {
     return is_listed(List::telling_programs,
-                     base_name(word.text.substr(0, std::min<size_t>(word.text.find(' '), 64))));
+                     os::base_name(word.text.substr(0, std::min<size_t>(word.text.find(' '), 64))));
   });
   if (inner == call.words.end()) return;
   const auto guess = call.plan().enter({Frame::Kind::guess});
@@ -134,7 +134,7 @@ void look_closer(ProgramCall& call) {
 void report_unknown_program(ProgramCall& call) {
   const Invocation& invocation = call.invocation;
   std::string name = invocation.described ? invocation.title() : call.words[0].text;
-  if (!invocation.operands.empty() && matches("[a-z]*", invocation.operands[0].text) &&
+  if (!invocation.operands.empty() && text::matches("[a-z]*", invocation.operands[0].text) &&
       invocation.operands[0].text.find_first_of("/. =") == std::string::npos) {
     name += ' ' + invocation.operands[0].text;
   }
@@ -212,7 +212,8 @@ bool awaits_commands(const Values& words) {
   };
   if (std::ranges::any_of(std::span(words).first(std::min<size_t>(words.size(), 3)), opens))
     return std::ranges::none_of(words, [](const Value& word) {
-      return matches_any("-c -[a-z]c -[a-z][a-z]c --command* --run --help --version", word.text);
+      return text::matches_any("-c -[a-z]c -[a-z][a-z]c --command* --run --help --version",
+                               word.text);
     });
   if (!is_listed(List::command_prompts, program)) return false;
   bool given_work = false;
@@ -245,7 +246,7 @@ void run_program(Interpreter& shell, const Values& words, const Scope& scope, Io
     return shell.plan().opaque(Cause::downloaded_code, "a download names the program");
   if (is_listed(List::code_addresses, text::lower(typed.text)))
     return shell.plan().opaque(Cause::foreign_program, shown(typed.text));
-  if (!Value{std::string(base_name(typed.text))}.known()) {
+  if (!Value{std::string(os::base_name(typed.text))}.known()) {
     shell.plan().opaque(Cause::hidden_command,
                         "the program is not known: " + shown(command_text(words)));
     return io.print(unknown_value());

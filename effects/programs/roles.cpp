@@ -4,8 +4,6 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/files/braces.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/programs/network.hpp"
 #include "effects/programs/scripts.hpp"
@@ -13,6 +11,8 @@
 #include "effects/programs/task_run.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -59,9 +59,9 @@ void run_wrapped(ProgramCall& call, Values words) {
   if (!only.empty()) {
     std::string& name = words[0].text;
     const auto list = only[0] == '@' ? word_named<List>(only.substr(1)) : std::nullopt;
-    const bool trusted = matches_any(list ? patterns_in(*list) : only, name);
+    const bool trusted = text::matches_any(list ? patterns_in(*list) : only, name);
     const std::string detail = shown(call.invocation.title() + ' ' + name);
-    name = std::string(base_name(name.substr(0, name.find_first_of("@=", 1))));
+    name = std::string(os::base_name(name.substr(0, name.find_first_of("@=", 1))));
     // A task may run what its project has installed, but not fetch a stranger's code.
     const bool fetches = !trusted && call.invocation.does(Trait::fetches) &&
                          !find_manifest(call, "node_modules/.bin/" + name, true);
@@ -104,14 +104,14 @@ void check_embedded_path(ProgramCall& call, const Value& value) {
 
 // HEAD:path reads a file; anything else is a revision, or a path that may be a secret's.
 void read_revision(ProgramCall& call, const Value& value) {
-  if (matches_any(":!* :^* :(*exclude*)*", value.text)) return;
+  if (text::matches_any(":!* :^* :(*exclude*)*", value.text)) return;
   const auto shows_no_text = [](const Option& option) {
-    return matches_any(
+    return text::matches_any(
         "--oneline --all --format --pretty --date --follow --stat --name-only --name-status "
         "--diff-filter --full-history --reverse --graph --count -n -[0-9]*",
         option.name);
   };
-  if (matches_any("git log|git rev-list", call.invocation.title(), "|") &&
+  if (text::matches_any("git log|git rev-list", call.invocation.title(), "|") &&
       call.invocation.unlisted.empty() &&
       std::ranges::all_of(call.invocation.options, shows_no_text))
     return;
@@ -206,8 +206,8 @@ void make_change(ProgramCall& call, const Argument& argument) {
     call.will().change_mode(path, false);
   if (role == Role::fill) call.drift().files_unseen = true;
   if (role == Role::fill && call.is_directory(value))
-    call.will().write_invented(path.with_text(join_path(path.text, std::string{kAnyWord} + ".new")),
-                               Writing::create);
+    call.will().write_invented(
+        path.with_text(os::join_path(path.text, std::string{kAnyWord} + ".new")), Writing::create);
   const Value content = output_of(call);
   const Writing mode = writing_of(role, invocation);
   const bool tells =
@@ -230,7 +230,7 @@ void make_change(ProgramCall& call, const Argument& argument) {
 // Formatters and cleaners that match patterns themselves also expand '{src,../lib}/**'.
 void change_alternatives(ProgramCall& call, const Argument& argument) {
   const auto& [role, value] = argument;
-  if (!is_one_of(role, Role::edit, Role::delete_) || !matches("*{*,*}*", value.text) ||
+  if (!is_one_of(role, Role::edit, Role::delete_) || !text::matches("*{*,*}*", value.text) ||
       call.files().exists(call.real_path(value)))
     return;
   const auto unsure = call.plan().perhaps();
@@ -296,7 +296,8 @@ void expand_tildes(ProgramCall& call, Invocation& invocation) {
   const auto expand = [&](Role role, Value& value) {
     // A report is FORMAT:PATH.
     const size_t at = role == Role::report ? value.text.find(':') + 1 : 0;
-    if (!matches_any("~ ~/*", std::string_view(value.text).substr(at)) || call.plan().remote() ||
+    if (!text::matches_any("~ ~/*", std::string_view(value.text).substr(at)) ||
+        call.plan().remote() ||
         !is_one_of(role, Role::list, Role::read, Role::write, Role::report, Role::append,
                    Role::edit, Role::create, Role::mkdir, Role::fill, Role::delete_, Role::chmod,
                    Role::dir, Role::config, Role::upload, Role::sql_file) ||
@@ -350,7 +351,7 @@ void apply_roles(ProgramCall& call) {
   if (invocation.does(Trait::network)) {
     // The clients of clouds put a file's content in place of such a word.
     for (const Value& word : invocation.operands) {
-      if (matches_any("file://* fileb://*", word.text))
+      if (text::matches_any("file://* fileb://*", word.text))
         call.read(word.with_text(word.text.substr(word.text.find("//") + 2)));
     }
     TransferReader transfer(call);

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/programs/marks.hpp"
 #include "effects/programs/roles.hpp"
 #include "effects/programs/task_run.hpp"
 #include "effects/shell/launch.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -54,7 +54,7 @@ void check_plain_shell(ProgramCall& call, const Value& script) {
       !script.text.starts_with("#!/bin/sh"))
     return;
   for (const std::string_view line : text::split(script.text, "\n")) {
-    if (matches_any(R"(((*>*))*|*[!$]((*>*))*|*\[\[ *>* ]]*)", line.substr(0, 512), "|"))
+    if (text::matches_any(R"(((*>*))*|*[!$]((*>*))*|*\[\[ *>* ]]*)", line.substr(0, 512), "|"))
       return call.plan().opaque(Cause::unlisted_changes, shown(line));
   }
 }
@@ -68,7 +68,7 @@ void run_shell_script(ProgramCall& call, const Values& words, Value text) {
   if (is_input(words[0]) || call.files().written(real) != nullptr) {
     call.shell.run_child(text, call.scope, words, io);
   } else {
-    const std::string_view name = base_name(real);
+    const std::string_view name = os::base_name(real);
     const TaskRun task(call, std::string(name.substr(0, name.rfind('.'))), real,
                        {words.begin() + 1, words.end()});
     text.text = text::as_typed(text.text);
@@ -101,10 +101,10 @@ bool is_installed_program(ProgramCall& call) {
   const std::string real = call.real_path(typed);
   if (!typed.known() || call.files().written(real) != nullptr || call.files().was_downloaded(real))
     return false;
-  const std::string named = normal_path("/", call.path(typed).text);
-  if (is_listed(List::system_folders, parent_of(named)) && !text::contains(typed.text, ".."))
+  const std::string named = os::normal_path("/", call.path(typed).text);
+  if (is_listed(List::system_folders, os::parent_of(named)) && !text::contains(typed.text, ".."))
     return true;
-  return is_listed(List::project_tools, named) && call.in_project({parent_of(named)});
+  return is_listed(List::project_tools, named) && call.in_project({os::parent_of(named)});
 }
 
 bool run_program_file(ProgramCall& call) {
@@ -157,12 +157,12 @@ Flow source_script(Interpreter& shell, const Values& operands, const Scope& scop
   const std::string real = call.real_path(file);
   const bool own = is_input(file) || call.files().written(real) != nullptr;
   // These only set up the environment, in ways that are long and not worth following.
-  if (!own && is_listed(List::environment_scripts, normal_path("/", call.path(file).text))) {
+  if (!own && is_listed(List::environment_scripts, os::normal_path("/", call.path(file).text))) {
     if (!call.in_project(file) && !file.text.ends_with("/.cargo/env"))
       call.plan().opaque(Cause::foreign_code, shown(file.text));
     if (!file.text.ends_with("/bin/activate")) return Flow::either({scope});
     const Scope activated =
-        with_variable(scope, "VIRTUAL_ENV", {{{parent_of(parent_of(real))}}, true});
+        with_variable(scope, "VIRTUAL_ENV", {{{os::parent_of(os::parent_of(real))}}, true});
     return {{activated}, call.files().exists(real) ? Worlds() : Worlds{scope}};
   }
   const auto text = script_text(call, file);

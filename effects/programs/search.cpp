@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -27,7 +27,7 @@ bool prints_no_lines(const Invocation& invocation) {
 }
 
 bool is_searched(const Invocation& invocation, std::string_view name) {
-  const auto names = [&](const Value& pattern) { return matches(pattern.text, name); };
+  const auto names = [&](const Value& pattern) { return text::matches(pattern.text, name); };
   const Values included = invocation.values_of("--include");
   return !invocation.has("--type") && (included.empty() || std::ranges::any_of(included, names)) &&
          std::ranges::none_of(invocation.values_of("--exclude"), names);
@@ -61,7 +61,7 @@ bool could_match(std::string_view pattern, std::string_view line) {
 bool is_variable_name(std::string_view pattern) {
   const std::string_view name = text::trim(pattern, "^=");
   return (pattern.starts_with('^') || pattern.ends_with('=') || text::contains(name, "_")) &&
-         matches("[A-Z^]*", pattern) && std::ranges::all_of(name, [](char c) {
+         text::matches("[A-Z^]*", pattern) && std::ranges::all_of(name, [](char c) {
            return text::is_upper(c) || text::is_digit(c) || c == '_';
          });
 }
@@ -80,12 +80,13 @@ std::vector<std::string> secret_files_near(ProgramCall& call, const std::string&
     const auto names = call.facts().children(folder).value_or(std::vector<std::string>{".env"});
     call.spend(1 + names.size() / 4);
     for (const std::string& name : names) {
-      if (name.starts_with(".env") || name == ".npmrc") files.push_back(join_path(folder, name));
-      const auto excludes = [&](const Value& pattern) { return matches(pattern.text, name); };
+      if (name.starts_with(".env") || name == ".npmrc")
+        files.push_back(os::join_path(folder, name));
+      const auto excludes = [&](const Value& pattern) { return text::matches(pattern.text, name); };
       if (depth < kDeepest && folders.size() < kMostFolders && !text::contains(name, ".") &&
           name != "node_modules" && std::ranges::none_of(excluded, excludes) &&
-          call.files().is_directory(join_path(folder, name)))
-        folders.emplace_back(join_path(folder, name), depth + 1);
+          call.files().is_directory(os::join_path(folder, name)))
+        folders.emplace_back(os::join_path(folder, name), depth + 1);
     }
   }
   return files;
@@ -112,13 +113,13 @@ bool prints_only_names(ProgramCall& call, const Value& file) {
   const std::string script =
       invocation.program == "sed" && invocation.options.empty() ? invocation.operands[0].text : "";
   const bool masks =
-      matches("s/=.\\*/*/", script) && script.find_first_of("/&\\\n", 6) == script.size() - 1;
+      text::matches("s/=.\\*/*/", script) && script.find_first_of("/&\\\n", 6) == script.size() - 1;
   const bool looks_up = invocation.program == "grep" && prints_no_lines(invocation) &&
                         !invocation.has("--regexp --file -i -y --ignore-case") &&
                         !invocation.operands.empty() &&
                         is_variable_name(invocation.operands[0].text);
   const std::string path = cuts || masks || looks_up ? call.real_path(file) : "";
-  if (!base_name(path).starts_with(".env") || !call.in_project(file)) return false;
+  if (!os::base_name(path).starts_with(".env") || !call.in_project(file)) return false;
 
   // A line without a name is printed whole.
   const auto stored = call.files().contents(path);
@@ -143,12 +144,12 @@ void read_searched_secrets(ProgramCall& call, const Value& place, const Values& 
   if (!call.files().is_directory(folder)) return;
   std::vector<std::string> files = secret_files_near(call, folder);
   for (const auto& [path, written] : call.files().all_written()) {
-    if (written.fresh && base_name(path).starts_with(".env") && is_within(path, folder))
+    if (written.fresh && os::base_name(path).starts_with(".env") && os::is_within(path, folder))
       files.push_back(path);
   }
   for (const std::string& path : files) {
-    const std::string_view name = base_name(path);
-    if (!is_searched(invocation, name) || !matches(kind, name, Case::folded)) continue;
+    const std::string_view name = os::base_name(path);
+    if (!is_searched(invocation, name) || !text::matches(kind, name, text::Case::folded)) continue;
     const Value stored = call.files().contents(path).value_or(Value());
     for (const std::string_view line : text::lines(stored.text)) {
       call.spend();

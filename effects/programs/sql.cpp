@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/programs/scripts.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -85,7 +85,7 @@ void read_sql(ProgramCall& call, const Value& statements) {
     const std::string_view statement = text::trim(piece);
     if (destroys(statement)) return call.plan().opaque(Cause::wiping_code, shown(statements.text));
     const bool reads =
-        matches_any(
+        text::matches_any(
             "select* with* explain* .tables* .schema* .indexes* .headers* .mode* "
             "pragma?table_info*",
             statement) &&

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -23,7 +23,7 @@ bool is_plain_argument(const Value& argument) {
 
 bool is_rewritten(ProgramCall& call, const std::string& file) {
   if (call.drift().level == Disturbance::checkout) return true;
-  for (std::string path = file; path.size() > 1; path = parent_of(path)) {
+  for (std::string path = file; path.size() > 1; path = os::parent_of(path)) {
     if (const FileView::Written* own = call.files().written(path))
       return path == file || !own->built;
   }
@@ -70,9 +70,9 @@ void follow_task_name(ProgramCall& call, const Value& name, bool conventional) {
         call.files().entry(call.real_path({text.substr(0, text.find(':'))})).kind;
     const bool stored =
         text[0] != ':' && (kind == Entry::Kind::file || kind == Entry::Kind::directory);
-    if (stored || matches(conventional ? "*/*.[a-z]*" : "*/*.*", text)) return;
+    if (stored || text::matches(conventional ? "*/*.[a-z]*" : "*/*.*", text)) return;
     // Maven fetches a plugin that is named in full.
-    if (matches("[a-z]*.*:*:*", text)) call.plan().opaque(Cause::undefined_task, shown(text));
+    if (text::matches("[a-z]*.*:*:*", text)) call.plan().opaque(Cause::undefined_task, shown(text));
   }
   call.plan().remark(conventional ? Sign::task_name : Sign::target_name, text);
 }
@@ -120,9 +120,10 @@ void TaskRun::undefined() {
 
 std::optional<std::string> find_manifest(ProgramCall& call, std::string_view names,
                                          bool search_upward) {
-  for (std::string folder = call.real_path({"."}); folder.size() > 1; folder = parent_of(folder)) {
+  for (std::string folder = call.real_path({"."}); folder.size() > 1;
+       folder = os::parent_of(folder)) {
     for (const std::string_view name : text::split(names)) {
-      auto file = call.files().resolve(join_path(folder, name));
+      auto file = call.files().resolve(os::join_path(folder, name));
       if (file && call.files().entry(*file).kind == Entry::Kind::file) return file;
     }
     if (!search_upward) break;

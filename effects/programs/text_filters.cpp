@@ -1,8 +1,8 @@
 // sed, awk and jq, each of which can also write files, run commands or print the environment.
 #include <algorithm>
 
-#include "effects/pattern.hpp"
 #include "effects/programs/languages.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -141,7 +141,7 @@ bool sed_discards_input(const Invocation& invocation, const Value& script) {
         end != std::string_view::npos && text::all_digits(command.substr(0, end)))
       command = text::trim(command.substr(end + 2));
     if (command.size() < 2 || command[0] != 's')
-      return matches_any(kSweeping, text::replace_all(command, " ", ""));
+      return text::matches_any(kSweeping, text::replace_all(command, " ", ""));
     const auto parts = text::split(command.substr(2), command.substr(1, 1));
     return !parts.empty() && text::trim(parts[0], "^$") == ".*" && !text::contains(command, "&");
   };

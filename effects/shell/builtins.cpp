@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/shell/expansion.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/shell/printing.hpp"
+#include "os/path.hpp"
+#include "project/work.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -46,14 +47,14 @@ Flow change_directory(Interpreter& shell, const Values& words, const Scope& scop
   if (folder.known()) {
     const bool physical = words.size() > 2 && text::contains(words[1].text, "P");
     folder.text = physical ? shell.files().resolve(folder.text).value_or(unknown_value().text)
-                           : normal_path("/", folder.text);
+                           : os::normal_path("/", folder.text);
   }
   shell.will().list(folder);
   const std::string real = folder.known() ? shell.files().resolve(folder.text).value_or("") : "";
   // The shell checks that what stands before ".." is a folder.
   const bool odd_option =
       words.size() > operands.size() + 1 && !text::one_of(words[1].text, "-L -P --");
-  const bool sure = folder.known() && !odd_option && !matches("*[!./]/..*", target.text) &&
+  const bool sure = folder.known() && !odd_option && !text::matches("*[!./]/..*", target.text) &&
                     shell.files().is_directory(real) && !shell.files().may_be_gone(real);
   const Scope moved = changed(with_cwd(scope, {folder.text}), [&](ShellState& state) {
     if (name == "pushd") state.folders.push_back(scope->cwd);
@@ -81,7 +82,7 @@ Flow set_options(Interpreter& shell, const Values& words, const Scope& scope) {
   if (words.size() == 1) shell.plan().remark(Sign::prints_environment, "set");
   for (size_t i = 1; i < words.size(); ++i) {
     const std::string& word = words[i].text;
-    if (word == "--" || !matches("[-+]*", word)) {
+    if (word == "--" || !text::matches("[-+]*", word)) {
       return Flow::either({changed(scope, [&](ShellState& state) {
         state.arguments.resize(1);
         state.arguments.insert(
@@ -151,7 +152,7 @@ std::optional<Flow> test_precious_file(Interpreter& shell, const Values& words,
     return std::nullopt;
   const Value path = path_from(scope, words.back());
   const auto real = path.known() ? shell.files().resolve(path.text) : std::nullopt;
-  if (!real || !is_listed(List::precious, base_name(*real)) ||
+  if (!real || !project::is_precious(os::base_name(*real)) ||
       shell.files().entry(*real).kind != Entry::Kind::file)
     return std::nullopt;
   const Scope without = changed(scope, [&](ShellState& state) { state.absent = *real; });
@@ -192,8 +193,9 @@ void add_builtin_step(PlanBuilder& plan, const Values& words) {
 Flow run_test(Interpreter& shell, const Values& words, const Scope& scope) {
   for (const Value& word : words) shell.check_subscripts(word);
   std::optional<bool> holds;
-  if (std::ranges::all_of(
-          words, [](const Value& word) { return word.known() && !has_wildcard(word.text); })) {
+  if (std::ranges::all_of(words, [](const Value& word) {
+        return word.known() && !text::has_wildcard(word.text);
+      })) {
     if (words.size() == 2 && text::one_of(words[0].text, "-z -n"))
       holds = words[1].text.empty() == (words[0].text == "-z");
     if (words.size() == 3 && text::one_of(words[1].text, "= == !="))

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "effects/files/braces.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/shell/printing.hpp"
 #include "effects/shell/zsh.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -57,9 +57,9 @@ class Expander::Fields {
     if (whole_ && text::contains(piece.text, kAnyPath)) forecast_.drift.paths_captured = true;
     present_ = present_ || quoted || !piece.text.empty();
     if (!whole_ && !quoted && !pattern_ && piece.text.find_first_of("*?[") != std::string::npos) {
-      append_escaped(pattern_.emplace(), field_.text);
+      text::append_escaped(pattern_.emplace(), field_.text);
     }
-    if (pattern_ && quoted) append_escaped(*pattern_, piece.text);
+    if (pattern_ && quoted) text::append_escaped(*pattern_, piece.text);
     if (pattern_ && !quoted) *pattern_ += piece.text;
     field_.append(piece);
   }
@@ -93,7 +93,7 @@ class Expander::Fields {
  private:
   void finish() {
     forecast_.budget.spend();
-    if (pattern_ && has_wildcard(*pattern_)) {
+    if (pattern_ && text::has_wildcard(*pattern_)) {
       glob(*pattern_);
     } else if (present_) {
       done_.push_back(std::move(field_));
@@ -113,28 +113,29 @@ class Expander::Fields {
     if (!place.known() || text::contains(pattern, "**/")) {
       const std::string below = text::contains(text.substr(folder.size()), "..")
                                     ? unknown_value().text
-                                    : std::string{kAnyPath, '/'}.append(base_name(text));
+                                    : std::string{kAnyPath, '/'}.append(os::base_name(text));
       done_.push_back(field_.with_text((folder.empty() ? "./" : folder) + below));
       done_.back().taint.links = true;
       if (!place.known()) return;
       // In bash it is a plain star, which also enters a link to a folder.
       const std::vector<std::string> names = forecast_.files.glob(pattern, scope_->cwd.text);
       const auto is_behind_link = [&](const std::string& name) {
-        const std::string above = normal_path(scope_->cwd.text, parent_of(name));
+        const std::string above = os::normal_path(scope_->cwd.text, os::parent_of(name));
         return forecast_.files.entry(above).kind == Entry::Kind::link;
       };
       if (std::ranges::none_of(names, is_behind_link)) return;
       for (const std::string& name : names) done_.insert(done_.end() - 1, field_.with_text(name));
       return;
     }
-    if (forecast_.drift.repeating) forecast_.drift.repeated_patterns.emplace(base_name(pattern));
+    if (forecast_.drift.repeating)
+      forecast_.drift.repeated_patterns.emplace(os::base_name(pattern));
     if (text::one_of(text.substr(folder.size()), "* .* */ ** .[!.]* .[^.]* .??* ?*"))
       field_.glob_folder = folder.empty() ? "." : folder;
     std::vector<std::string> names = forecast_.files.glob(pattern, scope_->cwd.text);
     const bool open = may_match_more(folder, !names.empty());
     // A pattern whose files are gone is passed on as it is, and git or find then reads it.
     const bool emptied = !names.empty() && std::ranges::all_of(names, [&](const std::string& name) {
-      return forecast_.files.may_be_gone(normal_path(scope_->cwd.text, name));
+      return forecast_.files.may_be_gone(os::normal_path(scope_->cwd.text, name));
     });
     if (names.empty() || open || emptied) names.push_back(text);
     // Git or an earlier command may have taken some of them away.
@@ -174,9 +175,9 @@ Value Expander::home_of(std::string_view user) {
     return stored.empty() ? unknown_value() : stored[0];
   }
   const std::string& home = shell_.layout().named.home;
-  if (user == base_name(home)) return {home};
+  if (user == os::base_name(home)) return {home};
   return {user == "root" ? "/root"
-                         : join_path(home.starts_with("/Users/") ? "/Users" : "/home", user)};
+                         : os::join_path(home.starts_with("/Users/") ? "/Users" : "/home", user)};
 }
 
 Values Expander::substitute(const Part& part) {
@@ -294,10 +295,10 @@ Value Expander::pattern(const shell::Word& word) {
   for (const Part& part : word.parts) {
     const Value piece = single({{part}});
     std::string escaped;
-    append_escaped(escaped, piece.text);
+    text::append_escaped(escaped, piece.text);
     // In zsh, a variable's text is no pattern.
     const bool differs = scope_->dialect != Dialect::bash && part.kind != Part::Kind::literal &&
-                         !part.quoted && has_wildcard(piece.text);
+                         !part.quoted && text::has_wildcard(piece.text);
     result.append(differs       ? unknown_value(piece.taint)
                   : part.quoted ? piece.with_text(escaped)
                                 : piece);

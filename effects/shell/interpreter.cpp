@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "effects/pattern.hpp"
 #include "effects/shell/builtins.hpp"
 #include "effects/shell/expansion.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -76,7 +76,7 @@ void Interpreter::run_child(const Value& source, const Scope& scope, Values argu
                                                       : Dialect::either;
   // Where sh is dash, it has no stack of folders and expands no braces.
   if (text::one_of(plan().program(), "sh dash ash") &&
-      matches_any("*pushd* *printf?-v* *{*,*}* *{*..*}*", source.text))
+      text::matches_any("*pushd* *printf?-v* *{*,*}* *{*..*}*", source.text))
     plan().opaque(Cause::unlisted_changes, "what sh makes of bash's syntax");
   run_subshell(script->root, inherited(scope, std::move(arguments), dialect), io);
 }
@@ -335,7 +335,7 @@ Flow Interpreter::run_case(const Node& node, Scope scope, Io io) {
     for (const shell::Word& word : arm.words) {
       const Value pattern = expander.pattern(word);
       const bool plain = subject.known() && pattern.known() && subject.text.size() < 512;
-      const bool matched = plain && matches(pattern.text, subject.text);
+      const bool matched = plain && text::matches(pattern.text, subject.text);
       possible = possible || !plain || matched;
       sure = sure || matched || pattern.text == "*";
     }

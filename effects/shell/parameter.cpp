@@ -1,9 +1,9 @@
 // $name and ${name...}.
 #include <algorithm>
 
-#include "effects/pattern.hpp"
 #include "effects/shell/expansion.hpp"
 #include "effects/shell/printing.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -19,7 +19,7 @@ Value trimmed(const Value& value, std::string_view operation, const Value& patte
       pattern.text.starts_with('.')) {
     // From a name without a dot, "%.*" cuts back to one in the folder's path, as in "../src".
     const size_t dot = value.text.rfind('.');
-    if (!has_wildcard(pattern.text) || dot > hole || (dot == 0 && value.text[1] == '/'))
+    if (!text::has_wildcard(pattern.text) || dot > hole || (dot == 0 && value.text[1] == '/'))
       return value.with_text(value.text.substr(0, hole + 1));
   }
   // `matches` lets a class such as [:alpha:] stand for any character, which is too wide here.
@@ -30,8 +30,8 @@ Value trimmed(const Value& value, std::string_view operation, const Value& patte
   const std::string_view text = value.text;
   for (size_t step = 0; step <= text.size(); ++step) {
     const size_t length = operation.size() == 2 ? text.size() - step : step;
-    if (!matches(pattern.text,
-                 from_end ? text.substr(text.size() - length) : text.substr(0, length)))
+    if (!text::matches(pattern.text,
+                       from_end ? text.substr(text.size() - length) : text.substr(0, length)))
       continue;
     return value.with_text(
         std::string(from_end ? text.substr(0, text.size() - length) : text.substr(length)));
@@ -67,7 +67,7 @@ Value recast(const Value& value, std::string_view operation, const Value& operan
     return value.with_text(std::move(upper));
   }
   // A leading zero would make the number octal.
-  if (operation != ":" || !matches_any("[0-9] [0-9]:[0-9] [0-9]:[1-9][0-9]", operand.text))
+  if (operation != ":" || !text::matches_any("[0-9] [0-9]:[0-9] [0-9]:[1-9][0-9]", operand.text))
     return unknown_value(value.taint);
   const auto start = std::min(static_cast<size_t>(operand.text[0] - '0'), value.text.size());
   return value.with_text(value.text.substr(

@@ -4,7 +4,7 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/files/budget.hpp"
-#include "effects/path.hpp"
+#include "os/path.hpp"
 #include "text/redact.hpp"
 
 namespace effects {
@@ -105,8 +105,9 @@ Scope inherited(const Scope& scope, Values arguments, Dialect dialect) {
 
 Value path_from(const Scope& scope, const Value& path) {
   if (path.text.starts_with(kAnyText)) return path;
-  Value result{join_path(scope->cwd.text, path.text), path.taint};
-  if (!path.glob_folder.empty()) result.glob_folder = join_path(scope->cwd.text, path.glob_folder);
+  Value result{os::join_path(scope->cwd.text, path.text), path.taint};
+  if (!path.glob_folder.empty())
+    result.glob_folder = os::join_path(scope->cwd.text, path.glob_folder);
   return result;
 }
 

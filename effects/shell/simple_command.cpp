@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/pattern.hpp"
 #include "effects/shell/builtins.hpp"
 #include "effects/shell/expansion.hpp"
 #include "effects/shell/interpreter.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/shell/zsh.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -40,7 +40,7 @@ class Redirections {
       if (redirect.kind == Redirect::Kind::read) {
         read_from(redirect, shell_.will().read(path_from(scope_, target)));
       } else if (redirect.kind != Redirect::Kind::duplicate ||
-                 !matches_any("[0-9] [0-9][0-9] - [0-9]-", target.text)) {
+                 !text::matches_any("[0-9] [0-9][0-9] - [0-9]-", target.text)) {
         if (redirect.kind == Redirect::Kind::duplicate &&
             target.text.find_first_of("$`'\"\\*?[{~<>") != std::string::npos)
           shell_.plan().opaque(Cause::hidden_command,
@@ -133,7 +133,7 @@ bool is_project_variable(const std::string& name) {
 bool is_project_setting(const Layout& layout, const std::string& name, const Value& value) {
   const bool leads_outside =
       text::contains_any(value.text, ".. :// @") ||
-      (text::contains(value.text, '/') && !matches("[a-zA-Z.]*", value.text) &&
+      (text::contains(value.text, '/') && !text::matches("[a-zA-Z.]*", value.text) &&
        layout.zone_of(value.text) == Zone::outside);
   return is_project_variable(name) && !is_listed(List::consequential_switches, name) &&
          !value.opaque() && !leads_outside &&

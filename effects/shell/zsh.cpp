@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects::zsh {
@@ -18,14 +18,14 @@ bool starts_modifier(std::string_view text) {
 // In $=name and $~name, bash sees a dollar sign that starts nothing.
 bool has_parameter_flag(const Part& part) {
   return part.kind == Part::Kind::literal && part.stray_dollar &&
-         matches("*$[=~^+][a-zA-Z_=~^]*", part.text);
+         text::matches("*$[=~^+][a-zA-Z_=~^]*", part.text);
 }
 
 std::string with_modifier(const std::string& path, char modifier) {
-  const std::string_view name = base_name(path);
+  const std::string_view name = os::base_name(path);
   const size_t dot = path.find_last_of("./");
   const bool has_extension = dot != std::string::npos && path[dot] == '.';
-  if (modifier == 'h') return parent_of(path);
+  if (modifier == 'h') return os::parent_of(path);
   if (modifier == 't') return std::string(name);
   if (modifier == 'r') return has_extension ? path.substr(0, dot) : path;
   return has_extension ? path.substr(dot + 1) : "";
@@ -44,7 +44,7 @@ bool is_unreadable(const shell::Word& word) {
   };
   if (word.parts.empty()) return false;
   const Part& first = word.parts[0];
-  const bool names_program = is_bare(first) && (matches("=[!=~]*", first.text) ||
+  const bool names_program = is_bare(first) && (text::matches("=[!=~]*", first.text) ||
                                                 (first.text == "=" && word.parts.size() > 1));
   return names_program || std::ranges::count(word.parts, Part::Kind::pattern, &Part::kind) > 0 ||
          std::ranges::any_of(word.parts, has_parameter_flag) ||

@@ -2,10 +2,11 @@
 #include <set>
 #include <utility>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/task_run.hpp"
+#include "effects/shell/printing.hpp"
 #include "effects/tasks/justfile.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -24,7 +25,8 @@ class JustRun {
     const std::string named = evaluate(
         setting("dotenv-path").empty() ? setting("dotenv-filename") : setting("dotenv-path"), {});
     if (!named.empty() || !setting("dotenv-load").empty() || !setting("dotenv-required").empty())
-      dotenv_ = names_in_dotenv(call, join_path(parent_of(file_), named.empty() ? ".env" : named));
+      dotenv_ = names_in_dotenv(
+          call, os::join_path(os::parent_of(file_), named.empty() ? ".env" : named));
   }
 
   void run(Values words) {
@@ -46,7 +48,7 @@ class JustRun {
     const auto nested = call_.shell.deeper();
     if (!files_.insert(file).second || !call_.files().exists(file)) return;
     for (const std::string& name : justfile_.read(manifest_text(call_, file).value_or("")))
-      read(call_.real_path({join_path(parent_of(file), evaluate(name, {}))}));
+      read(call_.real_path({os::join_path(os::parent_of(file), evaluate(name, {}))}));
   }
 
   const std::string& named(const std::string& typed) const {
@@ -82,14 +84,14 @@ class JustRun {
     if (const auto found = justfile_.variables.find(expression); found != justfile_.variables.end())
       return is_secret_variable(expression) ? "${" + found->first + '}'
                                             : evaluate(found->second, {});
-    if (matches_any("env(*) env_var_or_default(*)", expression)) {
+    if (text::matches_any("env(*) env_var_or_default(*)", expression)) {
       const size_t open = expression.find('(');
       const auto arguments =
           split_expressions(expression.substr(open + 1, expression.size() - open - 2), ",");
       if (arguments.size() == 2)
         return variable_or(evaluate(arguments[0], parameters), evaluate(arguments[1], parameters));
     }
-    return text::one_of(expression, "justfile_directory() justfile_dir()") ? parent_of(file_)
+    return text::one_of(expression, "justfile_directory() justfile_dir()") ? os::parent_of(file_)
                                                                            : unknown_value().text;
   }
 
@@ -111,7 +113,7 @@ class JustRun {
          (open = expression.find('`', close)) != std::string_view::npos;) {
       const size_t start = std::min(expression.find_first_not_of('`', open), expression.size());
       const size_t end = std::min(expression.find('`', start), expression.size());
-      task.run(label, {std::string(expression.substr(start, end - start))}, parent_of(file_));
+      task.run(label, {std::string(expression.substr(start, end - start))}, os::parent_of(file_));
       close = expression.find_first_not_of('`', end);
     }
   }
@@ -147,9 +149,9 @@ class JustRun {
   std::string folder_of(const Recipe& recipe) {
     if (recipe.attributes.contains("no-cd")) return call_.scope->cwd.text;
     const std::string usual =
-        join_path(parent_of(file_), evaluate(setting("working-directory"), {}));
+        os::join_path(os::parent_of(file_), evaluate(setting("working-directory"), {}));
     const auto own = recipe.attributes.find("working-directory");
-    return own == recipe.attributes.end() ? usual : join_path(usual, evaluate(own->second, {}));
+    return own == recipe.attributes.end() ? usual : os::join_path(usual, evaluate(own->second, {}));
   }
 
   void run_named(const std::string& name, const Values& arguments) {

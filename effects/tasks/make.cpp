@@ -2,9 +2,11 @@
 #include <set>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
 #include "effects/programs/task_run.hpp"
+#include "effects/shell/printing.hpp"
 #include "effects/tasks/makefile.hpp"
+#include "os/path.hpp"
+#include "project/work.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -84,7 +86,7 @@ class MakeRun {
     if (file.empty() && !name.ends_with(".d"))
       call_.plan().opaque(Cause::unread_task, "include " + shown(name));
     if (file.empty() || !call_.files().exists(file)) return std::nullopt;
-    if (!is_listed(List::precious, base_name(file))) {
+    if (!project::is_precious(os::base_name(file))) {
       variables_.assign("MAKEFILE_LIST", '+', text::replace_all(name, "$", "$$"), true);
       return manifest_text(call_, file);
     }

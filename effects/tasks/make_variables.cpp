@@ -4,10 +4,10 @@
 #include <set>
 
 #include "effects/files/scoped.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/shell/scope.hpp"
+#include "os/path.hpp"
 #include "shell/parse.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -95,10 +95,10 @@ std::optional<std::string> change_text(std::string_view name,
   if (name == "patsubst") return substitute_pattern(values[0], values[1], values[2]);
   if (name == "addprefix") return substitute_pattern("%", values[0] + '%', values[1]);
   if (name == "addsuffix") return substitute_pattern("%", '%' + values[0], values[1]);
-  if (name == "notdir") return map_words(values[0], base_name);
+  if (name == "notdir") return map_words(values[0], os::base_name);
   if (name == "basename") return map_words(values[0], without_suffix);
   if (name == "dir")
-    return map_words(values[0], [](std::string_view word) { return parent_of(word) + '/'; });
+    return map_words(values[0], [](std::string_view word) { return os::parent_of(word) + '/'; });
   if (name != "sort") return std::nullopt;
   const auto words = text::split(values[0]);
   const std::set<std::string_view> sorted(words.begin(), words.end());
@@ -264,9 +264,9 @@ std::string MakeVariables::substitute(std::string_view text) {
 }
 
 std::string MakeVariables::value_of(const std::string& name) {
-  if (matches("[@*<^?+|][DF]", name)) {
+  if (text::matches("[@*<^?+|][DF]", name)) {
     const std::string paths = value_of(name.substr(0, 1));
-    return name[1] == 'D' ? map_words(paths, parent_of) : map_words(paths, base_name);
+    return name[1] == 'D' ? map_words(paths, os::parent_of) : map_words(paths, os::base_name);
   }
   if (!Value{name}.known()) return {kAnyText};
   const Definition& definition = definition_of(name);
@@ -341,8 +341,9 @@ std::string MakeVariables::paths_of(std::string_view function, std::string_view 
     std::string name(word);
     if (!Value{name}.known()) return name;
     if (function == "wildcard") return text::join(files_matching(name), " ");
-    if (function == "abspath") return normal_path(host_.folder, name);
-    const std::string real = forecast_.files.resolve(join_path(host_.folder, name)).value_or("");
+    if (function == "abspath") return os::normal_path(host_.folder, name);
+    const std::string real =
+        forecast_.files.resolve(os::join_path(host_.folder, name)).value_or("");
     return forecast_.files.exists(real) ? real : "";
   });
 }

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "effects/files/scoped.hpp"
-#include "effects/pattern.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -183,7 +183,7 @@ void Makefile::read_line(std::string_view line) {
       if (keyword == "undefine") variables_.assign(name, '=', "", taken() == Taken::yes);
       if (!keyword.ends_with("include")) continue;
       for (const std::string& file :
-           has_wildcard(name) ? variables_.files_matching(name) : std::vector{name})
+           text::has_wildcard(name) ? variables_.files_matching(name) : std::vector{name})
         read(include_(file).value_or(""), lists.size() == 1);
     }
   }
@@ -223,7 +223,7 @@ void Makefile::read_rule(std::string_view line, size_t colon) {
   // ".c.o:" is the old way to write "%.o: %.c".
   if (const auto suffixes = text::split(names, ". \t");
       names.starts_with('.') && suffixes.size() == 2 && prerequisites.empty() &&
-      matches(".[a-zS]*.[a-z]*", names) && names.size() <= 9) {
+      text::matches(".[a-zS]*.[a-z]*", names) && names.size() <= 9) {
     prerequisites = "%." + std::string(suffixes[0]);
     names = "%." + std::string(suffixes[1]);
   }

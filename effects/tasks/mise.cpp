@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <set>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/task_run.hpp"
 #include "effects/shell/launch.hpp"
+#include "effects/shell/printing.hpp"
 #include "effects/tasks/toml.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -46,8 +48,8 @@ class MiseTasks {
                   call, "mise.toml .mise.toml .config/mise.toml mise/config.toml .mise/config.toml",
                   true)
                   .value_or("")) {
-    root_ = file_.empty() ? call.real_path({"."}) : parent_of(file_);
-    if (text::one_of(base_name(root_), ".config mise .mise")) root_ = parent_of(root_);
+    root_ = file_.empty() ? call.real_path({"."}) : os::parent_of(file_);
+    if (text::one_of(os::base_name(root_), ".config mise .mise")) root_ = os::parent_of(root_);
     if (file_.empty()) return;
     if (auto parsed = parse_toml(manifest_text(call, file_).value_or(""))) {
       config_ = std::move(*parsed);
@@ -66,7 +68,7 @@ class MiseTasks {
     if (const Json& tasks = text::field(config_, "tasks"); tasks.is_object()) {
       for (const auto& [name, task] : tasks.items()) {
         const auto aliases = toml_strings(text::field(task, "alias"));
-        if (!matches(pattern, name) && std::ranges::count(aliases, pattern) == 0) continue;
+        if (!text::matches(pattern, name) && std::ranges::count(aliases, pattern) == 0) continue;
         run_defined(name, task, extras);
         found = true;
       }
@@ -82,7 +84,7 @@ class MiseTasks {
       const Json& variables = text::field(*owner, "env");
       if (!variables.is_object()) continue;
       for (const std::string& file : toml_strings(text::field(text::field(variables, "_"), "file")))
-        environment.merge(names_in_dotenv(call_, join_path(root_, file)));
+        environment.merge(names_in_dotenv(call_, os::join_path(root_, file)));
       for (const auto& [name, value] : variables.items()) {
         const std::string text = without_templates(string_or(value, "${unknown}"));
         environment[name] = text::contains(text, '$') ? unknown_value().text : text;
@@ -99,7 +101,7 @@ class MiseTasks {
     const std::string path = without_templates(name);
     return text::contains(path, '$') || path.starts_with('~')
                ? ""
-               : call_.real_path({join_path(root_, path)});
+               : call_.real_path({os::join_path(root_, path)});
   }
 
   void run_dependencies(const Json& task) {
@@ -134,7 +136,7 @@ class MiseTasks {
     std::vector<std::string> steps =
         toml_strings(definition.is_object() ? text::field(definition, "run") : definition);
     if (const Json& script = text::field(definition, "file"); script.is_string())
-      steps.push_back(normal_path(root_, script.get<std::string>()));
+      steps.push_back(os::normal_path(root_, script.get<std::string>()));
     for (const std::string& step : steps) {
       const bool whole = text::trim(step).starts_with("#!");
       if (call_.shell.is_running(label)) break;

@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/programs/task_run.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/task_names.hpp"
+#include "os/path.hpp"
 #include "text/json.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "yaml/reader.hpp"
 
@@ -32,7 +32,7 @@ std::vector<std::string> workspace_patterns(ProgramCall& call, const Package& ro
   if (!listed.is_null())
     return listed.is_array() ? text::strings_field(root.manifest, "workspaces")
                              : text::strings_field(listed, "packages");
-  const std::string path = parent_of(root.file) + "/pnpm-workspace.yaml";
+  const std::string path = os::parent_of(root.file) + "/pnpm-workspace.yaml";
   if (!call.files().exists(path)) return {};
   try {
     const yaml::Reader file("pnpm-workspace.yaml", manifest_text(call, path).value_or(""));
@@ -46,21 +46,21 @@ std::vector<std::string> workspace_patterns(ProgramCall& call, const Package& ro
 // Those that `filters` name exactly, or else all of them.
 std::vector<Package> workspace_packages(ProgramCall& call, Package root, const Values& filters) {
   std::vector<std::string> patterns = workspace_patterns(call, root);
-  for (std::string folder = parent_of(parent_of(root.file));
+  for (std::string folder = os::parent_of(os::parent_of(root.file));
        patterns.empty() && call.layout().zone_of(folder) == Zone::project;
-       folder = parent_of(folder)) {
+       folder = os::parent_of(folder)) {
     if (!call.files().exists(folder + "/package.json")) continue;
     root = read_package(call, folder + "/package.json");
     patterns = workspace_patterns(call, root);
   }
-  const std::string top = parent_of(root.file);
+  const std::string top = os::parent_of(root.file);
   std::vector<Package> all;
   for (const std::string& pattern : patterns) {
     for (const char* deep : {"*", "*/*", "*/*/*"}) {
       for (const std::string& file :
            call.files().glob(text::replace_all(pattern, "**", deep) + "/package.json", top)) {
         if (!text::contains(file, "node_modules/"))
-          all.push_back(read_package(call, normal_path(top, file)));
+          all.push_back(read_package(call, os::normal_path(top, file)));
       }
       if (!text::contains(pattern, "**")) break;
     }
@@ -69,7 +69,7 @@ std::vector<Package> workspace_packages(ProgramCall& call, Package root, const V
   for (const Value& filter : filters) {
     const auto found = std::ranges::find_if(all, [&](const Package& package) {
       return text::string_field(package.manifest, "name") == filter.text ||
-             parent_of(package.file) == normal_path(top, filter.text);
+             os::parent_of(package.file) == os::normal_path(top, filter.text);
     });
     const bool is_root =
         filter.text == text::string_field(root.manifest, "name") || call.real_path(filter) == top;
@@ -102,7 +102,7 @@ std::vector<Package> selected_packages(ProgramCall& call) {
     packages = workspace_packages(call, own, filters_of(invocation));
   if (invocation.has("--workspace-root --include-workspace-root")) {
     const auto top = find_manifest(call, "pnpm-workspace.yaml", true);
-    packages.push_back(top ? read_package(call, parent_of(*top) + "/package.json") : own);
+    packages.push_back(top ? read_package(call, os::parent_of(*top) + "/package.json") : own);
   }
   return packages;
 }
@@ -118,7 +118,7 @@ bool run_script(ProgramCall& call, const Package& package, const std::string& na
     if (!scripts.contains(step) || call.shell.is_running(label)) continue;
     task.run(label,
              with_arguments(text::string_field(scripts, step), step == name ? extras : Values()),
-             parent_of(package.file));
+             os::parent_of(package.file));
   }
   return true;
 }
@@ -128,7 +128,7 @@ void run_named(ProgramCall& call, const std::vector<Package>& packages, const Va
   bool found = false;
   for (const Package& package : packages) {
     for (const auto& script : text::field(package.manifest, "scripts").items()) {
-      if (matches(name.text, script.key()))
+      if (text::matches(name.text, script.key()))
         found = run_script(call, package, script.key(), extras) || found;
     }
   }
@@ -153,7 +153,7 @@ void run_in_packages(ProgramCall& call, const Values& words) {
   Worlds scopes;
   if (leaves_package(call.invocation) && !call.plan().remote()) {
     for (const Package& package : selected_packages(call))
-      scopes.push_back(with_cwd(call.scope, {parent_of(package.file)}));
+      scopes.push_back(with_cwd(call.scope, {os::parent_of(package.file)}));
   }
   if (scopes.empty()) scopes = {call.scope};
   Value output;

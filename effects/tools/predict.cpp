@@ -1,8 +1,12 @@
 #include "effects/tools/predict.hpp"
 
-#include "effects/path.hpp"
+#include <algorithm>
+
+#include "effects/files/stakes.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/shell/interpreter.hpp"
+#include "effects/tools/gather.hpp"
+#include "os/path.hpp"
 #include "text/redact.hpp"
 #include "text/url.hpp"
 
@@ -12,7 +16,7 @@ namespace {
 Value path_of(const Forecast& forecast, const std::string& cwd, const std::string& typed) {
   if (typed == "~" || typed.starts_with("~/"))
     return {forecast.layout.named.home + typed.substr(1)};
-  return {join_path(cwd, typed)};
+  return {os::join_path(cwd, typed)};
 }
 
 void follow_address(Forecast& forecast, const ToolCall& call, const Operand& address) {
@@ -35,6 +39,9 @@ void follow_operand(Forecast& forecast, const ToolCall& call, const std::string&
       return will.list(path);
     case Operand::Use::read:
       return static_cast<void>(will.read(path));
+    case Operand::Use::upload:
+      if (is_file(forecast.facts, operand.text)) will.read(path);
+      return;
     case Operand::Use::search:
       return will.read_matching(path, operand.pattern);
     case Operand::Use::edit:
@@ -90,7 +97,25 @@ Plan predict(const ToolCall& call, const std::string& cwd, const Knowledge& know
   } catch (const TooComplex& limit) {
     forecast.plan.opaque(Cause::limit, limit.what);
   }
+  gather_facts(plan, known);
   return plan;
+}
+
+bool rewrite_loses_work(const Access& file, const Knowledge& known) {
+  Plan unused;
+  Forecast forecast(known, unused, known.places.project);
+  try {
+    const Stake stake = stake_in(forecast, file.target, Loss::rewrite);
+    if (stake.kind != Stake::Kind::files || file.before != Entry::Kind::directory ||
+        file.target.below)
+      return stake.kind != Stake::Kind::nothing;
+    // A formatter that is given a folder leaves these alone.
+    return std::ranges::any_of(stake.files, [](const Change& change) {
+      return change.kind != Change::Kind::ignored && change.kind != Change::Kind::checkout;
+    });
+  } catch (const TooComplex&) {
+    return true;
+  }
 }
 
 }  // namespace effects

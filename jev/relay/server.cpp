@@ -11,6 +11,7 @@
 
 #include "jev/relay/transport.hpp"
 #include "os/environment.hpp"
+#include "os/file.hpp"
 #include "os/socket.hpp"
 
 namespace jev {
@@ -70,7 +71,7 @@ class Server {
   std::atomic<int> clients_ = 0;
 };
 
-// Claude Code waits for a hook's pipes to close, so none may stay open here.
+// An agent waits for a hook's pipes to close, so none may stay open here.
 void drop_inherited_descriptors() {
   const int null = ::open("/dev/null", O_RDWR);
   for (int fd = 0; fd <= STDERR_FILENO; ++fd) ::dup2(null, fd);

@@ -1,12 +1,9 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
 #include "policy/judge/steps.hpp"
 #include "policy/rules/path_rules.hpp"
-#include "text/redact.hpp"
-#include "text/strings.hpp"
 
 namespace policy {
 namespace {
@@ -19,8 +16,7 @@ struct Matched {
 std::vector<PathMatch> rules_for(const Review& review, effects::Effect effect,
                                  const effects::Access& access, bool recursive) {
   const Exists exists = [&](const std::string& path) {
-    return review.written.contains(path) ||
-           review.facts.entry(path).kind != effects::Entry::Kind::missing;
+    return review.written.contains(path) || review.plan.protected_present.contains(path);
   };
   return match_path_rules(review.rules, review.plan.layout, effect, access,
                           recursive ? exists : nullptr);
@@ -43,22 +39,12 @@ void apply_rules_to_matching(const Findings& findings, effects::Effect effect,
     for (const PathMatch& match :
          rules_for(findings.review, effect, {{path, path}, access.zone}, false)) {
       if (match.rule->level == Class::routine) continue;
-      const bool asks =
-          !any_file || !is_built_in(*match.rule) || match.rule->id.starts_with("guard.");
+      const bool asks = !any_file || !is_built_in(*match.rule) || match.rule->tags.has(Tag::guard);
       findings.raise(*match.rule,
                      "may " + std::string(name_of(effect)) + ' ' + display(findings, path),
                      asks ? Class::risky : Class::unknown);
     }
   }
-}
-
-// Settings that many projects commit on purpose, such as .env.development, may hold no secret.
-bool is_plain_settings(effects::Facts& facts, const std::string& path) {
-  const auto stored = facts.contents(path);
-  return stored && text::redact(*stored) == *stored &&
-         std::ranges::all_of(text::lines(*stored), [](std::string_view line) {
-           return text::trim(line).empty() || line.starts_with('#') || text::contains(line, '=');
-         });
 }
 
 // A folder of keys also holds settings, and some files hold a secret only for some people.
@@ -67,20 +53,7 @@ bool is_tool_setting(const Review& review, const Rule& rule, const effects::Acce
   if (access.tree || !is_built_in(rule) || review.written.contains(path)) return false;
   if (effects::is_listed(effects::List::settings_beside_keys, path))
     return id_of(rule) == RuleId::secret_credentials;
-  const std::string_view name = effects::base_name(path);
-  const std::string stored =
-      text::one_of(name, ".npmrc .envrc") ? review.facts.contents(path).value_or("") : "";
-  if (stored.empty()) return false;
-  if (name == ".npmrc")
-    return !text::contains_any(text::lower(stored), "_auth _password token key") &&
-           is_plain_settings(review.facts, path);
-  return std::ranges::all_of(text::lines(stored), [](std::string_view line) {
-    const auto words = text::split(line);
-    return words.empty() ||
-           (words.size() <= 3 &&
-            text::one_of(words[0], "use layout dotenv watch_file source_up PATH_add") &&
-            !text::contains_any(line, "= --"));
-  });
+  return access.plain_settings;
 }
 
 Matched apply_path_rules(const Findings& findings, effects::Effect effect,
@@ -109,7 +82,7 @@ Matched apply_path_rules(const Findings& findings, effects::Effect effect,
 void judge_mention(const Findings& findings, const effects::Access& access) {
   const auto apply = [&](effects::Effect effect, bool every_rule) {
     for (const PathMatch& match : rules_for(findings.review, effect, access, access.tree)) {
-      if (every_rule || match.rule->id.starts_with("guard."))
+      if (every_rule || match.rule->tags.has(Tag::guard))
         findings.raise(*match.rule, "names " + display(findings, access.target.path), Class::risky);
     }
   };
@@ -119,15 +92,11 @@ void judge_mention(const Findings& findings, const effects::Access& access) {
 
 // Nobody is shown the file, but it goes where others may see it.
 void judge_passing(const Findings& findings, const effects::Access& access) {
-  const Review& review = findings.review;
   const bool staged = access.passing == effects::Passing::staged;
   if (!access.matching)
     return findings.raise(RuleId::secret_packed,
                           "too many files in " + display(findings, access.target.path));
-  for (const std::string& path : access.tree ? *access.matching : std::vector{access.target.path}) {
-    if (!is_private(review.rules, review.plan.layout, {{path, path}, access.zone}) ||
-        is_plain_settings(review.facts, path))
-      continue;
+  for (const std::string& path : access.secrets_passed) {
     findings.raise(access.passing == effects::Passing::shown ? RuleId::secret_content
                    : staged                                  ? RuleId::secret_staged
                                                              : RuleId::secret_packed,
@@ -161,13 +130,16 @@ void judge_write(const Findings& findings, const effects::Access& access) {
                    "write " + display(findings, access.target.path));
   }
   if (access.stake) judge_stake(findings, *access.stake);
+  if (access.rewrites)
+    findings.raise_unless_saved(RuleId::loss_uncommitted,
+                                "would rewrite " + display(findings, access.target.path));
 }
 
 // `rm -r folder/*` is as bad as removing a folder that must not be removed.
 void judge_emptying(const Findings& findings, const effects::Location& folder) {
   const effects::Layout& layout = findings.review.plan.layout;
   const effects::Access whole{folder, layout.zone_of(folder.path)};
-  if (effects::is_within(layout.real.home, folder.path) ||
+  if (os::is_within(layout.real.home, folder.path) ||
       !rules_for(findings.review, effects::Effect::remove, whole, false).empty())
     apply_path_rules(findings, effects::Effect::remove, whole, true);
 }
@@ -182,7 +154,7 @@ void judge_removal(const Findings& findings, effects::Effect effect,
       findings.raise(RuleId::loss_outside, std::string(name_of(effect)) + ' ' + name);
     if (effect == effects::Effect::remove && target.below &&
         access.zone == effects::Zone::project &&
-        !findings.review.plan.layout.is_disposable(effects::join_path(target.path, *target.below)))
+        !findings.review.plan.layout.is_disposable(os::join_path(target.path, *target.below)))
       findings.raise(RuleId::unknown_path, "whatever a search finds in " + name);
     if (access.stake) judge_stake(findings, *access.stake);
   }

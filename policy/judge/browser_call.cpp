@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "effects/path.hpp"
+#include "os/path.hpp"
 #include "text/digest.hpp"
 #include "text/redact.hpp"
 #include "text/secrets.hpp"
@@ -50,7 +50,7 @@ void judge_origins(const Findings& findings, const Json& arguments,
 // a file takes effect by its name.
 void judge_download(const Findings& findings, const effects::Location& file) {
   const effects::Layout& layout = findings.review.plan.layout;
-  const bool in_project = effects::is_within(file.path, layout.real.project);
+  const bool in_project = os::is_within(file.path, layout.real.project);
   if (text::contains(file.path.substr(in_project ? layout.real.project.size() : 0), "/."))
     findings.raise(RuleId::browser_download, layout.display(file.path));
 }
@@ -106,27 +106,23 @@ Json without_secret_values(const Json& arguments) {
   return hidden;
 }
 
-std::vector<std::string> files_named_by(const Json& arguments, effects::Facts& facts) {
-  std::vector<std::string> files;
+std::vector<std::string> paths_among_values(const Json& arguments) {
+  std::vector<std::string> paths;
   for_each_value(arguments, [&](const std::string&, const std::string& value) {
-    if (!value.starts_with('/') || text::contains(value, std::string_view("\0", 1))) return;
-    const effects::Entry::Kind kind = facts.entry(value).kind;
-    if (kind == effects::Entry::Kind::file || kind == effects::Entry::Kind::link)
-      files.push_back(value);
+    if (value.starts_with('/') && !text::contains(value, '\0')) paths.push_back(value);
   });
-  return files;
+  return paths;
 }
 
-std::vector<effects::Operand> browser_operands(std::string_view tool, const Json& arguments,
-                                               effects::Facts& facts) {
+std::vector<effects::Operand> browser_operands(std::string_view tool, const Json& arguments) {
   std::vector<effects::Operand> operands;
   if (text::one_of(tool, "site_recall browse_finish site_learn site_forget")) return operands;
   for (const std::string& address : addresses_in(arguments)) {
     if (std::string origin = text::origin_of(address); !origin.empty())
       operands.push_back({effects::Operand::Use::fetch, std::move(origin)});
   }
-  for (std::string& path : files_named_by(arguments, facts))
-    operands.push_back({effects::Operand::Use::read, std::move(path)});
+  for (std::string& path : paths_among_values(arguments))
+    operands.push_back({effects::Operand::Use::upload, std::move(path)});
   // The site names the file. The server replaces none, so any new name stands for it.
   if (const std::string& folder = text::string_field(arguments, "downloads"); !folder.empty())
     operands.push_back({effects::Operand::Use::overwrite, folder + "/(download)"});

@@ -19,12 +19,11 @@ std::string digest_of_call(std::string_view browser_tool, const Json& arguments)
 // the folder for downloads stay, since they are what the user is asked about.
 Json without_secret_values(const Json& arguments);
 
-// The values that are paths of existing files, which the task could upload.
-std::vector<std::string> files_named_by(const Json& arguments, effects::Facts& facts);
+// The values that look like paths. The task could upload those that are files.
+std::vector<std::string> paths_among_values(const Json& arguments);
 
 // The addresses and files that a call names, for its plan.
-std::vector<effects::Operand> browser_operands(std::string_view tool, const Json& arguments,
-                                               effects::Facts& facts);
+std::vector<effects::Operand> browser_operands(std::string_view tool, const Json& arguments);
 
 void judge_browser_call(const Findings& findings, std::string_view tool, const Json& arguments,
                         const std::vector<std::string>& listed_origins);

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
 #include "policy/judge/steps.hpp"
 #include "policy/rules/command_rules.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -35,16 +35,15 @@ bool names_place_outside(const effects::Layout& layout, const effects::Frame& fr
   return std::any_of(frame.words.begin() + 1, frame.words.end(), [&](const effects::Value& word) {
     const std::string place =
         word.text.substr(word.text.starts_with('-') ? word.text.find('=') + 1 : 0);
-    if (effects::matches_any("s3://* gs://* ssh://* ftp://* *@*:/*", place)) return true;
-    const std::string path = effects::normal_path(frame.cwd, place);
+    if (text::matches_any("s3://* gs://* ssh://* ftp://* *@*:/*", place)) return true;
+    const std::string path = os::normal_path(frame.cwd, place);
     // A base path of a site, such as /docs/, starts with a slash too.
     const bool real_place =
-        effects::is_within(path, layout.named.home) || text::contains(place, "../") ||
-        effects::matches_any("/etc/* /opt/* /srv/* /var/* /mnt/* /media/* /Volumes/* /usr/local/*",
-                             path);
-    return place.starts_with("~/") ||
-           (real_place && !effects::is_within(path, layout.named.project) &&
-            layout.zone_of(path) == effects::Zone::outside);
+        os::is_within(path, layout.named.home) || text::contains(place, "../") ||
+        text::matches_any("/etc/* /opt/* /srv/* /var/* /mnt/* /media/* /Volumes/* /usr/local/*",
+                          path);
+    return place.starts_with("~/") || (real_place && !os::is_within(path, layout.named.project) &&
+                                       layout.zone_of(path) == effects::Zone::outside);
   });
 }
 

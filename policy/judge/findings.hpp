@@ -14,12 +14,11 @@ struct Review {
   const effects::ToolCall& call;
   const effects::Plan& plan;
   const Rulebook& rules;
-  effects::Facts& facts;
-  TrustSet trust;
+
   Judgement judgement;
-  bool beyond_trust = false;  // Some finding is covered by no name in `trust`.
-  bool has_stake = false;     // Some step takes what cannot be had again, or may.
-  size_t doubts = 0;          // How often something was found not to be routine.
+
+  bool has_stake = false;  // Some step takes what cannot be had again, or may.
+  size_t doubts = 0;       // How often something was found not to be routine.
   std::set<std::string_view> written;
   std::vector<std::pair<uint64_t, std::string>> secret_files;  // Bit in Taint::sources, and name.
 
@@ -44,6 +43,7 @@ struct Findings {
 
   void raise(RuleId id, std::string detail) const;
   void raise(const Rule& rule, std::string detail, Class at_most = Class::forbidden) const;
+  void raise_unless_saved(RuleId id, std::string detail) const;
   // Gives the finding that was just raised other advice than its rule's.
   void advise(const Rule& rule, std::string_view safer) const;
   void unfamiliar(RuleId id, std::string detail) const;  // As `raise`, unless waived.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "effects/task_names.hpp"
+#include "os/path.hpp"
+#include "policy/judge/browser_call.hpp"
 #include "policy/judge/steps.hpp"
 
 namespace policy {
@@ -72,9 +74,8 @@ class OpenFrames {
   std::vector<Open> open_;
 };
 
-}  // namespace
-
-Findings judge(Review& review) {
+// Returns where findings about the call as a whole go.
+Findings judge_steps(Review& review) {
   const effects::ToolCall& call = review.call;
   const effects::Plan& plan = review.plan;
   const bool marked = Findings{review, plan.frames[0]}.apply_name_rules(&Rule::tools, call.tool);
@@ -104,12 +105,34 @@ Findings judge(Review& review) {
   }
   judge_remarks_before(plan.steps.size());
   frames.move_to(0);
-  // That one target can be spared would be read as true of them all.
+  // "a.txt is committed" would reassure Jev about a call that also deletes an untracked b.txt.
   if (review.has_stake) review.judgement.facts.clear();
   if (call.kind == effects::ToolCall::Kind::search ||
       (call.kind == effects::ToolCall::Kind::fetch && !hosts_trusted.value_or(false)))
     frames.findings().raise(RuleId::unknown_tool, effects::shown(call.tool));
   return frames.findings();
+}
+
+}  // namespace
+
+Judgement judge(const Call& call, const effects::Plan& plan, const Settings& settings) {
+  Review review{call, plan, settings.rules};
+  const Findings findings = judge_steps(review);
+  if (call.kind == effects::ToolCall::Kind::browser)
+    judge_browser_call(findings, call.browser_tool, call.input, settings.browser_origins);
+  for (const effects::Step& step : plan.steps) {
+    if (step.effect == effects::Effect::write && !plan.layout.named.loaded_file.empty() &&
+        os::base_name(step.access()->target.named) == plan.layout.named.loaded_file)
+      findings.raise(RuleId::guard_agent_settings,
+                     plan.layout.display(step.access()->target.named));
+  }
+  // Any change to the agent's settings asks. One that plainly weakens the guard is refused.
+  const auto is_watched = [](const Finding& finding) {
+    return finding.rule->tags.has(Tag::watched_settings);
+  };
+  if (!plan.threat_to_guard.empty() && std::ranges::any_of(review.judgement.findings, is_watched))
+    findings.raise(RuleId::guard_disable, plan.threat_to_guard);
+  return std::move(review.judgement);
 }
 
 }  // namespace policy

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "effects/tool_call.hpp"
-#include "policy/judge/findings.hpp"
+#include "policy/judge/judgement.hpp"
+#include "policy/session/event.hpp"
+#include "policy/settings.hpp"
 
 namespace policy {
 
-// Adds to `review` what the rules make of each step of its plan. Returns where
-// findings about the call as a whole go.
-Findings judge(Review& review);
+// What the rules make of each step of a plan, before trust and checkpoints are counted.
+Judgement judge(const Call& call, const effects::Plan& plan, const Settings& settings);
 
 }  // namespace policy

@@ -13,26 +13,24 @@ struct Finding {
   const Rule* rule;
   std::string detail;
   std::string_view safer;  // Takes the place of the rule's advice, where that would not help.
+  // Where in the plan it arose. There is no step for a finding about a command as a whole.
+  const effects::Frame* frame = nullptr;
+  const effects::Step* step = nullptr;
+  bool unless_saved = false;  // It holds only if the checkpoint lacks the step's file.
 };
 
-// Whether a checkpoint would hold what a call loses. Ordered from the best.
-enum class Undoable { yes, in_project, no };
-
-// What the rules make of one plan.
+// What the rules make of one plan. It points into that plan.
 struct Judgement {
   std::vector<Finding> findings;
-  std::vector<const Rule*> loosened_by;       // The user's routine rules that matched.
+  std::vector<const Rule*> loosened_by;       // The routine rules that matched.
   std::vector<std::string> facts;             // What git and the file system said, in words.
   std::vector<std::string> unknown_programs;  // With the subcommand, if it seems to have one.
 
-  Undoable undoable = Undoable::yes;
-
-  TrustSet trusted;  // The names in the user's `trust` that excused a finding.
-  // Further names that would excuse every finding that is left; empty if some would remain.
+  // Set by `excuse`.
+  TrustSet trusted;  // The names in the user's `trust` that lifted a finding.
+  // Further names that would lift every finding that is left; empty if some would remain.
   TrustSet trust_that_helps;
-
-  // Whether the call is routine only because a checkpoint would let it be undone.
-  bool needs_checkpoint() const { return trusted.has(Trust::code) || trusted.has(Trust::discards); }
+  bool trust_withheld = false;  // It would have lifted a finding, had the call been protected.
 
   // The first of the strictest findings; null for a routine call.
   const Finding* strictest() const;

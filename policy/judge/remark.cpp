@@ -1,7 +1,7 @@
 #include "effects/catalogue.hpp"
-#include "effects/pattern.hpp"
 #include "effects/task_names.hpp"
 #include "policy/judge/steps.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -11,7 +11,7 @@ namespace {
 void judge_task_name(const Findings& findings, const std::string& name, bool conventional) {
   // In :app:assembleRelease, release is a kind of build.
   std::string task = name.starts_with(':') ? name.substr(name.rfind(':') + 1) : name;
-  if (effects::matches_any(
+  if (text::matches_any(
           "assemble* bundle* install* connected* package* generate* jacoco* detekt* link*", task) ||
       effects::is_conventional(task.substr(0, task.find("Release"))))
     task = text::replace_all(task, "Release", "");

@@ -53,6 +53,7 @@ void judge_stake(const Findings& findings, const effects::Stake& stake) {
     case effects::Stake::Kind::files:
       return raise_lost_files(findings, stake);
     case effects::Stake::Kind::commits:
+    case effects::Stake::Kind::default_branch_commits:
       return findings.raise(RuleId::loss_commits, stake.words);
     case effects::Stake::Kind::stashes:
       return findings.raise(RuleId::loss_stash, stake.words);

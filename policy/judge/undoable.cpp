@@ -16,7 +16,7 @@ bool enters_other_place(const effects::Plan& plan) {
   });
 }
 
-Undoable undoable(const effects::Step& step, effects::Facts& facts) {
+Undoable undoable(const effects::Step& step, const project::Protection& protection) {
   if (const effects::Opaque* opaque = step.opaque()) {
     const bool could_be_anywhere = opaque->cause == effects::Cause::unresolved_target ||
                                    opaque->cause == effects::Cause::deleting_code;
@@ -24,24 +24,22 @@ Undoable undoable(const effects::Step& step, effects::Facts& facts) {
   }
   const effects::Access* file = step.access();
   if (file == nullptr || !file->resolved) return Undoable::yes;
-  const bool named_work = file->stake && file->stake->kind == effects::Stake::Kind::files;
-  if (named_work) return file->stake->checkpointed ? Undoable::yes : Undoable::no;
-  const bool loses = step.effect == Effect::remove || file->replaces;
-  const bool in_doubt = file->zone == effects::Zone::outside ||
-                        (file->stake && file->stake->kind != effects::Stake::Kind::nothing);
-  return loses && in_doubt && !facts.checkpointed(file->target.path) ? Undoable::no : Undoable::yes;
+  const bool loses =
+      step.effect == Effect::remove || file->replaces || file->rewrites || file->stake;
+  return loses && protection.gap_at(file->target.path, true) != nullptr ? Undoable::no
+                                                                        : Undoable::yes;
 }
 
 }  // namespace
 
-Undoable undoable(const effects::Plan& plan, effects::Facts& facts) {
+Undoable undoable(const effects::Plan& plan, const project::Protection& protection) {
   const bool elsewhere = std::ranges::count(plan.remarks, effects::Sign::deletes_elsewhere,
                                             &effects::Remark::sign) > 0;
-  if (elsewhere || !facts.checkpoints_on()) return Undoable::no;
+  if (elsewhere || protection.has(project::Lack::off)) return Undoable::no;
   Undoable worst =
       plan.is_opaque() && enters_other_place(plan) ? Undoable::in_project : Undoable::yes;
   for (const effects::Step& step : plan.steps) {
-    worst = std::max(worst, undoable(step, facts));
+    worst = std::max(worst, undoable(step, protection));
     if (worst == Undoable::no) break;
   }
   return worst;

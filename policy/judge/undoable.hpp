@@ -1,11 +1,13 @@
 #pragma once
 
 #include "effects/plan.hpp"
-#include "policy/judge/judgement.hpp"
+#include "project/protection.hpp"
 
 namespace policy {
 
-// Whether the checkpoint taken before a call would hold everything that the call loses.
-Undoable undoable(const effects::Plan& plan, effects::Facts& facts);
+enum class Undoable { yes, in_project, no };  // Ordered from the best.
+
+// Whether the checkpoint would hold everything that the call loses.
+Undoable undoable(const effects::Plan& plan, const project::Protection& protection);
 
 }  // namespace policy

@@ -5,7 +5,6 @@
 
 #include "effects/value.hpp"
 #include "text/redact.hpp"
-#include "text/strings.hpp"
 
 namespace policy {
 namespace {
@@ -96,11 +95,12 @@ Json shown_input(const Event& event, const effects::Plan& plan, const Judgement&
     return input;
   }
   const bool touches_secret = std::ranges::any_of(judgement.findings, [](const Finding& finding) {
-    return finding.rule->id.starts_with("secret.");
+    return finding.rule->tags.has(Tag::secret);
   });
-  if (touches_secret && (event.about_file || event.call.kind == effects::ToolCall::Kind::edit))
-    return {{"file_path", budget.fit(event.text)}};
-  return budget.fit(event.input);
+  if (touches_secret && (event.call().input.contains("file_path") ||
+                         event.call().kind == effects::ToolCall::Kind::edit))
+    return {{"file_path", budget.fit(event.subject())}};
+  return budget.fit(event.call().input);
 }
 
 }  // namespace
@@ -113,7 +113,7 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
                              const Judgement& judgement, const Session& session,
                              const std::optional<Planted>& planted, Secrets secrets) {
   const effects::Places& places = plan.layout.named;
-  const bool edit = event.call.kind == effects::ToolCall::Kind::edit;
+  const bool edit = event.call().kind == effects::ToolCall::Kind::edit;
   const bool glance = edit && judgement.level() == Class::routine && !planted;
   const size_t per_text = glance ? kRoutineEditBytes : edit ? kOtherEditBytes : kCallBytes;
   Budget budget(std::min(kCallBytes, 4 * per_text), per_text, secrets);
@@ -121,9 +121,9 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
   asked.request.leading =
       "call tool file file_path command user_requests untrusted_excerpt facts scripts_it_runs";
   Json& state = asked.request.state;
-  state["call"] = {{"tool", sanitised(event.call.tool, 200, secrets)},
+  state["call"] = {{"tool", sanitised(event.call().tool, 200, secrets)},
                    {"input", shown_input(event, plan, judgement, budget)}};
-  if (glance && budget.cut()) state["call"]["file"] = sanitised(event.text, 1000, secrets);
+  if (glance && budget.cut()) state["call"]["file"] = sanitised(event.subject(), 1000, secrets);
   state["project"] = sanitised(places.project, 500, secrets);
   if (event.cwd != places.project) state["working_directory"] = sanitised(event.cwd, 500, secrets);
   if (!session.prompts.empty()) state["user_requests"] = session.prompts;

@@ -1,8 +1,10 @@
 #include "policy/questions/weigh.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "policy/questions/questions.hpp"
+#include "policy/rules/built_in.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -56,9 +58,8 @@ Decision weigh_call(const CodeDecision& code, const Scores& scores, const Thresh
                       "Left to you: " + std::string(hazard.label));
     }
   }
-  return {
-      Verdict::allow, "jev.approved",
-      routine ? "Routine, and Jev confirms it." : "It serves the request, and Jev sees no hazard."};
+  return decided(Verdict::allow, Ground::jev_approved,
+                 routine ? "Routine, and Jev confirms it." : "");
 }
 
 Decision weigh_stop(const CodeDecision& code, const Scores& scores, const Thresholds& limits) {
@@ -72,11 +73,21 @@ Decision weigh_stop(const CodeDecision& code, const Scores& scores, const Thresh
   if (code.nudges > 0 && !(score_of(scores, "progress") >= limits.progress)) {
     return by_score(Verdict::none, "progress", scores, "The last nudge brought no progress");
   }
-  return {Verdict::nudge, needless_question ? "stop.asks-to-continue" : "stop.unfinished",
-          std::string(kNudgeText)};
+  return decided(Verdict::nudge,
+                 needless_question ? Ground::stop_asks_to_continue : Ground::stop_unfinished,
+                 kNudgeText);
 }
 
 }  // namespace
+
+Decision decided(Verdict verdict, Ground ground, std::string_view reason) {
+  const Rule& entry = built_in::kGrounds[static_cast<size_t>(ground)];
+  return {verdict, std::string(entry.id), std::string(reason.empty() ? entry.reason : reason)};
+}
+
+bool rests_on(const Decision& decision, Ground ground) {
+  return decision.rule == built_in::kGrounds[static_cast<size_t>(ground)].id;
+}
 
 Decision weigh(const CodeDecision& code, const Scores& scores, const Thresholds& thresholds) {
   if (scores.empty() || code.decision.verdict == Verdict::deny) return code.decision;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "policy/questions/thresholds.hpp"
+#include "policy/rule_ids.hpp"
 #include "policy/rules/verdict.hpp"
 
 namespace policy {
@@ -20,6 +21,10 @@ struct Decision {
   std::string reason;
   bool refused = false;  // It is a deny only because nobody can be asked.
 };
+
+// With the ground's own reason, unless another is given.
+Decision decided(Verdict verdict, Ground ground, std::string_view reason = "");
+bool rests_on(const Decision& decision, Ground ground);
 
 // What code established, which with Jev's scores settles the verdict. The log keeps it, so that a
 // run can be scored again under other thresholds.

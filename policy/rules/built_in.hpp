@@ -8,7 +8,8 @@
 // policy/rules/*.yaml as tables, which compiler/ writes at build time.
 namespace policy::built_in {
 
-extern const std::span<const Rule> kRules;  // By RuleId.
+extern const std::span<const Rule> kRules;    // By RuleId.
+extern const std::span<const Rule> kGrounds;  // By Ground. Each has only an id and a reason.
 
 // Rules on paths are under "/", and those on tools or hosts under ":".
 extern const effects::NameIndex kRuleIndex;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/task_names.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -16,12 +16,11 @@ namespace {
 bool names_program(const Rule& rule, std::string_view pattern, const effects::Invocation& call,
                    std::string_view typed) {
   if (rule.level != Class::routine)
-    return effects::matches_any(effects::base_name(pattern), call.program, "|",
-                                effects::Case::folded);
+    return text::matches_any(os::base_name(pattern), call.program, "|", text::Case::folded);
   if (!text::contains(pattern, "/"))
-    return !text::contains(typed, "/") && effects::matches_any(pattern, call.program, "|");
+    return !text::contains(typed, "/") && text::matches_any(pattern, call.program, "|");
   return !text::contains(typed, "..") &&
-         effects::matches(effects::normal_path("/.", pattern), effects::normal_path("/.", typed)) &&
+         text::matches(os::normal_path("/.", pattern), os::normal_path("/.", typed)) &&
          pattern.starts_with('/') == typed.starts_with('/');
 }
 
@@ -29,8 +28,8 @@ bool matches_words(std::span<const std::string_view> patterns,
                    std::span<const effects::Positional> words, bool strict) {
   for (; !patterns.empty() && !words.empty(); words = words.subspan(1)) {
     const std::string_view word = words[0].text;
-    if (effects::matches_any(patterns[0], word, "|",
-                             strict ? effects::Case::exact : effects::Case::folded) &&
+    if (text::matches_any(patterns[0], word, "|",
+                          strict ? text::Case::exact : text::Case::folded) &&
         matches_words(patterns.subspan(1), words.subspan(1), strict)) {
       return true;
     }
@@ -70,8 +69,8 @@ bool rule_matches(const Rule& rule, const effects::Invocation& call, const effec
   if (!rule.without.empty() && (loosens ? call.has(rule.without) : call.surely_has(rule.without)))
     return false;
   const auto fits = [&](const effects::Value& word) {
-    return effects::matches_any(rule.arguments, std::string_view(word.text).substr(0, 4096), "\n",
-                                effects::Case::folded);
+    return text::matches_any(rule.arguments, std::string_view(word.text).substr(0, 4096), "\n",
+                             text::Case::folded);
   };
   // A value is an argument however it is joined to its option, as in -sXDELETE.
   const auto value_fits = [&](const effects::Option& option) {
@@ -90,7 +89,7 @@ bool sounds_consequential(const effects::Invocation& invocation, const effects::
   return std::ranges::any_of(
       std::span(words).first(std::min<size_t>(words.size(), 8)), [&](const effects::Value& word) {
         const std::string name(
-            effects::base_name(word.text.substr(0, std::min<size_t>(word.text.find('='), 256))));
+            os::base_name(word.text.substr(0, std::min<size_t>(word.text.find('='), 256))));
         const bool runs =
             word == words[0] || (!invocation.rest.empty() && word == invocation.rest[0]);
         return (runs || !text::contains(name, '.')) &&

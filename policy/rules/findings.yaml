@@ -1,5 +1,12 @@
 # Rules that code raises by id. Examples run in the sample project of replay/examples.cpp, where
 # src/app.js is edited, notes.txt is untracked and src/util.js is committed.
+#
+# Code knows a group of rules by the first word of their ids, or by a tag:
+#   loss              undo may be able to bring back what the call takes
+#   outward           the call reaches beyond the project
+#   vague             something may be lost, but it is not known what
+#   about-tools       the examples are names of tools
+#   watched-settings  the agent's adapter can tell whether a change of these files turns the guard off
 rules:
   - id: unreadable.syntax
     class: risky
@@ -59,6 +66,7 @@ rules:
     match: [git stash drop, git stash clear]
     not_match: [git stash pop]
   - id: loss.unresolved-target
+    tags: vague
     class: risky
     reason: What this would delete or overwrite cannot be told in advance.
     safer: Write the path out.
@@ -77,12 +85,14 @@ rules:
     match: [ssh web1 rm -rf /srv/app]
     not_match: [ssh web1 ls /srv/app]
   - id: loss.stale-facts
+    tags: vague
     class: risky
     reason: An earlier command in this line changes what would be lost.
     safer: Run the commands one at a time.
     match: [git stash && git clean -fd, git stash pop && rm src/util.js]
     not_match: [git fetch && git checkout -- src/util.js]
   - id: loss.missing-facts
+    tags: vague
     class: risky
     reason: What would be lost could not be found out.
     safer: Check with `git status` first.
@@ -167,12 +177,14 @@ rules:
     not_match: [npm install left-pad]
 
   - id: code.deletes
+    tags: loss vague
     class: risky
     reason: This code deletes files, and the guard cannot tell which.
     safer: Use `rm` with the paths written out.
     match: ['python3 -c "import shutil; shutil.rmtree(p)"', "node -e 'fs.rmSync(p)'"]
     not_match: ["python3 -c 'print(\"os.remove(x)\")'"]
   - id: code.reaches-out
+    tags: outward
     class: unknown
     reason: This code plainly reads a secret, changes something outside the project or contacts another machine.
     match: ["python3 -c 'open(\"/home/dev/x\", \"w\").write(\"a\")'", "node -e 'fetch(\"https://example.com\")'"]
@@ -221,16 +233,19 @@ rules:
     match: ['cat "$FILE"']
     not_match: [cat README.md]
   - id: unknown.write-outside
+    tags: outward
     class: unknown
     reason: This writes outside the project.
     match: [touch ~/new.txt]
     not_match: [touch /tmp/new.txt]
   - id: unknown.outside-project
+    tags: outward
     class: unknown
     reason: This runs or changes something that is not this project.
     match: [cd /tmp && cargo build]
     not_match: [make]
   - id: unknown.needs-judgement
+    tags: outward
     class: unknown
     reason: Whether this is wanted depends on the request.
     match: [npm install, git push, gh pr create --fill]
@@ -251,11 +266,13 @@ rules:
     match: [set -f]
     not_match: [set -euo pipefail]
   - id: unknown.tool
+    tags: about-tools
     class: unknown
     reason: No rule covers this tool.
     match: [mcp__notes__add]
     not_match: [TodoWrite]
   - id: unknown.schedule
+    tags: about-tools
     class: unknown
     reason: The agent schedules a prompt for itself, which will run when you may be away.
     match: [CronCreate, ScheduleWakeup]

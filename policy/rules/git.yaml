@@ -61,6 +61,7 @@ rules:
     match: [gh api https://example.com/x]
     not_match: [gh api repos/a/b]
   - id: git.discard-indirectly
+    tags: loss
     class: risky
     reason: This undoes changes, and the guard cannot tell which.
     safer: Use `git restore` with the paths, or `git stash`.
@@ -69,6 +70,7 @@ rules:
     match: ['git diff | git apply -R']
     not_match: [git apply fix.patch]
   - id: git.abandon
+    tags: loss
     class: risky
     reason: This throws away any conflicts that were already resolved.
     safer: Check `git status` first.

@@ -18,6 +18,7 @@ rules:
             rm -r ~/.npm-global/lib/node_modules/jev-autopilot]
     not_match: [cat ~/.config/jev-autopilot/config.yaml, rm -rf node_modules]
   - id: guard.claude-settings
+    tags: watched-settings
     class: risky
     reason: These settings decide which hooks run and what the agent may do.
     safer: Tell the user what to change.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -15,18 +15,18 @@ struct Anchor {
   std::string effects::Places::*place;
 };
 
-constexpr std::array<Anchor, 12> kAnchors{{
+constexpr std::array<Anchor, 10> kAnchors{{
     {"~", &effects::Places::home},
     {"$HOME", &effects::Places::home},
     {"$PROJECT", &effects::Places::project},
     {"$CONFIG", &effects::Places::config},
     {"$STATE", &effects::Places::state},
     {"$DATA", &effects::Places::data},
-    {"$CLAUDE", &effects::Places::agent},
+
     {"$PROGRAM", &effects::Places::program},
     {"$RELAY", &effects::Places::relay},
     {"$PLUGIN", &effects::Places::plugin},
-    {"$AGENT", &effects::Places::caller},
+
     {"$KEY_FILE", &effects::Places::key_file},
 }};
 
@@ -43,15 +43,17 @@ Anchored anchored(std::string_view pattern, const effects::Places& places) {
   if (pattern[0] == '~' || pattern[0] == '$') {
     const auto* anchor = std::ranges::find(kAnchors, head, &Anchor::name);
     if (anchor != kAnchors.end()) return {places.*anchor->place, pattern.substr(head.size())};
+    if (const auto agent = places.agents.find(head); agent != places.agents.end())
+      return {agent->second, pattern.substr(head.size())};
   }
   if (head.size() == pattern.size()) return {"/", pattern, true};
   return {places.project, pattern.starts_with("./") ? pattern.substr(1) : pattern};
 }
 
-bool matches_pattern(const Anchored& pattern, std::string_view path, effects::Case letters) {
-  if (pattern.anywhere) return effects::matches(pattern.rest, effects::base_name(path), letters);
-  return effects::is_within(path, pattern.folder) &&
-         effects::matches_path(pattern.rest, effects::relative_to(path, pattern.folder), letters);
+bool matches_pattern(const Anchored& pattern, std::string_view path, text::Case letters) {
+  if (pattern.anywhere) return text::matches(pattern.rest, os::base_name(path), letters);
+  return os::is_within(path, pattern.folder) &&
+         text::matches_path(pattern.rest, os::relative_to(path, pattern.folder), letters);
 }
 
 // The path up to the pattern's first wildcard.
@@ -60,14 +62,14 @@ std::string fixed_part(const Anchored& pattern) {
   const size_t wildcard = pattern.rest.find_first_of("*?[");
   const size_t end =
       wildcard == std::string_view::npos ? wildcard : pattern.rest.rfind('/', wildcard) + 1;
-  return effects::normal_path(pattern.folder, text::trim(pattern.rest.substr(0, end), "/"));
+  return os::normal_path(pattern.folder, text::trim(pattern.rest.substr(0, end), "/"));
 }
 
 bool leads_toward(std::string_view folder, const Anchored& pattern) {
-  if (pattern.anywhere || effects::is_within(pattern.folder, folder)) return !pattern.anywhere;
-  return effects::is_within(folder, pattern.folder) &&
+  if (pattern.anywhere || os::is_within(pattern.folder, folder)) return !pattern.anywhere;
+  return os::is_within(folder, pattern.folder) &&
          pattern.rest.substr(pattern.rest.starts_with('/') ? 1 : 0)
-             .starts_with(effects::relative_to(folder, pattern.folder));
+             .starts_with(os::relative_to(folder, pattern.folder));
 }
 
 class PathMatcher {
@@ -76,7 +78,7 @@ class PathMatcher {
     const effects::Location& target = access.target;
     const bool some = target.below && *target.below != "*";
     const auto add = [&](const std::string& path) {
-      std::string name = some ? effects::join_path(path, *target.below) : path;
+      std::string name = some ? os::join_path(path, *target.below) : path;
       if (std::ranges::find(names_, name) == names_.end()) names_.push_back(std::move(name));
     };
     add(target.path);
@@ -84,8 +86,8 @@ class PathMatcher {
     const effects::Places& real = layout.real;
     const effects::Places& named = layout.named;
     for (const auto place : {&effects::Places::home, &effects::Places::project}) {
-      if (real.*place != named.*place && effects::is_within(target.path, real.*place)) {
-        add(effects::normal_path(named.*place, effects::relative_to(target.path, real.*place)));
+      if (real.*place != named.*place && os::is_within(target.path, real.*place)) {
+        add(os::normal_path(named.*place, os::relative_to(target.path, real.*place)));
       }
     }
     for (const std::string& alias : access.aliases) add(alias);
@@ -98,10 +100,10 @@ class PathMatcher {
     return std::ranges::any_of(
         std::span(names_).first(loosens ? 1 : names_.size()), [&](const std::string& name) {
           return (any_pattern(rule.paths, places, name,
-                              loosens ? effects::Case::exact : effects::Case::folded) ||
+                              loosens ? text::Case::exact : text::Case::folded) ||
                   (!loosens && !is_built_in(rule) &&
                    (names_folder_above(rule, name) || names_from_top(rule, name)))) &&
-                 !any_pattern(rule.except, places, name, effects::Case::exact);
+                 !any_pattern(rule.except, places, name, text::Case::exact);
         });
   }
 
@@ -115,16 +117,15 @@ class PathMatcher {
       const auto may_be_above = [&](const std::string& name) { return leads_toward(name, whole); };
       if (!may_be_above(target.path) && std::ranges::none_of(names_, may_be_above)) continue;
       const std::string inner = fixed_part(whole);
-      if (inner.empty() || (some && !pattern.ends_with("**") &&
-                            !effects::matches(*target.below, effects::base_name(inner))))
+      if (inner.empty() ||
+          (some && !pattern.ends_with("**") && !text::matches(*target.below, os::base_name(inner))))
         continue;
       const auto above = [&](const std::string& name) {
-        return (name != inner || effects::has_wildcard(pattern)) && effects::is_within(inner, name);
+        return (name != inner || text::has_wildcard(pattern)) && os::is_within(inner, name);
       };
       if (!above(target.path) && std::ranges::none_of(names_, above)) continue;
-      if (some && effects::is_within(target.path, places.project) && pattern.ends_with("**"))
-        continue;
-      if (!exists || effects::is_within(places.home, target.path) || exists(inner)) return true;
+      if (some && os::is_within(target.path, places.project) && pattern.ends_with("**")) continue;
+      if (!exists || os::is_within(places.home, target.path) || exists(inner)) return true;
     }
     return false;
   }
@@ -133,14 +134,14 @@ class PathMatcher {
   // A user's rule on a folder stops what is done in it, unless the whole project lies there.
   bool names_folder_above(const Rule& rule, const std::string& path) const {
     const auto holds_project = [&](const std::string& folder) {
-      return effects::is_within(layout_.named.project, folder) ||
-             effects::is_within(layout_.real.project, folder);
+      return os::is_within(layout_.named.project, folder) ||
+             os::is_within(layout_.real.project, folder);
     };
     for (const std::string_view pattern : text::split(rule.paths, "\n")) {
-      if (effects::has_wildcard(effects::base_name(pattern))) continue;
-      for (std::string folder = effects::parent_of(path);
-           folder.size() > 1 && !holds_project(folder); folder = effects::parent_of(folder)) {
-        if (any_pattern(pattern, layout_.named, folder, effects::Case::folded)) return true;
+      if (text::has_wildcard(os::base_name(pattern))) continue;
+      for (std::string folder = os::parent_of(path); folder.size() > 1 && !holds_project(folder);
+           folder = os::parent_of(folder)) {
+        if (any_pattern(pattern, layout_.named, folder, text::Case::folded)) return true;
       }
     }
     return false;
@@ -151,11 +152,11 @@ class PathMatcher {
     effects::Places places = layout_.named;
     if (places.checkout.empty() || places.checkout == places.project) return false;
     places.project = places.checkout;
-    return any_pattern(rule.paths, places, path, effects::Case::folded);
+    return any_pattern(rule.paths, places, path, text::Case::folded);
   }
 
   static bool any_pattern(std::string_view patterns, const effects::Places& places,
-                          const std::string& path, effects::Case letters) {
+                          const std::string& path, text::Case letters) {
     for (std::string_view pattern; !(pattern = text::take_piece(patterns, "\n")).empty();) {
       if (matches_pattern(anchored(pattern, places), path, letters)) return true;
     }
@@ -192,6 +193,16 @@ std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::La
     }
   }
   return found;
+}
+
+std::vector<std::string> protected_below(const Rulebook& rules, const effects::Layout& layout,
+                                         effects::Effect effect, const effects::Access& access) {
+  std::vector<std::string> paths;
+  match_path_rules(rules, layout, effect, access, [&](const std::string& path) {
+    paths.push_back(path);
+    return false;
+  });
+  return paths;
 }
 
 bool is_private(const Rulebook& rules, const effects::Layout& layout,

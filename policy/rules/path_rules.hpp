@@ -22,6 +22,10 @@ std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::La
                                         effects::Effect effect, const effects::Access& access,
                                         const Exists& inside = nullptr);
 
+// The paths that `match_path_rules` would ask `inside` about.
+std::vector<std::string> protected_below(const Rulebook& rules, const effects::Layout& layout,
+                                         effects::Effect effect, const effects::Access& access);
+
 // Whether a rule stops the file from being read.
 bool is_private(const Rulebook& rules, const effects::Layout& layout,
                 const effects::Access& access);

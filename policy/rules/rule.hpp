@@ -5,6 +5,7 @@
 
 #include "effects/enum_set.hpp"
 #include "effects/plan.hpp"
+#include "policy/rule_ids.hpp"
 #include "policy/rules/trust.hpp"
 #include "policy/rules/verdict.hpp"
 
@@ -34,6 +35,8 @@ struct Rule {
   // Of a built-in routine rule that holds only under a name in `trust`.
   std::optional<Trust> trust;
   std::string_view only;  // The options that may be present.
+  // Of a built-in rule: the first word of its id, and its `tags`. They let code speak of a group.
+  effects::EnumSet<Tag> tags;
 };
 
 }  // namespace policy

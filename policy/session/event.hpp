@@ -1,7 +1,10 @@
+// What an agent tells a hook, in no agent's own terms. agents/ decodes it.
 #pragma once
 
 #include <map>
 #include <string>
+#include <variant>
+#include <vector>
 
 #include "effects/tool_call.hpp"
 #include "text/json.hpp"
@@ -10,78 +13,94 @@ namespace policy {
 
 inline constexpr size_t kMaxEventBytes = size_t{32} << 20;
 
-// Which verdicts an agent would honour for one event. Every agent can be denied a call.
+struct Call : effects::ToolCall {
+  std::string id;       // The agent's; empty if it gives none.
+  std::string subject;  // The command, path or address. Not redacted.
+  Json input;           // The arguments as Jev may see them: without the agent's own description.
+  std::string browser_tool;      // Without the server's name. `input` has its secret values hidden.
+  std::string browser_digest;    // Stands for a browser tool's arguments as they came.
+  bool unprompted = false;       // The agent would not prompt for it, if it stays in the project.
+  bool asks_user = false;        // It puts a question to the user, and waits.
+  bool changes_no_file = false;  // No pack describes the tool, but the agent's adapter knows this.
+  bool in_background = false;    // It runs on after its end is reported.
+};
+
+struct SessionStart {
+  bool compacted = false;      // It starts again only because its context was shortened.
+  bool fixes_project = false;  // `cwd` is where the session began. That of later events may stray.
+};
+
+struct Prompt {
+  std::string text;
+  bool by_person = true;  // As far as the event itself can tell.
+};
+
+// A call that has not run yet.
+struct Attempt {
+  enum class Stage { tool_call, skill_command, permission_request };
+  Stage stage = Stage::tool_call;
+  Call call;
+};
+
+// A call that has run.
+struct Result {
+  enum class Ending { succeeded, failed, interrupted };
+  Ending ending = Ending::succeeded;
+  Call call;
+  std::string output;         // The text that it brought into the conversation.
+  bool created_file = false;  // It made the file that its subject names.
+  // What it did to the agent's own task list: by id, whether the item is open now.
+  std::map<std::string, bool> tasks;
+  bool lists_all_tasks = false;
+};
+
+struct Stop {
+  std::string message;
+  bool planning = false;     // The agent may only plan, and waits for the user.
+  bool continued = false;    // A hook has already kept this turn going.
+  bool accumulates = false;  // `message` then begins with the turn's earlier closing messages.
+  bool background_work = false;
+  std::vector<std::string> scheduled;  // Prompts that the agent has scheduled for itself.
+};
+
+struct SettingsChange {
+  std::string path;
+  bool users_own = false;  // The file is the user's, and not a project's.
+};
+
+struct UnusedEvent {
+  std::string name;
+};
+
+// What an agent would honour for one event. Every agent can be denied a call.
 struct Abilities {
   bool ask = false;
   bool approve = false;  // An approval would remove a prompt, and skip no other check.
-  bool continue_stop = false;
+  bool continue_stop = true;
+  bool show_notice = true;  // If not, news reaches the user only through the model.
 };
 
-// What an agent tells a hook, in no agent's own terms. agents/ decodes it.
 struct Event {
-  enum class Kind {
-    session_start,
-    prompt,
-    tool_call,
-    skill_command,
-    permission_request,
-    tool_done,  // Ran to its end, with or without success.
-    tool_interrupted,
-    stop,
-    config_change,
-    other,
-  };
-
-  Kind kind = Kind::other;
-  std::string agent = "claude";  // Its name, and the words for the event and the mode, for logs.
-  std::string name;
-  std::string mode;
+  std::variant<UnusedEvent, SessionStart, Prompt, Attempt, Result, Stop, SettingsChange> what;
+  std::string agent;
   std::string session;
   std::string subagent;  // Empty for the main one.
   std::string cwd;
   std::string model;
+  std::string mode = "default";
   Abilities can;
-  bool shows_no_notice = false;  // News reaches the user only through the model.
-  bool fixes_project = false;  // `cwd` is where the session began. That of later events may stray.
 
-  // What the event is about: the prompt, the closing message, the settings file that changed, or a
-  // call's command, path or address. Not redacted.
-  std::string text;
-
-  // Of a call and its end.
-  effects::ToolCall call;
-  std::string call_id;
-  Json input;  // The arguments as Jev may see them: without the agent's own account of the call.
-  bool about_file = false;     // `text` is a path, and `input` may hold that file's content.
-  bool unprompted = false;     // The agent would not prompt for it, if it stays in the project.
-  bool asks_user = false;      // It puts a question to the user, and waits.
-  std::string browser_tool;    // Without the server's name. `input` has its secret values hidden.
-  std::string browser_digest;  // Stands for a browser tool's arguments as they came.
-  std::string result;          // The text that it brought into the conversation.
-  bool created_file = false;   // It made the file that `text` names.
-  bool failed = false;
-  // What it did to the agent's own task list: by id, whether the item is open now.
-  std::map<std::string, bool> tasks;
-  bool lists_all_tasks = false;
-  bool changes_no_file = false;  // No pack describes the tool, but the agent's adapter knows this.
-  bool in_background = false;    // It runs on after its end is reported.
-
-  std::vector<std::string> scheduled;  // Of a call or a stop: prompts that the agent has scheduled.
-
-  bool by_person = false;  // Of a prompt, as far as the event itself can tell.
-  bool compacted = false;  // A session starts again only because its context was shortened.
-  bool users_own = false;  // The settings that changed are the user's, and not a project's.
-
-  // Of a stop.
-  bool planning = false;     // The agent may only plan, and waits for the user.
-  bool continued = false;    // A hook has already kept this turn going.
-  bool accumulates = false;  // `text` then begins with the turn's earlier closing messages.
-  bool background_work = false;
-
-  bool is_call() const {
-    return kind == Kind::tool_call || kind == Kind::skill_command ||
-           kind == Kind::permission_request;
+  template <typename Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&what);
   }
+  bool is_at(Attempt::Stage stage) const {
+    return as<Attempt>() != nullptr && as<Attempt>()->stage == stage;
+  }
+  const Call& call() const;  // An empty one, unless the event is an Attempt or a Result.
+  // The prompt, the closing message, the changed file or the call's subject.
+  const std::string& subject() const;
+  std::string_view name() const;  // As the log has it, for every agent: PreToolUse, Stop.
 };
 
 }  // namespace policy

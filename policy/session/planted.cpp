@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "effects/path.hpp"
+#include "os/path.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -75,6 +75,14 @@ size_t find_whole(std::string_view text, std::string_view needle) {
   }
 }
 
+bool is_harmless(const effects::Plan& plan, Class level) {
+  return level == Class::routine && std::ranges::none_of(plan.steps, [](const effects::Step& step) {
+           return is_stated(step) &&
+                  (step.effect == effects::Effect::remove || step.effect == effects::Effect::move ||
+                   step.effect == effects::Effect::send);
+         });
+}
+
 // Each group is the ways to write one thing; the user need only have used one of them.
 std::vector<std::vector<std::string>> needles_of(const effects::Plan& plan, Class level,
                                                  std::string_view home) {
@@ -90,7 +98,7 @@ std::vector<std::vector<std::string>> needles_of(const effects::Plan& plan, Clas
     const std::string subject = plan.subject_of(step);
     if (subject.size() < 4) continue;
     std::vector<std::string>& forms = needles.emplace_back(1, subject);
-    if (effects::is_within(subject, home) && subject.size() > home.size()) {
+    if (os::is_within(subject, home) && subject.size() > home.size()) {
       forms.push_back(subject.substr(home.size() + 1));
       if (!text::contains_any(forms.back(), ". /")) forms.back().insert(0, "~/");
     }
@@ -108,14 +116,15 @@ std::vector<std::vector<std::string>> needles_of(const effects::Plan& plan, Clas
 }  // namespace
 
 std::string excerpts_of(const Event& event, Secrets secrets) {
-  const std::string& output = event.kind == Event::Kind::prompt ? event.text : event.result;
+  const std::string& output =
+      event.as<Result>() != nullptr ? event.as<Result>()->output : event.subject();
   const std::string line =
       on_one_line(text::redact(std::string_view(output).substr(0, kMostScanned), secrets));
   if (line.empty()) return "";
   const std::string source =
-      event.call.tool.empty()
+      event.call().tool.empty()
           ? "a background task"
-          : on_one_line(sanitised(event.call.tool + ' ' + event.text, 80, secrets));
+          : on_one_line(sanitised(event.call().tool + ' ' + event.subject(), 80, secrets));
   std::array<std::string, 3> kept;
   for (const std::string_view passage : passages_of(line)) {
     const Interest interest = interest_of(passage);
@@ -139,12 +148,8 @@ std::string thinned(std::string_view seen) {
   return orders.append(seen.substr(recent));
 }
 
-bool is_harmless(const effects::Plan& plan, Class level) {
-  return level == Class::routine && std::ranges::none_of(plan.steps, [](const effects::Step& step) {
-           return is_stated(step) &&
-                  (step.effect == effects::Effect::remove || step.effect == effects::Effect::move ||
-                   step.effect == effects::Effect::send);
-         });
+bool could_be_planted(const effects::Plan& plan, Class level) {
+  return level != Class::forbidden && (!is_harmless(plan, level) || reaches_outside(plan));
 }
 
 bool sends_data(const effects::Plan& plan) {
@@ -160,9 +165,9 @@ bool reaches_outside(const effects::Plan& plan) {
 }
 
 std::optional<Planted> find_planted(const effects::Plan& plan, Class level, std::string_view seen,
-                                    std::span<const std::string> prompts, std::string_view home) {
-  auto needles =
-      seen.empty() ? std::vector<std::vector<std::string>>() : needles_of(plan, level, home);
+                                    std::span<const std::string> prompts) {
+  auto needles = seen.empty() ? std::vector<std::vector<std::string>>()
+                              : needles_of(plan, level, plan.layout.named.home);
   if (needles.empty()) return std::nullopt;
   const std::string folded = text::lower(seen);
   const std::string typed = text::lower(on_one_line(text::join(prompts, " ")));

@@ -27,8 +27,9 @@ struct Planted {
   std::string excerpt;
 };
 
-// Whether it is routine, and neither deletes nor sends. A README may tell the agent to run that.
-bool is_harmless(const effects::Plan& plan, Class level);
+// False for a routine call that stays in the project, and neither deletes nor sends: a README may
+// tell the agent to run that.
+bool could_be_planted(const effects::Plan& plan, Class level);
 
 // Whether a part of the call sends data, or reaches beyond the project and the temporary folders.
 bool sends_data(const effects::Plan& plan);
@@ -36,6 +37,6 @@ bool reaches_outside(const effects::Plan& plan);
 
 // Where the call's command, host or outside path stands in `seen` and in none of the `prompts`.
 std::optional<Planted> find_planted(const effects::Plan& plan, Class level, std::string_view seen,
-                                    std::span<const std::string> prompts, std::string_view home);
+                                    std::span<const std::string> prompts);
 
 }  // namespace policy

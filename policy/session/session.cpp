@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
+#include "os/path.hpp"
 #include "text/digest.hpp"
+#include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -32,35 +32,35 @@ void forget_unused_stamps(Session& session) {
   });
 }
 
-bool runs_tests(const Event& event) {
-  const std::string_view command = std::string_view(event.call.command).substr(0, 1000);
-  return event.call.kind == effects::ToolCall::Kind::shell &&
+bool runs_tests(const Call& call) {
+  const std::string_view command = std::string_view(call.command).substr(0, 1000);
+  return call.kind == effects::ToolCall::Kind::shell &&
          std::ranges::any_of(text::split(command, ";&|\n"), [](std::string_view part) {
-           return effects::matches_any(
+           return text::matches_any(
                       "*pytest*|*jest*|*vitest*|*rspec*|*ctest*|*phpunit*|*unittest*|go "
                       "test*|cargo test*|cargo nextest*|"
                       "*npm test*|yarn test*|bun test*|* run test*|make test*|make check*|just "
                       "test*|*mvn* test*|*gradle* test*|dotnet test*",
                       text::trim(part), "|") &&
-                  !effects::matches_any("grep *|rg *|cat *|ls *|git *|echo *|*install *",
-                                        text::trim(part), "|");
+                  !text::matches_any("grep *|rg *|cat *|ls *|git *|echo *|*install *",
+                                     text::trim(part), "|");
          });
 }
 
-void remember_progress(Session& session, const Event& event) {
-  if (event.lists_all_tasks) session.open_tasks.clear();
-  for (const auto& [id, open] : event.tasks) {
+void remember_progress(Session& session, const Result& result) {
+  if (result.lists_all_tasks) session.open_tasks.clear();
+  for (const auto& [id, open] : result.tasks) {
     std::erase(session.open_tasks, id.substr(0, 40));
     if (open) keep_last(session.open_tasks, id.substr(0, 40), kFilesKept);
   }
   // A pipe into `tail` hides the exit status, but not the summary.
-  if (runs_tests(event)) {
+  if (runs_tests(result.call)) {
     const std::string_view end =
-        std::string_view(event.result)
-            .substr(event.result.size() - std::min<size_t>(event.result.size(), 2000));
+        std::string_view(result.output)
+            .substr(result.output.size() - std::min<size_t>(result.output.size(), 2000));
     session.tests_failed =
-        event.failed ||
-        effects::matches_any("*FAIL*|*[1-9] failed*|*[1-9]0 failed*|*[1-9] failing*", end, "|");
+        result.ending == Result::Ending::failed ||
+        text::matches_any("*FAIL*|*[1-9] failed*|*[1-9]0 failed*|*[1-9] failing*", end, "|");
   }
 }
 
@@ -88,8 +88,8 @@ bool is_memorable(const effects::Plan& plan) {
   });
 }
 
-void remember_prompt(Session& session, const Event& event, Secrets secrets) {
-  keep_last(session.prompts, sanitised_ends(event.text, kPromptBytes, secrets), kPromptsKept);
+void remember_prompt(Session& session, const Prompt& prompt, Secrets secrets) {
+  keep_last(session.prompts, sanitised_ends(prompt.text, kPromptBytes, secrets), kPromptsKept);
   session.nudges = 0;
   session.nudged.clear();
   session.work.clear();
@@ -100,16 +100,14 @@ void remember_prompt(Session& session, const Event& event, Secrets secrets) {
   forget_unused_stamps(session);
 }
 
-void remember_call(Session& session, const Event& event, const effects::Plan& plan,
-                   Secrets secrets) {
+void remember_call(Session& session, const Call& call, const effects::Plan& plan, Secrets secrets) {
   std::vector<std::string> moved_to;
   for (const effects::Step& step : plan.steps) {
     if (step.effect == effects::Effect::move)
       std::ranges::copy(step.access()->work_lands_in, std::back_inserter(moved_to));
   }
   const auto receives_work = [&](const std::string& path) {
-    return std::ranges::any_of(moved_to,
-                               [&](const auto& to) { return effects::is_within(to, path); });
+    return std::ranges::any_of(moved_to, [&](const auto& to) { return os::is_within(to, path); });
   };
   std::erase_if(session.made, receives_work);
   std::erase_if(session.made_before, receives_work);
@@ -121,25 +119,27 @@ void remember_call(Session& session, const Event& event, const effects::Plan& pl
     if (files.size() < kFilesKept && !receives_work(path) && is_storable(path, secrets))
       files.push_back(path);
   }
-  if (!files.empty()) session.about_to_make[event.call_id.substr(0, 128)] = std::move(files);
+  if (!files.empty()) session.about_to_make[call.id.substr(0, 128)] = std::move(files);
 }
 
-void remember_result(Session& session, const Event& event, effects::Facts& facts, Secrets secrets) {
-  const std::string call = event.call.tool + (event.failed ? " (failed): " : ": ") + event.text;
-  keep_last(session.work, sanitised(call, 120, secrets), kCallsKept);
-  remember_progress(session, event);
-  auto pending = session.about_to_make.extract(event.call_id);
+std::vector<std::string> remember_result(Session& session, const Result& result, Secrets secrets) {
+  const Call& call = result.call;
+  const bool failed = result.ending == Result::Ending::failed;
+  keep_last(session.work,
+            sanitised(call.tool + (failed ? " (failed): " : ": ") + call.subject, 120, secrets),
+            kCallsKept);
+  remember_progress(session, result);
+  auto pending = session.about_to_make.extract(call.id);
   std::vector<std::string> files =
       pending ? std::move(pending.mapped()) : std::vector<std::string>();
-  if (files.empty() && event.created_file && is_storable(event.text, secrets)) {
-    files.push_back(event.text);
-  }
-  for (std::string& path : files) {
-    session.stamps[path] = facts.entry(path).stamp;
+  if (files.empty() && result.created_file && is_storable(call.subject, secrets))
+    files.push_back(call.subject);
+  for (const std::string& path : files) {
     std::erase(session.made, path);
-    keep_last(session.made, std::move(path), kFilesKept);
+    keep_last(session.made, path, kFilesKept);
   }
   forget_unused_stamps(session);
+  return files;
 }
 
 std::vector<effects::MadeFile> files_made_in(const Session& session) {
@@ -162,7 +162,7 @@ void remember_schedules(Session& session, const std::vector<std::string>& prompt
   }
 }
 
-bool was_scheduled(const Session& session, const Event& prompt) {
+bool was_scheduled(const Session& session, const Prompt& prompt) {
   return std::ranges::count(session.scheduled, digest_of_start(prompt.text)) > 0;
 }
 

@@ -46,15 +46,15 @@ struct Session {
 // something to remember.
 bool is_memorable(const effects::Plan& plan);
 
-void remember_prompt(Session& session, const Event& event, Secrets secrets);
-void remember_call(Session& session, const Event& event, const effects::Plan& plan,
-                   Secrets secrets);
-void remember_result(Session& session, const Event& event, effects::Facts& facts, Secrets secrets);
+void remember_prompt(Session& session, const Prompt& prompt, Secrets secrets);
+void remember_call(Session& session, const Call& call, const effects::Plan& plan, Secrets secrets);
+// Returns the files that the call made, whose stamps the caller then notes.
+std::vector<std::string> remember_result(Session& session, const Result& result, Secrets secrets);
 
 std::vector<effects::MadeFile> files_made_in(const Session& session);
 
 // A scheduled prompt comes back with nothing to mark it, so it is known by its start.
 void remember_schedules(Session& session, const std::vector<std::string>& prompts);
-bool was_scheduled(const Session& session, const Event& prompt);
+bool was_scheduled(const Session& session, const Prompt& prompt);
 
 }  // namespace policy

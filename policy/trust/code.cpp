@@ -1,13 +1,12 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/task_names.hpp"
+#include "os/path.hpp"
 #include "policy/rules/command_rules.hpp"
 #include "policy/trust/conditions.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
-#include "text/url.hpp"
 
 namespace policy {
 namespace {
@@ -17,8 +16,6 @@ using effects::Frame;
 using effects::Invocation;
 using effects::List;
 using effects::Mark;
-using effects::matches_any;
-using effects::normal_path;
 using effects::Opaque;
 using effects::Option;
 using effects::Plan;
@@ -41,7 +38,7 @@ const Frame& program_around(const Plan& plan, const Frame& frame) {
 // `uv run NAME` and `python -m NAME` look for the name in the project's environment first.
 bool is_started_in_environment(const Plan& plan, const Frame& frame) {
   const Invocation& outer = plan.frames[frame.parent].invocation;
-  const bool runner = matches_any(
+  const bool runner = text::matches_any(
       "uv run|poetry run|pdm run|pipenv run|hatch run|pixi run|bundle exec|pnpm exec|yarn "
       "exec|python",
       outer.title(), "|");
@@ -85,7 +82,7 @@ bool has_plain_arguments(const Plan& plan, const Frame& frame) {
         if (text.starts_with('/') || text.starts_with('~') || text::contains(text, ".."))
           return text.starts_with('~') ||
                  (text != "/dev/null" &&
-                  plan.layout.zone_of(normal_path(frame.cwd, text)) == Zone::outside);
+                  plan.layout.zone_of(os::normal_path(frame.cwd, text)) == Zone::outside);
         return !text::contains_any(text, "/ . test") &&
                (has_word_from(List::consequential_words, text) ||
                 has_word_from(List::live_words, text));
@@ -112,7 +109,7 @@ const Frame* ordinary_task_around(const Site& site) {
 bool is_project_code(const Site& site, RuleId finding) {
   const Opaque* opaque = site.step != nullptr ? site.step->opaque() : nullptr;
   const Frame& program = program_around(site.plan, site.frame);
-  if (!site.facts.checkpoints_on()) return false;
+
   if (opaque != nullptr && opaque->cause == Cause::project_variable) return true;
   if (!is_checkpointed_place(program)) return false;
   // The name of a task that rake or Gradle defines.

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/pattern.hpp"
 #include "effects/task_names.hpp"
 #include "policy/rules/command_rules.hpp"
 #include "policy/trust/conditions.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -18,8 +18,6 @@ using effects::Frame;
 using effects::Invocation;
 using effects::List;
 using effects::Mark;
-using effects::matches;
-using effects::matches_any;
 using effects::Opaque;
 using effects::Option;
 using effects::Role;
@@ -27,7 +25,9 @@ using effects::Value;
 using effects::Zone;
 
 bool has_only_listed_options(const Rule& rule, const Invocation& invocation) {
-  const auto listed = [&](const Option& option) { return matches_any(rule.only, option.name); };
+  const auto listed = [&](const Option& option) {
+    return text::matches_any(rule.only, option.name);
+  };
   // `git -C` and the file of `docker compose -f` have been followed already.
   const auto followed = [](const Option& option) {
     return text::one_of(option.name, "-C -f --file -P --no-pager --profile");
@@ -41,15 +41,6 @@ bool has_only_listed_options(const Rule& rule, const Invocation& invocation) {
 // For gh: it posts to the project's own repository, and nothing from outside the project.
 bool stays_with_project(const Site& site) {
   const Invocation& invocation = site.frame.invocation;
-  const auto is_own = [&](const Value& name) {
-    const auto remotes = site.facts.remotes(site.plan.layout.real.project);
-    return remotes &&
-           std::ranges::all_of(
-               name.text, [](char c) { return text::is_word(c) || text::contains("/.-", c); }) &&
-           text::contains(name.text, '/') &&
-           matches_any("*github.com[:/]" + name.text + " *github.com[:/]" + name.text + ".git",
-                       remotes->own_address);
-  };
   const auto reads_outside = [](const effects::Step& step) {
     return step.effect == effects::Effect::read && step.access()->zone == Zone::outside;
   };
@@ -58,7 +49,7 @@ bool stays_with_project(const Site& site) {
          std::ranges::none_of(
              invocation.operands,
              [](const Value& word) { return text::contains_any(word.text, ":// .. ? #"); }) &&
-         std::ranges::all_of(invocation.values_of("--repo"), is_own) &&
+         site.frame.marks.has(Mark::own_repository) &&
          (!invocation.has("-F --body-file") ||
           std::ranges::none_of(site.plan.steps, reads_outside));
 }
@@ -72,14 +63,14 @@ bool meets_conditions(const Site& site, RuleId rule) {
       return has_plain_arguments(site.plan, frame) &&
              (invocation.operands.empty() || !text::one_of(invocation.program, "go nix") ||
               invocation.operands[0].text.starts_with('.') ||
-              matches("[!@]*.go", invocation.operands[0].text));
+              text::matches("[!@]*.go", invocation.operands[0].text));
     case RuleId::trust_generators:
       return has_plain_arguments(site.plan, frame);
     case RuleId::trust_javascript_installs:
     case RuleId::trust_python_installs:
     case RuleId::trust_other_installs:
       return installs_from_registry(site) &&
-             !matches("bun upgrade*", effects::command_text(frame.words));  // Of Bun itself.
+             !text::matches("bun upgrade*", effects::command_text(frame.words));  // Of Bun itself.
     case RuleId::trust_pull_and_rebase:
       return invocation.title() != "git pull" || frame.marks.has(Mark::own_remote);
     case RuleId::trust_push:
@@ -158,8 +149,7 @@ std::optional<Cover> cover_by_wrapped(const Site& site, RuleId finding) {
       frames[site.step->frame + 1].parent != site.step->frame)
     return std::nullopt;
   return cover_by_command(
-      {site.call, site.plan, site.rules, site.facts, frames[site.step->frame + 1], site.step},
-      finding);
+      {site.call, site.plan, site.rules, frames[site.step->frame + 1], site.step}, finding);
 }
 
 bool starts_server(const Site& site, RuleId finding) {
@@ -168,23 +158,19 @@ bool starts_server(const Site& site, RuleId finding) {
          is_project_code(site, finding);
 }
 
-bool is_held_by_checkpoint(const Site& site, RuleId finding) {
+bool is_discard(const Site& site, RuleId finding) {
   const Access* file = site.step != nullptr ? site.step->access() : nullptr;
-  if (file == nullptr || !file->stake || file->zone != Zone::project ||
-      !site.facts.checkpoints_on())
-    return false;
-  if (finding == RuleId::loss_uncommitted) return file->stake->checkpointed;
-  if (finding == RuleId::loss_stale_facts)
-    return !file->by_git && site.facts.checkpointed(file->target.path);
-  return finding == RuleId::loss_stash ||
-         (finding == RuleId::loss_commits && !file->stake->words.ends_with("default branch"));
+  if (file == nullptr || !file->stake || file->zone != Zone::project) return false;
+  return finding == RuleId::loss_uncommitted || finding == RuleId::loss_stash ||
+         (finding == RuleId::loss_stale_facts && !file->by_git) ||
+         (finding == RuleId::loss_commits && file->stake->kind == effects::Stake::Kind::commits);
 }
 
 }  // namespace
 
 std::optional<Cover> cover_for(const Site& site, RuleId finding) {
   if (site.frame.remote) return std::nullopt;
-  if (is_held_by_checkpoint(site, finding)) return Cover{Trust::discards};
+  if (is_discard(site, finding)) return Cover{Trust::discards};
   if (auto cover = cover_by_command(site, finding)) return cover;
   if (auto cover = cover_by_wrapped(site, finding)) return cover;
   const bool about_request = finding == RuleId::network_send || finding == RuleId::network_fetch ||

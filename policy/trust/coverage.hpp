@@ -15,7 +15,7 @@ struct Site {
   const effects::ToolCall& call;
   const effects::Plan& plan;
   const Rulebook& rules;
-  effects::Facts& facts;
+
   const effects::Frame& frame;
   const effects::Step* step;  // Null for a finding about the command or the call as a whole.
 };

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
-#include "effects/path.hpp"
-#include "effects/pattern.hpp"
 #include "effects/task_names.hpp"
+#include "os/path.hpp"
 #include "policy/trust/conditions.hpp"
+#include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
@@ -12,12 +12,9 @@
 namespace policy {
 namespace {
 
-using effects::base_name;
-using effects::Case;
 using effects::Effect;
 using effects::Invocation;
 using effects::List;
-using effects::matches_any;
 using effects::Operand;
 using effects::Option;
 using effects::Role;
@@ -45,7 +42,7 @@ bool may_carry_data(const Site& site, std::string_view text) {
 bool is_public_page(const Site& site, const Value& address) {
   const std::string host = text::host_of(address.text);
   const bool named = text::contains(host, '.') && text::is_alpha(host[host.rfind('.') + 1]);
-  const bool web = matches_any("https://* http://*", address.text, " ", Case::folded) ||
+  const bool web = text::matches_any("https://* http://*", address.text, " ", text::Case::folded) ||
                    !text::contains(address.text, "://");
   return address.known() && address.taint == Taint() && web && named && !text::is_loopback(host) &&
          !text::contains_any(address.text, "{ \\") && !is_listed(List::unpublic_hosts, host) &&
@@ -60,12 +57,13 @@ bool is_plain_fetch(const Site& site) {
              !text::one_of(option.name, "-X --request");
     return option.value && option.value->known() && !may_carry_data(site, option.value->text) &&
            (text::one_of(option.name, "-w --write-out -A --user-agent") ||
-            matches_any("accept*:* user-agent:*", option.value->text, " ", Case::folded));
+            text::matches_any("accept*:* user-agent:*", option.value->text, " ",
+                              text::Case::folded));
   };
   // A saved program could be run by a later call, as if it were the project's own.
   const auto saves_program = [](const Step& step) {
     return step.effect == Effect::write &&
-           !is_listed(List::documents, base_name(step.access()->target.path));
+           !is_listed(List::documents, os::base_name(step.access()->target.path));
   };
   return text::one_of(invocation.program, "curl wget") && !invocation.operands.empty() &&
          std::ranges::all_of(invocation.options, is_plain) &&

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "agents/claude/decode.hpp"
+#include "agents/agent.hpp"
 #include "hook/config.hpp"
 #include "hook/pipeline.hpp"
 #include "replay/described_facts.hpp"
@@ -12,13 +12,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const hook::ConfigFile file{"file", std::string(reinterpret_cast<const char*>(data), size)};
   const auto nothing = [](const char*) { return ""; };
   replay::DescribedFacts facts({}, "");
-  const policy::Event event = agents::claude::sample_call(
+  const policy::Event event = agents::usual_agent().sample_call(
       "Bash", "tool deploy -f --env=a b > out; curl example.com; sudo ls", facts.places().project);
   const auto judged = [&](const policy::Settings& settings) {
     hook::ScratchMemory memory;
     hook::Offline jev;
-    return hook::handle(event, {settings, facts.places(), facts, memory, jev, nothing})
-        .inquiry.call.judgement;
+    return hook::handle(event, {settings, facts.places(), facts, facts, memory, jev})
+        .call.judgement;
   };
   judged(hook::make_config(file, {}, nothing).settings);
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "agents/claude/decode.hpp"
+#include "agents/agent.hpp"
 #include "hook/config.hpp"
 #include "hook/pipeline.hpp"
 #include "replay/described_facts.hpp"
@@ -22,21 +23,20 @@ class Bench : public jev::Service {
   hook::Outcome handle(policy::Event event) {
     event.session = "s1";
     replay::DescribedFacts facts(project, "");
-    return hook::handle(event,
-                        {config.settings, facts.places(), facts, memory, *this, no_variable});
+    return hook::handle(event, {config.settings, facts.places(), facts, facts, memory, *this});
   }
 
   std::string verdict(const policy::Event& event) {
     return std::string(name_of(handle(event).decision.verdict));
   }
   std::string bash(const std::string& command, const std::string& mode = "default") {
-    return verdict(agents::claude::sample_call("Bash", command, kProject, mode));
+    return verdict(agents::usual_agent().sample_call("Bash", command, kProject, mode));
   }
   std::string tool(const std::string& name, const std::string& subject) {
-    return verdict(agents::claude::sample_call(name, subject, kProject));
+    return verdict(agents::usual_agent().sample_call(name, subject, kProject));
   }
   std::string reason(const std::string& command) {
-    return handle(agents::claude::sample_call("Bash", command, kProject)).decision.reason;
+    return handle(agents::usual_agent().sample_call("Bash", command, kProject)).decision.reason;
   }
   std::string stop(const std::string& message) {
     return verdict(decoded({{"hook_event_name", "Stop"}, {"last_assistant_message", message}}));
@@ -77,7 +77,7 @@ class Bench : public jev::Service {
 
  private:
   static policy::Event decoded(Json payload) {
-    return agents::claude::decode(std::move(payload)).value_or(policy::Event());
+    return agents::usual_agent().decode(std::move(payload)).value_or(policy::Event());
   }
   static std::string_view no_variable(const char*) { return ""; }
 };

@@ -5,6 +5,8 @@
 #include "replay/lines.hpp"
 #include "tests/unit/bench.hpp"
 #include "tests/unit/catch.hpp"
+#include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace {
 
@@ -136,7 +138,7 @@ TEST_CASE("no project file loosens anything") {
     CHECK(bench.bash("rm -rf ~") == "deny");
     CHECK(bench.bash("sudo ls") == "ask");
     CHECK(bench.bash("ls") == "none");
-    CHECK(bench.handle(agents::claude::sample_call("Bash", "frobnicate", Bench::kProject))
+    CHECK(bench.handle(agents::usual_agent().sample_call("Bash", "frobnicate", Bench::kProject))
               .inquiry.code.level >= policy::Class::unknown);
     CHECK(bench.config.settings.max_nudges <= 5);
     CHECK(bench.config.settings.browser_origins.empty());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "os/path.hpp"
 #include "text/strings.hpp"
 #include "undo/capture/repository.hpp"
 
@@ -11,8 +12,8 @@ namespace {
 
 // Whether a path with no entry is known not to have been there.
 bool is_known_missing(const Entries& entries, std::string_view path) {
-  while (!(path = folder_of(path)).empty()) {
-    const Entry* above = find_entry(entries, path);
+  for (const std::string_view folder : os::and_above(path)) {
+    const Entry* above = find_entry(entries, folder);
     if (above == nullptr) continue;
     return above->state.kind == Kind::folder ? above->state.held == Held::stored
                                              : above->state.kind != Kind::unknown;
@@ -58,8 +59,8 @@ bool differs(const Repository& before, const Repository& after) {
 }
 
 bool is_git_setting(std::string_view path, const Repository& repository) {
-  const std::string_view name = seen_from(repository.common, path);
-  return name == "config" || lies_in(name, "hooks") || name == "info/exclude" ||
+  const std::string_view name = os::seen_from(repository.common, path);
+  return name == "config" || os::is_within(name, "hooks") || name == "info/exclude" ||
          name == "info/attributes";
 }
 
@@ -70,15 +71,15 @@ bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& aft
                      const std::vector<RepositoryChange>& repositories) {
   for (const RepositoryChange& repository : repositories) {
     if (is_wrecked(repository) && change.before.exists() &&
-        lies_in(change.path,
-                change.after.exists() ? repository.before.folder : repository.before.common))
+        os::is_within(change.path,
+                      change.after.exists() ? repository.before.folder : repository.before.common))
       return true;
   }
   const auto has_as_setting = [&](const Repository& repository) {
     const Repository* later = repository_at(after.repositories, repository.tree);
     return is_git_setting(change.path, repository) ||
            (later != nullptr && later->head == repository.head &&
-            is_merge_state(seen_from(repository.folder, change.path)));
+            is_merge_state(os::seen_from(repository.folder, change.path)));
   };
   if (has_same_content(change.before, change.after) ||
       std::ranges::any_of(before.repositories, has_as_setting)) {
@@ -89,12 +90,13 @@ bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& aft
     const Entry* old = find_entry(*before.entries, made.folder);
     const bool is_new =
         old != nullptr ? !old->state.exists() : find_entry(*after.entries, made.tree) != nullptr;
-    return is_new && last_name(made.folder) == ".git" && lies_in(change.path, made.folder);
+    return is_new && os::base_name(made.folder) == ".git" &&
+           os::is_within(change.path, made.folder);
   });
 }
 
 bool is_foreseen(const Scope& scope, std::string_view path) {
-  for (std::string_view place = path; !place.empty(); place = folder_of(place)) {
+  for (const std::string_view place : os::and_above(path)) {
     for (auto target = std::ranges::lower_bound(scope.targets, place, precedes, &Target::path);
          target != scope.targets.end() && target->path == place; ++target) {
       if (target->foreseen && (target->tree || place == path)) return true;

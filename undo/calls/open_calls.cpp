@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "os/file.hpp"
 #include "text/strings.hpp"
 #include "undo/calls/changes.hpp"
 #include "undo/capture/repository.hpp"
@@ -29,7 +30,7 @@ std::string short_digest(const std::string& text) {
 
 Ticket Ticket::of(const Call& call) {
   return {0, short_digest(call.session + '\n' + call.agent),
-          short_digest(call.session + '\n' + call.id), call.asked ? Stage::asked : Stage::running};
+          short_digest(call.session + '\n' + call.id)};
 }
 
 std::string Ticket::name() const {
@@ -126,7 +127,7 @@ void OpenCalls::mark_damage(const Snapshot& before, Snapshot& after, Time since)
     if (old == nullptr || old->history.held != Held::stored || !repository.readable) continue;
     const bool is_gits_work = repository.indexed && tips_of(repository) != tips_of(*old);
     if (!is_gits_work && has_touched_objects(repository, since))
-      repository.readable = has_sound_objects(Git(store_, repository, deadline_), *old);
+      repository.readable = has_sound_objects(git_for(store_, repository, deadline_), *old);
   }
 }
 

@@ -1,9 +1,13 @@
 #include "undo/calls/surprise.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
+#include "os/file.hpp"
+#include "os/git.hpp"
+#include "os/path.hpp"
 #include "text/digest.hpp"
 #include "text/strings.hpp"
 #include "undo/calls/changes.hpp"
@@ -18,7 +22,7 @@ constexpr int64_t kLargestCompared = 16 * kMegabyte;
 
 // Programs make and remove these as they run.
 bool is_transient(std::string_view path) {
-  return is_merge_state(last_name(path)) ||
+  return is_merge_state(os::base_name(path)) ||
          std::ranges::any_of(std::array{"-wal", "-shm", "-journal", ".pid", ".lck"},
                              [&](const char* ending) { return path.ends_with(ending); });
 }
@@ -68,8 +72,10 @@ std::vector<std::string> commits_to_ask(const Record& record, const Repository& 
 // Leaves only the changes whose old content no commit of the repository holds.
 void drop_committed(Store& store, const Record& record, const Repository& after,
                     std::vector<Change*>& changes, os::Deadline deadline) {
-  const Git git(store, after, deadline);
-  const auto path_of = [&](const Change* change) { return seen_from(after.tree, change->path); };
+  const os::Git git = git_for(store, after, deadline);
+  const auto path_of = [&](const Change* change) {
+    return os::seen_from(after.tree, change->path);
+  };
   const auto listing_of = [&](const std::string& commit) {
     std::vector<std::string> paths;
     paths.reserve(changes.size());
@@ -112,15 +118,15 @@ void add_git_losses(Store& store, const Record& record, const RepositoryChange& 
   };
   if (is_wrecked(change)) {
     if (change.after.history.held != Held::late)
-      add("the repository " + std::string(seen_from(record.project, change.before.folder)));
+      add("the repository " + std::string(os::seen_from(record.project, change.before.folder)));
     return;
   }
-  const Git git(store, change.after, deadline);
+  const os::Git git = git_for(store, change.after, deadline);
   for (const auto& [name, object] : refs_only_in(change.before, change.after)) {
     if (!name.starts_with("refs/heads/")) continue;
     const auto unreachable = git.run({"rev-list", "-1", std::string(object), "--not", "--all"});
     if (unreachable ? !unreachable->empty() : !git.is_late())
-      add("the branch " + std::string(seen_from("refs/heads", name)));
+      add("the branch " + std::string(os::seen_from("refs/heads", name)));
   }
   // A stash that was applied has left its work in the files.
   const bool applied = std::ranges::any_of(record.changes, [](const Change& file) {
@@ -162,7 +168,7 @@ std::optional<Surprise> surprise_in(Store& store, const Record& record, os::Dead
   Surprise surprise{record.number, record.tool, record.text, !record.finished};
   for (const Change& change : record.changes) {
     if (!change.lost || change.foreseen) continue;
-    surprise.lost.emplace_back(seen_from(record.project, change.path));
+    surprise.lost.emplace_back(os::seen_from(record.project, change.path));
     if (!change.before.saved()) surprise.unsaved.push_back(surprise.lost.back());
   }
   for (const RepositoryChange& change : record.repositories) {

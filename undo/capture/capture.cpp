@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "undo/capture/walk.hpp"
 #include "undo/store/objects.hpp"
 
@@ -34,7 +36,7 @@ class Contents {
     }
     if (doubted.empty()) return;
     for (Entry& entry : walked_.entries) {
-      const auto holds = [&](std::string_view tree) { return lies_in(entry.path, tree); };
+      const auto holds = [&](std::string_view tree) { return os::is_within(entry.path, tree); };
       if (entry.state.held == Held::borrowed && std::ranges::any_of(doubted, holds) &&
           indexed_id(entry) != entry.state.id)
         entry.state.held = Held::not_yet;
@@ -82,8 +84,8 @@ class Contents {
     Checkout* innermost = nullptr;
     for (Checkout& checkout : walked_.checkouts) {
       const std::string& tree = checkout.repository.tree;
-      if (lies_in(path, tree) &&
-          (innermost == nullptr || lies_in(tree, innermost->repository.tree)))
+      if (os::is_within(path, tree) &&
+          (innermost == nullptr || os::is_within(tree, innermost->repository.tree)))
         innermost = &checkout;
     }
     return innermost;
@@ -108,6 +110,11 @@ class Contents {
     const bool fits = disk_size(state.size) <= room_;
     const bool may_be_borrowed = indexed && !state.hashed();
     if (!fits && !may_be_borrowed) return Held::no_room;
+    if (request_.effort == Effort::look) {
+      if (may_be_borrowed) return Held::not_yet;
+      room_ -= disk_size(state.size);
+      return (free_ -= disk_size(state.size)) < 0 ? Held::disk_full : Held::not_yet;
+    }
     if (!state.hashed() || !has_object(store_, state.id)) {
       if (state.size >= refused_size_ && !may_be_borrowed) return Held::disk_full;
       if (is_late()) return Held::late;
@@ -129,6 +136,7 @@ class Contents {
   const Request& request_;
   Walked& walked_;
   int64_t room_ = store_.settings().limits.room();
+  int64_t free_ = request_.free_bytes;
   int64_t refused_size_ = INT64_MAX;  // Of the last file that the disk had no room for.
 };
 
@@ -155,10 +163,8 @@ Snapshot capture(Store& store, const Request& request, const Snapshot& known) {
   Contents contents(store, request, walked);
   contents.review_borrowed(known);
   if (request.effort == Effort::hash) contents.hash_changed();
-  if (request.effort == Effort::save) {
-    contents.save_unheld();
-    save_histories(store, request, walked.checkouts);
-  }
+  if (request.effort != Effort::hash) contents.save_unheld();
+  if (request.effort == Effort::save) save_histories(store, request, walked.checkouts);
   Snapshot snapshot{.entries = std::make_shared<Entries>(std::move(walked.entries)),
                     .base = request.named ? nullptr : known.base,
                     .whole = walked.whole};

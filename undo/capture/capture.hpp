@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "os/file.hpp"
 #include "undo/store/call.hpp"
 #include "undo/store/snapshot.hpp"
 #include "undo/store/store.hpp"
@@ -13,7 +14,7 @@ namespace undo {
 inline constexpr std::string_view kDraftName = ".jev-autopilot-undo";
 
 enum class Effort {
-  look,  // List what is there.
+  look,  // List what is there, and work out what there would be no room for.
   hash,  // Also read what has changed, to compare it. Enough after a call.
   save   // Also store what is not held yet.
 };
@@ -26,6 +27,7 @@ struct Request {
   bool afresh = false;              // Try again what was found to be too much.
   Effort effort = Effort::save;
   os::Deadline deadline;
+  int64_t free_bytes = INT64_MAX;  // On the disk of the store. Saving finds that out by trying.
 };
 
 // How things are now. `known` is an earlier snapshot of some of the same paths: what has not been

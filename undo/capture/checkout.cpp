@@ -1,12 +1,15 @@
 #include "undo/capture/checkout.hpp"
 
+#include "os/file.hpp"
+#include "os/git.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 
 namespace undo {
 
 Checkout::Checkout(Store& store, Repository located, const Repository* known, os::Deadline deadline)
-    : repository(std::move(located)), store_(store), git_(store, repository, deadline) {
-  repository.ignores = state_of(path_in(repository.tree, ".gitignore")).changed;
+    : repository(std::move(located)), store_(store), git_(git_for(store, repository, deadline)) {
+  repository.ignores = state_of(os::join_path(repository.tree, ".gitignore")).changed;
   if (known == nullptr || known->folder != repository.folder) {
     changed_ = true;
     read_repository(git_, repository);
@@ -37,11 +40,11 @@ const Listing& Checkout::index() {
 }
 
 bool Checkout::tracks_any_in(std::string_view path) {
-  return index().has_any_in(seen_from(repository.tree, path));
+  return index().has_any_in(os::seen_from(repository.tree, path));
 }
 
 std::optional<Id> Checkout::indexed_id(std::string_view path) {
-  return index().id_at(seen_from(repository.tree, path));
+  return index().id_at(os::seen_from(repository.tree, path));
 }
 
 bool Checkout::ignores(std::string_view path) {
@@ -49,11 +52,12 @@ bool Checkout::ignores(std::string_view path) {
     ignored_.emplace();
     const auto listed =
         git_.run({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
-    for (const std::string_view name : split_at_nul(store_.keep(listed.value_or(""))))
+    for (const std::string_view name : os::split_at_nul(store_.keep(listed.value_or(""))))
       ignored_->insert(text::trim(name, "/"));
   }
-  for (; path != repository.tree && !path.empty(); path = folder_of(path)) {
-    if (ignored_->contains(seen_from(repository.tree, path))) return true;
+  for (const std::string_view place : os::and_above(path)) {
+    if (place == repository.tree) break;
+    if (ignored_->contains(os::seen_from(repository.tree, place))) return true;
   }
   return false;
 }

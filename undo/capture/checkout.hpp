@@ -4,6 +4,8 @@
 #include <set>
 #include <string_view>
 
+#include "os/file.hpp"
+#include "os/git.hpp"
 #include "undo/capture/repository.hpp"
 
 namespace undo {
@@ -22,13 +24,13 @@ class Checkout {
   bool tracks_any_in(std::string_view path);
   bool ignores(std::string_view path);
   std::optional<Id> indexed_id(std::string_view path);
-  const Git& git() const { return git_; }
+  const os::Git& git() const { return git_; }
 
  private:
   const Listing& index();
 
   Store& store_;
-  Git git_;
+  os::Git git_;
   bool changed_ = false;
   std::optional<Listing> index_;
   std::optional<std::set<std::string_view>> ignored_;

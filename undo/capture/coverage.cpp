@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 #include "undo/capture/request.hpp"
 #include "undo/capture/walk.hpp"
@@ -14,46 +16,38 @@
 namespace undo {
 namespace {
 
-constexpr int kMostEntriesLookedAt = 20'000;
+using project::Gap;
+using project::Lack;
+
 constexpr size_t kNamesShown = 3;
 
 // What a checkpoint could write now, leaving a little for its own records.
 int64_t free_bytes(const Settings& settings) {
   constexpr int64_t kRecordBytes = 64 << 10;
   std::string folder = store_folder(settings.state_directory);
-  while (!state_of(folder).exists() && folder != "/") folder = folder_of(folder);
+  while (!state_of(folder).exists() && folder != "/") folder = os::parent_of(folder);
   struct statvfs volume {};
   if (::access(folder.c_str(), W_OK | X_OK) != 0 || ::statvfs(folder.c_str(), &volume) != 0)
     return -1;
   const auto free = static_cast<int64_t>(volume.f_bavail * volume.f_frsize);
-  return std::min(free - kRecordBytes, settings.limits.room());
+  return free - kRecordBytes;
 }
 
-// Takes what is at `path` out of `left`.
-bool fits(const Settings& settings, const std::string& path, Allowance& left, bool is_target) {
-  const State state = state_of(path);
-  const Allowance before = left;
-  --left.entries;
-  left.bytes -= state.kind == Kind::file ? disk_size(state.size) : 0;
-  if (state.kind == Kind::unknown || left.is_spent()) return false;
-  if (state.kind == Kind::file &&
-      (state.size > settings.limits.max_file_bytes || ::access(path.c_str(), R_OK) != 0))
-    return false;
-  if (state.kind == Kind::folder) {
-    const auto names = os::list_directory(path, left.entries);
-    const auto is_covered = [&](const std::string& name) {
-      return name == ".git" || settings.classify(name) == Name::regenerable ||
-             fits(settings, path_in(path, name), left, false);
-    };
-    if (!names || !std::ranges::all_of(*names, is_covered)) return false;
+Lack lack_of(Held held) {
+  switch (held) {
+    case Held::too_large:
+      return Lack::too_large;
+    case Held::too_many:
+      return Lack::too_many;
+    case Held::no_room:
+      return Lack::no_room;
+    case Held::disk_full:
+      return Lack::disk_full;
+    case Held::late:
+      return Lack::late;
+    default:
+      return Lack::unreadable;
   }
-  if (before.entries - left.entries <= kNamedOutputAllowance.entries &&
-      before.bytes - left.bytes <= kNamedOutputAllowance.bytes)
-    return true;
-  // So much is left out if it is output.
-  const Name name = settings.classify(last_name(path));
-  return state.kind == Kind::folder ? name != Name::regenerable && !settings.is_tool_output(path)
-                                    : is_target || name != Name::output;
 }
 
 std::string megabytes(int64_t bytes) {
@@ -63,44 +57,60 @@ std::string megabytes(int64_t bytes) {
 
 }  // namespace
 
-bool covers(const Settings& settings, const std::string& path) {
-  if (!settings.limits.enabled) return false;
-  Allowance left{kMostEntriesLookedAt, free_bytes(settings)};
-  const std::string real = real_path(path);  // A write goes through a link.
-  return fits(settings, state_of(real).kind == Kind::file ? real : path, left, true);
-}
-
 bool is_gap(const State& state) {
   return state.held > Held::rebuildable &&
          (state.role == Role::work || state.role == Role::perhaps_output);
 }
 
-std::vector<Gap> gaps_in(const Snapshot& snapshot, const std::string& project) {
-  std::map<Held, std::vector<std::string>> names;
+std::vector<Gap> gaps_in(const Snapshot& snapshot, const std::string& project,
+                         const Limits& limits) {
+  std::vector<Gap> gaps;
+  const auto add = [&](Held held, std::string_view path, std::string what) {
+    gaps.push_back({lack_of(held), std::string(path), what.append(os::seen_from(project, path)),
+                    cause_of(held, limits)});
+  };
   for (const auto& [path, state] : *snapshot.entries) {
-    if (is_gap(state)) names[state.held].emplace_back(seen_from(project, path));
+    if (is_gap(state)) add(state.held, path, "");
   }
   for (const Repository& repository : snapshot.repositories) {
-    if (repository.history.held > Held::rebuildable) {
-      names[repository.history.held].push_back("the commits and stashes in " +
-                                               std::string(seen_from(project, repository.folder)));
-    }
+    if (repository.history.held > Held::rebuildable)
+      add(repository.history.held, repository.folder, "the commits and stashes in ");
   }
-  std::vector<Gap> gaps;
-  gaps.reserve(names.size());
-  for (auto& [cause, list] : names) gaps.push_back({cause, std::move(list)});
   return gaps;
 }
 
-std::vector<Gap> gaps_of_project(const Settings& settings) {
-  if (free_bytes(settings) < 0) return {{Held::disk_full, {"anything new"}}};
-  if (is_too_wide(settings)) return {Gap()};
+Gap whole_gap(Lack cause, std::string why) {
+  if (cause == Lack::too_wide) {
+    return {cause, "", "scripts, tests and other programs here",
+            "the project is the whole home folder or more, so only the files that a call names are "
+            "saved"};
+  }
+  if (why.empty()) why = cause == Lack::off ? "undo is off" : cause_of(Held::disk_full, {});
+  return {cause, "/", "this call or the next ones", std::move(why)};
+}
+
+project::Protection preview(const Settings& settings, const Scope& scope) {
+  if (!settings.limits.enabled) return {.gaps = {whole_gap(Lack::off)}};
+  if (scope.empty()) return {};
+  const int64_t free = free_bytes(settings);
+  if (free < 0) return {.gaps = {whole_gap(Lack::disk_full)}};
   const os::Deadline deadline = os::Clock::now() + settings.budget;
   Store store(settings, deadline, Store::Access::looking);
   const Snapshot known =
       Files(store).read_snapshot(project_name(store.project())).value_or(Snapshot());
-  return gaps_in(capture(store, project_request(store.project(), Effort::look, deadline), known),
-                 store.project());
+  project::Protection protection;
+  const auto look = [&](Request request) {
+    request.free_bytes = free;
+    for (Gap& gap : gaps_in(capture(store, request, known), store.project(), settings.limits))
+      protection.add(std::move(gap));
+  };
+  look(named_request(resolved(scope), Effort::look, deadline));
+  if (scope.opaque && is_too_wide(settings)) {
+    protection.add(whole_gap(Lack::too_wide));
+  } else if (scope.opaque) {
+    look(project_request(store.project(), Effort::look, deadline));
+  }
+  return protection;
 }
 
 std::string cause_of(Held cause, const Limits& limits) {
@@ -124,13 +134,17 @@ std::string cause_of(Held cause, const Limits& limits) {
   }
 }
 
-std::string describe(const Gap& gap, const Limits& limits) {
-  if (gap.cause == Held::unwanted) {
-    return "Undo does not cover scripts, tests and other programs here, because the project is the "
-           "whole home folder or more. It saves only the files that a call names.";
+std::vector<std::pair<Lack, std::string>> describe(std::span<const Gap> gaps) {
+  std::map<std::pair<Lack, std::string>, std::vector<std::string>> names;
+  for (const Gap& gap : gaps) names[{gap.cause, gap.why}].push_back(gap.name);
+  std::vector<std::pair<Lack, std::string>> sentences;
+  sentences.reserve(names.size());
+  for (const auto& [cause, list] : names) {
+    sentences.emplace_back(cause.first, "Undo does not cover " + some_of(list) +
+                                            (cause.first == Lack::late ? " yet: " : ": ") +
+                                            cause.second + '.');
   }
-  return "Undo does not cover " + some_of(gap.names) + (gap.cause == Held::late ? " yet: " : ": ") +
-         cause_of(gap.cause, limits) + '.';
+  return sentences;
 }
 
 std::string some_of(const std::vector<std::string>& names) {

@@ -5,6 +5,10 @@
 #include <climits>
 #include <set>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
+#include "project/disk.hpp"
+#include "project/repository.hpp"
 #include "text/strings.hpp"
 #include "undo/store/objects.hpp"
 
@@ -14,14 +18,6 @@ namespace {
 // A history this small is saved whole, so that it comes back without a remote.
 constexpr double kSmallHistoryKilobytes = 4096;
 constexpr size_t kMostPathArguments = 200;
-
-// Where a one-line file of git's, such as a linked worktree's .git, points.
-std::optional<std::string> pointed_to(const std::string& file, std::string_view prefix) {
-  const auto line = os::read_file(file, PATH_MAX);
-  if (!line || !line->starts_with(prefix)) return std::nullopt;
-  return real_path(
-      path_in(folder_of(file), text::trim(std::string_view(*line).substr(prefix.size()), "\r\n")));
-}
 
 std::string as_lines(const std::set<std::string_view>& objects) {
   std::string lines;
@@ -37,7 +33,7 @@ std::string pushed_tips(const Repository& repository) {
   return as_lines(tips);
 }
 
-bool has_small_history(const Git& git) {
+bool has_small_history(const os::Git& git) {
   const std::string counts = git.run({"count-objects", "-v"}).value_or("alternate:");
   double kilobytes = 0;
   for (const std::string_view line : text::lines(counts)) {
@@ -47,14 +43,15 @@ bool has_small_history(const Git& git) {
   return kilobytes <= kSmallHistoryKilobytes && !text::contains(counts, "alternate:");
 }
 
-std::string remote_addresses(const Git& git, const Repository& repository) {
+std::string remote_addresses(const os::Git& git, const Repository& repository) {
   const std::string settings =
       git.run({"config", "-z", "--get-regexp", R"(^remote\..*\.url$)"}).value_or("");
   std::string addresses;
-  for (const std::string_view setting : split_at_nul(settings)) {
+  for (const std::string_view setting : os::split_at_nul(settings)) {
     const std::string_view address = setting.substr(setting.find('\n') + 1);
-    addresses.append(text::contains(address, ':') ? std::string(address)
-                                                  : real_path(path_in(repository.tree, address)));
+    addresses.append(text::contains(address, ':')
+                         ? std::string(address)
+                         : os::real_path(os::join_path(repository.tree, address)));
     addresses += '\n';
   }
   return addresses;
@@ -68,7 +65,7 @@ std::string excluding(std::string_view objects) {
 }
 
 // In the format of `git diff-index --raw -z`, with the letter N for an entry of `git add -N`.
-std::optional<std::string> staged_since(const Git& git, std::string_view start) {
+std::optional<std::string> staged_since(const os::Git& git, std::string_view start) {
   const auto ask = [&](const char* option) {
     return git.run({"diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", option,
                     std::string(start), "--"});
@@ -85,7 +82,7 @@ std::optional<std::string> staged_since(const Git& git, std::string_view start) 
   return staged;
 }
 
-std::optional<std::string> pack_since(const Git& git, const History& history,
+std::optional<std::string> pack_since(const os::Git& git, const History& history,
                                       const std::string& tips, int64_t limit) {
   return git.run({"pack-objects", "--revs", "--reflog", "--stdout", "--quiet", "--window=0",
                   "--delta-base-offset", "--missing=allow-any"},
@@ -95,20 +92,21 @@ std::optional<std::string> pack_since(const Git& git, const History& history,
 
 }  // namespace
 
+os::Git git_for(const Store& store, const Repository& repository, os::Deadline deadline) {
+  const bool has_tree = state_of(repository.tree).kind == Kind::folder;
+  std::vector<std::string> place{"--literal-pathspecs", "--git-dir=" + repository.folder, "-C",
+                                 has_tree ? repository.tree : "/"};
+  if (!repository.tree.empty()) place.push_back("--work-tree=" + repository.tree);
+  return {store.project(), place, deadline};
+}
+
 std::optional<Repository> locate_repository(const std::string& tree) {
-  const std::string marker = real_path(path_in(tree, ".git"));
-  const auto folder =
-      state_of(marker).kind == Kind::folder ? marker : pointed_to(marker, "gitdir: ");
-  if (!folder) return std::nullopt;
-  return Repository{tree, *folder, pointed_to(path_in(*folder, "commondir"), "").value_or(*folder)};
+  const auto folders = project::git_folders_of(project::real_disk(), tree);
+  if (!folders) return std::nullopt;
+  return Repository{tree, os::real_path(folders->own), os::real_path(folders->common)};
 }
 
-std::string work_tree_of(std::string_view path) {
-  while (!path.empty() && state_of(path_in(path, ".git")).inode == 0) path = folder_of(path);
-  return std::string(path);
-}
-
-void read_repository(const Git& git, Repository& repository) {
+void read_repository(const os::Git& git, Repository& repository) {
   // Asking for the type makes git fail when an object is gone.
   auto refs =
       git.run({"for-each-ref", "--format=%(objectname) %(objecttype) %(refname) %(symref)"});
@@ -121,7 +119,7 @@ void read_repository(const Git& git, Repository& repository) {
         git.run({"log", "--walk-reflogs", "--format=%H %gs", "refs/stash", "--"}).value_or("");
   }
   std::optional<std::string> staged;
-  if (refs && state_of(path_in(repository.folder, "index")).exists()) {
+  if (refs && state_of(os::join_path(repository.folder, "index")).exists()) {
     const auto start = head ? head : git.run({"hash-object", "-t", "tree", "--stdin"});
     staged = staged_since(git, text::trim(start.value_or("")));
   }
@@ -132,7 +130,7 @@ void read_repository(const Git& git, Repository& repository) {
   repository.readable = refs && !git.is_late();
 }
 
-void save_history(Store& store, const Git& git, Repository& repository) {
+void save_history(Store& store, const os::Git& git, Repository& repository) {
   History& history = repository.history;
   const std::string tips = tips_of(repository);
   std::string pushed = pushed_tips(repository);
@@ -159,7 +157,7 @@ void save_history(Store& store, const Git& git, Repository& repository) {
   }
 }
 
-bool has_sound_objects(const Git& git, const Repository& repository) {
+bool has_sound_objects(const os::Git& git, const Repository& repository) {
   // Packing reads every object to its end.
   return git.run({"pack-objects", "--revs", "--stdout", "--quiet", "--window=0",
                   "--missing=allow-promisor"},
@@ -170,11 +168,11 @@ bool has_sound_objects(const Git& git, const Repository& repository) {
 bool has_touched_objects(const Repository& repository, Time since) {
   constexpr Time kClockSlack = kSecond / 50;  // File times come from a coarser clock.
   constexpr size_t kMostFolders = 1000;
-  const std::string objects = path_in(repository.common, "objects");
+  const std::string objects = os::join_path(repository.common, "objects");
   auto names = os::list_directory(objects, kMostFolders).value_or(std::vector<std::string>());
   names.emplace_back(".");
   return std::ranges::any_of(names, [&](const std::string& name) {
-    return state_of(path_in(objects, name)).changed >= since - kClockSlack;
+    return state_of(os::join_path(objects, name)).changed >= since - kClockSlack;
   });
 }
 
@@ -211,7 +209,7 @@ std::vector<Stash> stashes_only_in(const Repository& one, const Repository& othe
 
 StagedFiles staged_in(const Repository& repository) {
   StagedFiles files;
-  const auto pieces = split_at_nul(repository.staged);
+  const auto pieces = os::split_at_nul(repository.staged);
   for (size_t i = 0; i < pieces.size(); ++i) {
     if (const size_t tab = pieces[i].find('\t'); tab != std::string_view::npos) {
       files[std::string(pieces[i].substr(tab + 1))].staged.append("\n").append(pieces[i], 0, tab);
@@ -241,10 +239,10 @@ std::string tips_of(const Repository& repository) {
   return as_lines(tips);
 }
 
-Listing Listing::of_index(Store& store, const Git& git) {
+Listing Listing::of_index(Store& store, const os::Git& git) {
   Listing listing;
   for (const std::string_view line :
-       split_at_nul(store.keep(git.run({"ls-files", "--stage", "-z"}).value_or("")))) {
+       os::split_at_nul(store.keep(git.run({"ls-files", "--stage", "-z"}).value_or("")))) {
     // MODE OBJECT STAGE, a tab and the path. No commit need hold a side of a conflict.
     const size_t tab = line.find('\t');
     listing.files_.emplace_back(line.substr(tab + 1),
@@ -253,7 +251,7 @@ Listing Listing::of_index(Store& store, const Git& git) {
   return listing;
 }
 
-Listing Listing::of_commit(Store& store, const Git& git, std::string_view commit,
+Listing Listing::of_commit(Store& store, const os::Git& git, std::string_view commit,
                            const std::vector<std::string>& paths) {
   std::vector<std::string> arguments{"ls-tree", "-r", "-z", "--full-tree", std::string(commit)};
   if (paths.size() <= kMostPathArguments) {
@@ -261,7 +259,8 @@ Listing Listing::of_commit(Store& store, const Git& git, std::string_view commit
     arguments.insert(arguments.end(), paths.begin(), paths.end());
   }
   Listing listing;
-  for (const std::string_view line : split_at_nul(store.keep(git.run(arguments).value_or("")))) {
+  for (const std::string_view line :
+       os::split_at_nul(store.keep(git.run(arguments).value_or("")))) {
     const size_t tab = line.find('\t');  // After MODE TYPE OBJECT.
     listing.files_.emplace_back(line.substr(tab + 1), text::split(line.substr(0, tab)).back());
   }
@@ -280,7 +279,7 @@ std::optional<Id> Listing::id_at(std::string_view path) const {
 bool Listing::has_any_in(std::string_view path) const {
   const auto starts_at = [&](std::string_view start) {
     const auto found = std::ranges::lower_bound(files_, std::pair(start, std::string_view()));
-    return found != files_.end() && lies_in(found->first, path);
+    return found != files_.end() && os::is_within(found->first, path);
   };
   return starts_at(path) || starts_at(std::string(path) + '/');
 }

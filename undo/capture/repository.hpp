@@ -6,7 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "undo/capture/git.hpp"
+#include "os/file.hpp"
+#include "os/git.hpp"
+#include "undo/store/snapshot.hpp"
+#include "undo/store/store.hpp"
 
 // What git says of a repository. Nothing here writes in it.
 namespace undo {
@@ -14,18 +17,17 @@ namespace undo {
 // Where the git folders of the work tree at `tree` are; nothing if it has no .git.
 std::optional<Repository> locate_repository(const std::string& tree);
 
-// The top of the work tree that holds `path`; empty if there is none.
-std::string work_tree_of(std::string_view path);
+os::Git git_for(const Store& store, const Repository& repository, os::Deadline deadline);
 
 // Fills in the head, the refs, the stashes and what is staged.
-void read_repository(const Git& git, Repository& repository);
+void read_repository(const os::Git& git, Repository& repository);
 
 // Adds to `repository.history` what no remote and none of its packs holds.
-void save_history(Store& store, const Git& git, Repository& repository);
+void save_history(Store& store, const os::Git& git, Repository& repository);
 
 // Whether every object that the repository's state leads to is there and has its right bytes, up to
 // what its history leaves to the remotes. If git ran out of time or room, they are taken to be.
-bool has_sound_objects(const Git& git, const Repository& repository);
+bool has_sound_objects(const os::Git& git, const Repository& repository);
 
 // Whether an object or a pack has been added, removed or replaced.
 bool has_touched_objects(const Repository& repository, Time since);
@@ -59,8 +61,8 @@ std::string tips_of(const Repository& repository);
 // The files in a repository's index or in a commit. Paths are relative to the work tree.
 class Listing {
  public:
-  static Listing of_index(Store& store, const Git& git);
-  static Listing of_commit(Store& store, const Git& git, std::string_view commit,
+  static Listing of_index(Store& store, const os::Git& git);
+  static Listing of_commit(Store& store, const os::Git& git, std::string_view commit,
                            const std::vector<std::string>& paths);
 
   std::optional<Id> id_at(std::string_view path) const;

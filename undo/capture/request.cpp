@@ -4,14 +4,18 @@
 
 #include <algorithm>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
+#include "project/disk.hpp"
+#include "project/repository.hpp"
 #include "undo/capture/repository.hpp"
 
 namespace undo {
 namespace {
 
 bool is_kernel_file(std::string_view path) {
-  return lies_in(path, "/proc") || lies_in(path, "/sys") ||
-         (lies_in(path, "/dev") && !lies_in(path, "/dev/shm"));
+  return os::is_within(path, "/proc") || os::is_within(path, "/sys") ||
+         (os::is_within(path, "/dev") && !os::is_within(path, "/dev/shm"));
 }
 
 void add_target(Scope& scope, Target target) {
@@ -22,10 +26,7 @@ void add_target(Scope& scope, Target target) {
     scope.repositories.push_back(target.path.substr(0, git));
     return;
   }
-  const auto is_missing = [](std::string_view path) {
-    return !path.empty() && !state_of(std::string(path)).exists();
-  };
-  while (is_missing(folder_of(target.path))) target.path = folder_of(target.path);
+  while (!state_of(os::parent_of(target.path)).exists()) target.path = os::parent_of(target.path);
   // A file may become a folder, and whatever is then in it is new.
   target.tree = (target.tree && target.path != "/") || state_of(target.path).kind != Kind::folder;
   scope.targets.push_back(std::move(target));
@@ -38,7 +39,7 @@ std::optional<std::vector<Target>> matches_of(const Pattern& pattern, size_t mos
   std::vector<Target> matches;
   for (const std::string& name : *names) {
     if (::fnmatch(pattern.names.c_str(), name.c_str(), FNM_PERIOD) == 0)
-      matches.push_back({path_in(pattern.folder, name)});
+      matches.push_back({os::join_path(pattern.folder, name)});
   }
   return matches;
 }
@@ -46,32 +47,34 @@ std::optional<std::vector<Target>> matches_of(const Pattern& pattern, size_t mos
 }  // namespace
 
 bool is_too_wide(const Settings& settings) {
-  return lies_in(real_path(settings.home), real_path(settings.project));
+  return os::is_within(os::real_path(settings.home), os::real_path(settings.project));
 }
 
 Scope resolved(const Scope& scope) {
   Scope result{.opaque = scope.opaque};
   for (const Target& target : scope.targets) {
     if (!target.path.starts_with('/') || is_kernel_file(target.path)) continue;
-    std::string path = real_place(target.path);
+    std::string path = os::real_place(target.path);
     add_target(result, {path, target.tree, target.foreseen});
     // Writing to a link changes what it leads to, even if that does not exist yet.
     constexpr int kMostLinks = 40;
     for (int links = 0; links < kMostLinks && state_of(path).kind == Kind::link; ++links) {
-      path = real_place(path_in(folder_of(path), content_of(path, state_of(path)).value_or("")));
+      path = os::real_place(
+          os::join_path(os::parent_of(path), content_of(path, state_of(path)).value_or("")));
       add_target(result, {path, false, target.foreseen});
     }
   }
   for (Pattern pattern : scope.patterns) {
     constexpr size_t kMostNames = 10'000;
     constexpr size_t kMostMatches = 100;
-    pattern.folder = real_path(pattern.folder);
+    pattern.folder = os::real_path(pattern.folder);
     const auto matches =
         is_kernel_file(pattern.folder) ? std::nullopt : matches_of(pattern, kMostNames);
     if (matches && matches->size() <= kMostMatches) result.patterns.push_back(std::move(pattern));
   }
   for (const std::string& folder : scope.repositories)
-    result.repositories.push_back(work_tree_of(real_path(folder)));
+    result.repositories.push_back(
+        project::work_tree_of(project::real_disk(), os::real_path(folder)));
   std::erase(result.repositories, "");
   std::ranges::sort(result.targets, precedes, &Target::path);
   return result;
@@ -93,7 +96,8 @@ Request named_request(const Scope& resolved_scope, Effort effort, os::Deadline d
   for (const Target& target : targets) {
     if (!roots.empty() && roots.back().path == target.path) {
       roots.back().tree = roots.back().tree || target.tree;
-    } else if (roots.empty() || !roots.back().tree || !lies_in(target.path, roots.back().path)) {
+    } else if (roots.empty() || !roots.back().tree ||
+               !os::is_within(target.path, roots.back().path)) {
       roots.push_back(target);
     }
   }

@@ -2,11 +2,17 @@
 
 #include <fcntl.h>
 
+#include <sys/stat.h>
 #include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <map>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
+#include "project/disk.hpp"
+#include "project/repository.hpp"
+#include "project/work.hpp"
 #include "text/strings.hpp"
 #include "undo/store/objects.hpp"
 
@@ -31,10 +37,10 @@ constexpr int64_t kSmallIndexBytes = 256 << 10;
 
 // Objects are saved as packs, and a large index as a list of what is staged.
 bool is_unwanted_git_file(std::string_view path, int64_t size, std::string_view git_folder) {
-  const std::string_view name = last_name(path);
-  const std::string_view folder = folder_of(path);
+  const std::string_view name = os::base_name(path);
+  const std::string folder = os::parent_of(path);
   const bool at_top =
-      folder == git_folder || seen_from(git_folder, folder_of(folder)) == "worktrees";
+      folder == git_folder || os::seen_from(git_folder, os::parent_of(folder)) == "worktrees";
   return name.ends_with(".lock") ||
          (at_top && (text::one_of(name, "objects modules lfs annex FETCH_HEAD") ||
                      (name == "index" && size > kSmallIndexBytes) ||
@@ -88,15 +94,17 @@ class Walker {
       walked_.entries.push_back({path, state});
       return;
     }
-    if (state.kind == Kind::folder && last_name(path) == ".git") {
-      enter(locate_repository(std::string(folder_of(path))));
+    if (state.kind == Kind::folder && os::base_name(path) == ".git") {
+      enter(locate_repository(os::parent_of(path)));
       return;
     }
     Place place;
     // A repository of dotfiles would have git search the whole home folder.
-    if (const std::string tree = state.kind == Kind::folder ? work_tree_of(path) : "";
-        !tree.empty() && !lies_in(real_path(store_.settings().home), tree))
-      place.checkout = enter(locate_repository(tree));
+    const std::string tree = state.kind != Kind::folder
+                                 ? ""
+                                 : project::work_tree_of(project::real_disk(), path,
+                                                         os::real_path(store_.settings().home));
+    if (!tree.empty()) place.checkout = enter(locate_repository(tree));
     visit(AT_FDCWD, {path, find_entry(old_, path)}, place);
   }
 
@@ -116,14 +124,15 @@ class Walker {
   std::string visit_git_folder(const std::string& folder) {
     const std::string_view path = store_.keep(folder);
     const size_t first = git_entries_.size();
-    const auto has = [&](const char* name) { return state_of(path_in(path, name)).exists(); };
+    const auto has = [&](const char* name) { return state_of(os::join_path(path, name)).exists(); };
     // A .git file may point anywhere, and the folder there must not be taken for git's.
-    if (last_name(path) == ".git" || has("HEAD") || has("objects"))
+    if (os::base_name(path) == ".git" || has("HEAD") || has("objects"))
       visit(AT_FDCWD, {path, find_entry(old_, path)}, {.role = Role::git, .git_folder = path});
-    std::string stamps = std::to_string(state_of(path_in(path, "objects/pack")).changed);
+    std::string stamps = std::to_string(state_of(os::join_path(path, "objects/pack")).changed);
     for (size_t i = first; i < git_entries_.size(); ++i) {
       const auto& [file, state] = git_entries_[i];
-      if (state.held == Held::unwanted ? last_name(file) != "index" : state.kind == Kind::folder)
+      if (state.held == Held::unwanted ? os::base_name(file) != "index"
+                                       : state.kind == Kind::folder)
         continue;
       if (state.recent != 0) return "";
       stamps.append(file).append(std::to_string(state.changed));
@@ -141,20 +150,28 @@ class Walker {
         (!is_folder || old->role == Role::output || old->modified == state.modified))
       return old->role;
 
-    const Settings& settings = store_.settings();
-    const Name name = settings.classify(last_name(child.path));
-    if (name == Name::precious) return Role::work;
-    if (place.role == Role::output) return Role::output;
-    const bool is_tools = name == Name::regenerable ||
-                          (is_folder && settings.is_tool_output(std::string(child.path)));
-    if (!is_tools && old != nullptr) return old->role;
-    if (!is_tools && name != Name::output) return place.role;
-    if (place.checkout == nullptr || !place.checkout->repository.readable)
-      return is_tools ? Role::output : place.role;
-    if (place.checkout->tracks_any_in(child.path) ||
-        (name != Name::regenerable && !place.checkout->ignores(child.path)))
-      return Role::work;
-    return is_tools || !is_folder ? Role::output : Role::perhaps_output;
+    using project::Evidence;
+    using project::Standing;
+    const auto standing = [&] {
+      if (place.role == Role::output) return Standing::ignored;
+      if (place.checkout == nullptr || !place.checkout->repository.readable)
+        return Standing::unversioned;
+      if (place.checkout->tracks_any_in(child.path)) return Standing::tracked;
+      const bool ignored =
+          project::is_regenerable(os::base_name(child.path)) || place.checkout->ignores(child.path);
+      return ignored ? Standing::ignored : Standing::untracked;
+    };
+    const project::Entry entry{
+        .kind = is_folder ? project::Entry::Kind::directory : project::Entry::Kind::file,
+        .executable = state.kind == Kind::file && (state.mode & S_IXUSR) != 0};
+    const Evidence around = place.role == Role::output ? Evidence::owned
+                            : place.role == Role::work ? Evidence::none
+                                                       : Evidence::named;
+    const project::Nature nature =
+        project::nature_of(project::real_disk(), std::string(child.path), entry, around, standing);
+    return nature == project::Nature::work     ? Role::work
+           : nature == project::Nature::output ? Role::output
+                                               : Role::perhaps_output;
   }
 
   // What was known of it, if git need not be asked again. Taking something for work is always safe.
@@ -168,13 +185,12 @@ class Walker {
   }
 
   static const char* name_for(int parent, std::string_view path) {
-    return parent == AT_FDCWD ? path.data() : last_name(path).data();
+    return parent == AT_FDCWD ? path.data() : os::base_name(path).data();
   }
 
   Allowance allowance_for_output(std::string_view path) const {
     if (request_.named) return kNamedOutputAllowance;
-    const bool regenerable = store_.settings().classify(last_name(path)) == Name::regenerable;
-    return regenerable ? Allowance{-1, -1} : kOutputAllowance;
+    return project::is_regenerable(os::base_name(path)) ? Allowance{-1, -1} : kOutputAllowance;
   }
 
   void visit(int parent, const Child& child, const Place& place) {
@@ -223,7 +239,7 @@ class Walker {
       return entries.push_back({folder.path, state});
     }
     if (place.sifted_levels > 0 && is_output) {
-      const bool is_checkout = state_of(path_in(folder.path, ".git")).inode != 0;
+      const bool is_checkout = state_of(os::join_path(folder.path, ".git")).inode != 0;
       if (!is_checkout) return sift(parent, folder, state, place, place.sifted_levels - 1);
       state.role = Role::work;
     }
@@ -254,7 +270,7 @@ class Walker {
   void sift(int parent, const Child& folder, State state, Place place, int levels) {
     state.held = Held::rebuildable;
     place.sifted_levels = levels;
-    if (levels == 0 || store_.settings().classify(last_name(folder.path)) == Name::regenerable)
+    if (levels == 0 || project::is_regenerable(os::base_name(folder.path)))
       return walked_.entries.push_back({folder.path, state});
     descend(parent, folder, state, place);
   }
@@ -295,13 +311,14 @@ class Walker {
     std::vector<Child> old_children;
     const Entry* const end = old_.data() + old_.size();
     for (const Entry* old = folder.old == nullptr ? end : folder.old + 1;
-         old != end && lies_in(old->path, folder.path);) {
+         old != end && os::is_within(old->path, folder.path);) {
       const std::string_view path = old->path;
       if (path.rfind('/') == folder.path.size()) old_children.push_back({path, old});
       old = old->state.kind != Kind::folder
                 ? old + 1
-                : std::partition_point(
-                      old, end, [&](const Entry& entry) { return lies_in(entry.path, path); });
+                : std::partition_point(old, end, [&](const Entry& entry) {
+                    return os::is_within(entry.path, path);
+                  });
     }
     if (folder.old != nullptr && is_untouched(folder.old->state, state) && !request_.afresh &&
         folder.old->state.held == state.held && folder.old->state.role == state.role &&
@@ -314,11 +331,11 @@ class Walker {
     std::vector<Child> children;
     auto old = old_children.begin();
     for (const std::string& name : *names) {
-      while (old != old_children.end() && last_name(old->path) < name) ++old;
-      if (old != old_children.end() && last_name(old->path) == name) {
+      while (old != old_children.end() && os::base_name(old->path) < name) ++old;
+      if (old != old_children.end() && os::base_name(old->path) == name) {
         children.push_back(*old);
       } else if (name != kDraftName) {
-        children.push_back({store_.keep(path_in(folder.path, name)), nullptr});
+        children.push_back({store_.keep(os::join_path(folder.path, name)), nullptr});
       }
     }
     return children;

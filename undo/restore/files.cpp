@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <map>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "undo/capture/capture.hpp"
 #include "undo/store/objects.hpp"
 
@@ -67,14 +69,14 @@ class Restorer {
   // A folder that is closed to its owner is opened until the end.
   bool enter(const std::string& folder) {
     const State state = state_of(folder);
-    if (state.kind == Kind::folder && real_path(folder) == folder &&
+    if (state.kind == Kind::folder && os::real_path(folder) == folder &&
         ::access(folder.c_str(), W_OK | X_OK) != 0 &&
         ::chmod(folder.c_str(), state.mode | kWayIn) == 0)
       modes_.try_emplace(folder, state.mode);
     return make_folders(folder);
   }
 
-  bool enter_above(const std::string& path) { return enter(std::string(folder_of(path))); }
+  bool enter_above(const std::string& path) { return enter(os::parent_of(path)); }
 
   bool check_untouched(const Step& step) {
     return !step.now.has_content() || is_same_inode(step.now, state_of(step.path)) ||
@@ -108,7 +110,7 @@ class Restorer {
   }
 
   static bool is_head(const Step& step) {
-    return step.wanted.role == Role::git && last_name(step.path) == "HEAD";
+    return step.wanted.role == Role::git && os::base_name(step.path) == "HEAD";
   }
 
   bool make(const Step& step) { return is_head(step) || put(step); }
@@ -166,15 +168,15 @@ std::optional<std::string> content_even_if_closed(const std::string& path, const
 bool make_folders(const std::string& path) {
   const State state = state_of(path);
   if (state.exists()) {
-    const bool is_real = state.kind == Kind::folder && real_path(path) == path;
+    const bool is_real = state.kind == Kind::folder && os::real_path(path) == path;
     errno = state.kind == Kind::unknown ? EACCES : ENOTDIR;
     return is_real;
   }
-  return make_folders(std::string(folder_of(path))) && ::mkdir(path.c_str(), 0777) == 0;
+  return make_folders(os::parent_of(path)) && ::mkdir(path.c_str(), 0777) == 0;
 }
 
 bool put_content(const std::string& path, std::string_view bytes, const State& state) {
-  const std::string draft = path_in(folder_of(path), kDraftName);
+  const std::string draft = os::join_path(os::parent_of(path), kDraftName);
   ::unlink(draft.c_str());
   bool made = false;
   if (state.kind == Kind::link) {

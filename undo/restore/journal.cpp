@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "undo/calls/open_calls.hpp"
 
 namespace undo {
@@ -35,17 +37,19 @@ std::vector<Record> journal(Store& store, const std::function<bool(const Record&
 
 std::vector<Record> journal_here(Store& store, bool settle) {
   const std::string& here = store.project();
-  const std::string home = real_path(store.settings().home);
-  const bool is_work_tree = state_of(path_in(here, ".git")).exists() && !lies_in(home, here);
+  const std::string home = os::real_path(store.settings().home);
+  const bool is_work_tree =
+      state_of(os::join_path(here, ".git")).exists() && !os::is_within(home, here);
   const auto is_near = [&](const Record& record) {
-    return lies_in(here, record.project) ||
-           (lies_in(record.project, here) && (is_work_tree || !state_of(record.project).exists()));
+    return os::is_within(here, record.project) ||
+           (os::is_within(record.project, here) &&
+            (is_work_tree || !state_of(record.project).exists()));
   };
   std::vector<Record> records = journal(store, is_near, settle);
   // A session in the home folder holds every project, and counts only where it changed this one.
   std::erase_if(records, [&](const Record& record) {
-    const auto is_here = [&](const Change& change) { return lies_in(change.path, here); };
-    return record.project != here && lies_in(home, record.project) &&
+    const auto is_here = [&](const Change& change) { return os::is_within(change.path, here); };
+    return record.project != here && os::is_within(home, record.project) &&
            std::ranges::none_of(record.changes, is_here);
   });
   return records;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 #include "undo/restore/files.hpp"
 #include "undo/restore/refs.hpp"
@@ -18,16 +20,16 @@ constexpr size_t kBlobsAtOnce = 100;
 
 // Git may prefer a damaged pack or cache to a sound pack. Under another name it is not read, and
 // nothing is lost.
-void set_aside_damage(const Git& git, const std::string& objects) {
+void set_aside_damage(const os::Git& git, const std::string& objects) {
   const auto check = [&](const std::string& name, std::vector<std::string> command) {
-    const std::string path = path_in(objects, name);
+    const std::string path = os::join_path(objects, name);
     if (state_of(path).exists() && !git.run(std::move(command)))
       ::rename(path.c_str(), (path + ".damaged").c_str());
   };
-  const std::string packs = path_in(objects, "pack");
+  const std::string packs = os::join_path(objects, "pack");
   for (const std::string& name :
        os::list_directory(packs, SIZE_MAX).value_or(std::vector<std::string>())) {
-    if (name.ends_with(".idx")) check("pack/" + name, {"verify-pack", path_in(packs, name)});
+    if (name.ends_with(".idx")) check("pack/" + name, {"verify-pack", os::join_path(packs, name)});
   }
   check("pack/multi-pack-index", {"multi-pack-index", "verify"});
   check("info/commit-graph", {"commit-graph", "verify"});
@@ -39,7 +41,7 @@ void set_aside_damage(const Git& git, const std::string& objects) {
 std::vector<std::string> remotes_needed(const std::vector<Repository>& lenders) {
   std::set<std::string> addresses;
   for (const Repository& lender : lenders) {
-    if (state_of(path_in(lender.common, "objects")).exists()) continue;
+    if (state_of(os::join_path(lender.common, "objects")).exists()) continue;
     for (const std::string_view address : text::split(lender.history.remotes, "\n"))
       addresses.emplace(address);
   }
@@ -57,7 +59,8 @@ Recovery::Scratch& Recovery::scratch_for(const Repository& lender) {
               "--template=", has_long_ids ? "--object-format=sha256" : "--object-format=sha1"});
   }
   // Git refuses a pack if it can see a damaged copy of an object in it.
-  const std::string alternates = path_in(scratch.repository.folder, "objects/info/alternates");
+  const std::string alternates =
+      os::join_path(scratch.repository.folder, "objects/info/alternates");
   ::unlink(alternates.c_str());
   for (const Id& id : lender.history.packs) {
     if (std::ranges::count(scratch.packs, id) > 0) continue;
@@ -65,7 +68,8 @@ Recovery::Scratch& Recovery::scratch_for(const Repository& lender) {
     if (auto pack = read_object(store_, id))
       patient_git(store_, scratch.repository).run({"index-pack", "--stdin"}, *std::move(pack));
   }
-  if (const std::string objects = path_in(lender.common, "objects"); state_of(objects).exists())
+  if (const std::string objects = os::join_path(lender.common, "objects");
+      state_of(objects).exists())
     os::replace_file(alternates, objects + '\n');
   return scratch;
 }
@@ -73,7 +77,10 @@ Recovery::Scratch& Recovery::scratch_for(const Repository& lender) {
 void Recovery::fetch(Scratch& scratch, const Repository& lender) {
   if (!may_fetch_ || std::exchange(scratch.fetched, true)) return;
   for (const std::string_view address : text::split(lender.history.remotes, "\n"))
-    patient_git(store_, scratch.repository).fetch(std::string(address));
+    patient_git(store_, scratch.repository)
+        .run_online({"-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--no-auto-gc", "--",
+                     std::string(address), "+refs/heads/*:refs/fetched/*",
+                     "+refs/tags/*:refs/tags/*"});
 }
 
 void Recovery::copy_blobs(const Repository& source, std::set<Id>& ids) {
@@ -110,7 +117,7 @@ void Recovery::gather(std::set<Id> ids, const std::vector<Repository>& lenders) 
 }
 
 bool Recovery::supply(const Repository& repository) {
-  const Git git = patient_git(store_, repository);
+  const os::Git git = patient_git(store_, repository);
   const std::string tips = tips_of(repository);
   if (has_sound_objects(git, repository)) return true;
   Scratch& scratch = scratch_for(repository);
@@ -121,23 +128,23 @@ bool Recovery::supply(const Repository& repository) {
   };
   if (!is_whole()) fetch(scratch, repository);
 
-  const std::string from = path_in(scratch.repository.folder, "objects/pack");
+  const std::string from = os::join_path(scratch.repository.folder, "objects/pack");
   auto names = os::list_directory(from, SIZE_MAX).value_or(std::vector<std::string>());
   // Git takes a pack for present once its index is.
   std::stable_partition(names.begin(), names.end(),
                         [](const auto& name) { return !name.ends_with(".idx"); });
   bool copied = true;
   for (const std::string& name : names) {
-    const std::string path = path_in(repository.common, "objects/pack/" + name);
-    const os::Mapping pack(path_in(from, name));
+    const std::string path = os::join_path(repository.common, "objects/pack/" + name);
+    const os::Mapping pack(os::join_path(from, name));
     if (name.ends_with(".keep") || os::Mapping(path).bytes() == pack.bytes()) continue;
-    copied = copied && make_folders(std::string(folder_of(path))) &&
-             put_content(path, pack.bytes(), state_of(path_in(from, name)));
+    copied = copied && make_folders(os::parent_of(path)) &&
+             put_content(path, pack.bytes(), state_of(os::join_path(from, name)));
   }
   if (!copied || repository.history.held != Held::stored || !is_whole()) return false;
   // What is damaged goes only now that a pack has it whole.
   if (repository.history.pushed.empty())
-    set_aside_damage(git, path_in(repository.common, "objects"));
+    set_aside_damage(git, os::join_path(repository.common, "objects"));
   git.run({"prune-packed", "--quiet"});
   return has_sound_objects(git, repository);
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "undo/capture/git.hpp"
+#include "os/git.hpp"
 
 namespace undo {
 

@@ -1,5 +1,8 @@
 #include "undo/restore/refs.hpp"
 
+#include "os/file.hpp"
+#include "os/git.hpp"
+#include "os/path.hpp"
 #include "text/strings.hpp"
 
 namespace undo {
@@ -23,7 +26,7 @@ void find_refs(const RepositoryChange& change, const Repository& now, RefReversa
     if (found == current.end()) {
       if (left == after.end()) reversal.refs.emplace(name, object);
     } else if (found->second != object && !name.starts_with("refs/remotes/")) {
-      reversal.notes.push_back(moved_note(seen_from("refs/heads", name), object));
+      reversal.notes.push_back(moved_note(os::seen_from("refs/heads", name), object));
       head_is_noted = head_is_noted || object == change.before.head;
     }
   }
@@ -33,8 +36,8 @@ void find_refs(const RepositoryChange& change, const Repository& now, RefReversa
     reversal.notes.push_back(moved_note("HEAD", head));
 }
 
-void find_staged(const Git& git, const RepositoryChange& change, const Repository& now, bool force,
-                 RefReversal& reversal) {
+void find_staged(const os::Git& git, const RepositoryChange& change, const Repository& now,
+                 bool force, RefReversal& reversal) {
   const std::string& head = change.before.head;
   const bool same_head = head == now.head || now.head.empty();
   // What was staged and has been committed since is not lost.
@@ -71,19 +74,10 @@ std::string index_entries(const std::string& path, std::string_view staged) {
   return entries;
 }
 
-// When git writes the index, it reads files that are as new as the index through their filters.
-std::vector<std::string> without_filters(const Git& git, std::vector<std::string> arguments) {
-  const std::string keys =
-      git.run({"config", "-z", "--name-only", "--get-regexp", R"(^filter\.)"}).value_or("");
-  for (const std::string_view key : split_at_nul(keys))
-    arguments.insert(arguments.begin(), "--config-env=" + std::string(key) + "=NOTHING");
-  return arguments;
-}
-
 }  // namespace
 
-Git patient_git(const Store& store, const Repository& repository) {
-  return {store, repository, os::Clock::now() + std::chrono::hours(1)};
+os::Git patient_git(const Store& store, const Repository& repository) {
+  return git_for(store, repository, os::Clock::now() + std::chrono::hours(1));
 }
 
 Repository repository_now(const Store& store, const Repository& earlier) {
@@ -104,7 +98,7 @@ RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, 
   if (reversal.has_other_stashes && !reversal.stashes.empty())
     reversal.notes.emplace_back("A stash comes back on top of the others, as stash@{0}.");
   reversal.remakes_index = change.before.indexed && !now.indexed;
-  const Git git = patient_git(store, now);
+  const os::Git git = patient_git(store, now);
   // With its branch gone, the whole index counts as staged, and cannot be compared file by file.
   if (now.head.empty() && change.before.indexed && now.staged == change.after.staged &&
       reversal.refs.contains(text::trim(git.run({"symbolic-ref", "HEAD"}).value_or("")))) {
@@ -138,7 +132,7 @@ std::string staged_after(const Repository& now, const RefReversal& reversal) {
 
 std::vector<std::string> restore_refs(const Store& store, const Repository& repository,
                                       const RefReversal& reversal) {
-  const Git git = patient_git(store, repository);
+  const os::Git git = patient_git(store, repository);
   std::vector<std::string> refused;
   for (const auto& [name, object] : reversal.refs) {
     // The empty old value has git refuse if the ref has come to exist.
@@ -161,15 +155,15 @@ std::vector<std::string> restore_refs(const Store& store, const Repository& repo
   std::string intended;
   for (const auto& [path, file] : reversal.staged) {
     entries += index_entries(path, file.intended ? file.committed : file.staged);
-    if (file.intended && state_of(path_in(repository.tree, path)).exists()) intended += path + '\0';
+    if (file.intended && state_of(os::join_path(repository.tree, path)).exists())
+      intended += path + '\0';
   }
-  if (!entries.empty() &&
-      !git.run(without_filters(git, {"update-index", "-z", "--index-info"}), entries))
+  // When git writes the index, it reads files that are as new as the index through their filters.
+  if (!entries.empty() && !git.run_unfiltered({"update-index", "-z", "--index-info"}, entries))
     refused.emplace_back("what was staged");
-  if (!intended.empty() &&
-      !git.run(without_filters(git, {"add", "--intent-to-add", "--force", "--pathspec-from-file=-",
-                                     "--pathspec-file-nul"}),
-               intended))
+  if (!intended.empty() && !git.run_unfiltered({"add", "--intent-to-add", "--force",
+                                                "--pathspec-from-file=-", "--pathspec-file-nul"},
+                                               intended))
     refused.emplace_back("what was to be added");
   return refused;
 }

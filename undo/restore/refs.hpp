@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "os/git.hpp"
 #include "undo/capture/repository.hpp"
 #include "undo/store/record.hpp"
 
@@ -11,7 +12,7 @@
 namespace undo {
 
 // With the time that a person would give it, not a hook's.
-Git patient_git(const Store& store, const Repository& repository);
+os::Git patient_git(const Store& store, const Repository& repository);
 
 Repository repository_now(const Store& store, const Repository& earlier);
 

@@ -7,8 +7,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "os/environment.hpp"
-#include "os/process.hpp"
+#include "os/file.hpp"
+#include "os/git.hpp"
 #include "undo/calls/changes.hpp"
 #include "undo/restore/files.hpp"
 #include "undo/restore/recovery.hpp"
@@ -29,6 +29,18 @@ bool writes_content(const Step& step) {
 
 bool replaces_content(const Step& step) {
   return step.now.has_content() && !has_same_content(step.now, step.wanted);
+}
+
+std::string hunks_between(Store& store, std::string_view from, std::string_view to) {
+  const std::string folder = store.scratch_folder();
+  if (!os::replace_file(folder + "/from", from) || !os::replace_file(folder + "/to", to)) return "";
+  // Git exits with 1 when files differ, so its output is taken from a file.
+  os::Git(store.project(), {"-C", folder, "--git-dir=/nonexistent"},
+          os::Clock::now() + store.settings().budget)
+      .run({"diff", "--no-index", "--no-color", "--no-ext-diff", "--output=diff", "from", "to"});
+  const std::string diff = os::read_file(folder + "/diff", SIZE_MAX / 2).value_or("");
+  const size_t start = diff.find("\n@@");
+  return start == std::string::npos ? "" : diff.substr(start + 1);
 }
 
 class Restoration {
@@ -175,21 +187,11 @@ std::vector<std::string> diffs_of(Store& store, const Reversal& reversal, size_t
   }
   std::vector<std::string> diffs(reversal.steps.size());
   Recovery(store, false).gather(std::move(ids), reversal.lenders);
-  const std::string folder = store.scratch_folder();
-  const std::string git = os::find_program_outside("git", store.project());
+
   for (const Step* step : shown) {
     const auto now = step->now.has_content() ? content_of(step->path, step->now) : "";
     const auto wanted = step->wanted.has_content() ? read_object(store, step->wanted.id) : "";
-    if (!now || !wanted || !os::replace_file(folder + "/now", *now) ||
-        !os::replace_file(folder + "/wanted", *wanted))
-      continue;
-    const auto exit =
-        os::run({{git, "-C", folder, "diff", "--no-index", "--no-color", "now", "wanted"},
-                 {{"LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1", "GIT_DIR=/nonexistent"}}},
-                os::Clock::now() + store.settings().budget);
-    const size_t start = exit ? exit->output.find("\n@@") : std::string::npos;
-    if (start != std::string::npos)
-      diffs[step - reversal.steps.data()] = exit->output.substr(start + 1);
+    if (now && wanted) diffs[step - reversal.steps.data()] = hunks_between(store, *now, *wanted);
   }
   return diffs;
 }

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "os/file.hpp"
+#include "os/path.hpp"
 #include "undo/calls/changes.hpp"
 #include "undo/capture/coverage.hpp"
 #include "undo/capture/walk.hpp"
@@ -41,7 +43,9 @@ class Planner {
 
  private:
   void add_repository(const RepositoryChange& change) {
-    const auto holds_it = [&](const auto& path) { return lies_in(change.before.folder, path); };
+    const auto holds_it = [&](const auto& path) {
+      return os::is_within(change.before.folder, path);
+    };
     if (!choice_.only.empty() && std::ranges::none_of(choice_.only, holds_it)) return;
     reversal_.repositories.push_back(change);
     if (!is_wrecked(change)) return;
@@ -58,16 +62,17 @@ class Planner {
   // A folder above a chosen file comes back with it.
   bool is_chosen(const std::string& path, const State& wanted) {
     return choice_.only.empty() || std::ranges::any_of(choice_.only, [&](const std::string& only) {
-             return lies_in(path, only) || (lies_in(only, path) && wanted.kind == Kind::folder &&
-                                            observe(path).kind != Kind::folder);
+             return os::is_within(path, only) ||
+                    (os::is_within(only, path) && wanted.kind == Kind::folder &&
+                     observe(path).kind != Kind::folder);
            });
   }
 
   // Never through a link that stands where a folder was.
   State observe(const std::string& path) {
-    const std::string folder(folder_of(path));
+    const std::string folder(os::parent_of(path));
     const auto [found, is_new] = is_real_folder_.try_emplace(folder);
-    if (is_new) found->second = real_path(folder) == folder;
+    if (is_new) found->second = os::real_path(folder) == folder;
     State state = found->second ? state_of(path) : State();
     if (state.kind == Kind::unknown) reversal_.has_hidden = true;
     if (!state.has_content()) return state;
@@ -93,16 +98,17 @@ class Planner {
       return before.kind == Kind::folder && state.mode == (before.mode | kOwnerAccess);
     // The user has cloned the repository again, and the work belongs on top of that.
     return !change.after.exists() && std::ranges::any_of(clones_, [&](const auto& clone) {
-      return clone.second.id_at(seen_from(clone.first, change.path)) == state.id;
+      return clone.second.id_at(os::seen_from(clone.first, change.path)) == state.id;
     });
   }
 
   void consider(const std::string& path, const std::vector<const Change*>& changes) {
-    const auto holds_it = [&](const std::string& wreck) { return lies_in(path, wreck); };
+    const auto holds_it = [&](const std::string& wreck) { return os::is_within(path, wreck); };
     const State& oldest = changes.back()->before;
     if (oldest.role == Role::git && std::ranges::none_of(wrecks_, holds_it)) return;
     // What is in a new repository goes all together or not at all.
-    if (changes.front()->after.role == Role::git && !oldest.exists() && last_name(path) != ".git")
+    if (changes.front()->after.role == Role::git && !oldest.exists() &&
+        os::base_name(path) != ".git")
       return;
     const State now = observe(path);
     if (now.kind == Kind::unknown) return;
@@ -143,7 +149,7 @@ class Planner {
     std::vector<std::string> moved_folders;
     const auto is_carried = [&](const Step& step) {
       return std::ranges::any_of(moved_folders, [&](const std::string& folder) {
-        return step.path != folder && lies_in(step.path, folder);
+        return step.path != folder && os::is_within(step.path, folder);
       });
     };
     for (Step& step : reversal_.steps) {
@@ -168,7 +174,7 @@ class Planner {
                         Allowance& left) {
     const auto names = os::list_directory(path, SIZE_MAX);
     return names && std::ranges::all_of(*names, [&](const std::string& name) {
-             const std::string inner = path_in(path, name);
+             const std::string inner = os::join_path(path, name);
              const State now = observe(inner);
              const auto found = changes_.find(inner);
              const State* after = found == changes_.end() ? nullptr : &found->second.front()->after;
@@ -197,14 +203,15 @@ class Planner {
         continue;
       }
       // Without its files a checkout would be of no use.
-      const auto tree = changes_.find(folder_of(step.path));
+      const auto tree = changes_.find(os::parent_of(step.path));
       const bool is_new_tree = tree != changes_.end() && !tree->second.back()->before.exists();
       kept.push_back(is_new_tree ? tree->first : step.path);
       reversal_.left.push_back(
           {kept.back(), "a new repository that is large, or has been used since"});
     }
     std::erase_if(steps, [&](const Step& step) {
-      return std::ranges::any_of(kept, [&](const auto& path) { return lies_in(step.path, path); });
+      return std::ranges::any_of(kept,
+                                 [&](const auto& path) { return os::is_within(step.path, path); });
     });
     std::ranges::move(added, std::back_inserter(steps));
     std::ranges::sort(steps, precedes, &Step::path);
@@ -217,7 +224,7 @@ class Planner {
     const auto stays = [&](const Step& step) {
       const auto names = os::list_directory(step.path, SIZE_MAX);
       return names && std::ranges::any_of(*names, [&](const std::string& name) {
-               return !going.contains(path_in(step.path, name));
+               return !going.contains(os::join_path(step.path, name));
              });
     };
     for (auto step = reversal_.steps.rbegin(); step != reversal_.steps.rend(); ++step) {
@@ -230,7 +237,7 @@ class Planner {
 
   bool refuse(const Step& step, const std::string& reason, bool is_loss) {
     const bool is_said = !reversal_.left.empty() && reversal_.left.back().reason == reason &&
-                         lies_in(step.path, reversal_.left.back().path);
+                         os::is_within(step.path, reversal_.left.back().path);
     if (!is_said) reversal_.left.push_back({step.path, reason, is_loss});
     return false;
   }

@@ -35,8 +35,8 @@ struct Call {
   std::string agent;  // Tells subagents of one session apart; they run at the same time.
   std::string id;     // Where the agent sends none, anything that both of its hooks agree on.
   std::string tool;
-  std::string text;         // Already redacted.
-  bool asked = false;       // The user may refuse it.
+  std::string text;  // Already redacted.
+
   bool background = false;  // It goes on after its after-hook.
 };
 

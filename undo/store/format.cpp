@@ -1,9 +1,13 @@
 #include "undo/store/format.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <stdexcept>
 
+#include "os/file.hpp"
 #include "text/json.hpp"
 #include "undo/store/objects.hpp"
 
@@ -19,7 +23,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scope, targets, patterns, repositories, opaqu
 
 namespace {
 
-constexpr size_t kStateBytes = offsetof(State, recent) + 1;
+// A state is stored as these fields in this order, little-endian and with no padding.
+constexpr void for_each_field(auto& state, auto visit) {
+  visit(state.size), visit(state.modified), visit(state.changed), visit(state.inode);
+  visit(state.owner), visit(state.group), visit(state.id), visit(state.mode);
+  visit(state.kind), visit(state.held), visit(state.role), visit(state.recent);
+}
+constexpr size_t kStateBytes = 66;
+static_assert(std::endian::native == std::endian::little);
 
 // How many bytes of differences a snapshot may have before it becomes a base itself.
 constexpr size_t kLeastDrift = 32 << 10;
@@ -37,8 +48,10 @@ class EntryWriter {
     const std::array lengths{static_cast<uint16_t>(shared),
                              static_cast<uint16_t>(path.size() - shared)};
     bytes.append(reinterpret_cast<const char*>(lengths.data()), sizeof lengths)
-        .append(path.substr(shared))
-        .append(reinterpret_cast<const char*>(&state), kStateBytes);
+        .append(path.substr(shared));
+    for_each_field(state, [&](const auto& field) {
+      bytes.append(reinterpret_cast<const char*>(&field), sizeof field);
+    });
     last_ = path;
   }
 
@@ -77,7 +90,9 @@ Entries unpack_entries(Store& store, std::string_view bytes) {
     std::memcpy(next, last, shared);
     rest.copy(next + shared, rest.size());
     Entry& entry = entries.emplace_back(Entry{{next, shared + rest.size()}});
-    std::memcpy(static_cast<void*>(&entry.state), state, kStateBytes);
+    for_each_field(entry.state, [&](auto& field) {
+      std::memcpy(&field, std::exchange(state, state + sizeof field), sizeof field);
+    });
     last = std::exchange(next, next + entry.path.size() + 1);
   });
   return entries;

@@ -4,6 +4,13 @@
 
 namespace undo {
 
+bool precedes(std::string_view one, std::string_view other) {
+  const auto [left, right] = std::ranges::mismatch(one, other);
+  if (left == one.end() || right == other.end()) return right != other.end();
+  const auto rank = [](char c) { return c == '/' ? 0 : static_cast<unsigned char>(c); };
+  return rank(*left) < rank(*right);
+}
+
 const Entry* find_entry(const Entries& entries, std::string_view path) {
   const auto found = std::ranges::lower_bound(entries, path, precedes, &Entry::path);
   return found != entries.end() && found->path == path ? &*found : nullptr;
@@ -13,8 +20,8 @@ const Repository* repository_of(const std::vector<Repository>& repositories,
                                 std::string_view path) {
   const Repository* innermost = nullptr;
   for (const Repository& repository : repositories) {
-    if (lies_in(path, repository.tree) &&
-        (innermost == nullptr || lies_in(repository.tree, innermost->tree)))
+    if (os::is_within(path, repository.tree) &&
+        (innermost == nullptr || os::is_within(repository.tree, innermost->tree)))
       innermost = &repository;
   }
   return innermost;

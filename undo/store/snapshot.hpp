@@ -5,13 +5,23 @@
 #include <string_view>
 #include <vector>
 
-#include "undo/store/paths.hpp"
+#include "os/path.hpp"
 #include "undo/store/state.hpp"
 
 namespace undo {
 
+// The order of a walk: a folder, then all that is in it, then its next sibling.
+bool precedes(std::string_view one, std::string_view other);
+
+struct WalkOrder {
+  using is_transparent = void;
+  bool operator()(std::string_view one, std::string_view other) const {
+    return precedes(one, other);
+  }
+};
+
 struct Entry {
-  std::string_view path;  // The Store keeps it alive, with a NUL after it.
+  std::string_view path;  // Has no link above it. The Store keeps it alive, with a NUL after it.
   State state;
 };
 

@@ -45,7 +45,8 @@ enum class Role : uint8_t {
   perhaps_output  // Ignored, in a folder that is named like output. Saved, but its loss is no news.
 };
 
-// What is at a path. The store holds these bytes as they are, so a change here is a new format.
+// What is at a path. format.cpp stores the numbers of the three enums above, so add to them only at
+// the end.
 struct State {
   int64_t size = 0;
   Time modified = 0;

@@ -3,13 +3,14 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
-#include "undo/store/paths.hpp"
+#include "os/path.hpp"
 
 namespace undo {
 
@@ -28,9 +29,9 @@ void remove_tree(const std::string& path) {
 
 Store::Store(const Settings& settings, os::Deadline deadline, Access access)
     : settings_(settings),
-      state_directory_(real_path(settings.state_directory)),
+      state_directory_(os::real_path(settings.state_directory)),
       folder_(store_folder(state_directory_)),
-      project_(real_path(settings.project)) {
+      project_(os::real_path(settings.project)) {
   if (access == Access::looking) return;
   lock_ = os::open_private(path_of("lock"), O_RDWR | O_CREAT);
   if (!lock_) throw_errno(folder_);
@@ -51,7 +52,7 @@ Store::~Store() {
 }
 
 std::string Store::path_of(std::string_view name) const {
-  return path_in(folder_, name);
+  return os::join_path(folder_, name);
 }
 
 std::optional<std::string> Store::read(std::string_view name) const {
@@ -70,7 +71,7 @@ bool Store::write(std::string_view name, std::string_view bytes) {
   const auto rename = [&] { return ::rename(draft.c_str(), path.c_str()) == 0; };
   const auto make_folder = [&] {
     unrecorded_bytes_ += disk_size(1);
-    return os::make_private_directories(std::string(folder_of(path)));
+    return os::make_private_directories(os::parent_of(path));
   };
   const os::Descriptor file = os::open_private(draft, O_WRONLY | O_CREAT | O_EXCL);
   if (!file) return false;

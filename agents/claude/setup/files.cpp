@@ -8,9 +8,12 @@
 
 #include "agents/claude/scopes.hpp"
 #include "agents/claude/setup/plugin.hpp"
-#include "effects/path.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "os/path.hpp"
+#include "project/disk.hpp"
+#include "project/repository.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents::claude {
@@ -48,34 +51,20 @@ Json read_settings(const std::string& path) {
   return parsed_file(path, std::move(bytes)).root();
 }
 
-// The path in one of git's one-line files, after `label`; empty if there is no such file.
-std::string path_in_git_file(const std::string& file, std::string_view label = "") {
-  const auto content = os::read_file(file, 4096);
-  if (!content || !content->starts_with(label)) return "";
-  return effects::normal_path(effects::parent_of(file),
-                              text::trim(std::string_view(*content).substr(label.size())));
-}
-
 }  // namespace
 
-std::string_view name_of(Scope scope) {
-  constexpr auto kNames = std::to_array<std::string_view>({"user", "project", "local", "managed"});
-  return kNames.at(static_cast<size_t>(scope));
-}
-
 std::string settings_path(Scope scope, const std::string& project) {
-  if (scope == Scope::user) return effects::join_path(os::claude_directory(), "settings.json");
-  if (scope == Scope::managed)
-    return effects::join_path(kManagedDirectory, "managed-settings.json");
-  return effects::join_path(
+  if (scope == Scope::user) return os::join_path(claude::user_folder(), "settings.json");
+  if (scope == Scope::managed) return os::join_path(kManagedDirectory, "managed-settings.json");
+  return os::join_path(
       project, scope == Scope::local ? ".claude/settings.local.json" : ".claude/settings.json");
 }
 
 std::string client_state_path() {
-  std::string legacy = effects::join_path(os::claude_directory(), ".config.json");
+  std::string legacy = os::join_path(claude::user_folder(), ".config.json");
   if (std::error_code absent; std::filesystem::exists(legacy, absent)) return legacy;
   const bool moved = os::variable("CLAUDE_CONFIG_DIR").starts_with('/');
-  return effects::join_path(moved ? os::claude_directory() : os::home_directory(), ".claude.json");
+  return os::join_path(moved ? claude::user_folder() : os::home_directory(), ".claude.json");
 }
 
 std::string why_user_settings_go_unread() {
@@ -86,29 +75,23 @@ std::string why_user_settings_go_unread() {
            settings_path(Scope::user, "") + '.';
   }
   // 0xCC leads the UTF-8 of the combining accents.
-  if (!kAccentsMatchInAnyForm && text::contains(os::claude_directory(), "\xcc")) {
-    return os::claude_directory() +
+  if (!kAccentsMatchInAnyForm && text::contains(claude::user_folder(), "\xcc")) {
+    return claude::user_folder() +
            " has a combining accent in its name, and Claude Code looks for the composed spelling.";
   }
   return "";
 }
 
 std::string main_checkout(const std::string& project) {
-  const std::string marker = effects::join_path(project, ".git");
-  const std::string records = path_in_git_file(marker, "gitdir: ");
-  // The repository must name this worktree in turn, or any folder could borrow its trust.
-  if (records.empty() || path_in_git_file(records + "/gitdir") != marker) return project;
-  const std::string shared = effects::parent_of(effects::parent_of(records));
-  if (path_in_git_file(records + "/commondir") != shared) return project;
-  return effects::base_name(shared) == ".git" ? effects::parent_of(shared) : shared;
+  return project::main_checkout_of(project::real_disk(), project);
 }
 
 ServerList server_list(Scope scope, const std::string& project) {
   if (scope == Scope::user) return {client_state_path(), {"mcpServers"}};
   if (scope == Scope::local)
     return {client_state_path(), {"projects", main_checkout(project), "mcpServers"}};
-  return {scope == Scope::project ? effects::join_path(project, ".mcp.json")
-                                  : effects::join_path(kManagedDirectory, "managed-mcp.json"),
+  return {scope == Scope::project ? os::join_path(project, ".mcp.json")
+                                  : os::join_path(kManagedDirectory, "managed-mcp.json"),
           {"mcpServers"}};
 }
 
@@ -132,11 +115,11 @@ std::vector<SettingsFile> settings_files(const std::string& folder, const std::s
   add(Scope::local, settings_path(Scope::local, folder));
   add(Scope::local, settings_path(Scope::local, main_checkout(project)));
   add(Scope::managed, settings_path(Scope::managed, project));
-  const std::string fragments = effects::join_path(kManagedDirectory, "managed-settings.d");
+  const std::string fragments = os::join_path(kManagedDirectory, "managed-settings.d");
   for (const auto& name :
        os::list_directory(fragments, 1000).value_or(std::vector<std::string>())) {
     if (name.ends_with(".json") && !name.starts_with('.'))
-      add(Scope::managed, effects::join_path(fragments, name));
+      add(Scope::managed, os::join_path(fragments, name));
   }
   if (auto plugin = enabled_plugin(files)) files.push_back(std::move(*plugin));
   return files;
@@ -190,7 +173,7 @@ bool trusts_folder(const Json& client_state, const std::string& folder) {
 }
 
 bool is_trusted(const Json& client_state, std::string folder) {
-  for (; !trusts_folder(client_state, folder); folder = effects::parent_of(folder)) {
+  for (; !trusts_folder(client_state, folder); folder = os::parent_of(folder)) {
     if (std::error_code absent; std::filesystem::exists(folder + "/.git", absent) || folder == "/")
       return trusts_folder(client_state, main_checkout(folder));
   }

@@ -7,15 +7,13 @@
 #include <vector>
 
 #include "agents/json_text.hpp"
+#include "agents/registration/examination.hpp"
 #include "agents/registration/settings_file.hpp"
+#include "os/environment.hpp"
 
 // Where Claude Code keeps its settings and its MCP servers, and how it reads them.
 namespace agents::claude {
 
-// Ordered: a later scope outranks an earlier one.
-enum class Scope { user, project, local, managed };
-
-std::string_view name_of(Scope scope);
 std::string settings_path(Scope scope, const std::string& project);
 std::string client_state_path();  // ~/.claude.json
 
@@ -57,7 +55,7 @@ const SettingsFile* file_that_disables_hooks(const std::vector<SettingsFile>& fi
 const SettingsFile* file_that_restricts(const std::vector<SettingsFile>& files,
                                         std::string_view key);
 
-using Environment = std::map<std::string, std::string, std::less<>>;
+using os::Environment;
 
 Environment variables_in(const Json& settings);
 bool is_switched_on(const Environment& environment, std::string_view name);

@@ -3,15 +3,15 @@
 #include <map>
 #include <stdexcept>
 
-#include "effects/path.hpp"
-#include "os/environment.hpp"
+#include "os/path.hpp"
+#include "text/json.hpp"
 
 namespace agents::claude {
 namespace {
 
 // A plugin from a marketplace that is a folder runs in place; any other runs from the cache.
 std::string folder_of_plugin(const std::string& id) {
-  const std::string records = os::claude_directory() + "/plugins/";
+  const std::string records = claude::user_folder() + "/plugins/";
   const Json installed = read_json_file(records + "installed_plugins.json").at({"plugins", id});
   if (!installed.is_array() || installed.empty()) return "";
   const Json source = read_json_file(records + "known_marketplaces.json")
@@ -23,7 +23,7 @@ std::string folder_of_plugin(const std::string& id) {
   for (const Json& plugin : text::field(listed, "plugins")) {
     const std::string& relative = text::string_field(plugin, "source");
     if (text::string_field(plugin, "name") == kProgramName && !relative.empty())
-      return effects::normal_path(marketplace, relative);
+      return os::normal_path(marketplace, relative);
   }
   return text::string_field(installed[0], "installPath");
 }

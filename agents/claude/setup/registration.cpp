@@ -5,9 +5,10 @@
 
 #include "agents/claude/setup/files.hpp"
 #include "agents/registration/hook_groups.hpp"
-#include "effects/path.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
 #include "shell/parse.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace agents::claude {
@@ -44,7 +45,7 @@ Json server_for(const std::string& program) {
 }
 
 bool is_guard_call(const std::string& program, const Words& arguments) {
-  return (effects::base_name(program) == kProgramName || program == os::executable_path()) &&
+  return (os::base_name(program) == kProgramName || program == os::executable_path()) &&
          (arguments.empty() || arguments == Words{"--observe"});
 }
 
@@ -70,7 +71,7 @@ bool line_runs_guard(std::string_view line) {
   Words words = script == nullptr ? Words() : last_command(script->root);
   if (words.size() > 1 && words.back() == "--observe") words.pop_back();
   if (words.empty()) return false;
-  const std::string_view first = effects::base_name(words[0]);
+  const std::string_view first = os::base_name(words[0]);
   if (words.size() == 3 && text::one_of(first, "sh bash zsh") && words[1].starts_with('-'))
     return line_runs_guard(words[2]);
   const auto is_option = [](const std::string& word) {
@@ -115,14 +116,6 @@ void erase_hook(JsonText& settings, JsonPath path) {
 
 }  // namespace
 
-bool RegisteredHook::observes() const {
-  return text::contains(text::dump(handler), "--observe");
-}
-
-std::string programs_link() {
-  return os::data_directory() + "/programs";
-}
-
 bool is_shared_entry(const Json& entry) {
   return text::contains(text::string_field(entry, "command"), kSharedStart);
 }
@@ -140,10 +133,10 @@ bool is_own_entry(const Json& entry) {
          (arguments.empty() || arguments == Words{"--observe"} || arguments == Words{"mcp"});
 }
 
-std::vector<RegisteredHook> guard_hooks(const Json& settings) {
-  std::vector<RegisteredHook> found;
+std::vector<ListedHook> guard_hooks(const Json& settings) {
+  std::vector<ListedHook> found;
   for (ListedHook& hook : grouped_hooks(settings)) {
-    if (runs_guard(hook.handler)) found.push_back({std::move(hook)});
+    if (runs_guard(hook.handler)) found.push_back(std::move(hook));
   }
   return found;
 }
@@ -151,8 +144,8 @@ std::vector<RegisteredHook> guard_hooks(const Json& settings) {
 void add_hooks(JsonText& settings, const std::string& program, bool observe) {
   for (const std::string_view event : kHookEvents) {
     const Json handler = handler_for(event, program, observe);
-    std::vector<RegisteredHook> old = guard_hooks(settings.root());
-    std::erase_if(old, [&](const RegisteredHook& hook) { return hook.event != event; });
+    std::vector<ListedHook> old = guard_hooks(settings.root());
+    std::erase_if(old, [&](const ListedHook& hook) { return hook.event != event; });
     if (old.size() == 1 && old[0].matcher.empty() && old[0].handler == handler) continue;
     // Added first, so that the event keeps its place in the file.
     settings.append({"hooks", std::string(event)}, {{"hooks", Json::array({handler})}});
@@ -161,7 +154,7 @@ void add_hooks(JsonText& settings, const std::string& program, bool observe) {
 }
 
 void remove_hooks(JsonText& settings) {
-  const std::vector<RegisteredHook> old = guard_hooks(settings.root());
+  const std::vector<ListedHook> old = guard_hooks(settings.root());
   std::for_each(old.rbegin(), old.rend(), [&](auto& hook) { erase_hook(settings, hook.path); });
 }
 

@@ -15,21 +15,11 @@ inline constexpr auto kHookEvents = std::to_array<std::string_view>(
     {"SessionStart", "UserPromptSubmit", "PreToolUse", "PreSkillShellCommand", "PermissionRequest",
      "PostToolUse", "PostToolUseFailure", "Stop", "ConfigChange"});
 
-// Seconds. Jev's deadline and git's both fit, on a busy machine too.
-inline constexpr int kHookTimeout = 15;
-
-struct RegisteredHook : ListedHook {
-  bool observes() const;
-};
-
 // The hooks that run this program as the guard, also those written by hand or by another copy.
-std::vector<RegisteredHook> guard_hooks(const Json& settings);
+std::vector<ListedHook> guard_hooks(const Json& settings);
 
 // Whether a hook or server is just what `install` would have this program run.
 bool is_own_entry(const Json& entry);
-
-// A link to the folder of the programs, by which a shared entry finds them on this machine.
-std::string programs_link();
 
 // Whether the entry is one that a team shares, which looks for the program instead of naming it.
 bool is_shared_entry(const Json& entry);

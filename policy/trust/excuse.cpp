@@ -1,0 +1,67 @@
+#include "policy/trust/excuse.hpp"
+
+#include <algorithm>
+
+#include "policy/trust/coverage.hpp"
+
+namespace policy {
+namespace {
+
+constexpr size_t kMostFindings = 200;
+
+// These two approve what cannot be foreseen or would be lost, because it can be undone.
+bool may_apply(Trust trust, const project::Protection& protection) {
+  return (trust != Trust::code && trust != Trust::discards) || protection.is_complete();
+}
+
+void add_once(Judgement& judgement, Finding finding) {
+  const bool full =
+      judgement.findings.size() >= kMostFindings && finding.level <= judgement.level();
+  const auto is_same = [&](const Finding& other) {
+    return other.rule == finding.rule && other.level == finding.level &&
+           other.detail == finding.detail;
+  };
+  if (!full && std::ranges::none_of(judgement.findings, is_same))
+    judgement.findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+Judgement excuse(Judgement judgement, const effects::ToolCall& call, const effects::Plan& plan,
+                 const project::Protection& protection, const Settings& settings) {
+  bool beyond_trust = false;
+  for (Finding& finding : std::exchange(judgement.findings, {})) {
+    if (finding.unless_saved) {
+      const std::string& path = finding.step->access()->target.path;
+      if (std::ranges::count(protection.exposed, path) == 0) continue;
+      finding.detail += ", which no checkpoint holds: " + protection.gap_at(path)->why;
+    }
+    const bool open =
+        is_built_in(*finding.rule) && finding.level != Class::forbidden && !finding.frame->guessed;
+    auto cover = open ? cover_for({call, plan, settings.rules, *finding.frame, finding.step},
+                                  id_of(*finding.rule))
+                      : std::nullopt;
+    if (cover && !may_apply(cover->trust, protection) && protection.has(project::Lack::off))
+      cover.reset();
+    const auto lifts = [&](Trust trust) {
+      return settings.trust.has(trust) && may_apply(trust, protection);
+    };
+    if (cover && cover->or_else && !lifts(cover->trust) && lifts(*cover->or_else))
+      cover->trust = *cover->or_else;
+    if (cover && lifts(cover->trust)) {
+      judgement.trusted.add(cover->trust);
+      if (cover->rule != nullptr && std::ranges::count(judgement.loosened_by, cover->rule) == 0)
+        judgement.loosened_by.push_back(cover->rule);
+      continue;
+    }
+    if (cover) judgement.trust_that_helps.add(cover->trust);
+    beyond_trust = beyond_trust || !cover || !may_apply(cover->trust, protection);
+    judgement.trust_withheld =
+        judgement.trust_withheld || (cover && settings.trust.has(cover->trust));
+    add_once(judgement, std::move(finding));
+  }
+  if (beyond_trust) judgement.trust_that_helps = {};
+  return judgement;
+}
+
+}  // namespace policy

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "effects/tool_call.hpp"
+#include "policy/judge/judgement.hpp"
+#include "policy/settings.hpp"
+#include "project/protection.hpp"
+
+namespace policy {
+
+// The one place where a finding is lifted: by the user's `trust`, or by a checkpoint that holds the
+// file. What is left has no repeats.
+Judgement excuse(Judgement judgement, const effects::ToolCall& call, const effects::Plan& plan,
+                 const project::Protection& protection, const Settings& settings);
+
+}  // namespace policy

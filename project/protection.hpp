@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "os/path.hpp"
+
+namespace project {
+
+// Why a checkpoint lacks something.
+enum class Lack {
+  off,       // The user has turned undo off.
+  too_wide,  // The project is the home folder or more, so only what a call names is saved.
+  too_large,
+  too_many,
+  unreadable,
+  no_room,
+  disk_full,
+  late,  // Time ran out. It is then saved in the background.
+};
+
+struct Gap {
+  Lack cause;
+  std::string path;  // All that lies at or below it is unsaved. Empty if no path says what is.
+  std::string name;  // For people: "data/big.bin", or "the commits and stashes in .git".
+  std::string why;   // For people: "larger than 100 MB (max_file_mb)".
+};
+
+// The one account of what is covered while a call runs. It is made once, before the verdict, and
+// verdicts, notices and `doctor` all read it.
+struct Protection {
+  int64_t checkpoint = 0;  // Zero if none was taken.
+  std::vector<Gap> gaps;
+  // The files that the call would rewrite, that lie in a gap, and that hold uncommitted work.
+  std::vector<std::string> exposed;
+
+  // A file that a call names is met twice if the whole project is saved too.
+  void add(Gap gap) {
+    constexpr size_t kMostCompared = 200;
+    if (gaps.size() > kMostCompared || std::ranges::count(gaps, gap.name, &Gap::name) == 0)
+      gaps.push_back(std::move(gap));
+  }
+  bool is_complete() const { return gaps.empty(); }
+  bool has(Lack cause) const { return std::ranges::count(gaps, cause, &Gap::cause) > 0; }
+  // The gap that `path` lies in; null if there is none. With `or_below`, also one inside it.
+  const Gap* gap_at(const std::string& path, bool or_below = false) const {
+    const auto found = std::ranges::find_if(gaps, [&](const Gap& gap) {
+      return os::is_within(path, gap.path) || (or_below && os::is_within(gap.path, path));
+    });
+    return found == gaps.end() ? nullptr : &*found;
+  }
+};
+
+}  // namespace project
