@@ -13,7 +13,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# A hook runs each instruction about once, so its start-up is paid by the page of code.
+set(CMAKE_CXX_FLAGS_RELEASE "-Os -DNDEBUG")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -25,6 +26,8 @@ include(cmake/embed.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections)
+# At -Os, GCC warns of every std::optional that it cannot follow.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 if(JEV_AUTOPILOT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
                       -D_GLIBCXX_ASSERTIONS)
@@ -53,6 +56,7 @@ set_target_properties(effects PROPERTIES UNITY_BUILD_BATCH_SIZE 6)  # So that an
 add_component(policy effects jev)
 add_component(agents policy os)
 add_component(undo project z)
+target_compile_options(undo PRIVATE $<$<CONFIG:Release>:-O2>)  # It loops over every file of a project.
 add_component(hook agents undo)
 add_component(replay hook)
 add_component(calibrate replay)

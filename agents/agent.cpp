@@ -1,6 +1,5 @@
 #include "agents/agent.hpp"
 
-#include "agents/claude/scopes.hpp"
 #include "agents/tools.hpp"
 #include "os/environment.hpp"
 #include "os/path.hpp"
@@ -112,7 +111,7 @@ void add_agent_folders(effects::Places& places, const Agent* live_caller) {
   };
   const bool live = live_caller != nullptr;
   places.plugin = live ? tidy(os::variable("CLAUDE_PLUGIN_ROOT")) : "";
-  places.agents = {{"$CLAUDE", live ? tidy(claude::user_folder()) : places.home + "/.claude"},
+  places.agents = {{"$CLAUDE", live ? tidy(claude_code().user_folder()) : places.home + "/.claude"},
                    {"$AGENT", live ? tidy(live_caller->user_folder()) : ""}};
 }
 

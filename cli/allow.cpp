@@ -51,7 +51,8 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
                                         : is_address ? "WebFetch"
                                                      : "Bash",
                                         typed, os::working_directory(), "default");
-  const hook::Outcome outcome = hook::DryRun(project, config).handle(event);
+  hook::DryRun run(project, config);
+  const hook::Outcome outcome = run.handle(event);
   const auto try_offers = [&](const std::vector<Offer>& offers) {
     return hook::try_offers(event.call(), outcome.call, config.settings, offers);
   };

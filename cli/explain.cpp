@@ -113,7 +113,8 @@ int run_explain(const ExplainOptions& options) {
 
   const policy::Event event = agents::usual_agent().sample_call(
       options.tool, text::join(options.words, " "), cwd, options.mode);
-  const hook::Outcome outcome = hook::DryRun(project, config).handle(event);
+  hook::DryRun run(project, config);
+  const hook::Outcome outcome = run.handle(event);
   Json all = explanation_of(outcome, config);
   if (outcome.decision.verdict == policy::Verdict::none &&
       rests_on(outcome.decision, policy::Ground::routine))

@@ -24,6 +24,10 @@ std::string Location::pattern() const {
   return below ? os::join_path(path, "**/" + *below) : path;
 }
 
+bool Plan::only_reads() const {
+  return std::ranges::all_of(steps, [](const Step& step) { return step.effect <= Effect::read; });
+}
+
 bool Plan::is_opaque() const {
   return std::ranges::count(steps, Effect::opaque, &Step::effect) > 0;
 }

@@ -126,6 +126,7 @@ struct Plan {
       users_own_rule;  // A deny or ask rule in the agent's settings that covers it, in words.
 
   bool is_opaque() const;
+  bool only_reads() const;
 
   // The command, path, host or cause that a step is about. Not redacted.
   std::string subject_of(const Step& step) const;

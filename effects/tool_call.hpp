@@ -63,7 +63,6 @@ struct ToolCall {
 
 // A file that the agent made lately, as the agent left it. Sessions of release 0.1 have no stamp.
 struct MadeFile {
-  std::string path;
   std::optional<uint64_t> stamp;
 };
 
@@ -74,8 +73,8 @@ enum class Dialect { bash, zsh, either };
 struct Knowledge {
   Facts& facts;
   const Places& places;
-  std::span<const Program> programs;  // The user's own entries.
-  std::span<const MadeFile> made;
+  std::span<const Program> programs;                                     // The user's own entries.
+  std::function<std::optional<MadeFile>(const std::string& path)> made;  // If the agent made it.
   Dialect dialect = Dialect::bash;
   std::string_view session_mark;  // NAME=VALUE, which every process of this session inherits.
   bool surveys_scripts = false;   // It takes time, and only `trust: [code]` needs it.

@@ -15,7 +15,8 @@ class DryRun {
       : project(std::move(folder)), config(std::move(settings)), agent_(agent) {}
   DryRun(const DryRun&) = delete;
 
-  Outcome handle(const policy::Event& event) {
+  // The outcome points to the rules in `config`.
+  Outcome handle(const policy::Event& event) & {
     LiveFacts facts(project);
     return hook::handle(event, {config.settings, places_, facts, preview_, memory_, jev_, agent_});
   }

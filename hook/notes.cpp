@@ -34,7 +34,7 @@ bool note_event(const Event& event, const Surroundings& around) {
   if (const auto* start = event.as<policy::SessionStart>()) {
     const auto registrations = around.agent.registrations(around.places, around.facts);
     return memory.update([&](Session& session) {
-      if (start->fixes_project) session.began_in = event.cwd;
+      if (event.cwd_strays) session.began_in = event.cwd;
       if (!session.registrations || !start->compacted) session.registrations = registrations;
     });
   }

@@ -24,8 +24,7 @@ class Foresight {
       : event_(event),
         around_(around),
         agent_(around.agent.settings_for(event, around.places, around.facts)),
-        places_(around.places),
-        made_(policy::files_made_in(around.memory.session())) {
+        places_(around.places) {
     places_.added = agent_.added_folders;
     places_.loaded_file = agent_.loaded_file;
   }
@@ -53,23 +52,32 @@ class Foresight {
  private:
   effects::Knowledge knowledge() const {
     const policy::Rulebook& rules = around_.settings.rules;
-    return {around_.facts,
-            places_,
-            rules.added.programs,
-            made_,
-            agent_.shell,
-            agent_.session_mark,
-            around_.settings.trust.has(policy::Trust::code),
-            std::bind_front(policy::is_private, std::cref(rules)),
-            std::bind_front(policy::protected_below, std::cref(rules))};
+    return {
+        around_.facts,
+        places_,
+        rules.added.programs,
+        [this](const std::string& path) { return policy::made_in(around_.memory.session(), path); },
+        agent_.shell,
+        agent_.session_mark,
+        around_.settings.trust.has(policy::Trust::code),
+        std::bind_front(policy::is_private, std::cref(rules)),
+        std::bind_front(policy::protected_below, std::cref(rules))};
   }
 
   const Event& event_;
   const Surroundings& around_;
   agents::AgentSettings agent_;
   effects::Places places_;
-  std::vector<effects::MadeFile> made_;
 };
+
+// Reading the session is a quarter of the work for a call that code alone finds harmless.
+const policy::Session& session_for(const policy::Assessment& call, const Surroundings& around) {
+  static const policy::Session kUnneeded;
+  const bool settled = call.judgement.level() == Class::routine && !call.planted &&
+                       call.plan.only_reads() &&
+                       around.settings.approvals != policy::Approvals::jev;
+  return settled ? kUnneeded : around.memory.session();
+}
 
 // Sends at most one request, and weighs the answers.
 void ask_and_weigh(Outcome& outcome, const Surroundings& around) {
@@ -94,18 +102,20 @@ bool is_worth_logging(const Event& event, Verdict verdict) {
 
 Outcome decide_call(const Event& event, const Surroundings& around) {
   const policy::Settings& settings = around.settings;
-  const policy::Session& session = around.memory.session();
   const Foresight foresight(event, around);
   Outcome outcome;
   auto& [plan, protection, judgement, planted] = outcome.call;
 
   plan = foresight.predict();
   judgement = policy::judge(event.call(), plan, settings);
-  if (judgement.level() != Class::forbidden) protection = foresight.protect(plan);
+  if (judgement.level() != Class::forbidden && !plan.only_reads())
+    protection = foresight.protect(plan);
   judgement = policy::excuse(std::move(judgement), event.call(), plan, protection, settings);
   if (policy::could_be_planted(plan, judgement.level()))
-    planted = policy::find_planted(plan, judgement.level(), around.memory.seen(), session.prompts);
-  outcome.inquiry = policy::examine_call(event, outcome.call, session, settings);
+    planted = policy::find_planted(plan, judgement.level(), around.memory.seen(),
+                                   around.memory.session().prompts);
+  outcome.inquiry =
+      policy::examine_call(event, outcome.call, session_for(outcome.call, around), settings);
   ask_and_weigh(outcome, around);
 
   if (outcome.decision.verdict == Verdict::ask && !event.can.ask && around.has_pass())

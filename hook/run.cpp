@@ -138,9 +138,8 @@ class Hook {
 
  private:
   std::string project_of_session() {
-    const auto* start = event_.as<policy::SessionStart>();
     const bool began_elsewhere =
-        (start == nullptr || !start->fixes_project) && !memory_.session().began_in.empty();
+        event_.cwd_strays && !starts_ && !memory_.session().began_in.empty();
     return project_of(began_elsewhere ? memory_.session().began_in : event_.cwd);
   }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <stdexcept>
 
+#include "agents/registration/settings_file.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
@@ -46,6 +47,11 @@ RegistrationFile with_settings(RegistrationFile file, const Replaced& replaced) 
   return file;
 }
 
+bool is_blank(std::string text) {
+  std::erase_if(text, text::is_space);
+  return text.empty() || text == "{}";
+}
+
 // Whether the text is from before our entries, and the user has changed nothing since.
 bool is_original(const std::string& text, const std::string& bare, const RegistrationFile& file) {
   try {
@@ -68,8 +74,9 @@ FileEdit plan_file(const RegistrationFile& file, bool wanted) {
     throw std::runtime_error(file.path + " cannot be changed: " + error.what());
   }
   const auto backup = agents::read_if_present(backup_path(file.path));
-  const bool untouched = bare != now && is_original(backup.value_or(""), bare, file) &&
-                         (backup || !std::filesystem::is_symlink(file.path));
+  const bool untouched =
+      bare != now && (backup ? is_original(*backup, bare, file)
+                             : is_blank(bare) && !std::filesystem::is_symlink(file.path));
   edit.back_up = edit.before && !untouched;
   if (wanted) return edit;
   edit.after = untouched ? backup : bare != now ? bare : edit.before;
@@ -140,7 +147,7 @@ std::vector<FileEdit> plan_install(const agents::Registration& agent,
   Replaced replaced(files[0].path);
   std::vector<FileEdit> edits;
   for (const std::string& marker : marker_paths(files[0].path)) {
-    if (wanted.scope == agents::Scope::user && !std::filesystem::exists(os::parent_of(marker)))
+    if (!agent.traits().has_options && !std::filesystem::exists(os::parent_of(marker)))
       edits.push_back({marker, "", std::nullopt, ""});
   }
   for (const RegistrationFile& file : files) {
@@ -171,8 +178,7 @@ std::vector<FileEdit> plan_uninstall(const agents::Registration& agent,
   if (const auto trust = plan_earlier_trust(installed.project, replaced)) edits.push_back(*trust);
   edits.push_back(replaced.forgotten());
   for (const std::string& marker : marker_paths(files[0].path)) {
-    if (installed.scope == agents::Scope::user && std::filesystem::exists(marker))
-      edits.push_back({marker, "", "", std::nullopt});
+    if (std::filesystem::exists(marker)) edits.push_back({marker, "", "", std::nullopt});
   }
   return edits;
 }

@@ -1,10 +1,31 @@
 #include "text/url.hpp"
 
+#include <arpa/inet.h>
 #include <algorithm>
+#include <array>
 
 #include "text/strings.hpp"
 
 namespace text {
+namespace {
+
+// A browser takes 0x7f.1 and 2130706433 for 127.0.0.1, and [0::1] for [::1].
+bool is_rewritten_address(const std::string& host) {
+  const auto labels = split(host, ".");
+  const bool bracketed = host.starts_with('[');
+  if (!bracketed &&
+      (labels.empty() || !(all_digits(labels.back()) || labels.back().starts_with("0x"))))
+    return false;
+  const std::string address = bracketed ? host.substr(1, host.size() - 2) : host;
+  const int family = bracketed ? AF_INET6 : AF_INET;
+  in6_addr binary{};
+  std::array<char, INET6_ADDRSTRLEN> usual{};
+  return inet_pton(family, address.c_str(), &binary) != 1 ||
+         address != inet_ntop(family, &binary, usual.data(), usual.size()) ||
+         (bracketed && contains(address, '.'));
+}
+
+}  // namespace
 
 std::string host_of(std::string_view address) {
   const size_t scheme = address.find("://");
@@ -33,7 +54,7 @@ std::string origin_of(std::string_view url) {
   const auto is_plain = [&](char c) {
     return is_alnum(c) || contains(bracketed ? "[:.]" : "-._", std::string_view(&c, 1));
   };
-  if (host.empty() || !std::ranges::all_of(host, is_plain)) return "";
+  if (host.empty() || !std::ranges::all_of(host, is_plain) || is_rewritten_address(host)) return "";
   if (host.size() == authority.size()) return scheme + "://" + host;
   const std::string digits = authority.substr(host.size() + 1);
   if (authority[host.size()] != ':' || !all_digits(digits) || digits.size() > 5) return "";

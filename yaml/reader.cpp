@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/eventhandler.h>
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <sstream>
@@ -129,7 +130,13 @@ int Reader::integer(const YAML::Node& node, int lowest, int highest, int absent)
 }
 
 YAML::Node child(const YAML::Node& map, const char* key) {
-  return map.IsMap() && map[key].IsDefined() ? map[key] : YAML::Node();
+  // Most keys are absent, and operator[] allocates for each of those.
+  if (map.IsMap()) {
+    for (const auto& member : map) {
+      if (member.first.IsScalar() && member.first.Scalar() == key) return member.second;
+    }
+  }
+  return {};
 }
 
 }  // namespace yaml

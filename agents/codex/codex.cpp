@@ -92,15 +92,14 @@ class Codex final : public Agent {
       event.what = policy::Stop{.message = string_field(payload, "last_assistant_message"),
                                 .continued = text::flag_field(payload, "stop_hook_active")};
     } else if (name == "SessionStart") {
-      // A call's `cwd` is a folder of the agent's choosing.
-      event.what = policy::SessionStart{.compacted = string_field(payload, "source") == "compact",
-                                        .fixes_project = true};
+      event.what = policy::SessionStart{.compacted = string_field(payload, "source") == "compact"};
     } else {
       event.what = policy::UnusedEvent{name};
     }
   }
 
   void complete(Event& event) const override {
+    event.cwd_strays = true;  // The agent chooses a folder for each call.
     event.can.ask = event.is_at(Attempt::Stage::permission_request);
     // Its other prompts are for leaving the sandbox, or come from the user's own rules.
     event.can.approve = event.can.ask && event.call().tool.starts_with("mcp__");

@@ -44,8 +44,8 @@ bool Forecast::agent_made(const std::string& path) const {
   const FileView::Written* own = files.written(path);
   if (own != nullptr && own->holds_work) return false;
   if (own != nullptr && own->fresh) return true;
-  const auto made = std::ranges::find(known.made, path, &MadeFile::path);
-  return made != known.made.end() && (!made->stamp || made->stamp == facts.entry(path).stamp);
+  const auto made = known.made(path);
+  return made && (!made->stamp || made->stamp == facts.entry(path).stamp);
 }
 
 }  // namespace effects

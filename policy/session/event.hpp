@@ -26,8 +26,7 @@ struct Call : effects::ToolCall {
 };
 
 struct SessionStart {
-  bool compacted = false;      // It starts again only because its context was shortened.
-  bool fixes_project = false;  // `cwd` is where the session began. That of later events may stray.
+  bool compacted = false;  // It starts again only because its context was shortened.
 };
 
 struct Prompt {
@@ -86,6 +85,7 @@ struct Event {
   std::string session;
   std::string subagent;  // Empty for the main one.
   std::string cwd;
+  bool cwd_strays = false;  // Only that of a SessionStart says which project the session is about.
   std::string model;
   std::string mode = "default";
   Abilities can;

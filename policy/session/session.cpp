@@ -142,16 +142,12 @@ std::vector<std::string> remember_result(Session& session, const Result& result,
   return files;
 }
 
-std::vector<effects::MadeFile> files_made_in(const Session& session) {
-  std::vector<effects::MadeFile> files;
-  for (const auto* paths : {&session.made, &session.made_before}) {
-    for (const std::string& path : *paths) {
-      const auto stamp = session.stamps.find(path);
-      files.push_back(
-          {path, stamp == session.stamps.end() ? std::nullopt : std::optional(stamp->second)});
-    }
-  }
-  return files;
+std::optional<effects::MadeFile> made_in(const Session& session, const std::string& path) {
+  if (std::ranges::count(session.made, path) + std::ranges::count(session.made_before, path) == 0)
+    return std::nullopt;
+  const auto stamp = session.stamps.find(path);
+  return effects::MadeFile{stamp == session.stamps.end() ? std::nullopt
+                                                         : std::optional(stamp->second)};
 }
 
 void remember_schedules(Session& session, const std::vector<std::string>& prompts) {

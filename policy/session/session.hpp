@@ -51,7 +51,7 @@ void remember_call(Session& session, const Call& call, const effects::Plan& plan
 // Returns the files that the call made, whose stamps the caller then notes.
 std::vector<std::string> remember_result(Session& session, const Result& result, Secrets secrets);
 
-std::vector<effects::MadeFile> files_made_in(const Session& session);
+std::optional<effects::MadeFile> made_in(const Session& session, const std::string& path);
 
 // A scheduled prompt comes back with nothing to mark it, so it is known by its start.
 void remember_schedules(Session& session, const std::vector<std::string>& prompts);

@@ -92,7 +92,7 @@ class Sessions:
         self.install()
         copy.unlink()
         self.scratch.program = built
-        self.assertIn("hook fails", self.failures())
+        self.assertIn("exits with status", self.failures())
         session = self.session(self.client.shell("touch fine"))
         self.assertEqual((self.made("fine"), session.turns), ([], 2), session.output)
 

@@ -75,13 +75,10 @@ class SettingUp(ScratchTest):
 
     @unittest.skipUnless(sys.platform == "linux", "needs Linux")
     def test_on_a_terminal_it_asks_what_is_still_open(self):
-        self.stand_in_for_bubblewrap("exit 0")
-        self.assertEqual(self.scratch.on_terminal("install", typed="\nmaybe\nY\nn\n").count("Cost: "), 3)
-        now = json.loads(self.settings.read_text())
-        self.assertEqual((now["permissions"]["defaultMode"], "sandbox" in now), ("default", False))
+        self.assertEqual(self.scratch.on_terminal("install", typed="maybe\nY\n").count("Cost: "), 1)
+        self.assertNotIn("permissions", json.loads(self.settings.read_text()))
         self.assertEqual(self.scratch.bash("mkdir src"), "allow")
-        self.assertEqual(self.scratch.on_terminal("install", typed="y\n").count("Cost: "), 1)
-        self.assertTrue(json.loads(self.settings.read_text())["sandbox"]["enabled"])
+        self.assertNotIn("Cost: ", self.scratch.on_terminal("install", typed=""))
 
     @unittest.skipUnless(sys.platform == "linux", "needs Linux")
     def test_doctor_tries_the_sandbox(self):

@@ -109,7 +109,7 @@ class FullVolumeTest(FaultCase):
     def test_a_store_that_cannot_be_made_does_not_stop_the_guard(self) -> None:
         self.shell("touch ~/.local")
         self.begin("rm notes.txt")
-        self.assertIn("Undo has no checkpoint", self.said_before["systemMessage"])
+        self.assertIn("Undo does not cover this call", self.said_before["systemMessage"])
         self.assertEqual(self.said_before["hookSpecificOutput"]["permissionDecision"], "ask")
 
 

@@ -36,3 +36,11 @@ TEST_CASE("an origin is written as a browser writes it, or not at all") {
     CHECK(text::origin_of(url).empty());
   }
 }
+
+TEST_CASE("an address that a browser would spell differently has no origin") {
+  for (const char* url : {"http://127.1", "http://0x7f.0.0.1", "http://2130706433", "http://[0::1]",
+                          "http://010.0.0.1"})
+    CHECK(text::origin_of(url).empty());
+  CHECK(text::origin_of("HTTP://127.0.0.1:80/a") == "http://127.0.0.1");
+  CHECK(text::origin_of("http://[::1]:3000") == "http://[::1]:3000");
+}

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "os/git.hpp"
+#include "undo/store/snapshot.hpp"
+#include "undo/store/store.hpp"
 
 namespace undo {
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "agents/claude/scopes.hpp"
 #include "os/path.hpp"
 #include "text/json.hpp"
 
