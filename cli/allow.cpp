@@ -12,6 +12,7 @@
 #include "hook/prompts.hpp"
 #include "os/environment.hpp"
 #include "os/path.hpp"
+#include "project/services/service.hpp"
 #include "replay/lines.hpp"
 #include "report/interruptions.hpp"
 #include "setup/config_edit.hpp"
@@ -31,6 +32,7 @@ struct AllowOptions {
   std::vector<std::string> words;
   bool here = false;
   std::string once;
+  std::string service;
 };
 
 struct Lesson {
@@ -158,7 +160,24 @@ int allow_once(const std::string& id) {
   return 0;
 }
 
+int allow_service(const std::string& typed) {
+  const auto address = project::service_at(typed);
+  const std::string name = address ? address->name() : text::lower(text::trim(typed));
+  const auto is_plain = [](char c) { return text::is_word(c) || text::contains(".-:*[]", c); };
+  if (name.empty() || !std::ranges::all_of(name, is_plain))
+    throw std::runtime_error(
+        "give the host that the prompt named, as in: jev-autopilot allow --service db.example.com");
+  setup::ConfigEdit file(hook::project_of(os::working_directory()));
+  file.add_to_list("services", name);
+  setup::apply(file.edit());
+  std::cout << wrapped("The project's code may now use " + name +
+                       " unasked. No checkpoint holds what is there.")
+            << "\nWritten to " << text::printable(file.edit().path) << '\n';
+  return 0;
+}
+
 int run_allow(const AllowOptions& options) {
+  if (!options.service.empty()) return allow_service(options.service);
   if (!options.once.empty()) return allow_once(options.once);
   const std::string project = hook::project_of(os::working_directory());
   if (options.here && os::is_within(os::home_directory(), project))
@@ -206,6 +225,11 @@ void add_allow(CLI::App& app, Action& action) {
                    "Let one call through that was denied since its agent cannot ask")
       ->type_name("ID")
       ->excludes("COMMAND", "--here");
+  command
+      ->add_option("--service", options->service,
+                   "Let tests and scripts use this database or service unasked")
+      ->type_name("HOST")
+      ->excludes("COMMAND", "--here", "--once");
   command->footer(
       "Examples:\n  jev-autopilot allow\n  jev-autopilot allow 'dbt compile'\n"
       "  jev-autopilot allow --here ./bin/generate\n  jev-autopilot allow "

@@ -7,6 +7,8 @@
 #include "hook/dry_run.hpp"
 #include "hook/pipeline.hpp"
 #include "os/environment.hpp"
+#include "project/protection.hpp"
+#include "project/services/service.hpp"
 #include "report/plan_json.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
@@ -43,6 +45,15 @@ Json explanation_of(const hook::Outcome& outcome, const hook::Config& config) {
           name_of(step.effect == effects::Effect::move ? effects::Effect::remove : step.effect)},
          {"subject", clean(effects::shown(plan.subject_of(step)))}});
   }
+  for (const effects::Connection& connection : plan.connections) {
+    const project::Service& service = connection.service;
+    all["facts"].push_back(
+        clean("It may use " +
+              (service.remote ? service.name() : "the local database " + service.database) +
+              (service.source.empty() ? "" : ", by " + service.source) + '.'));
+  }
+  for (const project::Gap& gap : call.protection.gaps)
+    all["facts"].push_back(clean("No checkpoint would hold " + gap.name + ": " + gap.why + '.'));
   for (const std::string& fact : call.judgement.facts) all["facts"].push_back(clean(fact));
   for (const policy::Finding& finding : call.judgement.findings) {
     all["rules"].push_back({{"id", finding.rule->id},

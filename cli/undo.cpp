@@ -2,6 +2,7 @@
 #include <csignal>
 #include <filesystem>
 #include <iostream>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
@@ -11,6 +12,7 @@
 #include "os/file.hpp"
 #include "os/path.hpp"
 #include "text/strings.hpp"
+#include "undo/restore/databases.hpp"
 #include "undo/restore/journal.hpp"
 #include "undo/restore/restore.hpp"
 #include "undo/trim.hpp"
@@ -81,9 +83,13 @@ int run_list(const UndoOptions& options, const undo::Settings& settings,
 
 bool touches_any(const undo::Record& record, const std::vector<std::string>& paths) {
   return paths.empty() || std::ranges::any_of(paths, [&](const std::string& path) {
-           return std::ranges::any_of(record.changes, [&](const undo::Change& change) {
-             return os::is_within(change.path, path);
-           });
+           return std::ranges::any_of(record.changes,
+                                      [&](const undo::Change& change) {
+                                        return os::is_within(change.path, path);
+                                      }) ||
+                  std::ranges::any_of(record.databases, [&](const undo::DatabaseChange& change) {
+                    return os::is_within(change.file, path);
+                  });
          });
 }
 
@@ -144,11 +150,19 @@ int run_restore(const UndoOptions& options, undo::Store& store, const std::strin
   undo::Choice choice{.force = options.force};
   for (const std::string& path : options.only)
     choice.only.push_back(os::real_place(os::join_path(here, path)));
-  const std::vector<undo::Record> calls = chosen_calls(store, options, choice);
-  for (const undo::Record& call : calls)
+  std::vector<undo::Record> calls = chosen_calls(store, options, choice);
+  for (undo::Record& call : calls) {
     std::cout << painted(heading_of(call), Colour::bold) << '\n';
-  const undo::Reversal reversal = undo::reversal_of(store, calls, choice);
-  const bool acts = print_reversal(store, reversal, options.force, options.dry_run, here);
+    undo::find_tables_in_files(store, call);
+  }
+  undo::Reversal reversal = undo::reversal_of(store, calls, choice);
+  bool acts = print_reversal(store, reversal, options.force, options.dry_run, here);
+  for (const undo::DatabaseReversal& database :
+       undo::database_reversals_of(store, calls, choice, false)) {
+    print_database_reversal(database, here);
+    acts = acts || database.acts();
+    std::ranges::copy(database.left, std::back_inserter(reversal.left));
+  }
   if (!options.force && std::ranges::any_of(reversal.left, &undo::LeftAlone::is_later_edit))
     std::cout << "--force also puts back what has changed since, and saves that first.\n";
   if (!acts) {
@@ -164,12 +178,15 @@ int run_restore(const UndoOptions& options, undo::Store& store, const std::strin
   const std::string text =
       (options.to.empty() ? "undo " : "undo --to ") + std::to_string(calls.back().number);
   const undo::Restored restored = undo::restore(store, calls, choice, text);
+  std::set<std::string> said;
+  for (const undo::LeftAlone& left : reversal.left) said.insert(left.path + left.reason);
   for (const undo::LeftAlone& left : restored.left) {
-    if (!std::ranges::binary_search(reversal.left, left.path, undo::precedes,
-                                    &undo::LeftAlone::path))
-      print_left_alone(left, here);
+    if (said.insert(left.path + left.reason).second) print_left_alone(left, here);
   }
-  std::cout << (has_loss(restored.left) ? "Undone in part." : "Undone.");
+  std::cout << (has_loss(restored.left) ? "Not everything is back."
+                : std::ranges::any_of(restored.left, &undo::LeftAlone::is_later_edit)
+                    ? "All is back but what has changed since, which was left."
+                    : "Undone.");
   if (restored.number != 0) std::cout << " To reverse this: jev-autopilot undo " << restored.number;
   std::cout << '\n';
   return has_loss(restored.left) ? 1 : 0;

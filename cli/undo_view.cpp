@@ -1,5 +1,6 @@
 #include "cli/undo_view.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <ctime>
@@ -12,6 +13,7 @@
 #include "text/strings.hpp"
 #include "undo/calls/changes.hpp"
 #include "undo/capture/coverage.hpp"
+#include "undo/databases/watch.hpp"
 #include "undo/restore/recovery.hpp"
 #include "undo/restore/refs.hpp"
 #include "undo/restore/restore.hpp"
@@ -46,8 +48,17 @@ const char* word_for(const undo::Change& change) {
   return change.removes() && change.after.kind == change.before.kind ? "emptied" : "changed";
 }
 
-bool is_shown(const undo::Change& change) {
-  return change.before.role != undo::Role::git &&
+// Git's own files, and those of a rebase under way, are summed up in a phrase.
+bool is_operation_file(const std::vector<undo::RepositoryChange>& repositories,
+                       const std::string& path) {
+  return std::ranges::any_of(repositories, [&](const undo::RepositoryChange& change) {
+    return undo::is_operation_state(change.before, path);
+  });
+}
+
+bool is_shown(const undo::Record& record, const undo::Change& change) {
+  return !is_operation_file(record.repositories, change.path) &&
+         change.before.role != undo::Role::git &&
          (change.after.role != undo::Role::git || change.path.ends_with("/.git"));
 }
 
@@ -60,7 +71,8 @@ std::string ref_title(std::string_view name) {
 std::vector<std::string> git_changes(const undo::Record& record) {
   std::set<std::string> said;  // Linked worktrees share their refs.
   for (const undo::RepositoryChange& change : record.repositories) {
-    const auto& [before, after, foreseen] = change;
+    const undo::Repository& before = change.before;
+    const undo::Repository& after = change.after;
     if (undo::is_wrecked(change)) {
       said.insert("deleted the repository " +
                   std::string(os::seen_from(record.project, before.folder)));
@@ -74,6 +86,7 @@ std::vector<std::string> git_changes(const undo::Record& record) {
     }
     if (const size_t count = undo::stashes_only_in(before, after).size(); count > 0)
       said.insert(count == 1 ? "dropped a stash" : "dropped " + std::to_string(count) + " stashes");
+    if (change.resumes) said.insert("took a step of a merge, rebase or cherry-pick");
     if (before.head != after.head) {
       said.insert("moved HEAD");
     } else if (before.staged != after.staged || before.indexed != after.indexed) {
@@ -83,17 +96,50 @@ std::vector<std::string> git_changes(const undo::Record& record) {
   return {said.begin(), said.end()};
 }
 
+const char* word_for(const undo::Part& before, const undo::Part& after) {
+  if (!before.exists()) return "created";
+  if (!after.exists()) return "deleted";
+  return before.rows > 0 && after.rows == 0 ? "emptied" : "changed";
+}
+
+std::string summary_of(const undo::DatabaseChange& change) {
+  if (!change.seen) return "may have changed the database " + change.before.title;
+  if (std::string losses = undo::losses_in(change); !losses.empty()) return losses;
+  std::vector<std::string> names;
+  for (const std::string& name : undo::names_in(change)) names.push_back(undo::part_title({name}));
+  return "changed " + undo::some_of(names) + " in " + change.before.title;
+}
+
+Json database_json(const undo::DatabaseChange& change) {
+  Json tables = Json::array();
+  for (const std::string& name :
+       change.seen ? undo::names_in(change) : std::vector<std::string>()) {
+    const undo::Part before = change.before.part_named(name);
+    const undo::Part after = change.after.part_named(name);
+    if (before.is_table || after.is_table)
+      tables.push_back({{"name", undo::part_title({name})},
+                        {"change", word_for(before, after)},
+                        {"rows_before", before.rows},
+                        {"rows_after", after.rows}});
+  }
+  return {{"name", change.before.title},
+          {"summary", summary_of(change)},
+          {"dropped", change.before.exists && !change.after.exists},
+          {"tables", std::move(tables)}};
+}
+
 std::string summary_of(const undo::Record& record, const std::string& here) {
   std::vector<std::string> parts;
   for (const std::string_view word : {"deleted", "emptied", "changed", "created"}) {
     std::vector<std::string> names;
     for (const undo::Change& change : record.changes) {
-      if (is_shown(change) && word_for(change) == word)
+      if (is_shown(record, change) && word_for(change) == word)
         names.push_back(
             shown_path(change.path, change.before.exists() ? change.before : change.after, here));
     }
     if (!names.empty()) parts.push_back(std::string(word) + ' ' + undo::some_of(names));
   }
+  for (const undo::DatabaseChange& change : record.databases) parts.push_back(summary_of(change));
   if (const auto git = git_changes(record); !git.empty()) parts.push_back(undo::some_of(git));
   return text::join(parts, "; ") + (record.finished ? "" : " (not seen to end)");
 }
@@ -145,6 +191,8 @@ bool print_git_reversal(undo::Store& store, const undo::Reversal& reversal, bool
       actions.insert("the stash " + std::string(stash.commit.substr(0, 7)) + ", " +
                      std::string(stash.message) + place);
     }
+    if (refs.head || (change.resumes && !reversal.steps.empty()))
+      actions.insert("HEAD, and the merge, rebase or cherry-pick, as they were" + place);
     if (refs.remakes_index || !refs.staged.empty()) actions.insert("what was staged" + place);
     notes.insert(refs.notes.begin(), refs.notes.end());
   }
@@ -182,12 +230,15 @@ Json checkpoints_json(const std::vector<undo::Record>& records) {
   for (const undo::Record& record : records) {
     Json changes = Json::array();
     for (const undo::Change& change : record.changes) {
-      if (!is_shown(change)) continue;
+      if (!is_shown(record, change)) continue;
       changes.push_back({{"path", change.path},
                          {"change", word_for(change)},
                          {"saved", change.before.saved()},
                          {"surprise", change.lost && !change.foreseen}});
     }
+    Json databases = Json::array();
+    for (const undo::DatabaseChange& change : record.databases)
+      databases.push_back(database_json(change));
     list.push_back({{"id", std::to_string(record.number)},
                     {"time", time_text(record.started, false)},
                     {"project", record.project},
@@ -196,9 +247,36 @@ Json checkpoints_json(const std::vector<undo::Record>& records) {
                     {"call", record.text},
                     {"finished", record.finished},
                     {"changes", std::move(changes)},
+                    {"databases", std::move(databases)},
                     {"git", git_changes(record)}});
   }
   return list;
+}
+
+void print_database_reversal(const undo::DatabaseReversal& reversal, const std::string& here) {
+  const std::string& title = reversal.oldest.before.title;
+  if (reversal.acts() && !reversal.now.exists)
+    print_action("restore", Colour::green, "the database " + title);
+  for (const auto& [now, wanted] : reversal.parts) {
+    const auto rows = [](const undo::Part& part) {
+      return text::count_of(static_cast<size_t>(part.rows), "row");
+    };
+    const undo::Part& part = wanted.exists() ? wanted : now;
+    const std::string name =
+        (part.is_table ? "the table " : "") + undo::part_title(part) + " in " + title;
+    if (!wanted.exists() || !now.exists()) {
+      print_action(wanted.exists() ? "restore" : "remove",
+                   wanted.exists() ? Colour::green : Colour::red,
+                   name + (part.is_table ? " (" + rows(part) + ')' : ""));
+    } else {
+      print_action(
+          "revert", Colour::yellow,
+          name + (part.is_table ? " (" + rows(now) + " to " + rows(wanted) +
+                                      (now.early == wanted.early ? ")" : ", and its definition)")
+                                : ""));
+    }
+  }
+  for (const undo::LeftAlone& left : reversal.left) print_left_alone(left, here);
 }
 
 void print_left_alone(const undo::LeftAlone& left, const std::string& here) {
@@ -216,7 +294,8 @@ bool print_reversal(undo::Store& store, const undo::Reversal& reversal, bool for
   for (size_t i = 0; i < reversal.steps.size(); ++i) {
     const undo::Step& step = reversal.steps[i];
     if (step.wanted.role == undo::Role::git && step.moved_to.empty()) continue;
-    if (os::is_within(step.path, git_folder)) continue;
+    if (os::is_within(step.path, git_folder) || is_operation_file(reversal.repositories, step.path))
+      continue;
     if (step.path.ends_with("/.git")) git_folder = step.path;
     if (++count <= kStepsShown || in_full) print_step(step, here);
     if (in_full) print_diff(diffs[i]);

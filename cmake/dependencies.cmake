@@ -33,6 +33,10 @@ dependency(z HEADER zlib.h LIBRARY TARGET zlibstatic INCLUDE .
            URL https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
            SHA256 9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23)
 
+# Never fetched: every system has it.
+find_package(SQLite3 3.36 REQUIRED)
+dependency(sqlite3 HEADER sqlite3.h LIBRARY)
+
 set(UTF8PROC_INSTALL OFF CACHE INTERNAL "")
 dependency(utf8proc HEADER utf8proc.h LIBRARY TARGET utf8proc INCLUDE .
            URL https://github.com/JuliaStrings/utf8proc/archive/refs/tags/v2.9.0.tar.gz

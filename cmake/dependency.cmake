@@ -102,6 +102,7 @@ function(link_statically program)
     list(JOIN lacking ", " lacking)
     message(NOTICE "There is no static archive of ${lacking}, so ${program} will start more slowly.")
   else()
-    target_link_options(${program} PRIVATE -static -Wl,--gc-sections)
+    # SQLite can load extensions, which is never asked of it and which a static program cannot do.
+    target_link_options(${program} PRIVATE -static -Wl,--gc-sections,--wrap=dlopen,--defsym=__wrap_dlopen=abort)
   endif()
 endfunction()

@@ -24,6 +24,10 @@ std::string Location::pattern() const {
   return below ? os::join_path(path, "**/" + *below) : path;
 }
 
+bool Plan::has(Mark mark) const {
+  return std::ranges::any_of(frames, [&](const Frame& frame) { return frame.marks.has(mark); });
+}
+
 bool Plan::only_reads() const {
   return std::ranges::all_of(steps, [](const Step& step) { return step.effect <= Effect::read; });
 }

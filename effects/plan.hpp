@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <set>
 #include <string>
 #include <variant>
@@ -10,6 +11,7 @@
 #include "effects/cause.hpp"
 #include "effects/invocation.hpp"
 #include "effects/layout.hpp"
+#include "project/services/service.hpp"
 
 // What a call will do, as plain data. Judging, checkpoints, `explain` and the test against real
 // runs all read it. A plan is never cut short: what cannot be followed is an opaque step.
@@ -53,6 +55,9 @@ enum class Mark {
   plain_requirements,  // The lists of requirements that it is given name only packages.
   contained,  // Its container daemon is on this machine, and its compose files mount nothing wide.
   local_database,  // The project's settings put its database on this machine.
+  reads_database,  // It is a client that only reads a database on this machine.
+  runs_code,       // It runs code of the project's, or code that was written on the spot.
+  runs_tests,
 };
 
 // Something that steps happen inside: a program, a task, or another machine. Frames nest, as in
@@ -82,7 +87,10 @@ struct Frame {
   Invocation invocation;
   Help help = Help::no;
   EnumSet<Mark> marks;
-  std::string cwd;              // Empty if it is not known.
+  std::string cwd;                              // Empty if it is not known.
+  std::map<std::string, std::string> exported;  // Variables that the line gives it, where known.
+  std::vector<std::string>
+      statements;               // Of a database client; with holes where they are not known.
   std::string secret_variable;  // One that is among the words.
 
   // Of a task.
@@ -111,12 +119,22 @@ struct Remark {
   size_t before = 0;  // The step that follows it.
 };
 
+// A database or a live service that some program in the call may connect to.
+struct Connection {
+  project::Service service;
+  size_t frame = 0;
+  bool by_code =
+      false;  // Tests, a script or a migration would use it, and no word of the call says so.
+};
+
 struct Plan {
   Layout layout;
   std::vector<Step> steps;
   std::deque<Frame> frames{1};
   std::vector<Remark> remarks;
-  std::string command;  // Of a shell call, without its comments.
+  std::vector<Connection> connections;
+  std::vector<std::string> settings_loaded;  // Files of variables that the line sources.
+  std::string command;                       // Of a shell call, without its comments.
   std::vector<std::pair<std::string, std::string>> definitions;  // Tasks and scripts: name, text.
 
   std::set<std::string> protected_present;  // See Knowledge::protected_below.
@@ -127,6 +145,7 @@ struct Plan {
 
   bool is_opaque() const;
   bool only_reads() const;
+  bool has(Mark mark) const;  // On any frame.
 
   // The command, path, host or cause that a step is about. Not redacted.
   std::string subject_of(const Step& step) const;

@@ -19,9 +19,10 @@ using policy::Event;
 
 constexpr size_t kCallTextBytes = 500;
 
-// Whether something is started with & and not waited for.
+// Whether something is started with & and neither waited for nor killed.
 bool leaves_job(const shell::Node& node, bool running = false) {
-  if (!node.words.empty() && node.words[0].literal() == "wait") return false;
+  if (!node.words.empty() && text::one_of(node.words[0].literal().value_or(""), "wait kill pkill"))
+    return false;
   for (const shell::Node& child : node.children) running = leaves_job(child, running);
   return running || node.background;
 }
@@ -42,16 +43,22 @@ undo::Call undo_call(const Event& event) {
 }
 
 std::string loss_of(const undo::Surprise& surprise) {
-  std::string text = (surprise.earlier ? "A command in the background" : "That call") +
-                     std::string(" destroyed uncommitted work that it did not name: ") +
-                     undo::some_of(surprise.lost) + '.';
-  if (!surprise.unsaved.empty())
-    text += " No checkpoint holds " + undo::some_of(surprise.unsaved) + '.';
-  return text;
+  std::vector<std::string> deeds = surprise.databases;
+  if (surprise.lost.size() > surprise.unsaved.size()) {
+    deeds.push_back("destroyed uncommitted work that it did not name: " +
+                    undo::some_of(surprise.lost));
+  } else if (!surprise.lost.empty()) {
+    deeds.push_back("destroyed " + undo::some_of(surprise.lost));
+  }
+  return (surprise.earlier ? "A command in the background " : "That call ") +
+         text::join(deeds, ", and ") + '.' +
+         (surprise.unsaved.empty()
+              ? ""
+              : " No checkpoint holds " + undo::some_of(surprise.unsaved) + '.');
 }
 
 std::string remedy_for(const undo::Surprise& surprise) {
-  if (surprise.unsaved.size() == surprise.lost.size()) return "";
+  if (surprise.unsaved.size() == surprise.lost.size() && surprise.databases.empty()) return "";
   return (surprise.unsaved.empty() ? " To restore it: " : " To restore the rest: ") +
          program_to_type() + " undo " + std::to_string(surprise.number);
 }
@@ -70,6 +77,7 @@ std::pair<undo::Settings, undo::Scope> Preview::prepare(const Event& event,
                                                         const effects::Plan& plan) const {
   const std::string saved = plan.is_opaque() ? checkout_for(event, project_) : project_;
   undo::Scope scope = event.call().changes_no_file ? undo::Scope() : scope_of(plan, saved);
+  if (!config_.undo.databases) scope.databases.clear();
   return {undo_settings(config_, scope.opaque ? checkout_for(event, project_) : saved),
           std::move(scope)};
 }
@@ -85,6 +93,7 @@ project::Protection Checkpoints::protect(const Event& event, const effects::Plan
   undo::Scope scope;
   std::tie(settings_, scope) = prepare(event, plan);
   if (scope.empty()) return undo::preview(settings_, scope);
+  backlog_.databases = scope.databases;
   undo::Call call = undo_call(event);
   call.tool = policy::sanitised(event.call().tool, 100, config_.settings.secrets);
   call.text = policy::sanitised_ends(event.subject(), kCallTextBytes, config_.settings.secrets);
@@ -93,7 +102,12 @@ project::Protection Checkpoints::protect(const Event& event, const effects::Plan
 }
 
 void Checkpoints::follow(const Event& event, const Outcome& outcome) {
-  if (event.call().changes_no_file) return;
+  if (!event.call().changes_no_file) follow_call(event, outcome);
+  if (event.as<policy::Result>() != nullptr || event.as<policy::Stop>() != nullptr)
+    letters_ = undo::collect_letters(undo_settings(config_, project_), event.session);
+}
+
+void Checkpoints::follow_call(const Event& event, const Outcome& outcome) {
   const project::Protection& protection = outcome.call.protection;
   const policy::Verdict verdict = outcome.decision.verdict;
   undo::News news;
@@ -103,10 +117,11 @@ void Checkpoints::follow(const Event& event, const Outcome& outcome) {
     if (protection.checkpoint != 0 && verdict == policy::Verdict::ask)
       undo::note_prompt(settings_, undo_call(event));
     if (verdict != policy::Verdict::deny) news.gaps = protection.gaps;
-    wants_catching_up_ = protection.has(project::Lack::late);
+    backlog_.project = protection.has(project::Lack::late);
+    if (!backlog_.project) backlog_.databases.clear();
   } else if (event.as<policy::SessionStart>() != nullptr) {
     settings_ = undo_settings(config_, checkout_for(event, project_));
-    wants_catching_up_ = true;
+    backlog_ = {true, databases_in(config_, settings_.project)};
   } else {
     settings_ = undo_settings(config_, project_);
     if (event.as<policy::Result>() != nullptr) news = undo::after_call(settings_, undo_call(event));
@@ -117,9 +132,11 @@ void Checkpoints::follow(const Event& event, const Outcome& outcome) {
       news = undo::between_turns(settings_, undo_call(event));
   }
   surprises_ = std::move(news.surprises);
-  if (news.gaps.empty()) return;
-  for (const std::string& gap : undo::untold(settings_, event.session, std::move(news.gaps)))
-    gaps_.push_back(policy::sanitised(gap, 1000, config_.settings.secrets));
+  backlog_.changed = std::move(news.changed);
+  std::ranges::move(undo::untold(settings_, event.session, std::move(news.gaps)),
+                    std::back_inserter(news.remarks));
+  for (const std::string& remark : news.remarks)
+    gaps_.push_back(policy::sanitised(remark, 1000, config_.settings.secrets));
 }
 
 std::string Checkpoints::surprises() const {
@@ -127,6 +144,12 @@ std::string Checkpoints::surprises() const {
   for (const undo::Surprise& surprise : surprises_)
     text += policy::sanitised(loss_of(surprise), 2000, config_.settings.secrets) +
             remedy_for(surprise) + ' ';
+  for (const auto& [words, checkpoint] : letters_)
+    text += policy::sanitised(words, 2000, config_.settings.secrets) +
+            (checkpoint == 0
+                 ? ""
+                 : " To restore it: " + program_to_type() + " undo " + std::to_string(checkpoint)) +
+            ' ';
   return std::string(text::trim(text));
 }
 
@@ -135,21 +158,23 @@ void Checkpoints::finish(const policy::Event& event) const {
     const auto name = [&](const std::string& text) {
       return policy::sanitised(text, 200, config_.settings.secrets);
     };
-    append_to_log(
-        settings_.state_directory,
-        {{"format", kLogFormat},
-         {"event", kSurpriseEvent},
-         {"project", name(project_)},
-         {"session", name(event.session)},
-         {"model", name(event.model)},
-         {"tool", surprise.tool},
-         {"input", surprise.text},
-         {"checkpoint", std::to_string(surprise.number)},
-         {"lost", policy::sanitised(undo::some_of(surprise.lost), 1000, config_.settings.secrets)},
-         {"count", surprise.lost.size()},
-         {"unsaved", surprise.unsaved.size()}});
+    std::vector<std::string> lost = surprise.databases;
+    std::ranges::copy(surprise.lost, std::back_inserter(lost));
+    append_to_log(settings_.state_directory,
+                  {{"format", kLogFormat},
+                   {"event", kSurpriseEvent},
+                   {"project", name(project_)},
+                   {"session", name(event.session)},
+                   {"model", name(event.model)},
+                   {"tool", surprise.tool},
+                   {"input", surprise.text},
+                   {"checkpoint", std::to_string(surprise.number)},
+                   {"lost", policy::sanitised(undo::some_of(lost), 1000, config_.settings.secrets)},
+                   {"count", lost.size()},
+                   {"unsaved", surprise.unsaved.size()}});
   }
-  if (wants_catching_up_) os::in_background([&] { undo::catch_up(settings_); });
+  if (!backlog_.empty())
+    os::in_background([&] { undo::catch_up(settings_, event.session, backlog_); });
 }
 
 }  // namespace hook

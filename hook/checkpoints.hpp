@@ -6,6 +6,7 @@
 #include "hook/pipeline.hpp"
 #include "project/protection.hpp"
 #include "undo/checkpoints.hpp"
+#include "undo/store/marks.hpp"
 
 namespace hook {
 
@@ -41,10 +42,13 @@ class Checkpoints : public Preview {
   void finish(const policy::Event& event) const;
 
  private:
+  void follow_call(const policy::Event& event, const Outcome& outcome);
+
   undo::Settings settings_;
   std::vector<undo::Surprise> surprises_;
   std::vector<std::string> gaps_;
-  bool wants_catching_up_ = false;
+  std::vector<undo::Letter> letters_;
+  undo::Backlog backlog_;
 };
 
 // How the user would start this program.

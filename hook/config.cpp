@@ -118,6 +118,7 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
     config.settings.rules.disabled.clear();
     config.settings.local_stops = false;
     config.notify.clear();
+    config.settings.services.clear();
     std::erase_if(config.settings.rules.added.rules,
                   [](const auto& rule) { return rule.level == policy::Class::routine; });
     choices.use_environment = !text::contains(text::lower(user.text.value_or("ignore")), "ignore");

@@ -99,7 +99,7 @@ undo::Limits read_undo(const yaml::Reader& file) {
   const YAML::Node node = child(file.root(), "undo");
   if (node.IsScalar())
     return {.enabled = text::one_of(file.word(node, "on off true false"), "on true")};
-  file.expect_keys(node, "max_mb max_file_mb days");
+  file.expect_keys(node, "max_mb max_file_mb days databases max_database_mb");
   const undo::Limits usual;
   const auto bytes = [&](const char* key, int most, int64_t absent) {
     return undo::kMegabyte *
@@ -108,7 +108,10 @@ undo::Limits read_undo(const yaml::Reader& file) {
   return {.max_bytes = bytes("max_mb", 10'000'000, usual.max_bytes),
           .max_file_bytes = bytes("max_file_mb", 2000, usual.max_file_bytes),
           .max_age = std::chrono::days(file.integer(child(node, "days"), 1, 36'500,
-                                                    static_cast<int>(usual.max_age.count())))};
+                                                    static_cast<int>(usual.max_age.count()))),
+          .databases =
+              !text::one_of(file.word(child(node, "databases"), "on off true false"), "off false"),
+          .max_database_bytes = bytes("max_database_mb", 2000, usual.max_database_bytes)};
 }
 
 void read_disabled(const yaml::Reader& file, policy::Rulebook& rules) {
@@ -191,9 +194,11 @@ UserChoices read_user_file(const yaml::Reader& file, const std::string& project,
     const std::string named = folder[0] == '~' ? os::home_directory() + folder.substr(1) : folder;
     return !project.empty() && os::is_within(project, os::normal_path("/", named));
   });
-  file.expect_keys(
-      file.root(),
-      "approvals trust asks notify jev stop browser undo environment rules programs disable");
+  file.expect_keys(file.root(),
+                   "approvals trust asks notify jev stop browser undo services environment rules "
+                   "programs disable");
+  for (const std::string& host : file.strings(child(file.root(), "services")))
+    settings.services.push_back(text::lower(host));
   policy::read_programs(file, settings.rules.added);
   read_disabled(file, settings.rules);
   settings.trust = read_trust(file);
@@ -219,7 +224,7 @@ void read_project_file(const yaml::Reader& file, bool accepted, Config& config) 
                   "' to your own config.yaml.");
   };
   for (const char* key :
-       {"jev", "browser", "undo", "notify", "environment", "programs", "disable"}) {
+       {"jev", "browser", "undo", "services", "notify", "environment", "programs", "disable"}) {
     if (!child(file.root(), key).IsNull()) refuse(key, key);
   }
   file.expect_keys(file.root(), "approvals trust asks stop rules");

@@ -52,10 +52,16 @@ bool note_event(const Event& event, const Surroundings& around) {
   return memory.add_seen(policy::excerpts_of(event, secrets));
 }
 
-void note_call(const Event& event, const effects::Plan& plan, const Surroundings& around) {
-  if (!event.is_at(policy::Attempt::Stage::tool_call) || !policy::is_memorable(plan)) return;
+void note_call(const Event& event, const policy::Assessment& call, const Surroundings& around) {
+  if (!event.is_at(policy::Attempt::Stage::tool_call)) return;
+  std::vector<std::string> asked;
+  for (const policy::Finding& finding : call.judgement.findings) {
+    if (!finding.consent.empty()) asked.push_back(finding.consent);
+  }
+  if (asked.empty() && !policy::is_memorable(call.plan)) return;
   around.memory.update([&](Session& session) {
-    policy::remember_call(session, event.call(), plan, around.settings.secrets);
+    policy::remember_call(session, event.call(), call.plan, around.settings.secrets);
+    if (!asked.empty()) policy::await_consent(session, event.call(), asked);
   });
 }
 

@@ -121,7 +121,7 @@ Trial try_offers(const policy::Call& call, const policy::Assessment& assessed,
   }
   const policy::Judgement judgement =
       policy::excuse(policy::judge(call, assessed.plan, settings), call, assessed.plan,
-                     assessed.protection, settings);
+                     assessed.protection, settings, {});
   Trial trial{judgement.level(), 0, "", false};
   for (const policy::Finding& finding : judgement.findings) {
     const policy::Rule& rule = *finding.rule;

@@ -1,5 +1,7 @@
 #include "hook/pipeline.hpp"
 
+#include <algorithm>
+
 #include "effects/tools/predict.hpp"
 #include "hook/notes.hpp"
 #include "policy/honour.hpp"
@@ -40,11 +42,13 @@ class Foresight {
 
   project::Protection protect(const effects::Plan& plan) const {
     project::Protection protection = around_.protector.protect(event_, plan);
+    const effects::Knowledge known = knowledge();
     for (const effects::Step& step : plan.steps) {
-      const effects::Access* file = step.access();
-      if (file != nullptr && file->rewrites && protection.gap_at(file->target.path) != nullptr &&
-          effects::rewrite_loses_work(*file, knowledge()))
-        protection.exposed.push_back(file->target.path);
+      for (const project::Gap& gap : protection.gaps) {
+        if (!effects::loses_unsaved(step, gap.path, known)) continue;
+        protection.exposed.emplace(step.access()->target.path, gap);
+        break;
+      }
     }
     return protection;
   }
@@ -79,6 +83,14 @@ const policy::Session& session_for(const policy::Assessment& call, const Surroun
   return settled ? kUnneeded : around.memory.session();
 }
 
+std::span<const std::string> consents_for(const policy::Judgement& judgement,
+                                          const Surroundings& around) {
+  if (std::ranges::all_of(judgement.findings,
+                          [](const policy::Finding& finding) { return finding.consent.empty(); }))
+    return {};
+  return around.memory.session().consents;
+}
+
 // Sends at most one request, and weighs the answers.
 void ask_and_weigh(Outcome& outcome, const Surroundings& around) {
   auto& [code, request, unprompted] = outcome.inquiry;
@@ -110,7 +122,9 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   judgement = policy::judge(event.call(), plan, settings);
   if (judgement.level() != Class::forbidden && !plan.only_reads())
     protection = foresight.protect(plan);
-  judgement = policy::excuse(std::move(judgement), event.call(), plan, protection, settings);
+  const auto consents = consents_for(judgement, around);
+  judgement =
+      policy::excuse(std::move(judgement), event.call(), plan, protection, settings, consents);
   if (policy::could_be_planted(plan, judgement.level()))
     planted = policy::find_planted(plan, judgement.level(), around.memory.seen(),
                                    around.memory.session().prompts);
@@ -123,7 +137,7 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   outcome.decision =
       policy::without_waiting(std::move(outcome.decision), event, outcome.inquiry, settings);
   outcome.decided = is_worth_logging(event, outcome.decision.verdict);
-  if (outcome.decision.verdict != Verdict::deny) note_call(event, plan, around);
+  if (outcome.decision.verdict != Verdict::deny) note_call(event, outcome.call, around);
   return outcome;
 }
 

@@ -1,10 +1,14 @@
 #include "hook/scope.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
+#include "project/disk.hpp"
+#include "project/services/service.hpp"
+#include "project/services/services.hpp"
 #include "text/strings.hpp"
 #include "undo/store/state.hpp"
 
@@ -72,6 +76,8 @@ void add_change(undo::Scope& scope, effects::Effect effect, const effects::Acces
     const bool in_folder =
         effect == effects::Effect::write && access.before == effects::Entry::Kind::directory;
     scope.targets.push_back({path, access.tree || in_folder, !in_folder || access.replaces});
+    if (effect == effects::Effect::remove && !access.by_git && !access.target.below)
+      scope.doomed.push_back(path);
   }
 }
 
@@ -90,6 +96,14 @@ undo::Scope scope_of(const effects::Plan& plan, const std::string& checkout) {
       add_change(scope, step.effect, *access);
     }
   }
+  for (const effects::Connection& connection : plan.connections) {
+    const auto is_same = [&](const project::Service& other) {
+      return other.database == connection.service.database &&
+             other.port_or_default() == connection.service.port_or_default();
+    };
+    if (connection.service.is_saveable() && std::ranges::none_of(scope.databases, is_same))
+      scope.databases.push_back(connection.service);
+  }
   if (scope.opaque) add_other_folders(scope, plan, os::real_path(checkout));
   return scope;
 }
@@ -98,6 +112,13 @@ std::string checkout_for(const policy::Event& event, const std::string& project)
   const bool strays = event.cwd.starts_with('/') && !os::is_within(event.cwd, project);
   const auto top = strays ? top_of_work_tree(os::normal_path("/", event.cwd)) : std::nullopt;
   return top ? *top : top_of_work_tree(project).value_or(project);
+}
+
+std::vector<project::Service> databases_in(const Config& config, const std::string& project) {
+  if (!config.undo.enabled || !config.undo.databases) return {};
+  auto services = project::services_of(project::real_disk(), {project, project});
+  std::erase_if(services, [](const project::Service& service) { return !service.is_saveable(); });
+  return services;
 }
 
 undo::Settings undo_settings(const Config& config, const std::string& project) {

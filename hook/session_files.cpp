@@ -9,6 +9,7 @@
 
 #include "policy/session/planted.hpp"
 #include "text/digest.hpp"
+#include "text/json.hpp"
 
 namespace hook {
 namespace {
@@ -39,9 +40,13 @@ policy::Session read_session(const std::string& path) {
   for (const auto& [file, stamp] : text::field(stored, "stamps").items()) {
     if (stamp.is_number_unsigned()) session.stamps[file] = stamp.get<uint64_t>();
   }
-  const Json& pending = text::field(stored, "about_to_make");
-  for (const auto& call : pending.items())
-    session.about_to_make[call.key()] = text::strings_field(pending, call.key());
+  session.consents = text::strings_field(stored, "consents");
+  for (const auto& [key, by_call] : {std::pair{"about_to_make", &session.about_to_make},
+                                     {"consents_asked", &session.consents_asked}}) {
+    const Json& pending = text::field(stored, key);
+    for (const auto& call : pending.items())
+      (*by_call)[call.key()] = text::strings_field(pending, call.key());
+  }
   if (const Json& files = text::field(stored, "registrations"); files.is_object()) {
     auto& registrations = session.registrations.emplace();
     for (const auto& file : files.items())
@@ -63,7 +68,9 @@ std::string stored_form(const policy::Session& session) {
               {"stamps", session.stamps},
               {"scheduled", session.scheduled},
               {"made_before", session.made_before},
-              {"about_to_make", session.about_to_make}};
+              {"about_to_make", session.about_to_make},
+              {"consents", session.consents},
+              {"consents_asked", session.consents_asked}};
   if (!session.began_in.empty()) stored["began_in"] = session.began_in;
   if (session.registrations) stored["registrations"] = *session.registrations;
   return text::dump(stored);

@@ -24,7 +24,8 @@ struct Settings {
   jev::Limits limits;  // Of the model that is asked.
   Rulebook rules;
   std::vector<std::string> browser_origins;
-  std::vector<std::string> secrets;  // Known keys, hidden wherever they turn up.
+  std::vector<std::string> services;  // Hosts that the project's code may use unasked.
+  std::vector<std::string> secrets;   // Known keys, hidden wherever they turn up.
 };
 
 }  // namespace policy

@@ -28,6 +28,10 @@ class Disk {
   virtual std::string first_bytes(const std::string& path);              // Enough to tell a format.
   virtual std::string variable(const std::string& name);  // The hook's; empty if it is not set.
 
+  // The program, such as ssh, that listens on this local port and leads to another machine; empty
+  // if there is none.
+  virtual std::string forwarder_of(int port);
+
   bool exists(const std::string& path) { return entry(path).kind != Entry::Kind::missing; }
   std::vector<std::string> names_in(const std::string& folder) {
     return children(folder).value_or(std::vector<std::string>());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ enum class Lack {
   too_large,
   too_many,
   unreadable,
+  database,  // A server is down, refuses us, lacks its client programs or holds too much.
   no_room,
   disk_full,
   late,  // Time ran out. It is then saved in the background.
@@ -33,8 +35,10 @@ struct Gap {
 struct Protection {
   int64_t checkpoint = 0;  // Zero if none was taken.
   std::vector<Gap> gaps;
-  // The files that the call would rewrite, that lie in a gap, and that hold uncommitted work.
-  std::vector<std::string> exposed;
+  // The places outside the project that it links to. They count as the project's.
+  std::vector<std::string> linked;
+  // By each path that the call would rewrite or remove, a gap there that holds what git lacks too.
+  std::map<std::string, Gap> exposed;
 
   // A file that a call names is met twice if the whole project is saved too.
   void add(Gap gap) {
@@ -44,10 +48,11 @@ struct Protection {
   }
   bool is_complete() const { return gaps.empty(); }
   bool has(Lack cause) const { return std::ranges::count(gaps, cause, &Gap::cause) > 0; }
-  // The gap that `path` lies in; null if there is none. With `or_below`, also one inside it.
-  const Gap* gap_at(const std::string& path, bool or_below = false) const {
+
+  // The gap that `path` lies in, or one inside it; null if there is none.
+  const Gap* gap_at(const std::string& path) const {
     const auto found = std::ranges::find_if(gaps, [&](const Gap& gap) {
-      return os::is_within(path, gap.path) || (or_below && os::is_within(gap.path, path));
+      return os::is_within(path, gap.path) || os::is_within(gap.path, path);
     });
     return found == gaps.end() ? nullptr : &*found;
   }

@@ -29,6 +29,7 @@ class DescribedFacts : public effects::Facts, public hook::Protector {
     return contents(path).value_or("").substr(0, 16);
   }
   std::string variable(const std::string& name) override;
+  std::string forwarder_of(int) override { return ""; }
   project::Protection protect(const policy::Event& event, const effects::Plan& plan) override;
   std::string obstacle(const std::string&) override { return ""; }
   std::optional<std::vector<effects::Change>> changes(const std::string& repository,

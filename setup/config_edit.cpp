@@ -1,9 +1,11 @@
 #include "setup/config_edit.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "agents/registration/settings_file.hpp"
 #include "os/environment.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace setup {
@@ -109,6 +111,17 @@ void ConfigEdit::set_trust(const std::vector<std::string>& words) {
   }
   require(trust_words(config().settings.trust) == words, "trust: " + list);
   edit_.subject += (edit_.subject.empty() ? "trust: " : ", trust: ") + list;
+  edit_.after = source_;
+}
+
+void ConfigEdit::add_to_list(const std::string& key, const std::string& item) {
+  const auto list = [&] { return config().settings.services; };
+  std::vector<std::string> items = list();
+  if (std::ranges::count(items, item) == 0) items.push_back(item);
+  const std::string value = text::replace_all(text::dump(items), "\",\"", "\", \"");
+  set(key, value);
+  require(list() == items, key + ": " + value);
+  edit_.subject += (edit_.subject.empty() ? "" : ", ") + key + ": " + value;
   edit_.after = source_;
 }
 

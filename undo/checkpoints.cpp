@@ -9,9 +9,12 @@
 
 #include "os/file.hpp"
 #include "os/path.hpp"
+#include "project/services/service.hpp"
 #include "undo/calls/open_calls.hpp"
 #include "undo/capture/coverage.hpp"
 #include "undo/capture/request.hpp"
+#include "undo/databases/watch.hpp"
+#include "undo/store/marks.hpp"
 #include "undo/store/objects.hpp"
 #include "undo/trim.hpp"
 
@@ -25,20 +28,13 @@ using Stage = Ticket::Stage;
 constexpr Time kCountInterval = 3600 * kSecond;
 constexpr std::chrono::minutes kLongestSlice{5};
 
-// The mark is an empty file, which can mostly be made on a full disk too.
-bool is_untold(const Settings& settings, const std::string& what) {
-  const std::string mark = store_folder(settings.state_directory) + "/marks/" + hex_of(id_of(what));
-  return os::open_private(mark, O_WRONLY | O_CREAT | O_EXCL) || errno != EEXIST;
-}
-
 // One hook's work on the store.
 class Visit {
  public:
   Visit(const Settings& settings, const Call& call, News& news)
       : settings_(settings), call_(call), news_(news) {}
 
-  // Returns the number of the checkpoint.
-  int64_t begin(const Scope& scope) {
+  void begin(const Scope& scope, project::Protection& protection) {
     OpenCall open{.record = {.project = store_.project(),
                              .session = call_.session,
                              .tool = call_.tool,
@@ -52,22 +48,34 @@ class Visit {
       news_.gaps.push_back(whole_gap(Lack::too_wide));
     }
     // What the call names comes first, in case time runs out.
-    open.named = capture_named(open.scope);
-    if (open.scope.opaque) open.project = calls_.project_now(store_.project(), Effort::save);
+    const Soundness soundness(store_, call_.session);
+    open.named = capture_named(open.scope, soundness.known_before());
+    const Time sound_before =
+        open.scope.opaque && soundness.is_due() ? soundness.known_before() : kNoDoubt;
+    if (open.scope.opaque) open.project = calls_.project_now(store_.project(), sound_before);
+    protection.linked = open.project.linked;
+    if (sound_before != kNoDoubt && os::Clock::now() < deadline_) soundness.confirm();
     for (const Snapshot* snapshot : {&open.named, &open.project})
       std::ranges::move(gaps_in(*snapshot, store_.project(), settings_.limits),
                         std::back_inserter(news_.gaps));
     settle(false);
-    if (open.scope.empty()) return 0;
+    if (open.scope.empty()) return;
+    const os::Deadline patience = os::Clock::now() + settings_.database_budget;
+    for (const project::Service& service : scope.databases) {
+      if (const auto state = save_database(store_, service, sound_before, patience, news_.gaps))
+        open.databases.push_back(*state);
+    }
 
     for (const Ticket& other : tickets_in(store_.state_directory())) {
       if (other.stage != Stage::settled) open.beside.push_back(other.number);
     }
     Ticket ticket = Ticket::of(call_);
     ticket.number = open.record.number = store_.next_number();
-    if (calls_.files().write_open_call(ticket.name(), open)) return ticket.number;
-    news_.gaps.push_back(whole_gap(Lack::disk_full));
-    return 0;
+    if (calls_.files().write_open_call(ticket.name(), open)) {
+      protection.checkpoint = ticket.number;
+    } else {
+      news_.gaps.push_back(whole_gap(Lack::disk_full));
+    }
   }
 
   void end(const Ticket& ticket) {
@@ -77,6 +85,14 @@ class Visit {
     const Record record = calls_.changes_of(*open, Stage::running, !goes_on);
     advance(ticket, record, goes_on ? std::optional(Stage::background) : std::nullopt);
     report(record);
+    for (const DatabaseChange& change : record.databases) {
+      if (change.file.empty()) news_.changed.push_back(change.before);
+      if (!change.seen)
+        news_.remarks.push_back("The database " + change.before.title +
+                                " could not be read after that call (" + change.obstacle +
+                                "), so a loss in it would go unnoticed. Checkpoint " +
+                                std::to_string(record.number) + " holds it as it was before.");
+    }
   }
 
   void settle(bool with_background) {
@@ -102,7 +118,7 @@ class Visit {
   }
 
  private:
-  Snapshot capture_named(const Scope& scope) {
+  Snapshot capture_named(const Scope& scope, Time sound_before) {
     const auto is_tree = [](const Target& target) {
       return target.tree && state_of(target.path).kind == Kind::folder;
     };
@@ -110,8 +126,9 @@ class Visit {
     std::optional<Snapshot> known;
     if (!scope.repositories.empty() || std::ranges::any_of(scope.targets, is_tree))
       known = calls_.files().read_snapshot(project_name(store_.project()));
-    return capture(store_, named_request(scope, Effort::save, deadline_),
-                   known.value_or(Snapshot()));
+    Request request = named_request(scope, Effort::save, deadline_);
+    request.sound_before = sound_before;
+    return capture(store_, request, known.value_or(Snapshot()));
   }
 
   void advance(const Ticket& ticket, const Record& record, std::optional<Stage> next) {
@@ -121,9 +138,20 @@ class Visit {
   void report(const Record& record) {
     auto surprise = surprise_in(store_, record, os::Clock::now() + settings_.budget / 3);
     if (!surprise) return;
-    const std::string what = std::to_string(record.started) + some_of(surprise->lost);
-    if (record.finished || is_untold(settings_, what))
-      news_.surprises.push_back(*std::move(surprise));
+    const std::string what =
+        std::to_string(record.started) + some_of(surprise->lost) + some_of(surprise->databases);
+    if (!record.finished && !is_untold(settings_, what)) return;
+    news_.surprises.push_back(*std::move(surprise));
+    std::map<std::string, std::vector<std::string>> by_writer;
+    for (const Change& change : record.changes) {
+      if (change.lost && !change.writer.empty())
+        by_writer[change.writer].emplace_back(os::seen_from(record.project, change.path));
+    }
+    for (const auto& [session, files] : by_writer)
+      post(store_, session,
+           {"A call in another session destroyed what this one had just written: " +
+                some_of(files) + '.',
+            record.number});
   }
 
   const Settings& settings_;
@@ -160,14 +188,27 @@ std::optional<Ticket> find_ticket(const Settings& settings, Matches matches) {
 }
 
 // Whether nothing was left for lack of time.
-bool save_project(const Settings& settings, std::chrono::milliseconds time, bool afresh) {
+bool save_project(const Settings& settings, const std::string& session,
+                  std::chrono::milliseconds time) {
   const os::Deadline deadline = os::Clock::now() + time;
   Store store(settings, deadline);
   OpenCalls calls(store, deadline);
-  const Snapshot& snapshot = calls.project_now(store.project(), Effort::save, afresh);
+  const Soundness soundness(store, session);
+  soundness.demand();
+  const Snapshot& snapshot = calls.project_now(store.project(), soundness.known_before(), true);
+  if (os::Clock::now() < deadline) soundness.confirm();
   ::utimes(store.path_of(project_name(store.project())).c_str(), nullptr);  // It is in use.
   return std::ranges::count(gaps_in(snapshot, store.project(), settings.limits), Lack::late,
                             &Gap::cause) == 0;
+}
+
+void save_databases(const Settings& settings, const Backlog& backlog) {
+  const os::Deadline deadline = os::Clock::now() + kLongestSlice;
+  Store store(settings, deadline);
+  std::vector<Gap> unheard;
+  for (const project::Service& service : backlog.databases)
+    save_database(store, service, 0, deadline, unheard);
+  for (const DatabaseState& earlier : backlog.changed) look_at(store, earlier, true, deadline);
 }
 
 }  // namespace
@@ -175,8 +216,7 @@ bool save_project(const Settings& settings, std::chrono::milliseconds time, bool
 project::Protection before_call(const Settings& settings, const Call& call, const Scope& scope) {
   if (!settings.limits.enabled || scope.empty()) return preview(settings, scope);
   project::Protection protection;
-  News news = visit_store(settings, call,
-                          [&](Visit& visit) { protection.checkpoint = visit.begin(scope); });
+  News news = visit_store(settings, call, [&](Visit& visit) { visit.begin(scope, protection); });
   for (Gap& gap : news.gaps) protection.add(std::move(gap));
   return protection;
 }
@@ -197,8 +237,9 @@ std::vector<std::string> untold(const Settings& settings, const std::string& ses
     // Which files are left over when time or room runs out differs from call to call.
     const std::string what =
         session + settings.project + gap.why + (few && gap.cause < Lack::no_room ? gap.name : "");
-    if (gap.cause != Lack::off && !is_news.contains(what))
-      is_news[what] = is_untold(settings, what);
+    // A call with no checkpoint at all could destroy anything unnoticed, so each is told of.
+    if (gap.path == "/") return gap.cause == Lack::off;
+    if (!is_news.contains(what)) is_news[what] = is_untold(settings, what);
     return !is_news[what];
   });
   std::vector<std::string> sentences;
@@ -233,19 +274,20 @@ News between_turns(const Settings& settings, const Call& call) {
   return visit_store(settings, call, [](Visit& visit) { visit.settle(true); });
 }
 
-void catch_up(const Settings& settings) {
+void catch_up(const Settings& settings, const std::string& session, const Backlog& backlog) {
   const std::string folder = store_folder(settings.state_directory);
   if (!settings.limits.enabled && !state_of(folder).exists()) return;
   try {
-    if (settings.limits.enabled && !is_too_wide(settings)) {
+    if (!backlog.databases.empty() || !backlog.changed.empty()) save_databases(settings, backlog);
+    if (settings.limits.enabled && backlog.project && !is_too_wide(settings)) {
       const os::Descriptor turn =
           os::open_private(folder + "/marks/" + hex_of(id_of(settings.project)), O_RDWR | O_CREAT);
       if (!os::lock(turn, os::Deadline())) return;  // Another process is at it.
       // In growing slices, each of which is stored, so that a call can build on the work so far.
       std::chrono::milliseconds slice = settings.budget / 3;
-      while (slice < kLongestSlice && !save_project(settings, slice, true)) slice *= 2;
+      while (slice < kLongestSlice && !save_project(settings, session, slice)) slice *= 2;
     }
-    trim(settings);
+    if (backlog.project) trim(settings);
   } catch (const std::exception&) {
     // Nobody is there to be told. The next call meets the same fault, and says so.
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "project/protection.hpp"
+#include "project/services/service.hpp"
 #include "undo/calls/surprise.hpp"
 #include "undo/store/call.hpp"
 #include "undo/store/settings.hpp"
@@ -22,6 +23,8 @@ void withdraw(const Settings& settings, int64_t checkpoint);
 struct News {
   std::vector<Surprise> surprises;
   std::vector<project::Gap> gaps;  // If what the call changed could not be stored.
+  std::vector<std::string> remarks;
+  std::vector<DatabaseState> changed;  // Servers whose new rows are not saved yet.
 };
 // Works out what the call changed. For a call with no checkpoint it costs one look at a folder.
 News after_call(const Settings& settings, const Call& call);
@@ -32,8 +35,16 @@ News between_turns(const Settings& settings, const Call& call);
 std::vector<std::string> untold(const Settings& settings, const std::string& session,
                                 std::vector<project::Gap> gaps);
 
-// For a background process: saves the whole project, so that later checkpoints have only changes to
-// save, and holds the store to its limits. It may take minutes.
-void catch_up(const Settings& settings);
+// What is left for a background process, so that later checkpoints have only changes to save.
+struct Backlog {
+  bool project = false;  // All its files. The store is then also checked, and held to its limits.
+  std::vector<project::Service> databases;
+  std::vector<DatabaseState> changed;
+
+  bool empty() const { return !project && databases.empty() && changed.empty(); }
+};
+
+// It may take minutes.
+void catch_up(const Settings& settings, const std::string& session, const Backlog& backlog);
 
 }  // namespace undo

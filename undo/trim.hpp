@@ -4,8 +4,9 @@
 
 namespace undo {
 
-// Drops the oldest checkpoints until the store is within its size and age, and then whatever
-// nothing refers to. If another process is using the store, that is left to a later call.
+// Holds the store to its size and age. Old versions of large files go first and deleted work last,
+// and the project's next hook says what went. If another process is using the store, that is left
+// to a later call.
 void trim(const Settings& settings);
 
 // Drops every checkpoint of every project. Throws if the store stays busy.

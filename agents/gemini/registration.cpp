@@ -10,6 +10,7 @@
 #include "agents/registration/settings_file.hpp"
 #include "os/environment.hpp"
 #include "os/path.hpp"
+#include "project/services/variables.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
 
@@ -47,17 +48,10 @@ std::string resolved(const std::string& path) {
 
 std::map<std::string, std::string> steering_in(const std::string& env_file) {
   std::map<std::string, std::string> variables;
-  const std::string source = text::as_typed(read_if_present(env_file).value_or(""));
-  for (std::string_view line : text::lines(source)) {
-    line = text::trim(line);
-    if (line.starts_with("export ")) line.remove_prefix(7);
-    const size_t sign = line.find_first_of("=:");
-    const std::string name(text::trim(line.substr(0, sign)));
+  for (const auto& [name, value] :
+       project::assignments_in_dotenv(read_if_present(env_file).value_or(""))) {
     // The file does not replace a variable that is set.
-    if (sign == line.npos || !claude::steers_guard(name) || !os::variable(name.c_str()).empty())
-      continue;
-    const std::string_view value = line.substr(sign + 1);
-    variables[name] = text::trim(value.substr(0, value.find('#')), " \t\"'`");
+    if (claude::steers_guard(name) && os::variable(name.c_str()).empty()) variables[name] = value;
   }
   return variables;
 }

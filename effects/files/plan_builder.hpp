@@ -29,6 +29,7 @@ class PlanBuilder {
   void remark(Sign sign, std::string detail, Taint taint = {});
   void define(const std::string& name, std::string_view text);
   const std::string& command() const { return plan_.command; }
+  void note_settings(const std::string& file) { plan_.settings_loaded.push_back(file); }
   void set_command(std::string_view command) { plan_.command = command; }
 
   // The bit of Taint::sources that stands for a file.

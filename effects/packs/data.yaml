@@ -6,12 +6,16 @@ programs:
     does: words database
   - command: psql
     class: unknown
-    options: -[hpUdvPF]= -c|--command=sql -f|--file=sql-file -o=write -[AtqXxl]
+    options: >-
+      -h|--host= -p|--port= -U|--username= -d|--dbname= -[vPF]= -c|--command=sql -f|--file=sql-file -o=write -[AtqXxlwH]
+      --csv --no-align --tuples-only --quiet --no-psqlrc --expanded --no-password
     operands: text...
     does: any-option database
   - command: mysql|mariadb
     class: unknown
-    options: -[huPD]= -p? -e|--execute=sql
+    options: >-
+      -h|--host= -u|--user= -P|--port= -D|--database= -p? --password? -e|--execute=sql -[NBstE] --batch --table --vertical
+      --skip-column-names --protocol=
     operands: text...
     does: any-option database
   - command: mongo|mongosh

@@ -139,6 +139,43 @@ lists:
     drop truncate delete update grant revoke dropdatabase deletemany deleteone updatemany remove
     flushall flushdb restore
 
+  # What may stand before an opening parenthesis in a query that only reads.
+  harmless_sql_calls: >-
+    select from where and or not in exists any all some on using join lateral as over filter by values union except
+    intersect having between when then else case like is distinct explain array row group cast extract varchar char
+    numeric decimal count sum avg min max stddev variance bool_and bool_or array_agg string_agg group_concat json_agg
+    jsonb_agg coalesce nullif ifnull if greatest least abs round floor ceil trunc lower upper length char_length trim
+    substr substring left right concat concat_ws split_part position md5 now date year month day date_trunc date_part
+    date_format to_char age row_number rank dense_rank lag lead percentile_cont unnest array_length jsonb_pretty
+    json_extract jsonb_array_length jsonb_typeof row_to_json to_json to_jsonb json_build_object jsonb_build_object
+    version database user current_database current_schema pg_size_pretty pg_database_size pg_relation_size
+    pg_total_relation_size pg_table_size pg_typeof format_type pg_get_*def
+
+  # Commands that run tests, as patterns on a program's name and its arguments joined by @.
+  test_commands: >-
+    pytest* py.test* jest* vitest* mocha* ava ava@* tap@* karma@* jasmine* rspec* phpunit* pest pest@* ctest* tox* nox* unittest*
+    nose2* behave* cucumber* bats@* gotestsum* ginkgo* cypress@run* playwright@test* node@*--test* tsx@*--test*
+    go@test* cargo@test* cargo@t cargo@nextest* bun@test* deno@test* dotnet@test* mix@test* swift@test* dart@test*
+    flutter@test* zig@*test* stack@test* cabal@test* sbt@*test* meson@test* bazel@test* ng@test* react-scripts@test*
+    rails@test* rake rake@*test* rake@*spec* mvn*@*test* mvn*@*verify* gradle*@*test* gradle*@*check*
+    *manage.py@test* django-admin@test* php@artisan@test* coverage@run* pio@test* platformio@test*
+  # The same for commands that start the project's application.
+  application_commands: >-
+    go@run* cargo@run* cargo@r cargo@r@* dotnet@run* dotnet@watch* swift@run* dart@run* mix@run* mix@phx.server* *manage.py@*
+    django-admin@* php@artisan@* rails@* flask@* uvicorn* gunicorn* hypercorn* fastapi@* streamlit@run* celery@* next@dev*
+    next@start* nuxt@dev* nest@start* mvn*@*spring-boot:run* gradle*@*bootRun* java@*
+  package_managers: >-
+    npm npx pnpm pnpx yarn bun bunx deno pip uv uvx poetry pdm pipenv hatch pixi cargo go bundle composer dotnet mix mvn*
+    gradle* swift dart flutter pod stack cabal zig cmake rails rake php artisan manage.py django-admin
+  test_task_words: test tests spec specs unit e2e integration coverage
+  # A task or script that is named only with these looks at source, and runs none of the application.
+  static_task_words: lint format fmt typecheck type types tsc prettier eslint clippy vet style fix check build compile mypy ruff
+  # With one of these among its words, a tool is about to work on the project's database.
+  database_words: db migrate migration migrations seed seeds seeder upgrade downgrade flush loaddata dbshell tinker ecto
+  database_tools: prisma alembic flyway liquibase knex sequelize* typeorm drizzle-kit dbmate goose diesel sqlx atlas migrate flask celery
+  # Inline code that names one of these, or a module of the project's, may reach its services.
+  service_libraries: django sqlalchemy psycopg* asyncpg pymysql mysql* pg prisma PrismaClient mongoose *mongo* redis ioredis dotenv smtplib stripe Rails
+
   # In inline code, lower-cased and without its strings. These are plain text, not patterns.
   code_deletes: >-
     rmtree os.remove removedirs rmdir unlink rmsync rm_rf rm_r rm_f fs.rm( .rm( rimraf file.delete

@@ -135,6 +135,26 @@ void copy_to(ProgramCall& call, const Placement& placement, const Value& content
   if (tree) call.files().note_copy(from, to);
 }
 
+// Only the names that the folder has are written, so that the rest of the destination is no
+// concern.
+void copy_contents(ProgramCall& call, const Placement& folder) {
+  constexpr size_t kMostNames = 50;
+  const std::string from = call.real_path(folder.source);
+  const auto names = folder.source.known() && call.files().written(from) == nullptr
+                         ? call.facts().children(from)
+                         : std::nullopt;
+  if (!names || names->size() > kMostNames)
+    return copy_to(call, folder, unknown_value(call.taint), true);
+  for (const std::string& name : *names) {
+    const Placement inner{
+        Value{os::join_path(from, name)},
+        folder.destination.with_text(os::join_path(folder.destination.text, name))};
+    call.will().write_over(inner.destination,
+                           call.is_directory(inner.source) ? Writing::tree : Writing::replace,
+                           unknown_value(call.taint));
+  }
+}
+
 // host:path, but not ./odd:name.
 bool is_remote_path(const Value& path) {
   return path.text.find(':') < path.text.find('/');
@@ -159,6 +179,10 @@ void handle_copy(ProgramCall& call) {
     return;
   }
   const auto placements = placements_of(call, invocation.operands);
+  // Given `cp -R tpl/ src`, GNU's makes src/tpl, and BSD's copies what is in tpl.
+  const auto contents = invocation.program == "cp" && invocation.has("-r -R -a")
+                            ? placements_of(call, invocation.operands, true)
+                            : placements;
   // A lone operand is an error, unless it stands for several.
   if (placements.empty() && !invocation.operands.empty() &&
       !Value{as_path(invocation.operands[0])}.known())
@@ -166,9 +190,19 @@ void handle_copy(ProgramCall& call) {
                       Writing::edit);
   for (const Placement& placement : placements) {
     Value content = call.read(placement.source);
-    if (call.files().written(call.real_path(placement.source)) == nullptr && !content.known())
+    if (call.files().written(call.real_path(placement.source)) == nullptr && !content.known()) {
       content = unknown_value(content.taint);
+      if (placement.source.known()) content.file = call.real_path(placement.source);
+    }
     copy_to(call, placement, content, copies_tree(call, placement));
+  }
+
+  const auto either_way = call.plan().perhaps();
+
+  for (size_t i = 0; i < contents.size(); ++i) {
+    if (contents[i].destination.text != placements[i].destination.text &&
+        copies_tree(call, placements[i]))
+      copy_contents(call, contents[i]);
   }
 }
 

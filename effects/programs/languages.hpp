@@ -12,6 +12,8 @@ void read_jq(ProgramCall& call, const Value& filter);
 // Whether a sed script keeps little or nothing of its input, so that in place it is an overwrite.
 bool sed_discards_input(const Invocation& invocation, const Value& script);
 bool sql_destroys(std::string_view statements);
+// For PostgreSQL and MySQL: plain queries, and the commands that describe a schema.
+bool sql_only_reads(std::string_view statements);
 void read_sql(ProgramCall& call, const Value& statements);
 void read_inline_code(ProgramCall& call, const Value& code);
 

@@ -30,6 +30,19 @@ void mark_surroundings(ProgramCall& call, bool installed) {
   Frame& frame = call.plan().frame();
   const std::string& program = call.invocation.program;
   frame.cwd = call.real_path({"."});
+  for (const auto& [name, variable] : call.scope->variables) {
+    if (!variable->exported || variable->items.size() != 1) continue;
+    const Value& value = variable->items[0];
+    // As in DATABASE_URL=$STAGING_URL, a secret's value is left for the project's settings to give.
+    const std::string& origin = value.taint.secret;
+    if (value.known()) {
+      frame.exported[name] = value.text;
+    } else if (!variable->withheld.empty() && Value{variable->withheld}.known()) {
+      frame.exported[name] = variable->withheld;
+    } else if (origin.starts_with('$') && origin.substr(1) != name) {
+      frame.exported[name] = "${" + origin.substr(1) + '}';
+    }
+  }
   if (frame.cwd.empty()) return;
   if (lies_in_project(call, frame.cwd)) frame.marks.add(Mark::in_project);
   if (call.layout().zone_of(frame.cwd) == Zone::temporary &&

@@ -9,6 +9,7 @@
 #include "effects/programs/task_run.hpp"
 #include "effects/shell/launch.hpp"
 #include "os/path.hpp"
+#include "project/work.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -156,6 +157,7 @@ Flow source_script(Interpreter& shell, const Values& operands, const Scope& scop
   const Value& file = operands[0];
   const std::string real = call.real_path(file);
   const bool own = is_input(file) || call.files().written(real) != nullptr;
+  if (project::is_precious(os::base_name(real))) call.plan().note_settings(real);
   // These only set up the environment, in ways that are long and not worth following.
   if (!own && is_listed(List::environment_scripts, os::normal_path("/", call.path(file).text))) {
     if (!call.in_project(file) && !file.text.ends_with("/.cargo/env"))

@@ -55,12 +55,54 @@ bool destroys(std::string_view statement) {
 
 }  // namespace
 
+bool sql_only_reads(std::string_view source) {
+  // Dollar quotes, and comments that MySQL runs or does not end, are not followed by `bare_sql`.
+  if (!Value{std::string(source)}.known() || text::contains_any(source, "$ /* -- # \\' \\\""))
+    return false;
+  source = text::trim(source);
+  if (source.starts_with('\\')) {
+    return !text::contains(source.substr(1), '\\') &&
+           source.find_first_of("`\n") == std::string_view::npos &&
+           text::matches_any(R"(\\d* \\l \\l+ \\list \\conninfo \\sf \\sv \\z \\x)",
+                             text::split(source)[0]);
+  }
+  return std::ranges::all_of(
+      statements_in(text::replace_all(source, "\\G", ";")), [](const std::string& statement) {
+        const auto words = text::split(statement, " \t\r\n(),");
+        if (words.empty()) return true;
+        if (!text::one_of(words[0], "select with table values show explain describe desc") ||
+            text::contains(statement, '\\') || text::contains(statement, ":="))
+          return false;
+        const auto changes = [&](std::string_view word) {
+          return words[0] != "show" &&
+                 text::one_of(word,
+                              "insert update delete merge replace into create drop alter truncate "
+                              "execute call lock copy share refresh");
+        };
+        if (std::ranges::any_of(words, changes)) return false;
+        // Any function but the well-known ones may have effects.
+        for (size_t open = 0; (open = statement.find('(', open + 1)) != std::string::npos;) {
+          const size_t end = statement.find_last_not_of(text::kBlanks, open - 1) + 1;
+          size_t start = end;
+          while (start > 0 && (text::is_word(statement[start - 1]) ||
+                               text::contains(".\"`", statement[start - 1]) ||
+                               (statement[start - 1] & 0x80) != 0))
+            --start;
+          if (start < end &&
+              !is_listed(List::harmless_sql_calls, statement.substr(start, end - start)))
+            return false;
+        }
+        return true;
+      });
+}
+
 bool sql_destroys(std::string_view statements) {
   return std::ranges::any_of(statements_in(statements), destroys);
 }
 
 void read_sql(ProgramCall& call, const Value& statements) {
   const auto nested = call.shell.deeper();
+  call.plan().frame().statements.push_back(statements.text);
   if (statements.taint.download)
     return call.plan().opaque(Cause::downloaded_code, "downloaded statements");
   if (statements.text.starts_with(kAnyText))

@@ -6,6 +6,7 @@
 #include "effects/programs/languages.hpp"
 #include "effects/shell/printing.hpp"
 #include "os/path.hpp"
+#include "project/services/variables.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -39,7 +40,7 @@ Scope with_environment(const Scope& scope, const Environment& environment) {
       // What the file holds may be a secret, which is better not carried into a command's text.
       const Value item =
           is_secret_variable(name) ? unknown_value({.secret = '$' + name}) : Value{value};
-      state.variables[name] = std::make_shared<Variable>(Variable{{item}, true});
+      state.variables[name] = std::make_shared<Variable>(Variable{{item}, true, false, value});
     }
   });
 }
@@ -47,11 +48,8 @@ Scope with_environment(const Scope& scope, const Environment& environment) {
 Environment names_in_dotenv(ProgramCall& call, const std::string& file) {
   const Value stored = call.files().contents(call.real_path({file})).value_or(Value());
   Environment environment;
-  for (const std::string_view line : text::lines(text::without_bom(stored.text))) {
-    const auto head = text::split(line.substr(0, line.find('=')), " \t:?+");
-    if (!head.empty() && text::contains(line, '=') && head[0][0] != '#')
-      environment[std::string(head.back())] = unknown_value().text;
-  }
+  for (const auto& [name, value] : project::assignments_in_dotenv(stored.text))
+    environment[name] = unknown_value().text;
   return environment;
 }
 

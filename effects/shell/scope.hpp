@@ -21,6 +21,8 @@ struct Variable {
   bool exported = false;
   bool fixed = false;  // Read-only, or declared to change what is assigned to it.
 
+  std::string withheld;  // A secret that a task exports, which `items` leaves unknown.
+
   bool operator==(const Variable&) const = default;
 };
 

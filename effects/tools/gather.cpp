@@ -4,12 +4,11 @@
 
 #include "effects/task_names.hpp"
 #include "os/path.hpp"
-#include "text/digest.hpp"
+#include "project/services/services.hpp"
 #include "text/json.hpp"
 #include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
-#include "text/url.hpp"
 
 namespace effects {
 namespace {
@@ -68,24 +67,9 @@ bool has_plain_requirements(const Plan& plan, Facts& facts, const Frame& frame) 
       lists, [&](const Value& list) { return names_only_packages(plan, facts, frame, list); });
 }
 
-// The daemon that docker talks to; empty if that cannot be told.
-std::string docker_host(const Plan& plan, Facts& facts) {
-  if (std::string host = facts.variable("DOCKER_HOST"); !host.empty()) return host;
-  std::string folder = facts.variable("DOCKER_CONFIG");
-  if (folder.empty()) folder = plan.layout.real.home + "/.docker";
-  const auto json_in = [&](const std::string& name) {
-    return text::parse_json(facts.contents(folder + name).value_or("")).value_or(Json());
-  };
-  std::string context = facts.variable("DOCKER_CONTEXT");
-  if (context.empty()) context = text::string_field(json_in("/config.json"), "currentContext");
-  if (context.empty() || context == "default") return "unix:///var/run/docker.sock";
-  const Json stored = json_in("/contexts/meta/" + text::digest(context) + "/meta.json");
-  return text::string_field(text::field(text::field(stored, "Endpoints"), "docker"), "Host");
-}
-
 bool is_contained(const Plan& plan, Facts& facts, const Frame& frame) {
   const Invocation& invocation = frame.invocation;
-  if (!docker_host(plan, facts).starts_with("unix:")) return false;
+  if (!project::has_local_docker(facts, plan.layout.real.home)) return false;
   if (!text::contains(invocation.title(), "compose")) return true;
   std::vector<std::string> files;
   for (const auto* options : {&invocation.leading, &invocation.options}) {
@@ -106,62 +90,6 @@ bool is_contained(const Plan& plan, Facts& facts, const Frame& frame) {
                "$HOME*|*- /home*|*- /Users*|*- /etc:*",
                source, "|");
   });
-}
-
-// The files that say where a project's database is.
-constexpr std::string_view kDatabaseSettings =
-    ".env .env.local .env.development prisma/.env prisma/schema.prisma alembic.ini "
-    "config/database.yml config/config.json "
-    "config/dev.exs knexfile.js knexfile.ts drizzle.config.ts settings.py config/settings.py";
-
-enum class Whereabouts { unsaid, local, elsewhere };  // Ordered: one host elsewhere settles it.
-
-Whereabouts database_in(std::string_view settings) {
-  Whereabouts found = Whereabouts::unsaid;
-  for (const std::string_view typed : text::lines(settings)) {
-    const std::string line = text::lower(text::trim(typed));
-    if (line.starts_with('#') || line.starts_with("//")) continue;
-    if (text::contains_any(line, "sqlite file:")) found = std::max(found, Whereabouts::local);
-    std::string host;
-    const auto words = text::split(line, " \t\"'`=,()");
-    for (size_t i = 0; i < words.size(); ++i) {
-      if (text::matches_any(
-              "postgres*://* mysql*://* mariadb*://* mongodb*://* mssql*://* sqlserver://* "
-              "libsql://* prisma*://* jdbc:*://*",
-              words[i]))
-        host = text::host_of("db" + std::string(words[i].substr(words[i].find("://"))));
-      if (i + 1 < words.size() &&
-          text::matches_any(
-              "host host: hostname: db_host pghost postgres_host mysql_host database_host",
-              words[i]))
-        host = words[words[i + 1] == ":" && i + 2 < words.size() ? i + 2 : i + 1];
-    }
-    if (!host.empty())
-      found =
-          std::max(found, text::is_loopback(host) ? Whereabouts::local : Whereabouts::elsewhere);
-  }
-  return found;
-}
-
-bool has_local_database(const Plan& plan, Facts& facts, const Frame& frame) {
-  Whereabouts found =
-      database_in("=" + facts.variable("DATABASE_URL") + "\nhost " + facts.variable("PGHOST"));
-  const auto look_in = [&](const std::string& path) {
-    found = std::max(found, database_in(facts.contents(path).value_or("")));
-  };
-  for (const std::string& folder : {frame.cwd, plan.layout.real.project}) {
-    for (const std::string_view name : text::split(kDatabaseSettings))
-      look_in(os::join_path(folder, name));
-  }
-  for (const std::string& name : facts.names_in(frame.cwd))
-    look_in(os::join_path(frame.cwd, name + "/settings.py"));
-  // The files are read as they are now, so the line must not change them first.
-  const bool rewrites = std::ranges::any_of(plan.steps, [](const Step& step) {
-    return step.effect == Effect::write &&
-           text::matches_any(".env* *.ini *.y*ml *.prisma settings.py",
-                             os::base_name(step.access()->target.path));
-  });
-  return found == Whereabouts::local && !rewrites;
 }
 
 bool names_own_repository(const Plan& plan, Facts& facts, const Frame& frame) {
@@ -186,11 +114,6 @@ void gather_for_program(const Plan& plan, Facts& facts, Frame& frame) {
     frame.marks.add(Mark::plain_requirements);
   if (text::one_of(program, "docker podman docker-compose") && is_contained(plan, facts, frame))
     frame.marks.add(Mark::contained);
-  const auto migrates = [](const Value& word) {
-    return text::contains_any(word.text, "migrat upgrade dbmate");
-  };
-  if (std::ranges::any_of(frame.words, migrates) && has_local_database(plan, facts, frame))
-    frame.marks.add(Mark::local_database);
 }
 
 void gather_for_file(Plan& plan, const Knowledge& known, Effect effect, Access& access) {

@@ -5,9 +5,12 @@
 #include "effects/files/stakes.hpp"
 #include "effects/programs/languages.hpp"
 #include "effects/shell/interpreter.hpp"
+#include "effects/tools/connections.hpp"
 #include "effects/tools/gather.hpp"
 #include "os/path.hpp"
+#include "project/repository.hpp"
 #include "text/redact.hpp"
+#include "text/strings.hpp"
 #include "text/url.hpp"
 
 namespace effects {
@@ -87,20 +90,6 @@ void follow_call(Forecast& forecast, const ToolCall& call, const std::string& cw
     plan.remark(Sign::schedules_prompt, shown(call.command));
 }
 
-}  // namespace
-
-Plan predict(const ToolCall& call, const std::string& cwd, const Knowledge& known) {
-  Plan plan;
-  Forecast forecast(known, plan, cwd);
-  try {
-    follow_call(forecast, call, cwd);
-  } catch (const TooComplex& limit) {
-    forecast.plan.opaque(Cause::limit, limit.what);
-  }
-  gather_facts(plan, known);
-  return plan;
-}
-
 bool rewrite_loses_work(const Access& file, const Knowledge& known) {
   Plan unused;
   Forecast forecast(known, unused, known.places.project);
@@ -116,6 +105,51 @@ bool rewrite_loses_work(const Access& file, const Knowledge& known) {
   } catch (const TooComplex&) {
     return true;
   }
+}
+
+bool is_committed(Facts& facts, const std::string& path) {
+  const std::string repository = project::work_tree_of(facts, path);
+  const auto changes = repository.empty() || text::contains(path + '/', "/.git/")
+                           ? std::nullopt
+                           : facts.changes(repository, repository);
+  return changes && std::ranges::none_of(*changes, [&](const Change& change) {
+           return os::is_within(change.path, path) || os::is_within(path, change.path);
+         });
+}
+
+}  // namespace
+
+Plan predict(const ToolCall& call, const std::string& cwd, const Knowledge& known) {
+  Plan plan;
+  Forecast forecast(known, plan, cwd);
+  try {
+    follow_call(forecast, call, cwd);
+    if (plan.is_opaque()) find_connections(plan, forecast);
+  } catch (const TooComplex& limit) {
+    forecast.plan.opaque(Cause::limit, limit.what);
+  }
+  gather_facts(plan, known);
+  return plan;
+}
+
+bool loses_unsaved(const Step& step, const std::string& unsaved, const Knowledge& known) {
+  const Access* file = step.access();
+  if (file == nullptr || file->mentioned) return false;
+  const std::string& path = file->target.path;
+  const bool is_inside = os::is_within(path, unsaved);
+  if (file->rewrites) return is_inside && rewrite_loses_work(*file, known);
+  // With no checkpoint at all, a name such as `dist` is all that there is to go by.
+  if (unsaved == "/" || (step.effect != Effect::remove && !file->replaces)) return false;
+  const bool takes_it =
+      step.effect == Effect::remove && os::is_within(unsaved, path) &&
+      (file->target.below
+           ? !file->matching || std::ranges::any_of(*file->matching,
+                                                    [&](const std::string& match) {
+                                                      return os::is_within(unsaved, match);
+                                                    })
+           : file->tree);
+  return (takes_it || (is_inside && !file->target.below)) &&
+         !is_committed(known.facts, is_inside ? path : unsaved);
 }
 
 }  // namespace effects

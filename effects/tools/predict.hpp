@@ -8,8 +8,8 @@ namespace effects {
 // What `call` would do if it ran in `cwd`. Nothing is run, apart from git to ask for facts.
 Plan predict(const ToolCall& call, const std::string& cwd, const Knowledge& known);
 
-// For a step that `rewrites`. It runs git, so it is asked only about a file that no checkpoint
-// holds.
-bool rewrite_loses_work(const Access& file, const Knowledge& known);
+// Whether the step destroys something at or below `unsaved` that git does not hold either. It runs
+// git, so it is asked only about what no checkpoint holds.
+bool loses_unsaved(const Step& step, const std::string& unsaved, const Knowledge& known);
 
 }  // namespace effects

@@ -133,6 +133,9 @@ void judge_write(const Findings& findings, const effects::Access& access) {
   if (access.rewrites)
     findings.raise_unless_saved(RuleId::loss_uncommitted,
                                 "would rewrite " + display(findings, access.target.path));
+  if (access.replaces && !access.rewrites && !access.agent_made)
+    findings.raise_unless_saved(RuleId::loss_uncommitted,
+                                "would overwrite " + display(findings, access.target.path));
 }
 
 // `rm -r folder/*` is as bad as removing a folder that must not be removed.
@@ -157,6 +160,8 @@ void judge_removal(const Findings& findings, effects::Effect effect,
         !findings.review.plan.layout.is_disposable(os::join_path(target.path, *target.below)))
       findings.raise(RuleId::unknown_path, "whatever a search finds in " + name);
     if (access.stake) judge_stake(findings, *access.stake);
+    if (effect == effects::Effect::remove && !access.agent_made)
+      findings.raise_unless_saved(RuleId::loss_uncommitted, "would delete " + name);
   }
   for (const effects::Location& folder : access.empties) judge_emptying(findings, folder);
 }
@@ -175,6 +180,9 @@ void judge_mode_change(const Findings& findings, const effects::Access& access) 
 
 void judge_access(const Findings& findings, effects::Effect effect, const effects::Access& access) {
   // What git takes is judged once for the whole command, and not file by file.
+  if (access.by_git && effect == effects::Effect::remove)
+    findings.raise_unless_saved(RuleId::loss_uncommitted,
+                                "would delete " + display(findings, access.target.path));
   if (access.by_git) return access.stake ? judge_stake(findings, *access.stake) : void();
   if (access.is_unnamed()) return;
   if (access.mentioned) return judge_mention(findings, access);

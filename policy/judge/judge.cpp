@@ -6,6 +6,7 @@
 #include "os/path.hpp"
 #include "policy/judge/browser_call.hpp"
 #include "policy/judge/steps.hpp"
+#include "project/services/service.hpp"
 
 namespace policy {
 namespace {
@@ -74,6 +75,28 @@ class OpenFrames {
   std::vector<Open> open_;
 };
 
+void judge_connection(Review& review, const effects::Connection& connection,
+                      const Settings& settings) {
+  const project::Service& service = connection.service;
+  if (!service.remote || !connection.by_code ||
+      std::ranges::count(settings.services, service.name()) > 0)
+    return;
+  const Rule& rule =
+      built_in_rule(service.is_database() ? RuleId::database_remote : RuleId::service_live);
+  if (review.rules.is_disabled(rule.id)) return;
+  const std::string name = effects::shown(service.name());
+  review.judgement.findings.push_back(
+      {.level = rule.level,
+       .rule = &rule,
+       .detail = name +
+                 (service.forwarder.empty() ? "" : ", which " + service.forwarder + " forwards") +
+                 ", from " + effects::shown(service.source) +
+                 ". A yes holds for this session, and `jev-autopilot allow --service " + name +
+                 "` for good",
+       .frame = &review.plan.frames[connection.frame],
+       .consent = "service " + service.name()});
+}
+
 // Returns where findings about the call as a whole go.
 Findings judge_steps(Review& review) {
   const effects::ToolCall& call = review.call;
@@ -126,6 +149,8 @@ Judgement judge(const Call& call, const effects::Plan& plan, const Settings& set
       findings.raise(RuleId::guard_agent_settings,
                      plan.layout.display(step.access()->target.named));
   }
+  for (const effects::Connection& connection : plan.connections)
+    judge_connection(review, connection, settings);
   // Any change to the agent's settings asks. One that plainly weakens the guard is refused.
   const auto is_watched = [](const Finding& finding) {
     return finding.rule->tags.has(Tag::watched_settings);

@@ -17,6 +17,7 @@ struct Finding {
   const effects::Frame* frame = nullptr;
   const effects::Step* step = nullptr;
   bool unless_saved = false;  // It holds only if the checkpoint lacks the step's file.
+  std::string consent;  // If the user says yes, this is noted, and the session is not asked again.
 };
 
 // What the rules make of one plan. It points into that plan.

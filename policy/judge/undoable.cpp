@@ -26,8 +26,7 @@ Undoable undoable(const effects::Step& step, const project::Protection& protecti
   if (file == nullptr || !file->resolved) return Undoable::yes;
   const bool loses =
       step.effect == Effect::remove || file->replaces || file->rewrites || file->stake;
-  return loses && protection.gap_at(file->target.path, true) != nullptr ? Undoable::no
-                                                                        : Undoable::yes;
+  return loses && protection.gap_at(file->target.path) != nullptr ? Undoable::no : Undoable::yes;
 }
 
 }  // namespace

@@ -195,6 +195,18 @@ rules:
     safer: Take a backup, or try it on a copy.
     match: ['psql -c "DROP TABLE users"', 'echo "delete from t" | sqlite3 app.db']
     not_match: ["psql -c \"select * from log where action = 'delete'\""]
+  - id: database.remote
+    class: risky
+    reason: This code would use a database on another machine, which undo cannot restore.
+    safer: Point it at a local database.
+    match: ['DATABASE_URL=postgres://db.example.com/shop pytest', 'REDIS_URL=redis://cache.example.com python3 tidy.py']
+    not_match: [pytest, 'DATABASE_URL=postgres://db.example.com/shop ruff check']
+  - id: service.live
+    class: risky
+    reason: This code would use a live service, and what it sends or charges cannot be taken back.
+    safer: Use a test key, or a mail catcher on this machine.
+    match: ['SMTP_HOST=smtp.example.com python3 remind.py']
+    not_match: ['SMTP_HOST=localhost python3 remind.py']
   - id: task.rewritten
     class: unknown
     reason: The same line changes what this task does.

@@ -163,6 +163,15 @@ rules:
     match: [npx prisma migrate dev --name add-orders, alembic upgrade head]
     not_match: [npx prisma migrate reset, python manage.py migrate shop 0003,
                 'DATABASE_URL=postgres://db.example.com/x alembic upgrade head']
+  - id: trust.database-reads
+    class: routine
+    trust: local-services
+    reason: This only reads a database on this machine.
+    command: [psql|mysql|mariadb]
+    only: "*"
+    match: ["psql -h localhost shop -c 'select count(*) from orders'", "psql shop -c '\\dt'", "mysql shop -e 'show tables'"]
+    not_match: ["psql -h db.example.com shop -c 'select 1'", "psql shop -c 'select pg_terminate_backend(41)'",
+                "psql shop -c 'select * into copy from orders'", psql shop]
   - id: trust.detached
     class: routine
     trust: local-services

@@ -64,6 +64,11 @@ void remember_progress(Session& session, const Result& result) {
   }
 }
 
+// Not every agent gives a call an id.
+std::string key_of(const Call& call) {
+  return text::digest(call.id + '\n' + call.tool + '\n' + call.subject).substr(0, 16);
+}
+
 std::string digest_of_start(std::string_view prompt) {
   return text::digest(text::trim(prompt).substr(0, 200)).substr(0, 16);
 }
@@ -122,6 +127,11 @@ void remember_call(Session& session, const Call& call, const effects::Plan& plan
   if (!files.empty()) session.about_to_make[call.id.substr(0, 128)] = std::move(files);
 }
 
+void await_consent(Session& session, const Call& call, std::vector<std::string> consents) {
+  if (session.consents_asked.size() >= kPendingKept) session.consents_asked.clear();
+  session.consents_asked[key_of(call)] = std::move(consents);
+}
+
 std::vector<std::string> remember_result(Session& session, const Result& result, Secrets secrets) {
   const Call& call = result.call;
   const bool failed = result.ending == Result::Ending::failed;
@@ -129,6 +139,10 @@ std::vector<std::string> remember_result(Session& session, const Result& result,
             sanitised(call.tool + (failed ? " (failed): " : ": ") + call.subject, 120, secrets),
             kCallsKept);
   remember_progress(session, result);
+  if (auto asked = session.consents_asked.extract(key_of(call))) {
+    for (std::string& consent : asked.mapped())
+      keep_last(session.consents, std::move(consent), kFilesKept);
+  }
   auto pending = session.about_to_make.extract(call.id);
   std::vector<std::string> files =
       pending ? std::move(pending.mapped()) : std::vector<std::string>();

@@ -40,6 +40,11 @@ struct Session {
   // By settings file, a digest of our hooks in it when the session began.
   std::optional<std::map<std::string, std::string>> registrations;
   std::vector<std::string> told;  // Digests of notices already given.
+
+  // What the user has said yes to, and by call what they are being asked. A call that runs got a
+  // yes.
+  std::vector<std::string> consents;
+  std::map<std::string, std::vector<std::string>> consents_asked;
 };
 
 // Whether a call makes or moves files, or writes to one of the agent's own, so that there is
@@ -48,6 +53,7 @@ bool is_memorable(const effects::Plan& plan);
 
 void remember_prompt(Session& session, const Prompt& prompt, Secrets secrets);
 void remember_call(Session& session, const Call& call, const effects::Plan& plan, Secrets secrets);
+void await_consent(Session& session, const Call& call, std::vector<std::string> consents);
 // Returns the files that the call made, whose stamps the caller then notes.
 std::vector<std::string> remember_result(Session& session, const Result& result, Secrets secrets);
 

@@ -97,6 +97,8 @@ bool meets_conditions(const Site& site, RuleId rule) {
       return is_contained(site);
     case RuleId::trust_migrations:
       return has_local_database(site);
+    case RuleId::trust_database_reads:
+      return frame.marks.has(Mark::reads_database);
     case RuleId::trust_own_processes:
       return frame.marks.has(Mark::own_processes);
     default:
@@ -119,6 +121,9 @@ bool excuses(const Site& site, RuleId rule, RuleId finding) {
     case RuleId::database_migrate_live:
     case RuleId::database_migrate:
       return rule == RuleId::trust_migrations;
+    case RuleId::unknown_code:
+    case RuleId::secret_variable:
+      return rule == RuleId::trust_database_reads;
     case RuleId::git_rewrite_remote:
       return rule == RuleId::trust_push;
     case RuleId::github_api_change:

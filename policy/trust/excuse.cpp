@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "os/path.hpp"
 #include "policy/trust/coverage.hpp"
 
 namespace policy {
@@ -28,13 +29,20 @@ void add_once(Judgement& judgement, Finding finding) {
 }  // namespace
 
 Judgement excuse(Judgement judgement, const effects::ToolCall& call, const effects::Plan& plan,
-                 const project::Protection& protection, const Settings& settings) {
+                 const project::Protection& protection, const Settings& settings,
+                 std::span<const std::string> consents) {
   bool beyond_trust = false;
   for (Finding& finding : std::exchange(judgement.findings, {})) {
+    if (!finding.consent.empty() && std::ranges::count(consents, finding.consent) > 0) continue;
     if (finding.unless_saved) {
       const std::string& path = finding.step->access()->target.path;
-      if (std::ranges::count(protection.exposed, path) == 0) continue;
-      finding.detail += ", which no checkpoint holds: " + protection.gap_at(path)->why;
+      const auto found = protection.exposed.find(path);
+      if (found == protection.exposed.end()) continue;
+      const project::Gap& gap = found->second;
+      finding.detail +=
+          (os::is_within(path, gap.path) ? ", which no checkpoint holds: "
+                                         : ", and no checkpoint holds " + gap.name + ": ") +
+          gap.why;
     }
     const bool open =
         is_built_in(*finding.rule) && finding.level != Class::forbidden && !finding.frame->guessed;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "effects/tool_call.hpp"
 #include "policy/judge/judgement.hpp"
 #include "policy/settings.hpp"
@@ -7,9 +9,10 @@
 
 namespace policy {
 
-// The one place where a finding is lifted: by the user's `trust`, or by a checkpoint that holds the
-// file. What is left has no repeats.
+// The one place where a finding is lifted: by the user's `trust`, by a yes earlier in the session,
+// or by a checkpoint that holds the file. What is left has no repeats.
 Judgement excuse(Judgement judgement, const effects::ToolCall& call, const effects::Plan& plan,
-                 const project::Protection& protection, const Settings& settings);
+                 const project::Protection& protection, const Settings& settings,
+                 std::span<const std::string> consents);
 
 }  // namespace policy

@@ -103,6 +103,9 @@ class Scratch:
     def bash(self, command: str, **fields: Any) -> str:
         return verdict_of(self.send(self.call("Bash", {"command": command}, **fields)))
 
+    def start_session(self) -> None:
+        self.send(self.event("SessionStart", source="startup"))
+
     def prompt(self, text: str, **fields: Any) -> None:
         self.send(self.event("UserPromptSubmit", prompt=text, **fields))
 

@@ -33,7 +33,7 @@ class TakingTest(WorkCase):
 
     def test_a_complete_plan_saves_only_its_targets(self) -> None:
         self.call("mkdir -p new/deep && cp notes.txt new/deep/ && echo x > run.sh")
-        self.assertEqual(len(list(self.store.glob("objects/*/*"))), 1)
+        self.assertEqual(len(list(self.store.glob("objects/*/*"))), 3)  # The copy, and run.sh before and after.
         self.undo()
         self.assertFalse((self.project / "new").exists())
 

@@ -78,7 +78,7 @@ class KillTest(FaultCase):
 
 
 class FullVolumeTest(FaultCase):
-    def test_it_is_said_once_and_finished_checkpoints_still_restore(self) -> None:
+    def test_each_call_is_told_of_and_finished_checkpoints_still_restore(self) -> None:
         def hook(number: int, name: str) -> str:
             event = self.event_for("some-tool", tool_use_id=str(number), hook_event_name=name)
             return f"echo '{json.dumps(event)}' | jev-autopilot; echo ==\n"
@@ -92,7 +92,7 @@ class FullVolumeTest(FaultCase):
             "rm ~/.local/filler\n" + hook(4, "PreToolUse") + "rm new.txt\n" + hook(4, "PostToolUse") +
             "jev-autopilot undo --yes; rm new.txt",
             "--size", str(2 << 20), "--tmpfs", str(self.home / ".local")).split("==\n")
-        self.assertEqual(["disk is full" in part for part in said[:7]], [False, False, True, False, False, False, True])
+        self.assertEqual(["disk is full" in part for part in said[:7]], [False, False, True, False, True, False, True])
         self.assertTrue(said[7].endswith("Undone.\n"), said[7])
         self.assertEqual(tree_of(self.project), before)
 

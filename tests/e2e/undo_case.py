@@ -80,6 +80,9 @@ class UndoCase(unittest.TestCase):
     def setUp(self) -> None:
         self.scratch = Scratch()
         self.addCleanup(self.scratch.close)
+        self.move_in()
+
+    def move_in(self) -> None:
         self.home, self.project = self.scratch.home, self.scratch.project
         self.store = self.scratch.state / "checkpoints/v1"
         self.program = shutil.copy(self.scratch.program, self.scratch.root)

@@ -31,6 +31,7 @@ class Home:
                     "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
         self.index_is_stale = True
         self.calls = itertools.count()
+        self.session = "s1"
         self.helps: dict[str, list[Option]] = {}
         self.layouts: dict[str, trees.Tree] = {}
         self.present = self.empty = self.layout = self.look()

@@ -1,67 +1,70 @@
 #include "undo/calls/changes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "os/path.hpp"
 #include "text/strings.hpp"
 #include "undo/capture/repository.hpp"
+#include "undo/store/objects.hpp"
 
 namespace undo {
 namespace {
 
-// Whether a path with no entry is known not to have been there.
-bool is_known_missing(const Entries& entries, std::string_view path) {
+// Whether a path with no entry is known not to have been there. A list of a call's targets has
+// every file that its patterns match.
+bool is_known_missing(const Entries& entries, std::string_view path, bool named) {
   for (const std::string_view folder : os::and_above(path)) {
     const Entry* above = find_entry(entries, folder);
     if (above == nullptr) continue;
     return above->state.kind == Kind::folder ? above->state.held == Held::stored
                                              : above->state.kind != Kind::unknown;
   }
-  return true;
+  return named;
 }
 
-std::vector<Change> differences(const Entries& before, const Entries& after) {
+std::vector<Change> differences(const Entries& before, const Entries& after, bool named) {
   std::vector<Change> changes;
   for_each_pair(before, after, [&](const Entry* old, const Entry* entry) {
     if (old != nullptr && entry != nullptr && is_same(old->state, entry->state)) return;
     Change change{std::string(old != nullptr ? old->path : entry->path)};
     if (old != nullptr) {
       change.before = old->state;
-    } else if (!is_known_missing(before, change.path)) {
+    } else if (!is_known_missing(before, change.path, named)) {
       return;
     }
     if (entry != nullptr) {
       change.after = entry->state;
-    } else if (!is_known_missing(after, change.path)) {
+    } else if (!is_known_missing(after, change.path, named)) {
       change.after = state_of(change.path);
       change.after.role = change.before.role;
     }
-    if (change.before.kind != Kind::unknown && !is_same(change.before, change.after))
+    if (change.before.kind != Kind::unknown && !is_same(change.before, change.after) &&
+        change.before.role != Role::companion && change.after.role != Role::companion)
       changes.push_back(std::move(change));
   });
   return changes;
-}
-
-// A fetch or a new branch takes nothing away, and is no change.
-bool differs(const Repository& before, const Repository& after) {
-  if (before.head != after.head || before.staged != after.staged ||
-      before.readable != after.readable || (before.indexed && !after.indexed) ||
-      !stashes_only_in(before, after).empty())
-    return true;
-  if (before.refs == after.refs) return false;
-  const Refs refs = refs_of(after);
-  return std::ranges::any_of(refs_of(before), [&](const auto& ref) {
-    const auto found = refs.find(ref.first);
-    return found == refs.end() ||
-           (found->second != ref.second && !ref.first.starts_with("refs/remotes/"));
-  });
 }
 
 bool is_git_setting(std::string_view path, const Repository& repository) {
   const std::string_view name = os::seen_from(repository.common, path);
   return name == "config" || os::is_within(name, "hooks") || name == "info/exclude" ||
          name == "info/attributes";
+}
+
+// What lies in git's folder, but that no pack of its history holds.
+bool is_kept_beside_history(std::string_view path, const Snapshot& before, const Snapshot& after) {
+  std::string_view folder;
+  for (const Snapshot* snapshot : {&before, &after}) {
+    for (const Repository& repository : snapshot->repositories) {
+      if (os::is_within(path, repository.common) && repository.common.size() > folder.size())
+        folder = repository.common;
+    }
+  }
+  return std::ranges::any_of(
+      std::array{"lfs/objects", "annex/objects", "modules"},
+      [&](const char* name) { return os::is_within(os::seen_from(folder, path), name); });
 }
 
 // Git's own files are put back only to revive a repository, since putting back a ref would move a
@@ -76,13 +79,15 @@ bool keep_git_change(Change& change, const Snapshot& before, const Snapshot& aft
       return true;
   }
   const auto has_as_setting = [&](const Repository& repository) {
-    const Repository* later = repository_at(after.repositories, repository.tree);
-    return is_git_setting(change.path, repository) ||
-           (later != nullptr && later->head == repository.head &&
-            is_merge_state(os::seen_from(repository.folder, change.path)));
+    return is_git_setting(change.path, repository);
+  };
+  const auto resumes_with_it = [&](const RepositoryChange& repository) {
+    return repository.resumes && is_operation_state(repository.before, change.path);
   };
   if (has_same_content(change.before, change.after) ||
-      std::ranges::any_of(before.repositories, has_as_setting)) {
+      std::ranges::any_of(before.repositories, has_as_setting) ||
+      std::ranges::any_of(repositories, resumes_with_it) ||
+      (change.removes() && is_kept_beside_history(change.path, before, after))) {
     change.before.role = change.after.role = Role::work;
     return true;
   }
@@ -111,9 +116,10 @@ class RecordBuilder {
 
   // What was added first stays.
   void add(const Snapshot& before, const Snapshot& after, bool named) {
+    std::vector<Change> changes = differences(*before.entries, *after.entries, named);
     for (const Repository& repository : before.repositories)
-      add_repository(repository, repository_at(after.repositories, repository.tree));
-    for (Change& change : differences(*before.entries, *after.entries)) {
+      add_repository(repository, repository_at(after.repositories, repository.tree), changes);
+    for (Change& change : changes) {
       const Role role = (change.before.exists() ? change.before : change.after).role;
       if (role == Role::git && !keep_git_change(change, before, after, record_.repositories))
         continue;
@@ -121,33 +127,45 @@ class RecordBuilder {
       change.foreseen = is_foreseen(scope_, change.path);
       if (change.before.has_content() && change.before.held != Held::stored)
         add_lender(repository_of(before.repositories, change.path));
+      if (change.after.held == Held::borrowed)
+        add_lender(repository_of(before.repositories, change.path));
       changes_.try_emplace(change.path, change);
     }
   }
 
   Record finish() && {
     for (auto& [path, change] : changes_) record_.changes.push_back(std::move(change));
-    // A build or a test that only made its output is not the call that anyone means to undo. But a
-    // file that it wrote over in a folder merely named like output may have been somebody's work.
-    const auto is_made_output = [](const Change& change) {
-      return !change.named && !change.removes() &&
-             (change.after.role == Role::output ||
-              (change.after.role == Role::perhaps_output && !change.before.has_content()));
-    };
-    if (std::ranges::all_of(record_.changes, is_made_output)) record_.changes.clear();
     return std::move(record_);
   }
 
  private:
-  void add_repository(const Repository& before, const Repository* after) {
+  // A commit that only concludes a merge leaves nothing to put back.
+  static bool resumes(const Repository& before, const Repository& after,
+                      const std::vector<Change>& changes) {
+    const auto is_state = [&](const Change& change) {
+      return is_operation_state(before, change.path);
+    };
+    const auto is_work = [&](const Change& change) {
+      return change.before.role != Role::git && change.after.role != Role::git &&
+             os::is_within(change.path, before.tree);
+    };
+    return after.readable &&
+           (before.picked != after.picked || std::ranges::any_of(changes, is_state)) &&
+           (before.head == after.head || before.branch != after.branch ||
+            std::ranges::any_of(changes, is_work));
+  }
+
+  void add_repository(const Repository& before, const Repository* after,
+                      const std::vector<Change>& changes) {
     const auto is_added = [&](const auto& change) { return change.before.tree == before.tree; };
-    if (!before.readable || after == nullptr || !differs(before, *after) ||
-        std::ranges::any_of(record_.repositories, is_added))
+    if (!before.readable || after == nullptr || std::ranges::any_of(record_.repositories, is_added))
       return;
+    const bool in_operation = resumes(before, *after, changes);
+    if (!differs(before, *after) && !in_operation) return;
     const bool named = std::ranges::count(scope_.repositories, before.tree) > 0;
     const bool foreseen = is_foreseen(scope_, before.folder) || is_foreseen(scope_, before.tree) ||
                           (named && (after->readable || !scope_.opaque));
-    record_.repositories.push_back({before, *after, foreseen});
+    record_.repositories.push_back({before, *after, foreseen, in_operation});
     add_lender(&before);
   }
 
@@ -164,8 +182,50 @@ class RecordBuilder {
 
 }  // namespace
 
-bool is_merge_state(std::string_view name) {
-  return text::one_of(name, "MERGE_HEAD MERGE_MODE MERGE_MSG CHERRY_PICK_HEAD REVERT_HEAD");
+bool differs(const Repository& before, const Repository& after) {
+  if (before.head != after.head || before.staged != after.staged ||
+      before.readable != after.readable || (before.indexed && !after.indexed) ||
+      !stashes_only_in(before, after).empty())
+    return true;
+  if (before.refs == after.refs) return false;
+  const Refs refs = refs_of(after);
+  return std::ranges::any_of(refs_of(before), [&](const auto& ref) {
+    const auto found = refs.find(ref.first);
+    return found == refs.end() ||
+           (found->second != ref.second && !ref.first.starts_with("refs/remotes/"));
+  });
+}
+
+bool is_operation_state(const Repository& repository, std::string_view path) {
+  const std::string_view name =
+      os::is_within(path, repository.folder) ? os::relative_to(path, repository.folder) : "";
+  return text::one_of(name.substr(0, name.find('/')),
+                      "MERGE_HEAD MERGE_MODE MERGE_MSG MERGE_AUTOSTASH CHERRY_PICK_HEAD "
+                      "REVERT_HEAD REBASE_HEAD rebase-merge rebase-apply sequencer");
+}
+
+std::optional<State> state_in(const Snapshot& snapshot, std::string_view path) {
+  if (const Entry* entry = find_entry(*snapshot.entries, path)) return entry->state;
+  return is_known_missing(*snapshot.entries, path, false) ? std::optional(State()) : std::nullopt;
+}
+
+bool is_made_output(const Store& store, const Change& change) {
+  const State& before = change.before;
+  const State& after = change.after;
+  if (change.named || change.removes() ||
+      (after.role != Role::output && after.role != Role::perhaps_output))
+    return false;
+  // A file that was written over in a folder merely named like output may have been somebody's
+  // work.
+  return after.role == Role::output || !before.has_content() || has_only_grown(store, change);
+}
+
+bool has_only_grown(const Store& store, const Change& change) {
+  if (change.after.inode != change.before.inode || change.after.size <= change.before.size)
+    return false;
+  const auto before = read_object(store, change.before.id);
+  const auto after = before ? read_object(store, change.after.id) : std::nullopt;
+  return !after || after->starts_with(*before);
 }
 
 bool is_wrecked(const RepositoryChange& change) {
@@ -177,34 +237,6 @@ Record record_of(const OpenCall& call, const Snapshot& project_after, const Snap
   builder.add(call.named, named_after, true);
   if (call.scope.opaque) builder.add(call.project, project_after, false);
   return std::move(builder).finish();
-}
-
-void leave_to(const Record& other, Record& record) {
-  for (Change& change : record.changes) {
-    const auto theirs =
-        std::ranges::lower_bound(other.changes, change.path, precedes, &Change::path);
-    if (theirs == other.changes.end() || theirs->path != change.path) continue;
-    if (change.named && !other.by_undo) continue;
-    const bool same_start = is_same(theirs->before, change.before);
-    if (is_same(theirs->after, change.after))
-      change.after = same_start ? change.before : theirs->before;
-  }
-  std::erase_if(record.changes,
-                [](const Change& change) { return is_same(change.before, change.after); });
-  std::erase_if(record.repositories, [&](const RepositoryChange& change) {
-    return !change.foreseen && std::ranges::any_of(other.repositories, [&](const auto& theirs) {
-      return theirs.before.tree == change.before.tree && !differs(change.before, theirs.before) &&
-             !differs(theirs.after, change.after);
-    });
-  });
-}
-
-void leave_to(const OpenCall& other, Record& record) {
-  std::erase_if(record.changes, [&](const Change& change) {
-    const Entry* theirs = find_entry(*other.named.entries, change.path);
-    return !change.named && !change.removes() && theirs != nullptr &&
-           is_same(theirs->state, change.before);
-  });
 }
 
 }  // namespace undo

@@ -1,24 +1,30 @@
 #pragma once
 
+#include <optional>
+
 #include "undo/store/record.hpp"
+#include "undo/store/store.hpp"
 
 // From snapshots before and after a call to what that call changed.
 namespace undo {
 
 Record record_of(const OpenCall& call, const Snapshot& project_after, const Snapshot& named_after);
 
-// Takes out of `record` what `other`, a call that ran at the same time, is known to have done.
-void leave_to(const Record& other, Record& record);
+// What the snapshot knows to be at `path`.
+std::optional<State> state_in(const Snapshot& snapshot, std::string_view path);
 
-// Takes out the files that `other`, which still runs, has as its targets.
-void leave_to(const OpenCall& other, Record& record);
+// A fetch or a new branch takes nothing away, and is no change.
+bool differs(const Repository& before, const Repository& after);
+
+// Whether it is what any build or test leaves behind: new output, or more lines in a log.
+bool is_made_output(const Store& store, const Change& change);
+bool has_only_grown(const Store& store, const Change& change);
 
 // Whether the call left a repository that git could read as one that it cannot, or with
 // damaged objects.
 bool is_wrecked(const RepositoryChange& change);
 
-// Whether a file of git's is what makes the next commit a merge. It goes with the index, unless
-// that commit has been made.
-bool is_merge_state(std::string_view name);
+// Whether it is one of the files that say that a merge, a rebase or a cherry-pick is under way.
+bool is_operation_state(const Repository& repository, std::string_view path);
 
 }  // namespace undo

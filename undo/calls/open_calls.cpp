@@ -9,8 +9,11 @@
 #include "os/file.hpp"
 #include "text/strings.hpp"
 #include "undo/calls/changes.hpp"
+#include "undo/calls/losses.hpp"
+#include "undo/calls/overlap.hpp"
 #include "undo/capture/repository.hpp"
 #include "undo/capture/request.hpp"
+#include "undo/databases/watch.hpp"
 #include "undo/store/objects.hpp"
 
 namespace undo {
@@ -51,11 +54,12 @@ std::vector<Ticket> tickets_in(const std::string& state_directory) {
   return tickets;
 }
 
-const Snapshot& OpenCalls::project_now(const std::string& project, Effort effort, bool afresh) {
+const Snapshot& OpenCalls::project_now(const std::string& project, Time sound_before, bool afresh) {
   const auto [found, is_new] = projects_.try_emplace(project);
   Snapshot& snapshot = found->second;
   if (!is_new) return snapshot;
-  Request request = project_request(project, effort, deadline_);
+  Request request = project_request(project, Effort::save, deadline_);
+  request.sound_before = sound_before;
   request.earlier = earlier_;
   request.afresh = afresh;
   const std::string name = project_name(project);
@@ -66,25 +70,33 @@ const Snapshot& OpenCalls::project_now(const std::string& project, Effort effort
 }
 
 Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool finished) {
-  Request request = named_request(call.scope, Effort::hash, deadline_);
+  Request request = named_request(call.scope, Effort::save, deadline_);
   request.earlier = call.named.repositories;
   Snapshot named = capture(store_, request, call.named);
   earlier_ = call.project.repositories;
-  Snapshot project =
-      call.scope.opaque ? project_now(call.record.project, Effort::hash) : Snapshot();
+  Snapshot project = call.scope.opaque ? project_now(call.record.project) : Snapshot();
   // A snapshot taken for another call has not looked for a repository that this one has lost.
   for (const Repository& repository : call.project.repositories) {
     if (repository_at(project.repositories, repository.tree) != nullptr) continue;
     projects_.erase(call.record.project);
-    project = project_now(call.record.project, Effort::hash);
+    project = project_now(call.record.project);
   }
   mark_damage(call.named, named, call.record.started);
   mark_damage(call.project, project, call.record.started);
 
-  Record record = record_of(call, project, named);
+  Overlap overlap(store_, call);
+  Record record = record_of(overlap.rebased(named), project, named);
   record.finished = finished;
+  const os::Deadline patience = os::Clock::now() + store_.settings().database_budget;
+  add_server_changes(store_, call.databases, record, patience);
+  overlap.leave_to_others(record);
+  add_sqlite_changes(store_, record, patience);
+  // A build or a test that only made its output is not the call that anyone means to undo. And
+  // beside a call that runs on, any other may have made it.
+  const auto is_output = [&](const Change& change) { return is_made_output(store_, change); };
+  if (!finished) std::erase_if(record.changes, is_output);
+  if (std::ranges::all_of(record.changes, is_output)) record.changes.clear();
   if (record.empty()) return record;
-  leave_to_others(call, record);
   std::vector<Repository> repositories = named.repositories;
   std::ranges::copy(project.repositories, std::back_inserter(repositories));
   mark_losses(store_, record, repositories,
@@ -97,7 +109,11 @@ Record OpenCalls::changes_of(const OpenCall& call, Ticket::Stage stage, bool fin
         !finished && !change.lost && !change.removes() && change.after.changed > sure_until;
   }
   if (stage == Ticket::Stage::lingering) doubt_new_edits(record);
-  if (!finished && stage == Ticket::Stage::asked) {
+  // Meanwhile the user may have committed, or used the application. Only a loss is worth listing.
+  if (!finished && (stage != Ticket::Stage::running || call.background)) {
+    std::erase_if(record.databases, [](const DatabaseChange& change) {
+      return change.file.empty() && losses_in(change).empty();
+    });
     std::erase_if(record.repositories, [&](const RepositoryChange& change) {
       return change.after.readable && refs_only_in(change.before, change.after).empty() &&
              stashes_only_in(change.before, change.after).empty() &&
@@ -128,22 +144,6 @@ void OpenCalls::mark_damage(const Snapshot& before, Snapshot& after, Time since)
     const bool is_gits_work = repository.indexed && tips_of(repository) != tips_of(*old);
     if (!is_gits_work && has_touched_objects(repository, since))
       repository.readable = has_sound_objects(git_for(store_, repository, deadline_), *old);
-  }
-}
-
-void OpenCalls::leave_to_others(const OpenCall& call, Record& record) {
-  std::vector<int64_t> others = call.beside;
-  for (int64_t number = store_.ledger().last_number; number > record.number; --number)
-    others.push_back(number);
-  std::ranges::sort(others, std::greater());
-  for (const int64_t number : others) {
-    const auto other = files_.read_record(number);
-    if (other && other->finished) leave_to(*other, record);
-  }
-  for (const Ticket& ticket : tickets_in(store_.state_directory())) {
-    // One that began earlier and never ended may be long dead.
-    if (ticket.number <= record.number || ticket.stage != Ticket::Stage::running) continue;
-    if (const auto other = files_.read_open_call(ticket.name())) leave_to(*other, record);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "os/file.hpp"
 #include "undo/calls/surprise.hpp"
 #include "undo/capture/capture.hpp"
 #include "undo/store/format.hpp"
@@ -43,7 +44,8 @@ class OpenCalls {
   Files& files() { return files_; }
 
   // The project as it is now. It is captured once, and becomes the project's newest snapshot.
-  const Snapshot& project_now(const std::string& project, Effort effort, bool afresh = false);
+  const Snapshot& project_now(const std::string& project, Time sound_before = kNoDoubt,
+                              bool afresh = false);
 
   // What the call has changed so far. `finished` if its after-hook has come.
   Record changes_of(const OpenCall& call, Ticket::Stage stage, bool finished);
@@ -55,7 +57,6 @@ class OpenCalls {
  private:
   void mark_damage(const Snapshot& before, Snapshot& after, Time since);
   void doubt_new_edits(Record& record);
-  void leave_to_others(const OpenCall& call, Record& record);
 
   Store& store_;
   Files files_{store_};

@@ -7,6 +7,7 @@
 #include "os/path.hpp"
 #include "undo/capture/walk.hpp"
 #include "undo/store/objects.hpp"
+#include "undo/store/sqlite_file.hpp"
 
 namespace undo {
 namespace {
@@ -43,14 +44,6 @@ class Contents {
     }
   }
 
-  void hash_changed() {
-    for (Entry& entry : walked_.entries) {
-      if (entry.state.held != Held::not_yet || entry.state.hashed()) continue;
-      if (is_late()) return;
-      read(entry);
-    }
-  }
-
   void save_unheld() {
     struct Unheld {
       Entry* entry;
@@ -61,8 +54,11 @@ class Contents {
     for (Entry& entry : walked_.entries) {
       if (!entry.state.has_content()) continue;
       const Held held = entry.state.held;
-      if (held == Held::stored) room_ -= disk_size(entry.state.size);
-      if (held != Held::not_yet && held < Held::unreadable) continue;
+      if (held == Held::stored && is_sound(entry.state)) {
+        room_ -= disk_size(entry.state.size);
+        continue;
+      }
+      if (held != Held::stored && held != Held::not_yet && held < Held::unreadable) continue;
       unheld.push_back({&entry});
       unheld_bytes += entry.state.size;
     }
@@ -80,6 +76,11 @@ class Contents {
  private:
   bool is_late() const { return os::Clock::now() >= request_.deadline; }
 
+  bool is_sound(const State& state) const {
+    return request_.sound_before == kNoDoubt ||
+           (!is_late() && has_object(store_, state.id, request_.sound_before));
+  }
+
   Checkout* checkout_of(std::string_view path) {
     Checkout* innermost = nullptr;
     for (Checkout& checkout : walked_.checkouts) {
@@ -93,7 +94,10 @@ class Contents {
 
   std::optional<Id> indexed_id(const Entry& entry) {
     Checkout* checkout = entry.state.role == Role::work ? checkout_of(entry.path) : nullptr;
-    return checkout == nullptr ? std::nullopt : checkout->indexed_id(entry.path);
+    // A database's tables are compared after each call, which takes its image.
+    if (checkout == nullptr || is_database(std::string(entry.path), entry.state))
+      return std::nullopt;
+    return checkout->indexed_id(entry.path);
   }
 
   static std::optional<std::string> read(Entry& entry) {
@@ -115,7 +119,8 @@ class Contents {
       room_ -= disk_size(state.size);
       return (free_ -= disk_size(state.size)) < 0 ? Held::disk_full : Held::not_yet;
     }
-    if (!state.hashed() || !has_object(store_, state.id)) {
+    if (!state.hashed() || (is_late() && request_.sound_before != kNoDoubt) ||
+        !has_object(store_, state.id, request_.sound_before)) {
       if (state.size >= refused_size_ && !may_be_borrowed) return Held::disk_full;
       if (is_late()) return Held::late;
       const auto bytes = read(entry);
@@ -143,16 +148,24 @@ class Contents {
 void save_histories(Store& store, const Request& request, std::deque<Checkout>& checkouts) {
   for (Checkout& checkout : checkouts) {
     History& history = checkout.repository.history;
-    if (request.afresh && history.packs.size() > kMostPacks) history = {};
+    const auto is_damaged = [&](const Id& pack) {
+      return request.sound_before != kNoDoubt && !has_object(store, pack, request.sound_before);
+    };
+    if ((request.afresh && history.packs.size() > kMostPacks) ||
+        std::ranges::any_of(history.packs, is_damaged))
+      history = {};
+    const bool doomed = std::ranges::any_of(request.doomed, [&](const std::string& path) {
+      return os::is_within(checkout.repository.common, path);
+    });
     const bool due = history.held == Held::not_yet || history.held == Held::disk_full ||
-                     (request.afresh && history.held != Held::stored);
+                     request.afresh || doomed;
     if (!due || !checkout.repository.readable) continue;
     // Linked worktrees share their objects, and so their packs.
     for (const Checkout& other : checkouts) {
       if (history.packs.empty() && other.repository.common == checkout.repository.common)
         history = other.repository.history;
     }
-    save_history(store, checkout.git(), checkout.repository);
+    save_history(store, checkout.git(), checkout.repository, doomed);
   }
 }
 
@@ -162,11 +175,11 @@ Snapshot capture(Store& store, const Request& request, const Snapshot& known) {
   Walked walked = walk(store, request, known);
   Contents contents(store, request, walked);
   contents.review_borrowed(known);
-  if (request.effort == Effort::hash) contents.hash_changed();
-  if (request.effort != Effort::hash) contents.save_unheld();
+  contents.save_unheld();
   if (request.effort == Effort::save) save_histories(store, request, walked.checkouts);
   Snapshot snapshot{.entries = std::make_shared<Entries>(std::move(walked.entries)),
                     .base = request.named ? nullptr : known.base,
+                    .linked = std::move(walked.linked),
                     .whole = walked.whole};
   for (Checkout& checkout : walked.checkouts)
     snapshot.repositories.push_back(std::move(checkout.repository));

@@ -5,6 +5,7 @@
 
 #include "os/file.hpp"
 #include "undo/store/call.hpp"
+#include "undo/store/objects.hpp"
 #include "undo/store/snapshot.hpp"
 #include "undo/store/store.hpp"
 
@@ -15,7 +16,6 @@ inline constexpr std::string_view kDraftName = ".jev-autopilot-undo";
 
 enum class Effort {
   look,  // List what is there, and work out what there would be no room for.
-  hash,  // Also read what has changed, to compare it. Enough after a call.
   save   // Also store what is not held yet.
 };
 
@@ -27,7 +27,9 @@ struct Request {
   bool afresh = false;              // Try again what was found to be too much.
   Effort effort = Effort::save;
   os::Deadline deadline;
-  int64_t free_bytes = INT64_MAX;  // On the disk of the store. Saving finds that out by trying.
+  Time sound_before = kNoDoubt;     // See has_object.
+  std::vector<std::string> doomed;  // A repository in one of these is saved with all its history.
+  int64_t free_bytes = INT64_MAX;   // On the disk of the store. Saving finds that out by trying.
 };
 
 // How things are now. `known` is an earlier snapshot of some of the same paths: what has not been

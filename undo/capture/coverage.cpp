@@ -8,9 +8,11 @@
 
 #include "os/file.hpp"
 #include "os/path.hpp"
+#include "project/services/service.hpp"
 #include "text/strings.hpp"
 #include "undo/capture/request.hpp"
 #include "undo/capture/walk.hpp"
+#include "undo/databases/watch.hpp"
 #include "undo/store/format.hpp"
 
 namespace undo {
@@ -58,8 +60,7 @@ std::string megabytes(int64_t bytes) {
 }  // namespace
 
 bool is_gap(const State& state) {
-  return state.held > Held::rebuildable &&
-         (state.role == Role::work || state.role == Role::perhaps_output);
+  return state.held > Held::rebuildable && state.role != Role::output;
 }
 
 std::vector<Gap> gaps_in(const Snapshot& snapshot, const std::string& project,
@@ -101,7 +102,9 @@ project::Protection preview(const Settings& settings, const Scope& scope) {
   project::Protection protection;
   const auto look = [&](Request request) {
     request.free_bytes = free;
-    for (Gap& gap : gaps_in(capture(store, request, known), store.project(), settings.limits))
+    const Snapshot snapshot = capture(store, request, known);
+    std::ranges::copy(snapshot.linked, std::back_inserter(protection.linked));
+    for (Gap& gap : gaps_in(snapshot, store.project(), settings.limits))
       protection.add(std::move(gap));
   };
   look(named_request(resolved(scope), Effort::look, deadline));
@@ -109,6 +112,10 @@ project::Protection preview(const Settings& settings, const Scope& scope) {
     protection.add(whole_gap(Lack::too_wide));
   } else if (scope.opaque) {
     look(project_request(store.project(), Effort::look, deadline));
+  }
+  for (const project::Service& service : scope.databases) {
+    if (auto gap = preview_database(store, service, os::Clock::now() + settings.budget))
+      protection.add(*std::move(gap));
   }
   return protection;
 }

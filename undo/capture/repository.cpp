@@ -15,8 +15,10 @@
 namespace undo {
 namespace {
 
-// A history this small is saved whole, so that it comes back without a remote.
-constexpr double kSmallHistoryKilobytes = 4096;
+// A history this small is saved whole, so that it comes back without a remote. A clone inside the
+// project is likelier to be deleted, and its remote to be gone.
+constexpr double kSmallHistoryKilobytes = 4 << 10;
+constexpr double kSmallCloneKilobytes = 64 << 10;
 constexpr size_t kMostPathArguments = 200;
 
 std::string as_lines(const std::set<std::string_view>& objects) {
@@ -25,36 +27,55 @@ std::string as_lines(const std::set<std::string_view>& objects) {
   return lines;
 }
 
-std::string pushed_tips(const Repository& repository) {
-  std::set<std::string_view> tips;
-  for (const auto& [name, object] : refs_of(repository)) {
-    if (name.starts_with("refs/remotes/")) tips.insert(object);
-  }
-  return as_lines(tips);
-}
-
-bool has_small_history(const os::Git& git) {
+bool has_history_within(const os::Git& git, double most_kilobytes) {
   const std::string counts = git.run({"count-objects", "-v"}).value_or("alternate:");
   double kilobytes = 0;
   for (const std::string_view line : text::lines(counts)) {
     if (line.starts_with("size"))
       kilobytes += text::parse_number(text::split(line).back()).value_or(0);
   }
-  return kilobytes <= kSmallHistoryKilobytes && !text::contains(counts, "alternate:");
+  return kilobytes <= most_kilobytes && !text::contains(counts, "alternate:");
 }
 
-std::string remote_addresses(const os::Git& git, const Repository& repository) {
+// The default branch, which nobody deletes. Any other tracking ref is no proof that the remote
+// still has its commits.
+std::string_view default_tip(const Repository& repository, const std::string& remote) {
+  const std::string folder = "refs/remotes/" + remote + '/';
+  for (const char* branch : {"HEAD", "main", "master"}) {
+    for (const std::string_view line : text::split(repository.refs, "\n")) {
+      const auto words = text::split(line, " ");
+      if (words.size() >= 3 && words[2] == folder + branch) return words[0];
+    }
+  }
+  return "";
+}
+
+// A history with only `pushed` and `remotes` filled in.
+History left_to_remotes(const Store& store, const os::Git& git, const Repository& repository) {
   const std::string settings =
       git.run({"config", "-z", "--get-regexp", R"(^remote\..*\.url$)"}).value_or("");
-  std::string addresses;
+  History history;
   for (const std::string_view setting : os::split_at_nul(settings)) {
-    const std::string_view address = setting.substr(setting.find('\n') + 1);
-    addresses.append(text::contains(address, ':')
-                         ? std::string(address)
-                         : os::real_path(os::join_path(repository.tree, address)));
-    addresses += '\n';
+    const std::string_view key = setting.substr(0, setting.find('\n'));
+    const std::string tip(default_tip(repository, std::string(key.substr(7, key.size() - 11))));
+    std::string address(setting.substr(std::min(key.size() + 1, setting.size())));
+    if (address.starts_with("file://")) address.erase(0, 7);
+    const bool is_local = !text::contains(address, ':');
+    if (is_local)
+      address =
+          os::real_path(address.starts_with("~/") ? store.settings().home + address.substr(1)
+                                                  : os::normal_path(repository.tree, address));
+    // One on this machine can be asked, and is no help if it goes with the project.
+    if (tip.empty() ||
+        (is_local &&
+         (os::is_within(address, store.project()) ||
+          !text::contains(git.run_online({"ls-remote", "--heads", "--", address}).value_or(""),
+                          "refs/"))))
+      continue;
+    history.pushed += tip + '\n';
+    history.remotes += address + '\n';
   }
-  return addresses;
+  return history;
 }
 
 std::string excluding(std::string_view objects) {
@@ -111,8 +132,17 @@ void read_repository(const os::Git& git, Repository& repository) {
   auto refs =
       git.run({"for-each-ref", "--format=%(objectname) %(objecttype) %(refname) %(symref)"});
   repository.refs = refs.value_or("");
-  const auto head = refs ? git.run({"rev-parse", "--quiet", "--verify", "HEAD"}) : std::nullopt;
-  repository.head = text::trim(head.value_or(""));
+  const std::string head =
+      refs ? git.run({"rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"}).value_or("") : "";
+  const auto names = text::split(head);
+  repository.head = names.size() < 2 ? "" : names[0];
+  repository.branch = names.size() < 2 ? "" : names[1];
+  repository.picked.clear();
+  for (const char* name : {"CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD"}) {
+    if (!state_of(os::join_path(repository.common, "reftable")).exists()) break;
+    if (const auto object = git.run({"rev-parse", "--quiet", "--verify", name}))
+      repository.picked.append(text::trim(*object)).append(" ").append(name) += '\n';
+  }
   repository.stashes.clear();
   if (text::contains(repository.refs, " refs/stash ")) {
     repository.stashes =
@@ -120,7 +150,8 @@ void read_repository(const os::Git& git, Repository& repository) {
   }
   std::optional<std::string> staged;
   if (refs && state_of(os::join_path(repository.folder, "index")).exists()) {
-    const auto start = head ? head : git.run({"hash-object", "-t", "tree", "--stdin"});
+    const auto start = !repository.head.empty() ? repository.head
+                                                : git.run({"hash-object", "-t", "tree", "--stdin"});
     staged = staged_since(git, text::trim(start.value_or("")));
   }
   if (staged && text::contains(*staged, std::string_view(" U\0", 3)))
@@ -130,13 +161,20 @@ void read_repository(const os::Git& git, Repository& repository) {
   repository.readable = refs && !git.is_late();
 }
 
-void save_history(Store& store, const os::Git& git, Repository& repository) {
+void save_history(Store& store, const os::Git& git, Repository& repository, bool doomed) {
   History& history = repository.history;
   const std::string tips = tips_of(repository);
-  std::string pushed = pushed_tips(repository);
-  if (!pushed.empty() && has_small_history(git)) pushed.clear();
-  if (pushed != history.pushed) history = {.pushed = pushed};
-  if (!pushed.empty()) history.remotes = remote_addresses(git, repository);
+  const bool is_clone = !os::is_within(store.project(), repository.tree);
+  const bool whole =
+      doomed || !text::contains(repository.refs, " refs/remotes/") ||
+      has_history_within(git, is_clone ? kSmallCloneKilobytes : kSmallHistoryKilobytes);
+  const History left = whole ? History() : left_to_remotes(store, git, repository);
+  // The packs still do if the remotes have only gained commits.
+  if (left.pushed != history.pushed && !history.pushed.empty() &&
+      git.run({"rev-list", "-1", "--stdin"}, history.pushed + excluding(left.pushed)) != "")
+    history = {};
+  history.pushed = left.pushed;
+  history.remotes = left.remotes;
   history.held = Held::stored;
   if (tips == history.tips) return;
 
@@ -267,12 +305,15 @@ Listing Listing::of_commit(Store& store, const os::Git& git, std::string_view co
   return listing;
 }
 
-std::optional<Id> Listing::id_at(std::string_view path) const {
+std::string_view Listing::object_at(std::string_view path) const {
   const auto found = std::ranges::lower_bound(files_, std::pair(path, std::string_view()));
-  if (found == files_.end() || found->first != path) return std::nullopt;
+  return found == files_.end() || found->first != path ? "" : found->second;
+}
+
+std::optional<Id> Listing::id_at(std::string_view path) const {
   // An entry made by `git add --intent-to-add` names the empty blob, which may not exist.
   static const Id kEmpty = id_of("");
-  const auto id = id_from(found->second);
+  const auto id = id_from(object_at(path));
   return id == kEmpty ? std::nullopt : id;
 }
 

@@ -22,8 +22,9 @@ os::Git git_for(const Store& store, const Repository& repository, os::Deadline d
 // Fills in the head, the refs, the stashes and what is staged.
 void read_repository(const os::Git& git, Repository& repository);
 
-// Adds to `repository.history` what no remote and none of its packs holds.
-void save_history(Store& store, const os::Git& git, Repository& repository);
+// Adds to `repository.history` what none of its packs holds. Of a large one, what a remote's
+// default branch holds is left out, unless the repository is `doomed`.
+void save_history(Store& store, const os::Git& git, Repository& repository, bool doomed = false);
 
 // Whether every object that the repository's state leads to is there and has its right bytes, up to
 // what its history leaves to the remotes. If git ran out of time or room, they are taken to be.
@@ -65,6 +66,7 @@ class Listing {
   static Listing of_commit(Store& store, const os::Git& git, std::string_view commit,
                            const std::vector<std::string>& paths);
 
+  std::string_view object_at(std::string_view path) const;  // Empty if there is none.
   std::optional<Id> id_at(std::string_view path) const;
   bool has_any_in(std::string_view path) const;
 

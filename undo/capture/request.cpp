@@ -9,6 +9,7 @@
 #include "project/disk.hpp"
 #include "project/repository.hpp"
 #include "undo/capture/repository.hpp"
+#include "undo/store/sqlite_file.hpp"
 
 namespace undo {
 namespace {
@@ -29,6 +30,13 @@ void add_target(Scope& scope, Target target) {
   while (!state_of(os::parent_of(target.path)).exists()) target.path = os::parent_of(target.path);
   // A file may become a folder, and whatever is then in it is new.
   target.tree = (target.tree && target.path != "/") || state_of(target.path).kind != Kind::folder;
+  // A database is saved together with its log, whichever of them the call names.
+  const std::string database(database_beside(target.path).empty() ? target.path
+                                                                  : database_beside(target.path));
+  if (is_database(database, state_of(database))) {
+    for (const char* ending : {"", "-wal", "-journal"})
+      scope.targets.push_back({database + ending, true, target.foreseen});
+  }
   scope.targets.push_back(std::move(target));
 }
 
@@ -51,7 +59,8 @@ bool is_too_wide(const Settings& settings) {
 }
 
 Scope resolved(const Scope& scope) {
-  Scope result{.opaque = scope.opaque};
+  Scope result{.opaque = scope.opaque, .databases = scope.databases};
+  for (const std::string& path : scope.doomed) result.doomed.push_back(os::real_place(path));
   for (const Target& target : scope.targets) {
     if (!target.path.starts_with('/') || is_kernel_file(target.path)) continue;
     std::string path = os::real_place(target.path);
@@ -85,8 +94,11 @@ Request project_request(const std::string& project, Effort effort, os::Deadline 
 }
 
 Request named_request(const Scope& resolved_scope, Effort effort, os::Deadline deadline) {
-  Request request{
-      .trees = resolved_scope.repositories, .named = true, .effort = effort, .deadline = deadline};
+  Request request{.trees = resolved_scope.repositories,
+                  .named = true,
+                  .effort = effort,
+                  .deadline = deadline,
+                  .doomed = resolved_scope.doomed};
   std::vector<Target>& roots = request.roots;
   std::vector<Target> targets = resolved_scope.targets;
   for (const Pattern& pattern : resolved_scope.patterns)

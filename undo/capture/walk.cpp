@@ -14,7 +14,9 @@
 #include "project/repository.hpp"
 #include "project/work.hpp"
 #include "text/strings.hpp"
+#include "undo/capture/links.hpp"
 #include "undo/store/objects.hpp"
+#include "undo/store/sqlite_file.hpp"
 
 namespace undo {
 namespace {
@@ -42,9 +44,44 @@ bool is_unwanted_git_file(std::string_view path, int64_t size, std::string_view 
   const bool at_top =
       folder == git_folder || os::seen_from(git_folder, os::parent_of(folder)) == "worktrees";
   return name.ends_with(".lock") ||
-         (at_top && (text::one_of(name, "objects modules lfs annex FETCH_HEAD") ||
+         (at_top && (text::one_of(name, "objects FETCH_HEAD") ||
                      (name == "index" && size > kSmallIndexBytes) ||
                      name.starts_with("sharedindex.") || name.starts_with("fsmonitor")));
+}
+
+// A submodule that is checked out is saved as a repository. Any other only has this folder.
+bool is_active_submodule(std::string_view folder, std::string_view git_folder) {
+  constexpr size_t kLargestConfig = 1 << 20;
+  if (!os::is_within(folder, os::join_path(git_folder, "modules"))) return false;
+  const std::string config =
+      os::read_file(os::join_path(folder, "config"), kLargestConfig).value_or("");
+  return std::ranges::any_of(text::lines(config), [&](std::string_view line) {
+    return text::trim(line).starts_with("worktree =") &&
+           state_of(os::join_path(folder, text::trim(line.substr(line.find('=') + 1))) + "/.git")
+               .exists();
+  });
+}
+
+// A database's log and journal are saved as part of it, so it has changed whenever they have.
+void fold_companions(Entries& entries, const Entries& known) {
+  for (auto& [path, state] : entries) {
+    const std::string_view owner = state.kind == Kind::file ? database_beside(path) : "";
+    const Entry* database = owner.empty() ? nullptr : find_entry(entries, owner);
+    if (database == nullptr || !is_database(std::string(owner), database->state)) continue;
+    const Entry* old = find_entry(known, path);
+    State& whole = entries[database - entries.data()].state;
+    if (!path.ends_with("-shm") && (old == nullptr || old->state.role != Role::companion ||
+                                    !is_untouched(old->state, state))) {
+      whole.id = {};
+      if (whole.saved()) whole.held = Held::not_yet;
+    }
+    state.role = Role::companion;
+    state.held = Held::unwanted;
+  }
+}
+
+bool entry_precedes(const Entry& one, const Entry& other) {
+  return precedes(one.path, other.path);
 }
 
 class Walker {
@@ -56,6 +93,7 @@ class Walker {
 
   Walked run() && {
     for (const Target& root : request_.roots) visit_root(root);
+    if (!request_.named) visit_linked();
     for (const std::string& tree : request_.trees) enter(locate_repository(tree));
     for (const Repository& repository : request_.earlier) {
       if (enter(locate_repository(repository.tree)) == nullptr)
@@ -63,16 +101,19 @@ class Walker {
     }
     // Git's folders were listed apart, as each was met. They come first, so that theirs is the
     // entry that stays where a path was listed twice.
-    std::ranges::sort(git_entries_, precedes, &Entry::path);
+    std::ranges::sort(git_entries_, [](const Entry& one, const Entry& other) {
+      return one.path == other.path ? one.state.held < other.state.held
+                                    : entry_precedes(one, other);
+    });
     Entries& entries = walked_.entries;
     entries.insert(entries.begin(), git_entries_.begin(), git_entries_.end());
-    std::inplace_merge(
-        entries.begin(), entries.begin() + std::ssize(git_entries_), entries.end(),
-        [](const Entry& one, const Entry& other) { return precedes(one.path, other.path); });
+    std::inplace_merge(entries.begin(), entries.begin() + std::ssize(git_entries_), entries.end(),
+                       entry_precedes);
     const auto same_path = [](const Entry& one, const Entry& other) {
       return one.path == other.path;
     };
     entries.erase(std::unique(entries.begin(), entries.end(), same_path), entries.end());
+    fold_companions(entries, old_);
     return std::move(walked_);
   }
 
@@ -100,12 +141,31 @@ class Walker {
     }
     Place place;
     // A repository of dotfiles would have git search the whole home folder.
-    const std::string tree = state.kind != Kind::folder
+    const Entry* old = find_entry(old_, path);
+    const bool is_new = request_.named && old != nullptr && !old->state.exists();
+    const std::string tree = state.kind != Kind::folder || is_new
                                  ? ""
                                  : project::work_tree_of(project::real_disk(), path,
                                                          os::real_path(store_.settings().home));
     if (!tree.empty()) place.checkout = enter(locate_repository(tree));
-    visit(AT_FDCWD, {path, find_entry(old_, path)}, place);
+    visit(AT_FDCWD, {path, old}, place);
+  }
+
+  // What the project links to is the project's, and so is what that links to in turn.
+  void visit_linked() {
+    Entries& entries = walked_.entries;
+    std::vector<std::string>& linked = walked_.linked;
+    for (size_t next = 0; next < links_.size(); ++next) {
+      const std::string place = place_linked_by(store_, links_[next]);
+      if (place.empty() || std::ranges::any_of(linked, [&](const std::string& other) {
+            return os::is_within(place, other);
+          }))
+        continue;
+      linked.push_back(place);
+      const auto first = std::ssize(entries);
+      visit_root({place, true});
+      std::inplace_merge(entries.begin(), entries.begin() + first, entries.end(), entry_precedes);
+    }
   }
 
   Checkout* enter(std::optional<Repository> located) {
@@ -180,7 +240,8 @@ class Walker {
     const State& old = child.old->state;
     const bool same_rules =
         place.checkout != nullptr && !place.checkout->has_changed() && !request_.named;
-    const bool stands = old.role == Role::work || (old.role != Role::git && same_rules);
+    const bool stands = old.role == Role::work ||
+                        (old.role != Role::git && old.role != Role::companion && same_rules);
     return stands && old.kind == state.kind && old.held != Held::late ? &old : nullptr;
   }
 
@@ -202,7 +263,11 @@ class Walker {
       --place.allowance->entries;
       place.allowance->bytes -= state.kind == Kind::file ? state.size : 0;
     }
-    if (state.role == Role::git && is_unwanted_git_file(child.path, state.size, place.git_folder)) {
+    if (state.kind == Kind::link && state.role != Role::output && state.role != Role::git)
+      links_.push_back(child.path);
+    if (state.role == Role::git &&
+        (is_unwanted_git_file(child.path, state.size, place.git_folder) ||
+         (state.kind == Kind::folder && is_active_submodule(child.path, place.git_folder)))) {
       state.held = Held::unwanted;
     } else if (state.kind == Kind::folder) {
       return visit_folder(parent, child, state, place);
@@ -348,6 +413,7 @@ class Walker {
   const Time now_ = time_now();
   Walked walked_;
   Entries git_entries_;
+  std::vector<std::string_view> links_;
   std::map<std::string, std::string> stamps_;  // By git folder.
 };
 

@@ -24,6 +24,7 @@ inline constexpr Allowance kFolderAllowance{200'000};
 struct Walked {
   Entries entries;
   std::deque<Checkout> checkouts;
+  std::vector<std::string> linked;
   bool whole = true;
 };
 

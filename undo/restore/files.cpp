@@ -11,6 +11,7 @@
 #include "os/path.hpp"
 #include "undo/capture/capture.hpp"
 #include "undo/store/objects.hpp"
+#include "undo/store/sqlite_file.hpp"
 
 namespace undo {
 namespace {
@@ -25,6 +26,12 @@ void give_to_owner(const std::string& path, const State& state) {
 bool has_other_names(const std::string& path) {
   struct stat status {};
   return ::lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink > 1;
+}
+
+// SQLite would apply a log that was left behind to whichever database next has that name. What it
+// holds is in the image of the database that it belonged to.
+void remove_companions(const std::string& database) {
+  for (const char* ending : {"-wal", "-shm", "-journal"}) ::unlink((database + ending).c_str());
 }
 
 class Restorer {
@@ -48,6 +55,7 @@ class Restorer {
       if (state_of(folder->first).kind == Kind::folder)
         ::chmod(folder->first.c_str(), folder->second);
     }
+    forwards(&Restorer::look_again);
     std::erase_if(steps_, [&](const Step& step) { return failed_.contains(step.path); });
     std::vector<LeftAlone> left;
     left.reserve(failed_.size());
@@ -92,7 +100,10 @@ class Restorer {
   bool clear_file(const Step& step) {
     const bool is_replaced = step.wanted.exists() && step.wanted.kind != Kind::folder;
     if (!step.now.exists() || step.now.kind == Kind::folder || is_replaced) return true;
-    return enter_above(step.path) && ::unlink(step.path.c_str()) == 0;
+    const bool was_database = is_database(step.path, step.now);
+    if (!enter_above(step.path) || ::unlink(step.path.c_str()) != 0) return false;
+    if (was_database) remove_companions(step.path);
+    return true;
   }
 
   bool move_back(const Step& step) {
@@ -130,10 +141,28 @@ class Restorer {
         wanted.kind == Kind::file && now.inode == wanted.inode && has_other_names(path);
     if (last.has_content() && !is_same_inode(last, now) && !is_shared)
       return leave(step, "changed since the call", false);
+    if (is_sqlite(*bytes) || is_database(path, now)) remove_companions(path);
     if (!is_shared) return put_content(path, *bytes, wanted);
     // The call wrote through to every hard link, and so must its undoing.
     const os::Descriptor file(::open(path.c_str(), O_WRONLY | O_TRUNC | O_NOFOLLOW | O_CLOEXEC));
     return file && os::write_all(file.get(), *bytes) && ::fchmod(file.get(), wanted.mode) == 0;
+  }
+
+  // Another program may have undone our work, or a file system may have taken it differently.
+  bool look_again(const Step& step) {
+    const State& wanted = step.wanted;
+    State state = state_of(step.path);
+    if (state.kind == Kind::unknown) return true;  // A folder above it is closed, as it was.
+    if (state.has_content() && wanted.hashed() && step.moved_to.empty()) {
+      const auto bytes = content_even_if_closed(step.path, state);
+      state.id = bytes ? id_of(*bytes) : Id{};
+    }
+    // Where letter case is ignored, a file that was renamed back is at both paths.
+    const bool is_back = has_same_content(state, wanted) ||
+                         (!wanted.exists() && state.inode != step.now.inode) ||
+                         (wanted.has_content() && is_database(step.path, state));
+    return is_back ||
+           leave(step, "it is not as undo wrote it; another program may be changing it", true);
   }
 
   bool put_folder(const Step& step) {

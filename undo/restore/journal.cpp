@@ -56,7 +56,8 @@ std::vector<Record> journal_here(Store& store, bool settle) {
 }
 
 bool is_surely_a_change(const Record& record) {
-  return !record.repositories.empty() || !std::ranges::all_of(record.changes, &Change::doubtful);
+  return !record.repositories.empty() || !record.databases.empty() ||
+         !std::ranges::all_of(record.changes, &Change::doubtful);
 }
 
 }  // namespace undo

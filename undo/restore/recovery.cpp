@@ -58,6 +58,9 @@ Recovery::Scratch& Recovery::scratch_for(const Repository& lender) {
         .run({"init", "--quiet", "--bare",
               "--template=", has_long_ids ? "--object-format=sha256" : "--object-format=sha1"});
   }
+  // A shallow clone's oldest commits have parents that it never had.
+  if (const auto shallow = os::read_file(os::join_path(lender.common, "shallow"), SIZE_MAX / 2))
+    os::replace_file(os::join_path(scratch.repository.folder, "shallow"), *shallow);
   // Git refuses a pack if it can see a damaged copy of an object in it.
   const std::string alternates =
       os::join_path(scratch.repository.folder, "objects/info/alternates");
@@ -104,7 +107,7 @@ void Recovery::copy_blobs(const Repository& source, std::set<Id>& ids) {
 }
 
 void Recovery::gather(std::set<Id> ids, const std::vector<Repository>& lenders) {
-  std::erase_if(ids, [&](const Id& id) { return has_object(store_, id); });
+  std::erase_if(ids, [&](const Id& id) { return has_object(store_, id, 0); });
   for (const Repository& lender : lenders) copy_blobs(lender, ids);
   for (const Repository& lender : lenders) {
     if (!ids.empty()) copy_blobs(scratch_for(lender).repository, ids);

@@ -1,5 +1,8 @@
 #include "undo/restore/refs.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "os/file.hpp"
 #include "os/git.hpp"
 #include "os/path.hpp"
@@ -25,6 +28,9 @@ void find_refs(const RepositoryChange& change, const Repository& now, RefReversa
     const auto found = current.find(name);
     if (found == current.end()) {
       if (left == after.end()) reversal.refs.emplace(name, object);
+    } else if (reversal.head && name.starts_with("refs/heads/") && left != after.end() &&
+               left->second == found->second) {
+      reversal.moved.emplace(name, object);
     } else if (found->second != object && !name.starts_with("refs/remotes/")) {
       reversal.notes.push_back(moved_note(os::seen_from("refs/heads", name), object));
       head_is_noted = head_is_noted || object == change.before.head;
@@ -32,7 +38,7 @@ void find_refs(const RepositoryChange& change, const Repository& now, RefReversa
   }
   const std::string& head = change.before.head;
   if (!head.empty() && head != change.after.head && head != now.head && !now.head.empty() &&
-      !head_is_noted)
+      !head_is_noted && !reversal.head)
     reversal.notes.push_back(moved_note("HEAD", head));
 }
 
@@ -74,7 +80,76 @@ std::string index_entries(const std::string& path, std::string_view staged) {
   return entries;
 }
 
+bool move_head(const os::Git& git, const Repository& wanted, const Refs& branches) {
+  const auto set = [&](std::string_view name, std::string_view object) {
+    return git
+        .run({"update-ref", "--no-deref", "-m", "jev-autopilot undo", std::string(name),
+              std::string(object)})
+        .has_value();
+  };
+  bool done = std::ranges::all_of(
+      branches, [&](const auto& branch) { return set(branch.first, branch.second); });
+  for (const char* name : {"CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD"}) {
+    if (state_of(os::join_path(wanted.common, "reftable")).exists())
+      git.run({"update-ref", "--no-deref", "-d", name});
+  }
+  for (const std::string_view line : text::split(wanted.picked, "\n"))
+    done = set(text::split(line).at(1), text::split(line).at(0)) && done;
+  return done && (wanted.branch == "HEAD"
+                      ? set("HEAD", wanted.head)
+                      : git.run({"symbolic-ref", "-m", "jev-autopilot undo", "HEAD", wanted.branch})
+                            .has_value());
+}
+
+// The objects of Git LFS that a commit's files stand for.
+std::set<std::string> large_files_in(const os::Git& git, std::string_view commit) {
+  const std::string lines = git.run({"grep", "-hIE", "--no-textconv", "^oid sha256:[0-9a-f]{64}$",
+                                     std::string(commit), "--"})
+                                .value_or("");
+  std::set<std::string> objects;
+  for (const std::string_view line : text::split(lines, "\n"))
+    objects.emplace(line.substr(line.find(':') + 1));
+  return objects;
+}
+
 }  // namespace
+
+bool has_same_head(const Repository& one, const Repository& other) {
+  return one.head == other.head && one.branch == other.branch;
+}
+
+std::vector<std::string> unusable_branches(const Store& store, const Repository& repository,
+                                           const Refs& refs) {
+  const os::Git git = patient_git(store, repository);
+  const std::string large_files = os::join_path(repository.common, "lfs/objects/");
+  std::vector<std::string> unusable;
+  for (const auto& [name, commit] : refs) {
+    if (!name.starts_with("refs/heads/")) continue;
+    const std::string title = "the branch " + std::string(os::seen_from("refs/heads", name));
+    if (!git.run({"rev-list", "--objects", "--no-walk", "--quiet", "--missing=allow-promisor",
+                  std::string(name), "--"})) {
+      unusable.push_back(title + " lacks some of its objects");
+    } else if (state_of(os::join_path(repository.common, "lfs")).exists()) {
+      std::set<std::string> missing = large_files_in(git, commit);
+      std::erase_if(missing, [&](const std::string& object) {
+        return state_of(large_files + object.substr(0, 2) + '/' + object.substr(2, 2) + '/' +
+                        object)
+            .exists();
+      });
+      // A clone fetches only those that it checks out.
+      for (const auto& [other, pushed] : missing.empty() ? Refs() : refs_of(repository)) {
+        for (const std::string& object : other.starts_with("refs/remotes/") && !missing.empty()
+                                             ? large_files_in(git, pushed)
+                                             : std::set<std::string>())
+          missing.erase(object);
+      }
+      if (!missing.empty())
+        unusable.push_back(title + " lacks " + text::count_of(missing.size(), "file") +
+                           " of Git LFS");
+    }
+  }
+  return unusable;
+}
 
 os::Git patient_git(const Store& store, const Repository& repository) {
   return git_for(store, repository, os::Clock::now() + std::chrono::hours(1));
@@ -90,6 +165,9 @@ RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, 
   const Repository now = repository_now(store, change.before);
   RefReversal reversal;
   if (!now.readable) return reversal;
+  if (change.resumes && has_same_head(now, change.after) &&
+      (!has_same_head(now, change.before) || now.picked != change.before.picked))
+    reversal.head = change.before;
   find_refs(change, now, reversal);
   reversal.stashes = stashes_only_in(change.before, change.after);
   std::erase_if(reversal.stashes,
@@ -100,8 +178,9 @@ RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, 
   reversal.remakes_index = change.before.indexed && !now.indexed;
   const os::Git git = patient_git(store, now);
   // With its branch gone, the whole index counts as staged, and cannot be compared file by file.
-  if (now.head.empty() && change.before.indexed && now.staged == change.after.staged &&
-      reversal.refs.contains(text::trim(git.run({"symbolic-ref", "HEAD"}).value_or("")))) {
+  if ((reversal.head && now.head != change.before.head) ||
+      (now.head.empty() && change.before.indexed && now.staged == change.after.staged &&
+       reversal.refs.contains(text::trim(git.run({"symbolic-ref", "HEAD"}).value_or(""))))) {
     reversal.remakes_index = true;
     reversal.staged = staged_in(change.before);
   } else {
@@ -140,6 +219,8 @@ std::vector<std::string> restore_refs(const Store& store, const Repository& repo
                   std::string(object), ""}))
       refused.push_back(std::string(name) + " at " + std::string(object));
   }
+  if (reversal.head && !move_head(git, *reversal.head, reversal.moved))
+    refused.emplace_back("HEAD");
   // The list is the ref's log. If only that is gone, setting the ref to its own value logs nothing.
   if (!reversal.stashes.empty() && !reversal.has_other_stashes)
     git.run({"update-ref", "-d", "refs/stash", std::string(reversal.stashes.front().commit)});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,8 +8,8 @@
 #include "undo/capture/repository.hpp"
 #include "undo/store/record.hpp"
 
-// Undo in a repository only adds: a deleted ref, a dropped stash, what was staged. No branch and no
-// HEAD is moved, since commits may have been made on it since.
+// Undo in a repository mostly adds: a deleted ref, a dropped stash, what was staged. HEAD and its
+// branch move only for a change that `resumes`, and only from where the call left them.
 namespace undo {
 
 // With the time that a person would give it, not a hook's.
@@ -22,11 +23,21 @@ struct RefReversal {
   std::vector<Stash> stashes;
   bool has_other_stashes = false;
   bool remakes_index = false;
+  std::optional<Repository> head;  // Where HEAD goes back to.
+  Refs moved;                      // The branches that go back with it.
   StagedFiles staged;
   std::vector<std::string> notes;  // What is not put back, and how to get it.
 
-  bool empty() const { return refs.empty() && stashes.empty() && staged.empty() && !remakes_index; }
+  bool empty() const {
+    return refs.empty() && stashes.empty() && staged.empty() && !remakes_index && !head;
+  }
 };
+
+bool has_same_head(const Repository& one, const Repository& other);
+
+// The branches among `refs` whose files git could not all check out, each with the cause.
+std::vector<std::string> unusable_branches(const Store& store, const Repository& repository,
+                                           const Refs& refs);
 
 RefReversal ref_reversal_of(const Store& store, const RepositoryChange& change, bool force);
 

@@ -6,10 +6,13 @@
 #include <map>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
 #include "os/file.hpp"
 #include "os/git.hpp"
 #include "undo/calls/changes.hpp"
+#include "undo/databases/watch.hpp"
+#include "undo/restore/databases.hpp"
 #include "undo/restore/files.hpp"
 #include "undo/restore/recovery.hpp"
 #include "undo/restore/refs.hpp"
@@ -66,7 +69,7 @@ class Restoration {
     }
     if (!steps.empty() && !write_record()) {
       // Even so, what is missing can come back, since that replaces nothing.
-      const std::string reason = "there is no room to save it first: " + os::last_error();
+      const std::string reason = "what is there now cannot be saved: " + os::last_error();
       std::erase_if(steps,
                     [&](const Step& step) { return step.now.exists() && !leave(step, reason); });
     }
@@ -82,6 +85,7 @@ class Restoration {
     const auto fail = [&](const std::string& what) {
       result.left.push_back({before.folder, what, true});
     };
+    const size_t failures = result.left.size();
     if (!state_of(before.folder).exists()) return fail("the repository is gone");
     if (!recovery_.supply(before)) {
       fail(before.history.held != Held::stored ? "its commits were not saved"
@@ -90,10 +94,43 @@ class Restoration {
                : "its pushed commits could not be fetched; run this again when its remote answers");
     }
     const RefReversal reversal = ref_reversal_of(store_, change, force);
-    if (!reversal.staged.empty() && !is_wrecked(change) && !save_index(before, reversal))
+    if ((!reversal.staged.empty() || reversal.head) && !is_wrecked(change) &&
+        !save_index(before, reversal))
       return fail("there is no room to save its index first");
     for (const std::string& what : restore_refs(store_, before, reversal))
       fail("git did not take back " + what);
+    if (result.left.size() != failures) return;
+    const Repository now = repository_now(store_, before);
+    RefReversal rest = ref_reversal_of(store_, change, force);
+    rest.staged
+        .clear();  // An entry that only stands for a file to come is not staged again without it.
+    if (!now.readable || !rest.empty()) return fail("git does not show it as it was");
+    for (const std::string& what :
+         unusable_branches(store_, now, is_wrecked(change) ? refs_of(now) : reversal.refs))
+      fail(what);
+  }
+
+  void restore_database(DatabaseReversal& reversal) {
+    std::ranges::move(reversal.left, std::back_inserter(result.left));
+    if (!reversal.acts()) return;
+    const auto fail = [&](const std::string& why) {
+      result.left.push_back({"the database " + reversal.oldest.before.title, why, true});
+    };
+    record_.databases.push_back(change_by(reversal));
+    if (!write_record()) return fail("there is no room to save it first: " + os::last_error());
+    try {
+      const DatabaseState after = carry_out(store_, reversal);
+      for (Part& wanted : record_.databases.back().after.parts) {
+        const Part part = after.part_named(wanted.name);
+        if (!part.exists() || part.content != wanted.content || part.columns != wanted.columns)
+          fail(part_title(wanted) + " is not as undo wrote it; another program may be changing it");
+        // A server prints some definitions differently once it has read them back.
+        std::tie(wanted.early, wanted.late) = std::tie(part.early, part.late);
+      }
+      write_record();
+    } catch (const DatabaseError& error) {
+      fail(error.what());
+    }
   }
 
   Restored result;
@@ -132,8 +169,9 @@ class Restoration {
   bool save_index(const Repository& earlier, const RefReversal& reversal) {
     RepositoryChange change{repository_now(store_, earlier), {}, true};
     save_history(store_, patient_git(store_, change.before), change.before);
-    change.after = change.before;
-    change.after.staged = staged_after(change.before, reversal);
+    change.after = reversal.head.value_or(change.before);
+    if (!reversal.head) change.after.staged = staged_after(change.before, reversal);
+    change.resumes = reversal.head.has_value();
     record_.lenders.push_back(change.before);
     record_.repositories.push_back(std::move(change));
     return write_record();
@@ -171,6 +209,8 @@ Restored restore(Store& store, std::span<const Record> records, const Choice& ch
   }
   for (const RepositoryChange& change : reversal.repositories)
     restoration.restore_repository(change, choice.force);
+  for (DatabaseReversal& database : database_reversals_of(store, records, choice, true))
+    restoration.restore_database(database);
   return std::move(restoration.result);
 }
 

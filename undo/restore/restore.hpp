@@ -15,7 +15,8 @@ struct Restored {
 };
 
 // Undoes the calls, newest first. What it is about to replace or remove is saved first, in a
-// checkpoint called `text`; whatever cannot be saved stays as it is.
+// checkpoint called `text`; whatever cannot be saved stays as it is. Afterwards it looks again, and
+// what is not back is a loss.
 Restored restore(Store& store, std::span<const Record> records, const Choice& choice,
                  const std::string& text);
 

@@ -12,6 +12,7 @@
 #include "undo/restore/files.hpp"
 #include "undo/restore/refs.hpp"
 #include "undo/store/objects.hpp"
+#include "undo/store/sqlite_file.hpp"
 
 namespace undo {
 namespace {
@@ -21,7 +22,7 @@ constexpr uint16_t kOwnerAccess = 0700;
 class Planner {
  public:
   Planner(Store& store, std::span<const Record> records, const Choice& choice)
-      : store_(store), choice_(choice) {
+      : store_(store), records_(records), choice_(choice) {
     for (const Record& record : records) {
       for (const Change& change : record.changes) changes_[change.path].push_back(&change);
       std::ranges::copy(record.lenders, std::back_inserter(reversal_.lenders));
@@ -48,6 +49,7 @@ class Planner {
     };
     if (!choice_.only.empty() && std::ranges::none_of(choice_.only, holds_it)) return;
     reversal_.repositories.push_back(change);
+    if (change.resumes) follow_head(reversal_.repositories.back());
     if (!is_wrecked(change)) return;
     const Repository now = repository_now(store_, change.before);
     const bool kept_its_refs = !change.after.refs.empty();
@@ -56,6 +58,23 @@ class Planner {
       wrecks_.push_back(now.common);
     } else if (!now.head.empty()) {
       clones_.emplace_back(now.tree, Listing::of_index(store_, patient_git(store_, now)));
+    }
+  }
+
+  // Calls are met newest first, so HEAD is followed back through each.
+  void follow_head(RepositoryChange& change) {
+    const auto [head, is_new] = heads_.try_emplace(change.before.tree);
+    if (is_new) head->second = repository_now(store_, change.before);
+    change.resumes =
+        has_same_head(head->second, change.after) || has_same_head(head->second, change.before);
+    if (change.resumes) {
+      head->second = change.before;
+    } else {
+      unresumed_.push_back(change.before);
+      reversal_.left.push_back(
+          {change.before.folder,
+           "HEAD has moved since the call, so the merge, rebase or cherry-pick is not as it was",
+           true});
     }
   }
 
@@ -106,6 +125,10 @@ class Planner {
     const auto holds_it = [&](const std::string& wreck) { return os::is_within(path, wreck); };
     const State& oldest = changes.back()->before;
     if (oldest.role == Role::git && std::ranges::none_of(wrecks_, holds_it)) return;
+    if (std::ranges::any_of(unresumed_, [&](const Repository& repository) {
+          return is_operation_state(repository, path);
+        }))
+      return;
     // What is in a new repository goes all together or not at all.
     if (changes.front()->after.role == Role::git && !oldest.exists() &&
         os::base_name(path) != ".git")
@@ -114,6 +137,11 @@ class Planner {
     if (now.kind == Kind::unknown) return;
 
     State wanted = now;
+    if (is_restored_by_table(records_, path)) {
+      if (now.mode == changes.front()->after.mode) wanted.mode = oldest.mode;
+      if (wanted.mode != now.mode) reversal_.steps.push_back({path, now, wanted});
+      return;
+    }
     const char* obstacle = nullptr;
     for (const Change* change : changes) {
       if (is_same(wanted, change->before)) {
@@ -246,7 +274,11 @@ class Planner {
     const auto& [path, now, wanted, moved_to] = step;
     if (!moved_to.empty() || has_same_content(now, wanted)) return true;
     const auto cause = [&](Held held) { return cause_of(held, store_.settings().limits); };
-    if (wanted.role == Role::git) return wanted.saved() || wanted.kind == Kind::folder;
+    if (wanted.role == Role::git && !is_gap(wanted))
+      return wanted.saved() || wanted.kind == Kind::folder;
+    if (wanted.has_content() && wanted.held == Held::stored && reversal_.lenders.empty() &&
+        !has_object(store_, wanted.id, 0))
+      return refuse(step, "its saved copy was dropped to make room, or was damaged", true);
     // Where letter case is ignored, a file renamed from a to A is at both paths.
     if (!wanted.exists() && seen_twice_.contains(now.inode)) return false;
     // A folder that cannot be looked into goes only if it proves empty.
@@ -265,16 +297,31 @@ class Planner {
   }
 
   Store& store_;
+  std::span<const Record> records_;
   const Choice& choice_;
   Reversal reversal_;
   std::map<std::string, std::vector<const Change*>, WalkOrder> changes_;  // Newest first.
   std::vector<std::string> wrecks_;  // Git folders that git still cannot read.
   std::vector<std::pair<std::string, Listing>> clones_;
+  std::map<std::string, Repository> heads_;  // By work tree, as the newer calls' undoing leaves it.
+  std::vector<Repository> unresumed_;
   std::map<std::string, bool> is_real_folder_;
   std::set<uint64_t> seen_twice_;
 };
 
 }  // namespace
+
+bool is_restored_by_table(std::span<const Record> records, const std::string& path) {
+  const auto has_tables = [&](const Record& record) {
+    return std::ranges::count(record.databases, path, &DatabaseChange::file) > 0;
+  };
+  const auto has_only_file = [&](const Record& record) {
+    return !has_tables(record) &&
+           std::ranges::binary_search(record.changes, path, precedes, &Change::path);
+  };
+  return std::ranges::any_of(records, has_tables) && std::ranges::none_of(records, has_only_file) &&
+         is_sqlite_file(path);
+}
 
 Reversal reversal_of(Store& store, std::span<const Record> records, const Choice& choice) {
   return Planner(store, records, choice).run();

@@ -37,6 +37,9 @@ struct Choice {
   bool force = false;
 };
 
+// Whether it is a SQLite database whose tables, and not whose file, the calls' undoing replaces.
+bool is_restored_by_table(std::span<const Record> records, const std::string& path);
+
 // `records` are newest first.
 Reversal reversal_of(Store& store, std::span<const Record> records, const Choice& choice);
 

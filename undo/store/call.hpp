@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "project/services/service.hpp"
+
 namespace undo {
 
 struct Target {
@@ -23,9 +25,13 @@ struct Scope {
   std::vector<Pattern> patterns;
   std::vector<std::string> repositories;  // Folders where git's refs, index or stashes may change.
   bool opaque = false;                    // Anything in the project.
+  // These two matter only before the call, and are not stored.
+  std::vector<project::Service> databases;
+  std::vector<std::string> doomed;  // What it deletes outright.
 
   bool empty() const {
-    return targets.empty() && patterns.empty() && repositories.empty() && !opaque;
+    return targets.empty() && patterns.empty() && repositories.empty() && !opaque &&
+           databases.empty();
   }
 };
 

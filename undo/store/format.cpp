@@ -14,9 +14,16 @@
 namespace undo {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, held, packs, tips, pushed, remotes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repository, tree, folder, common, stamp, ignores, readable,
-                                   indexed, head, refs, stashes, staged, history)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RepositoryChange, before, after, foreseen)
+// A key that a stored file lacks has its default.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Repository, tree, folder, common, stamp, ignores,
+                                                readable, indexed, head, refs, stashes, staged,
+                                                history, branch, picked)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RepositoryChange, before, after, foreseen, resumes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Part, name, is_table, owner, drop, early, late, columns, rows,
+                                   content, version, data, counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DatabaseState, address, title, exists, stamp, schema_stamp,
+                                   creation, parts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DatabaseChange, before, after, file, seen, obstacle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, tree, foreseen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, folder, names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scope, targets, patterns, repositories, opaque)
@@ -130,7 +137,9 @@ Json json_of(const Record& record) {
           {"afters", std::move(afters.bytes)},
           {"flags", std::move(flags)},
           {"repositories", record.repositories},
-          {"lenders", record.lenders}};
+          {"lenders", record.lenders},
+          {"databases", record.databases},
+          {"keeps_afters", record.keeps_afters}};
 }
 
 Record record_from(Store& store, const Json& json) {
@@ -138,6 +147,8 @@ Record record_from(Store& store, const Json& json) {
                 json.at("text"),   json.at("started"), json.at("finished"), json.at("by_undo")};
   json.at("repositories").get_to(record.repositories);
   json.at("lenders").get_to(record.lenders);
+  record.databases = json.value("databases", record.databases);
+  record.keeps_afters = json.value("keeps_afters", false);
   const Entries befores = unpack_entries(store, text::string_field(json, "befores"));
   const Entries afters = unpack_entries(store, text::string_field(json, "afters"));
   for (size_t i = 0; i < befores.size(); ++i) {
@@ -181,6 +192,21 @@ std::string record_name(int64_t number) {
 
 std::string project_name(const std::string& project) {
   return "projects/" + hex_of(id_of(project));
+}
+
+std::string database_name(const Id& address) {
+  return "databases/" + hex_of(address);
+}
+
+std::optional<DatabaseState> read_database_state(const Store& store, const Id& id) {
+  return decoded(read_object(store, id),
+                 [](const Json& json) { return json.get<DatabaseState>(); });
+}
+
+std::optional<Id> write_database_state(Store& store, const DatabaseState& state) {
+  const std::string bytes = packed_json(state);
+  const Id id = id_of(bytes);
+  return write_object(store, id, bytes) ? std::optional(id) : std::nullopt;
 }
 
 Files::Stored Files::stored_form(const Snapshot& snapshot) const {
@@ -238,7 +264,8 @@ std::optional<OpenCall> Files::read_open_call(const std::string& name) {
                     json.at("background"),
                     json.at("beside").get<std::vector<int64_t>>(),
                     snapshot_from(json.at("project").get<Stored>()),
-                    snapshot_from(json.at("named").get<Stored>())};
+                    snapshot_from(json.at("named").get<Stored>()),
+                    json.value("databases", std::vector<Id>())};
   });
 }
 
@@ -248,7 +275,8 @@ bool Files::write_open_call(const std::string& name, const OpenCall& call) {
                                          {"background", call.background},
                                          {"beside", call.beside},
                                          {"project", stored_form(call.project)},
-                                         {"named", stored_form(call.named)}}));
+                                         {"named", stored_form(call.named)},
+                                         {"databases", call.databases}}));
 }
 
 std::optional<Snapshot> Files::read_snapshot(const std::string& name) {

@@ -14,6 +14,12 @@ namespace undo {
 std::string record_name(int64_t number);
 std::string project_name(const std::string& project);  // Of its newest snapshot.
 
+std::string database_name(const Id& address);  // Of the file that names its newest state.
+
+// A database's state is an object, so that calls that find it unchanged share it.
+std::optional<DatabaseState> read_database_state(const Store& store, const Id& id);
+std::optional<Id> write_database_state(Store& store, const DatabaseState& state);
+
 // Reading gives nothing for a file that is absent or damaged. Writing fails with errno set.
 class Files {
  public:

@@ -4,6 +4,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <unistd.h>
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 
@@ -71,12 +73,17 @@ std::string object_name(const Id& id) {
   return "objects/" + hex_of(id).insert(2, 1, '/');
 }
 
-bool has_object(const Store& store, const Id& id) {
-  return state_of(store.path_of(object_name(id))).size > 0;  // A power cut can leave it empty.
+bool has_object(const Store& store, const Id& id, Time sound_before) {
+  const std::string path = store.path_of(object_name(id));
+  const State file = state_of(path);
+  if (file.size == 0) return false;
+  if (file.changed < sound_before || read_object(store, id)) return true;
+  ::unlink(path.c_str());
+  return false;
 }
 
 bool write_object(Store& store, const Id& id, std::string_view bytes) {
-  if (has_object(store, id)) return true;
+  if (has_object(store, id, 0)) return true;
   if (bytes.size() > INT_MAX) {  // zlib counts in 32 bits.
     errno = EFBIG;
     return false;

@@ -14,7 +14,10 @@ namespace undo {
 Id id_of(std::string_view bytes);
 std::string object_name(const Id& id);
 
-bool has_object(const Store& store, const Id& id);
+// A power cut can leave an object cut short. One written since `sound_before` is read to its end,
+// and removed if it is damaged, so that it is written again.
+inline constexpr Time kNoDoubt = INT64_MAX;
+bool has_object(const Store& store, const Id& id, Time sound_before = kNoDoubt);
 bool write_object(Store& store, const Id& id, std::string_view bytes);
 
 // Nothing if it is absent or damaged.

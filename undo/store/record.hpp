@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "undo/store/call.hpp"
+#include "undo/store/database.hpp"
 #include "undo/store/snapshot.hpp"
 
 namespace undo {
@@ -18,6 +19,7 @@ struct Change {
   bool foreseen = false;  // And said that it might be lost.
   bool lost = false;      // It held uncommitted work, which is now nowhere but in the checkpoint.
   bool doubtful = false;  // The call was never seen to end, so this may be the user's own edit.
+  std::string writer;     // Another session that wrote `before` while the call ran. Not stored.
 
   bool removes() const {
     return before.exists() && after.kind != Kind::unknown &&
@@ -30,6 +32,9 @@ struct RepositoryChange {
   Repository before;
   Repository after;
   bool foreseen = false;
+  // The call began, ended or went on with a merge, a rebase or a cherry-pick. Its files only make
+  // sense with HEAD where it was, so undo moves that back too.
+  bool resumes = false;
 };
 
 // A finished checkpoint: what one call changed, with how each thing was before.
@@ -46,7 +51,10 @@ struct Record {
   std::vector<RepositoryChange> repositories;
   std::vector<Repository> lenders;  // Those whose history holds what the changes borrow.
 
-  bool empty() const { return changes.empty() && repositories.empty(); }
+  std::vector<DatabaseChange> databases;
+  bool keeps_afters = true;  // What the call wrote is saved too, as it is not in older records.
+
+  bool empty() const { return changes.empty() && repositories.empty() && databases.empty(); }
 };
 
 // A call that has begun: how things were, until it is known what the call changed.
@@ -57,6 +65,7 @@ struct OpenCall {
   std::vector<int64_t> beside;  // The calls that were running when it began.
   Snapshot project;             // Empty unless the scope is opaque.
   Snapshot named;
+  std::vector<Id> databases;  // The objects that hold the state of each database in a server.
 };
 
 }  // namespace undo

@@ -15,6 +15,8 @@ struct Limits {
   int64_t max_bytes = 2048 * kMegabyte;
   int64_t max_file_bytes = 100 * kMegabyte;
   std::chrono::days max_age{14};
+  bool databases = true;  // Those in a server. A SQLite file is saved in any case.
+  int64_t max_database_bytes = 500 * kMegabyte;
   bool drops_old = true;
 
   // What one checkpoint may hold. The rest of the store is for its lists of files.
@@ -26,7 +28,8 @@ struct Settings {
   std::string state_directory;
   std::string home;
   std::string project;
-  std::chrono::milliseconds budget{3000};  // For what one hook saves.
+  std::chrono::milliseconds budget{3000};  // For the files that one hook saves.
+  std::chrono::milliseconds database_budget{5000};
 };
 
 }  // namespace undo

@@ -54,6 +54,8 @@ struct Repository {
   std::string stashes;
   std::string staged;
   History history;
+  std::string branch;  // The full name of the ref that HEAD points to; "HEAD" if it is detached.
+  std::string picked;  // "OBJECT NAME" for CHERRY_PICK_HEAD and its like, where they are no files.
 };
 
 // A long list of entries that snapshots share, so that each stores only how it differs.
@@ -66,7 +68,8 @@ struct Snapshot {
   std::shared_ptr<const Entries> entries = std::make_shared<Entries>();
   std::vector<Repository> repositories;
   std::shared_ptr<const Base> base;
-  bool whole = true;  // False if time ran out before every folder was listed.
+  std::vector<std::string> linked;  // Places outside the project that it links to. Not stored.
+  bool whole = true;                // False if time ran out before every folder was listed.
 };
 
 // The innermost repository whose work tree holds `path`.

@@ -8,6 +8,7 @@
 #include <climits>
 
 #include "os/file.hpp"
+#include "undo/store/sqlite_file.hpp"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -101,6 +102,7 @@ bool is_same(const State& one, const State& other) {
 std::optional<std::string> content_of(const std::string& path, const State& state) {
   // One that is still being appended to has grown a little since it was seen.
   constexpr size_t kGrowth = 1 << 20;
+  if (is_database(path, state)) return sqlite_image(path);
   if (state.kind == Kind::file) return os::read_file(path, state.size + kGrowth);
   std::array<char, PATH_MAX> target{};
   const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());

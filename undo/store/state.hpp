@@ -42,7 +42,8 @@ enum class Role : uint8_t {
   work,
   output,
   git,
-  perhaps_output  // Ignored, in a folder that is named like output. Saved, but its loss is no news.
+  perhaps_output,  // It only looks like output. It is saved, but its loss is no news.
+  companion        // The log or journal of a SQLite database, which is saved as part of that.
 };
 
 // What is at a path. format.cpp stores the numbers of the three enums above, so add to them only at
@@ -82,7 +83,8 @@ bool is_same_inode(const State& one, const State& other);
 bool has_same_content(const State& one, const State& other);
 bool is_same(const State& one, const State& other);  // Content and mode.
 
-// A file's bytes or a link's target. Nothing, with the cause in errno, if it cannot be read.
+// A file's bytes, a database's image or a link's target. Nothing, with the cause in errno, if it
+// cannot be read.
 std::optional<std::string> content_of(const std::string& path, const State& state);
 
 }  // namespace undo
