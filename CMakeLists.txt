@@ -57,7 +57,8 @@ add_component(policy effects jev)
 add_component(agents policy os)
 add_component(undo project z sqlite3)
 target_compile_options(undo PRIVATE $<$<CONFIG:Release>:-O2>)  # It loops over every file of a project.
-add_component(hook agents undo)
+add_component(fence effects)
+add_component(hook agents undo fence)
 add_component(replay hook)
 add_component(calibrate replay)
 add_component(browser jev boost Threads::Threads)
@@ -74,7 +75,7 @@ embed(cli cli/completion_scripts.hpp cli::kFishCompletion packaging/completion/j
 
 add_executable(jev-autopilot cli/main.cpp)
 # Start-up is paid by the page, so the libraries that a hook call runs come first and lie together.
-target_link_libraries(jev-autopilot PRIVATE hook agents policy effects shell yaml jev project text os undo cli)
+target_link_libraries(jev-autopilot PRIVATE hook agents policy effects shell yaml jev project text os undo fence cli)
 if(JEV_AUTOPILOT_STATIC)
   link_statically(jev-autopilot)
 endif()

@@ -1,9 +1,12 @@
 #include "agents/agent.hpp"
 
+#include <algorithm>
+
 #include "agents/tools.hpp"
 #include "os/environment.hpp"
 #include "os/path.hpp"
 #include "text/json.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
@@ -119,8 +122,29 @@ std::string signed_text(const std::string& text) {
   return "jev-autopilot: " + text::printable(text);
 }
 
-std::string warning_for_agent(const std::string& warning) {
-  return signed_text(warning) + " (Tell the user, and ask before you restore.)";
+std::string context_for_agent(const Response& response) {
+  const std::string told =
+      response.warning.empty()
+          ? response.advice
+          : response.warning + " (Tell the user, and ask before you restore.) " + response.advice;
+  return told.empty() ? "" : signed_text(std::string(text::trim(told)));
+}
+
+bool was_started_with(effects::Facts& facts, std::string_view options) {
+  constexpr int kMostAncestors = 4;
+  std::string process = "self";
+  for (int level = 0; level < kMostAncestors; ++level) {
+    const std::string status = facts.contents("/proc/" + process + "/stat").value_or("");
+    const auto fields = text::split(std::string_view(status).substr(status.rfind(')') + 1));
+    if (fields.size() < 2) return false;
+    process = fields[1];
+    const std::string line = facts.contents("/proc/" + process + "/cmdline").value_or("");
+    if (std::ranges::any_of(text::split(line, {"\0", 1}), [&](std::string_view word) {
+          return text::matches_any(options, word);
+        }))
+      return true;
+  }
+  return false;
 }
 
 Json with_system_message(const Response& response) {

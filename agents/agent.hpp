@@ -14,6 +14,13 @@
 
 namespace agents {
 
+// How a shell call's code can be kept inside the project.
+enum class Confining {
+  by_fence,
+  by_sandbox,  // The agent runs it in a sandbox of its own.
+  by_prompt,   // Only a changed command could be fenced, which the agent would then prompt for.
+};
+
 // What the user has told the agent itself, as far as it bears on a call.
 struct AgentSettings {
   effects::Dialect shell = effects::Dialect::bash;
@@ -24,6 +31,7 @@ struct AgentSettings {
   // none. Our approval would get the call past it, where the agent cannot read the command itself.
   std::function<std::string(const effects::ToolCall&, const effects::Plan&)> rule_over =
       [](const effects::ToolCall&, const effects::Plan&) { return ""; };
+  Confining confining = Confining::by_fence;
 };
 
 // What the hook has to say about an event.
@@ -31,7 +39,9 @@ struct Response {
   policy::Decision decision;
   std::string notice;  // For the user alone.
   std::string
-      warning;  // For the user, and for the agent where that would not set it working again.
+      warning;         // For the user, and for the agent where that would not set it working again.
+  std::string advice;  // For the agent alone.
+  Json input;          // If not null, the call's arguments as it is to run.
 };
 
 // Everything that is particular to one coding agent while it runs; registration/ has how the guard
@@ -61,6 +71,12 @@ class Agent {
 
   virtual std::string user_folder() const = 0;
   virtual bool attended() const { return true; }  // A person is there to be asked.
+
+  // At the start of a session, a file of lines for its shell to run before each command; else
+  // empty.
+  virtual std::string shell_file() const { return ""; }
+  // Whether a call could be changed without making the agent prompt for it.
+  virtual bool lets_rewrite(const policy::Event&, policy::Verdict) const { return true; }
 
   // The result may refer to `facts`.
   virtual AgentSettings settings_for(const policy::Event&, const effects::Places&,
@@ -127,10 +143,13 @@ bool runs_as_read_only(const effects::Plan& plan);
 // For the adapters.
 std::string signed_text(
     const std::string& text);  // Text from the guard, as every agent is shown it.
-std::string warning_for_agent(const std::string& warning);
+std::string context_for_agent(const Response& response);  // Empty if it has nothing to hear.
 Json with_system_message(const Response& response);
 // A nudge may come back as a prompt, and the prompt of a subagent is the main agent's.
 policy::Prompt prompt_of(const std::string& text, const policy::Event& event);
+// Whether the agent's own process was given one of these options. Only Linux shows that.
+bool was_started_with(effects::Facts& facts, std::string_view options);
+
 // The value of `variable`, or else the folder `name` in the user's home.
 std::string folder_from(const char* variable, std::string_view name);
 

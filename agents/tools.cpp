@@ -171,6 +171,7 @@ policy::Call call_of(const std::string& tool, Json input, const ArgumentKeys& ke
       call.kind == read || text::one_of(tool, "ReadMcpResourceTool CronDelete WebSearch");
   // The agent's own account of a call is the easiest way to steer Jev's answers.
   if (input.is_object() && !tool.starts_with("mcp__")) {
+    if (call.kind == shell) call.description = text::string_field(input, "description");
     input.erase("description");
     input.erase("instruction");
     if (call.kind != schedule) input.erase("prompt");

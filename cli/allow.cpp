@@ -11,7 +11,10 @@
 #include "hook/passes.hpp"
 #include "hook/prompts.hpp"
 #include "os/environment.hpp"
+#include "os/file.hpp"
 #include "os/path.hpp"
+#include "project/credentials.hpp"
+#include "project/disk.hpp"
 #include "project/services/service.hpp"
 #include "replay/lines.hpp"
 #include "report/interruptions.hpp"
@@ -33,6 +36,7 @@ struct AllowOptions {
   bool here = false;
   std::string once;
   std::string service;
+  std::string write;
 };
 
 struct Lesson {
@@ -176,7 +180,35 @@ int allow_service(const std::string& typed) {
   return 0;
 }
 
+int allow_write(const std::string& typed) {
+  const std::string home = os::real_path(os::home_directory());
+  const std::string path =
+      os::real_path(typed.starts_with("~/") ? home + typed.substr(1)
+                                            : os::normal_path(os::working_directory(), typed));
+  if (os::is_within(home, path) || typed == "~")
+    throw std::runtime_error(
+        "that would open your whole home folder. Name a folder in it, or set 'fence: off' in "
+        "config.yaml.");
+  const auto stores = project::credential_stores(home);
+  if (std::ranges::any_of(stores,
+                          [&](const std::string& store) { return os::is_within(path, store); }))
+    throw std::runtime_error(path +
+                             " holds credentials, which the fence always hides. Let the agent run "
+                             "the command again, and say yes.");
+  if (!project::real_disk().exists(path))
+    throw std::runtime_error(
+        path + " does not exist. Make it first, or name the folder that it will be in.");
+  setup::ConfigEdit file(hook::project_of(os::working_directory()));
+  file.add_to_list("write", path);
+  setup::apply(file.edit());
+  std::cout << wrapped("Fenced code may now write in " + path +
+                       ". No checkpoint holds what is there.")
+            << "\nWritten to " << text::printable(file.edit().path) << '\n';
+  return 0;
+}
+
 int run_allow(const AllowOptions& options) {
+  if (!options.write.empty()) return allow_write(options.write);
   if (!options.service.empty()) return allow_service(options.service);
   if (!options.once.empty()) return allow_once(options.once);
   const std::string project = hook::project_of(os::working_directory());
@@ -230,6 +262,9 @@ void add_allow(CLI::App& app, Action& action) {
                    "Let tests and scripts use this database or service unasked")
       ->type_name("HOST")
       ->excludes("COMMAND", "--here", "--once");
+  command->add_option("--write", options->write, "Let fenced code write in this folder or file")
+      ->type_name("PATH")
+      ->excludes("COMMAND", "--here", "--once", "--service");
   command->footer(
       "Examples:\n  jev-autopilot allow\n  jev-autopilot allow 'dbt compile'\n"
       "  jev-autopilot allow --here ./bin/generate\n  jev-autopilot allow "

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <deque>
 #include <iostream>
 
@@ -10,6 +11,7 @@
 #include "os/environment.hpp"
 #include "report/recent.hpp"
 #include "report/totals.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -27,16 +29,24 @@ std::string log_line(const Json& record) {
     return text::printable(text::clip(text::string_field(record, key), bytes));
   };
   const bool is_surprise = hook::is_surprise(record);
-  std::string verdict = is_surprise ? "lost" : shown("verdict", 8);
-  const Colour colour = verdict == "deny" || is_surprise ? Colour::red
-                        : verdict == "ask"               ? Colour::yellow
-                        : verdict == "allow"             ? Colour::green
-                        : verdict == "nudge"             ? Colour::cyan
-                                                         : Colour::plain;
+  const std::string& event = text::string_field(record, "event");
+  std::string verdict = is_surprise                    ? "lost"
+                        : event == hook::kRefusalEvent ? "fence"
+                        : event == hook::kBlockEvent   ? "block"
+                                                       : shown("verdict", 8);
+  const Colour colour = verdict == "deny" || hook::is_incident(record) ? Colour::red
+                        : verdict == "ask"                             ? Colour::yellow
+                        : verdict == "allow"                           ? Colour::green
+                        : verdict == "nudge"                           ? Colour::cyan
+                                                                       : Colour::plain;
   verdict.resize(std::max<size_t>(verdict.size(), 5), ' ');
   const std::string time = text::printable(text::string_field(record, "time").substr(0, 19));
   const std::string remarks =
-      (is_surprise ? shown("lost", 200) + "; undo " + shown("checkpoint", 20) : shown("rule", 60)) +
+      (is_surprise ? shown("lost", 200) + "; undo " + shown("checkpoint", 20)
+       : event == hook::kRefusalEvent
+           ? "kept from " + (shown("path", 200).empty() ? "something" : shown("path", 200))
+       : event == hook::kBlockEvent ? shown("reason", 200)
+                                    : shown("rule", 60)) +
       (record.contains("fault") ? ", " + shown("fault", 40) : "") +
       (text::flag_field(record, "observe") ? ", observed only" : "");
   return painted(time + 'Z', Colour::faint) + "  " + painted(verdict, colour) + "  " +

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "cli/app.hpp"
+#include "fence/gate.hpp"
 #include "hook/run.hpp"
 #include "os/file.hpp"
 #include "text/strings.hpp"
@@ -41,6 +42,8 @@ std::optional<HookOptions> hook_options(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
+    if (argc == 6 && std::string_view(argv[1]) == "--enter-fence")
+      return fence::Gate(argv[2]).enter(argv[3], argv[4], argv[5]);
     const auto options = hook_options(argc, argv);
     // The hook buffers nothing, and destructors would touch pages that it has no other use for.
     if (options && isatty(STDIN_FILENO) == 0) _exit(hook::run(options->agent, options->observe));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fence/kernel.hpp"
 #include "hook/log.hpp"
 #include "hook/scope.hpp"
 #include "os/environment.hpp"
@@ -67,10 +68,7 @@ std::string remedy_for(const undo::Surprise& surprise) {
 
 std::string program_to_type() {
   if (!os::find_program("jev-autopilot").empty()) return "jev-autopilot";
-  const std::string path = os::executable_path();
-  const auto is_plain = [](char c) { return text::is_word(c) || text::contains("/.-@+", c); };
-  return std::ranges::all_of(path, is_plain) ? path
-                                             : '\'' + text::replace_all(path, "'", "'\\''") + '\'';
+  return text::shell_quoted(os::executable_path());
 }
 
 std::pair<undo::Settings, undo::Scope> Preview::prepare(const Event& event,
@@ -85,6 +83,11 @@ std::pair<undo::Settings, undo::Scope> Preview::prepare(const Event& event,
 project::Protection Preview::protect(const Event& event, const effects::Plan& plan) {
   const auto [settings, scope] = prepare(event, plan);
   return undo::preview(settings, scope);
+}
+
+std::string Preview::obstacle_to_fence() {
+  static const std::string kObstacle = fence::why_trial_fails();
+  return kObstacle;
 }
 
 project::Protection Checkpoints::protect(const Event& event, const effects::Plan& plan) {
@@ -155,23 +158,16 @@ std::string Checkpoints::surprises() const {
 
 void Checkpoints::finish(const policy::Event& event) const {
   for (const undo::Surprise& surprise : surprises_) {
-    const auto name = [&](const std::string& text) {
-      return policy::sanitised(text, 200, config_.settings.secrets);
-    };
     std::vector<std::string> lost = surprise.databases;
     std::ranges::copy(surprise.lost, std::back_inserter(lost));
-    append_to_log(settings_.state_directory,
-                  {{"format", kLogFormat},
-                   {"event", kSurpriseEvent},
-                   {"project", name(project_)},
-                   {"session", name(event.session)},
-                   {"model", name(event.model)},
-                   {"tool", surprise.tool},
-                   {"input", surprise.text},
-                   {"checkpoint", std::to_string(surprise.number)},
-                   {"lost", policy::sanitised(undo::some_of(lost), 1000, config_.settings.secrets)},
-                   {"count", lost.size()},
-                   {"unsaved", surprise.unsaved.size()}});
+    log_incident(event, project_, config_.settings.secrets,
+                 {{"event", kSurpriseEvent},
+                  {"tool", surprise.tool},
+                  {"input", surprise.text},
+                  {"checkpoint", std::to_string(surprise.number)},
+                  {"lost", policy::sanitised(undo::some_of(lost), 1000, config_.settings.secrets)},
+                  {"count", lost.size()},
+                  {"unsaved", surprise.unsaved.size()}});
   }
   if (!backlog_.empty())
     os::in_background([&] { undo::catch_up(settings_, event.session, backlog_); });

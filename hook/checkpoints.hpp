@@ -17,6 +17,8 @@ class Preview : public Protector {
       : config_(config), project_(std::move(project)) {}
   project::Protection protect(const policy::Event& event, const effects::Plan& plan) override;
 
+  std::string obstacle_to_fence() override;
+
  protected:
   // The settings and the scope for one call.
   std::pair<undo::Settings, undo::Scope> prepare(const policy::Event& event,

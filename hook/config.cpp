@@ -119,6 +119,8 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
     config.settings.local_stops = false;
     config.notify.clear();
     config.settings.services.clear();
+    config.settings.writable.clear();
+    config.settings.fence = true;
     std::erase_if(config.settings.rules.added.rules,
                   [](const auto& rule) { return rule.level == policy::Class::routine; });
     choices.use_environment = !text::contains(text::lower(user.text.value_or("ignore")), "ignore");

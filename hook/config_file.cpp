@@ -194,11 +194,21 @@ UserChoices read_user_file(const yaml::Reader& file, const std::string& project,
     const std::string named = folder[0] == '~' ? os::home_directory() + folder.substr(1) : folder;
     return !project.empty() && os::is_within(project, os::normal_path("/", named));
   });
-  file.expect_keys(file.root(),
-                   "approvals trust asks notify jev stop browser undo services environment rules "
-                   "programs disable");
+  file.expect_keys(
+      file.root(),
+      "approvals trust asks notify jev stop browser undo fence write services environment rules "
+      "programs disable");
   for (const std::string& host : file.strings(child(file.root(), "services")))
     settings.services.push_back(text::lower(host));
+  settings.fence =
+      !text::one_of(file.word(child(file.root(), "fence"), "on off true false"), "off false");
+  for (const std::string& path : file.strings(child(file.root(), "write"))) {
+    if (!path.starts_with('/') && !path.starts_with("~/"))
+      file.fail(child(file.root(), "write"),
+                "each place must start with / or ~/, and '" + path + "' does not.");
+    settings.writable.push_back(
+        os::normal_path("/", path[0] == '~' ? os::home_directory() + path.substr(1) : path));
+  }
   policy::read_programs(file, settings.rules.added);
   read_disabled(file, settings.rules);
   settings.trust = read_trust(file);
@@ -223,8 +233,8 @@ void read_project_file(const yaml::Reader& file, bool accepted, Config& config) 
               "a project's file can only tighten, or add routine rules and trust. Move '" + what +
                   "' to your own config.yaml.");
   };
-  for (const char* key :
-       {"jev", "browser", "undo", "services", "notify", "environment", "programs", "disable"}) {
+  for (const char* key : {"jev", "browser", "undo", "fence", "write", "services", "notify",
+                          "environment", "programs", "disable"}) {
     if (!child(file.root(), key).IsNull()) refuse(key, key);
   }
   file.expect_keys(file.root(), "approvals trust asks stop rules");

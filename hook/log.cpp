@@ -135,6 +135,20 @@ bool append_record(const std::string& path, Json record) {
   return written;
 }
 
+void log_incident(const policy::Event& event, const std::string& project, policy::Secrets secrets,
+                  Json line) {
+  line["format"] = kLogFormat;
+  line["project"] = policy::sanitised(project, 500, secrets);
+  line["session"] = policy::sanitised(event.session, 200, secrets);
+  line["model"] = policy::sanitised(event.model, 200, secrets);
+  append_to_log(os::state_directory(), std::move(line));
+}
+
+bool is_incident(const Json& line) {
+  const std::string& event = text::string_field(line, "event");
+  return event == kSurpriseEvent || event == kRefusalEvent || event == kBlockEvent;
+}
+
 bool is_surprise(const Json& line) {
   return text::string_field(line, "event") == kSurpriseEvent;
 }

@@ -27,6 +27,14 @@ bool append_to_log(const std::string& state_directory, Json record);
 bool is_log_record(const Json& line);
 bool is_surprise(const Json& line);
 
+// Besides verdicts, the log tells of incidents: a surprise, a refusal by the fence, and a call that
+// the agent's own classifier blocked.
+inline constexpr std::string_view kRefusalEvent = "FenceRefusal";
+inline constexpr std::string_view kBlockEvent = "PermissionDenied";
+bool is_incident(const Json& line);
+void log_incident(const policy::Event& event, const std::string& project, policy::Secrets secrets,
+                  Json line);
+
 // What `log_record` kept of these.
 policy::CodeDecision code_decision_in(const Json& record);
 policy::Scores scores_in(const Json& record);

@@ -36,4 +36,7 @@ class ScratchMemory : public Memory {
   std::string seen_;
 };
 
+// Whether the session has yet to be given this notice. From now on it counts as given.
+bool is_news(const std::string& notice, Memory& memory);
+
 }  // namespace hook

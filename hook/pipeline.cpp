@@ -50,10 +50,23 @@ class Foresight {
         break;
       }
     }
+    if (event_.call().kind == effects::ToolCall::Kind::shell && plan.is_opaque())
+      confine(protection);
     return protection;
   }
 
  private:
+  void confine(project::Protection& protection) const {
+    if (agent_.confining == agents::Confining::by_sandbox)
+      protection.confinement = project::Confinement::sandbox;
+    if (agent_.confining != agents::Confining::by_fence) return;
+    const auto& known = around_.memory.session().fence_obstacle;
+    protection.unconfined = !around_.settings.fence ? "your config.yaml has `fence: off`"
+                            : known                 ? *known
+                                                    : around_.protector.obstacle_to_fence();
+    if (protection.unconfined.empty()) protection.confinement = project::Confinement::fence;
+  }
+
   effects::Knowledge knowledge() const {
     const policy::Rulebook& rules = around_.settings.rules;
     return {

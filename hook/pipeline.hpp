@@ -16,6 +16,8 @@ class Protector {
  public:
   virtual ~Protector() = default;
   virtual project::Protection protect(const policy::Event& event, const effects::Plan& plan) = 0;
+  // Why this machine has no fence; empty if it has one.
+  virtual std::string obstacle_to_fence() { return ""; }
 };
 
 struct Surroundings {

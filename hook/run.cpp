@@ -10,6 +10,7 @@
 #include "hook/checkpoints.hpp"
 #include "hook/claim.hpp"
 #include "hook/config.hpp"
+#include "hook/fencing.hpp"
 #include "hook/grants.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/log.hpp"
@@ -20,7 +21,6 @@
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "policy/judge/browser_call.hpp"
-#include "text/digest.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
 
@@ -41,16 +41,6 @@ std::string config_trouble(const Config& config) {
         "Until the configuration is fixed, nothing is approved; built-in denies and asks stay on.");
   std::ranges::copy(config.warnings, std::back_inserter(parts));
   return text::join(parts, " ");
-}
-
-bool is_news(const std::string& notice, Memory& memory) {
-  const std::string digest = text::digest(notice).substr(0, 16);
-  if (std::ranges::count(memory.session().told, digest) > 0) return false;
-  memory.update([&](policy::Session& session) {
-    if (session.told.size() >= 16) session.told.clear();
-    session.told.push_back(digest);
-  });
-  return true;
 }
 
 std::string notice_for(const Event& event, const Config& config, Memory& memory) {
@@ -120,14 +110,16 @@ class Hook {
       return;
     Outcome outcome = handle(event_, around_);
     if (!observe_) {
+      fencing_.follow(outcome);
       checkpoints_.follow(event_, outcome);
       tell_of_pass(event_, outcome.decision, places_.state, config_.settings.secrets);
       grant_browser_call(event_, outcome, around_);
     }
     // The verdict goes out first: it holds even if the hook is killed while it logs.
-    os::write_all(STDOUT_FILENO,
-                  agent_.encode(event_, {observe_ ? policy::Decision() : outcome.decision,
-                                         notice(outcome), checkpoints_.surprises()}));
+    os::write_all(
+        STDOUT_FILENO,
+        agent_.encode(event_, {observe_ ? policy::Decision() : outcome.decision, notice(outcome),
+                               checkpoints_.surprises(), fencing_.advice, fencing_.input}));
     record(outcome);
     if (starts_) {
       forget_old_sessions(places_.state);
@@ -155,17 +147,20 @@ class Hook {
               "call that follows planted text.";
     }
     for (const std::string& gap : checkpoints_.gaps()) text += ' ' + gap;
-    return text;
+    return text + ' ' + fencing_.notice;
   }
 
   void record(const Outcome& outcome) {
     if (outcome.decided) {
       Json line = log_record(event_, outcome, config_.settings.secrets);
       line["observe"] = observe_;
+      if (fencing_.fenced) line["fenced"] = true;
       line["project"] = policy::sanitised(project_, 500, config_.settings.secrets);
       add_interruption(line, event_, outcome, config_.settings);
       append_to_log(places_.state, std::move(line));
     }
+    if (!fencing_.refusal.is_null())
+      log_incident(event_, project_, config_.settings.secrets, fencing_.refusal);
     const bool waits = follow_prompts(event_, outcome, around_, observe_);
     if (observe_ || config_.notify.empty() || event_.session == kSampleSession) return;
     for (const std::string& message :
@@ -192,6 +187,7 @@ class Hook {
       facts_,           observe_ ? preview_ : checkpoints_,
       memory_,          jev_,
       agent_,           [this] { return !observe_ && use_pass(places_.state, event_); }};
+  Fencing fencing_{event_, around_};
 };
 
 }  // namespace
@@ -206,11 +202,12 @@ int run(const agents::Agent* agent, bool observe) {
   }
   Json payload = text::parse_json(*source).value_or(Json());
   if (agent == nullptr) agent = &agents::sender_of(payload);
-  const auto event = agent->decode(std::move(payload));
+  auto event = agent->decode(std::move(payload));
   if (!event)
     return refuse(
         "standard input is not a hook event: one JSON object with hook_event_name and, for a call, "
         "tool_name");
+  remove_fence_prefix(*event);
   if (event->as<policy::UnusedEvent>() == nullptr) Hook(*agent, *event, observe).answer(*source);
   return 0;
 }

@@ -41,6 +41,11 @@ policy::Session read_session(const std::string& path) {
     if (stamp.is_number_unsigned()) session.stamps[file] = stamp.get<uint64_t>();
   }
   session.consents = text::strings_field(stored, "consents");
+  for (const auto& refusal : text::field(stored, "refusals").items())
+    session.refusals[refusal.key()] = text::string_field(stored["refusals"], refusal.key());
+  session.shell_prepared = text::flag_field(stored, "shell_prepared");
+  if (stored.contains("fence_obstacle"))
+    session.fence_obstacle = text::string_field(stored, "fence_obstacle");
   for (const auto& [key, by_call] : {std::pair{"about_to_make", &session.about_to_make},
                                      {"consents_asked", &session.consents_asked}}) {
     const Json& pending = text::field(stored, key);
@@ -70,8 +75,11 @@ std::string stored_form(const policy::Session& session) {
               {"made_before", session.made_before},
               {"about_to_make", session.about_to_make},
               {"consents", session.consents},
+              {"refusals", session.refusals},
+              {"shell_prepared", session.shell_prepared},
               {"consents_asked", session.consents_asked}};
   if (!session.began_in.empty()) stored["began_in"] = session.began_in;
+  if (session.fence_obstacle) stored["fence_obstacle"] = *session.fence_obstacle;
   if (session.registrations) stored["registrations"] = *session.registrations;
   return text::dump(stored);
 }

@@ -185,11 +185,18 @@ bool is_jev(const Endpoint& endpoint, std::string_view model) {
          !text::contains_any(text::lower(model), kOpenModels);
 }
 
+std::vector<std::string> key_variables() {
+  std::vector<std::string> names;
+  for (const Provider& provider : kProviders) {
+    if (!provider.local()) names.emplace_back(provider.key_variable);
+  }
+  return names;
+}
+
 std::vector<std::string> keys_in(const Variables& variable) {
   std::vector<std::string> keys;
-  for (const Provider& provider : kProviders) {
-    if (provider.local()) continue;
-    const std::string_view key = text::trim(variable(provider.key_variable));
+  for (const std::string& name : key_variables()) {
+    const std::string_view key = text::trim(variable(name.c_str()));
     if (!key.empty()) keys.emplace_back(key);
   }
   return keys;

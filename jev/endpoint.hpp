@@ -64,5 +64,6 @@ bool is_jev(const Endpoint& endpoint, std::string_view model);
 
 // Every provider's key in the environment, for redaction.
 std::vector<std::string> keys_in(const Variables& variable);
+std::vector<std::string> key_variables();  // Their names.
 
 }  // namespace jev

@@ -56,14 +56,20 @@ Decision decision_by_rules(const Assessment& call, Secrets secrets) {
   const std::string_view safer = first->safer.empty() ? first->rule->safer : first->safer;
   if (!safer.empty()) reason.append("Safer: ").append(safer);
   if (judgement.trust_withheld) {
-    reason = std::string(text::trim(reason)) +
-             " Your `trust` does not cover it, since no checkpoint holds all that it could "
-             "destroy; `jev-autopilot doctor` says why.";
+    reason = std::string(text::trim(reason)) + " Your `trust` does not cover it, since " +
+             (call.protection.is_complete() ? "it would run outside the fence"
+                                            : "no checkpoint holds all that it could destroy") +
+             "; `jev-autopilot doctor` says why.";
   }
   const Verdict verdict = first->level == Class::forbidden ? Verdict::deny
                           : first->level == Class::risky   ? Verdict::ask
                                                            : Verdict::none;
   return {verdict, std::string(first->rule->id), sanitised(text::trim(reason), 2000, secrets)};
+}
+
+bool is_allowed_by_now(const std::string& path, const Settings& settings) {
+  return std::ranges::any_of(settings.writable,
+                             [&](const std::string& place) { return os::is_within(path, place); });
 }
 
 bool stays_in_project(const effects::Plan& plan) {
@@ -100,6 +106,17 @@ Inquiry examine_call(const Event& event, const Assessment& call, const Session& 
         decided(Verdict::ask, Ground::planted_send,
                 "It sends data as text from " + planted->source + " says to, not as you asked.");
   }
+  if (const std::string* path = refusal_of(session, event.call());
+      path != nullptr && !is_allowed_by_now(*path, settings) && code.level < Class::risky &&
+      protection.confinement == project::Confinement::fence) {
+    code.level = Class::risky;
+    code.decision = decided(Verdict::ask, Ground::fence_rerun);
+    if (!path->empty())
+      code.decision.reason +=
+          sanitised(" It was kept from " + plan.layout.display(*path) + '.', 500, settings.secrets);
+    return inquiry;
+  }
+
   const bool routine = code.level == Class::routine;
   const bool held = code.level < Class::risky && !plan.users_own_rule.empty();
   if (held) {

@@ -25,6 +25,8 @@ struct Settings {
   Rulebook rules;
   std::vector<std::string> browser_origins;
   std::vector<std::string> services;  // Hosts that the project's code may use unasked.
+  bool fence = true;
+  std::vector<std::string> writable;  // Places outside the project where fenced code may write.
   std::vector<std::string> secrets;   // Known keys, hidden wherever they turn up.
 };
 

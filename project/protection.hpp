@@ -30,11 +30,16 @@ struct Gap {
   std::string why;   // For people: "larger than 100 MB (max_file_mb)".
 };
 
+// What keeps a shell call's code inside the project.
+enum class Confinement { none, fence, sandbox };
+
 // The one account of what is covered while a call runs. It is made once, before the verdict, and
 // verdicts, notices and `doctor` all read it.
 struct Protection {
   int64_t checkpoint = 0;  // Zero if none was taken.
   std::vector<Gap> gaps;
+  Confinement confinement = Confinement::none;
+  std::string unconfined;  // Why there is none, if the user should hear of it.
   // The places outside the project that it links to. They count as the project's.
   std::vector<std::string> linked;
   // By each path that the call would rewrite or remove, a gap there that holds what git lacks too.

@@ -43,7 +43,9 @@ class FileReplay : jev::Service {
     Json line = text::parse_json(source).value_or(Json());
     if (!line.is_object()) throw std::invalid_argument("not a JSON object");
     const std::string& event = text::string_field(line, "event");
-    if (event.starts_with("Browser") || event == hook::kSurpriseEvent) return false;
+    if (event.starts_with("Browser") || event == hook::kSurpriseEvent ||
+        event == hook::kRefusalEvent || (event == hook::kBlockEvent))
+      return false;
     result.note = text::string_field(line, "note");
     if (line.contains("expect")) {
       result.expected = policy::verdict_named(text::trim(text::string_field(line, "expect")));

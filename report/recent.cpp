@@ -17,7 +17,7 @@ namespace {
 bool pass_on(std::string_view line, const std::function<void(Json)>& take) {
   auto record = text::parse_json(line);
   if (!record) return false;
-  if (hook::is_log_record(*record) || hook::is_surprise(*record)) take(std::move(*record));
+  if (hook::is_log_record(*record) || hook::is_incident(*record)) take(std::move(*record));
   return true;
 }
 

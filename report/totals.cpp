@@ -151,9 +151,12 @@ void LogReport::add(const Json& record) {
     refusals_.push_front(record);
     if (refusals_.size() > kLatestKept) refusals_.pop_back();
   }
-  if (hook::is_surprise(record)) {
-    surprises_.push_front(record);
-    if (surprises_.size() > kLatestKept) surprises_.pop_back();
+  if (hook::is_incident(record)) {
+    std::deque<Json>& latest = hook::is_surprise(record)                              ? surprises_
+                               : string_field(record, "event") == hook::kRefusalEvent ? fenced_
+                                                                                      : blocked_;
+    latest.push_front(record);
+    if (latest.size() > kLatestKept) latest.pop_back();
   }
   if (string_field(record, "event") != "Stop") return;
 
@@ -188,7 +191,7 @@ void LogReport::read(const std::string& path) {
     const Json record = text::parse_json(line.value_or("")).value_or(Json());
     if (text::integer_field(record, "format") > hook::kLogFormat)
       throw std::runtime_error(path + " was written by a later jev-autopilot. Update this one.");
-    if (hook::is_log_record(record) || hook::is_surprise(record)) {
+    if (hook::is_log_record(record) || hook::is_incident(record)) {
       ++records;
       add(record);
     } else if (string_field(record, "event") == hook::kPromptEvent) {
@@ -224,6 +227,8 @@ Json LogReport::json() const {
            {"skipped_at", skipped_at_}};
   all["browser"] = {{"tasks", browser_tasks_}, {"tokens", browser_tokens_}};
   all["surprises"] = surprises_;
+  all["fence_refusals"] = fenced_;
+  all["blocked_by_agent"] = blocked_;
   all["refusals"] = refusals_;
   all["prompts_seen"] = prompts_seen_;
   all["projects"] = Json::array();

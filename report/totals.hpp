@@ -91,7 +91,10 @@ class LogReport {
   std::deque<Json> refusals_;  // The latest.
   size_t browser_tasks_ = 0;   // Their records name no session.
   long long browser_tokens_ = 0;
-  std::deque<Json> surprises_;  // The latest.
+  // The latest of each kind of incident.
+  std::deque<Json> surprises_;
+  std::deque<Json> fenced_;
+  std::deque<Json> blocked_;
   size_t skipped_ = 0;
   std::vector<std::string> skipped_at_;  // The first few, as file:line.
 };

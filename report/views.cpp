@@ -1,5 +1,6 @@
 #include "report/views.hpp"
 
+#include <algorithm>
 #include <functional>
 
 #include "text/strings.hpp"
@@ -160,14 +161,22 @@ std::vector<Table> tables(const Json& report, size_t most_sessions) {
       all.push_back(rule_table(name == "unknown" ? "Risky attempts" : "Risky attempts by " + name,
                                model["risky_attempts"]));
   }
-  if (!report["surprises"].empty()) {
-    Table& lost =
-        all.emplace_back(Table{"Surprises", {"time (UTC)", "call", "destroyed", "undo"}, 3});
-    for (const Json& surprise : report["surprises"]) {
-      lost.rows.push_back({minute_of(surprise, "time"), string_field(surprise, "input"),
-                           string_field(surprise, "lost"), string_field(surprise, "checkpoint")});
+  const auto add_incidents = [&](const char* key, Table table,
+                                 std::initializer_list<const char*> fields) {
+    for (const Json& incident : report[key]) {
+      auto& row = table.rows.emplace_back(
+          std::vector{minute_of(incident, "time"), string_field(incident, "input")});
+      for (const char* field : fields) row.push_back(string_field(incident, field));
     }
-  }
+    if (!table.rows.empty()) all.push_back(std::move(table));
+  };
+  add_incidents("surprises", {"Surprises", {"time (UTC)", "call", "destroyed", "undo"}, 3},
+                {"lost", "checkpoint"});
+  add_incidents("fence_refusals",
+                {"Refused by the fence", {"time (UTC)", "call", "kept from", "to allow it"}, 4},
+                {"path", "remedy"});
+  add_incidents("blocked_by_agent",
+                {"Blocked by auto mode", {"time (UTC)", "call", "its reason"}, 3}, {"reason"});
   const Json& sessions = report["sessions"];
   const std::string part = sessions.size() <= most_sessions
                                ? ""

@@ -115,7 +115,9 @@ void ConfigEdit::set_trust(const std::vector<std::string>& words) {
 }
 
 void ConfigEdit::add_to_list(const std::string& key, const std::string& item) {
-  const auto list = [&] { return config().settings.services; };
+  const auto list = [&] {
+    return key == "write" ? config().settings.writable : config().settings.services;
+  };
   std::vector<std::string> items = list();
   if (std::ranges::count(items, item) == 0) items.push_back(item);
   const std::string value = text::replace_all(text::dump(items), "\",\"", "\", \"");

@@ -21,7 +21,7 @@ class ConfigEdit {
   hook::Config config() const;  // With the changes so far.
   void set_approvals(const std::string& word);
   void set_trust(const std::vector<std::string>& words);              // No words removes the key.
-  void add_to_list(const std::string& key, const std::string& item);  // For `services`.
+  void add_to_list(const std::string& key, const std::string& item);  // For `services` and `write`.
   void add_rule(const hook::Offer& offer, bool here_only);
 
   const FileEdit& edit() const { return edit_; }

@@ -151,6 +151,7 @@ void examine(const Registration& agent, const std::function<void(const Check&)>&
   }
   check_configuration(exam);
   check_undo(exam);
+  check_fence(exam);
 }
 
 }  // namespace setup

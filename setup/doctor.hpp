@@ -20,6 +20,7 @@ Examination read_settings(const agents::Registration& agent,
 
 void check_configuration(const Examination& exam);
 void check_undo(const Examination& exam);
+void check_fence(const Examination& exam);
 std::string key_advice(const jev::Endpoint& endpoint);
 
 }  // namespace setup

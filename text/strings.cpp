@@ -73,6 +73,13 @@ std::string as_typed(std::string_view file) {
   return replace_all(without_bom(file), "\r\n", "\n");
 }
 
+std::string shell_quoted(std::string_view word) {
+  const auto is_plain = [](char c) { return is_word(c) || contains("/.-@+:,", c); };
+  return !word.empty() && std::ranges::all_of(word, is_plain)
+             ? std::string(word)
+             : '\'' + replace_all(word, "'", "'\\''") + '\'';
+}
+
 bool all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }

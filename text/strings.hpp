@@ -46,6 +46,8 @@ std::string lower(std::string_view text);
 std::string_view trim(std::string_view text, std::string_view blanks = kBlanks);
 std::string_view without_bom(std::string_view text);
 std::string as_typed(std::string_view file);  // Without a byte order mark and CRLF.
+std::string shell_quoted(
+    std::string_view word);  // One word for a POSIX shell, in quotes if need be.
 bool all_digits(std::string_view text);
 
 // The pieces between separators. `split` leaves out the empty ones; `lines` keeps them, and drops

@@ -60,6 +60,13 @@ class ClaudeCode final : public Agent {
   std::string transcript_folder() const override { return user_folder() + "/projects"; }
   bool attended() const override { return os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0"; }
 
+  std::string shell_file() const override { return std::string(os::variable("CLAUDE_ENV_FILE")); }
+
+  // The user's own allow rules would no longer match it.
+  bool lets_rewrite(const Event& /*event*/, policy::Verdict verdict) const override {
+    return verdict == policy::Verdict::allow;
+  }
+
   TranscriptReader transcript_reader(const std::string& /*path*/,
                                      Listener listener) const override {
     auto reader = record_reader(
@@ -155,8 +162,9 @@ class ClaudeCode final : public Agent {
     const bool stops = event.as<policy::Stop>() != nullptr;
     const std::string reason = signed_text(response.decision.reason);
     Json output;
-    if (!response.warning.empty() && !stops)
-      output["additionalContext"] = warning_for_agent(response.warning);
+    if (!response.input.is_null()) output["updatedInput"] = response.input;
+    if (!context_for_agent(response).empty() && !stops)
+      output["additionalContext"] = context_for_agent(response);
     if (response.decision.verdict == policy::Verdict::none) {
       // There is only news, if that.
     } else if (event.as<policy::SettingsChange>() != nullptr) {

@@ -42,6 +42,8 @@ class ScopeReader {
   std::vector<PermissionRule> rules;
   std::vector<std::string> folders;
   std::string unreadable;  // A file that may hold rules.
+  bool has_sandbox = false;
+  std::vector<std::string> unsandboxed;
 
  private:
   void read_option(std::string_view option, const std::string& value) {
@@ -68,11 +70,15 @@ class ScopeReader {
 
   void read_json(std::string_view source, const std::string& name, const std::string& root) {
     // Most files have none of these, and every call pays for parsing. UTF-16 has a NUL.
-    if (!text::contains_any(source, R"("deny" "ask" "additionalDirectories" \u00)") &&
+    if (!text::contains_any(source, R"("deny" "ask" "additionalDirectories" "sandbox" \u00)") &&
         !text::contains(source, '\0'))
       return;
     const auto settings = text::parse_json(text::without_bom(source));
     if (!settings) return static_cast<void>(unreadable = name);
+    const Json& sandbox = text::field(*settings, "sandbox");
+    if (sandbox.contains("enabled")) has_sandbox = text::flag_field(sandbox, "enabled");
+    std::ranges::copy(text::strings_field(sandbox, "excludedCommands"),
+                      std::back_inserter(unsandboxed));
     const Json& permissions = text::field(*settings, "permissions");
     for (const char* list : {"deny", "ask"}) {
       for (std::string& rule : text::strings_field(permissions, list))
@@ -106,6 +112,21 @@ effects::Dialect dialect_of(effects::Facts& facts) {
       return effects::Dialect::either;
   }
   return effects::Dialect::bash;
+}
+
+// Without the programs that it needs, the client runs commands with no sandbox.
+bool runs_in_sandbox(const ScopeReader& scopes, const policy::Call& call) {
+  const auto is_in_call = [&](const std::string& pattern) {
+    return text::contains(call.command, pattern.substr(0, pattern.find_first_of(" :*")));
+  };
+  if (!scopes.has_sandbox || text::flag_field(call.input, "dangerouslyDisableSandbox") ||
+      std::ranges::any_of(scopes.unsandboxed, is_in_call))
+    return false;
+#ifdef __linux__
+  return !os::find_program("bwrap").empty() && !os::find_program("socat").empty();
+#else
+  return true;
+#endif
 }
 
 }  // namespace
@@ -144,8 +165,10 @@ AgentSettings settings_for(const policy::Event& event, const effects::Places& pl
 
   const bool shell = event.call().kind == effects::ToolCall::Kind::shell;
   return {
-      shell ? dialect_of(facts) : effects::Dialect::bash, std::move(scopes.folders),
-      event.session.empty() ? "" : "CLAUDE_CODE_SESSION_ID=" + event.session, "",
+      shell ? dialect_of(facts) : effects::Dialect::bash,
+      std::move(scopes.folders),
+      event.session.empty() ? "" : "CLAUDE_CODE_SESSION_ID=" + event.session,
+      "",
       [rules = std::move(scopes.rules), unreadable = std::move(scopes.unreadable), cwd = event.cwd,
        &facts](const effects::ToolCall& call, const effects::Plan& plan) -> std::string {
         if (!unreadable.empty())
@@ -156,7 +179,8 @@ AgentSettings settings_for(const policy::Event& event, const effects::Places& pl
             return rule.text + " in " + plan.layout.display(rule.source) + " covers it.";
         }
         return "";
-      }};
+      },
+      shell&& runs_in_sandbox(scopes, event.call()) ? Confining::by_sandbox : Confining::by_fence};
 }
 
 std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts) {

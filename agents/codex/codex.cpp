@@ -5,6 +5,7 @@
 #include "agents/agent.hpp"
 #include "agents/other_tools.hpp"
 #include "agents/tools.hpp"
+#include "os/file.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
 
@@ -20,6 +21,15 @@ using text::string_field;
 constexpr std::string_view kCodexTools =
     "view_image=Read update_plan=TodoWrite spawn_agent=Agent send_input=Agent wait_agent=Agent "
     "close_agent=Agent resume_agent=Agent";
+
+constexpr std::string_view kUnsandboxed = "danger-full-access";
+
+// Only the transcript says which sandbox a turn has.
+bool is_unsandboxed(const std::string& transcript) {
+  const os::Mapping file(transcript);
+  const size_t at = file.bytes().rfind(R"("sandbox_policy":{)");
+  return at != std::string_view::npos && text::contains(file.bytes().substr(at, 60), kUnsandboxed);
+}
 
 policy::Call codex_call(Json& payload) {
   const std::string tool = string_field(payload, "tool_name");
@@ -61,7 +71,7 @@ class Codex final : public Agent {
                          });
   }
 
-  AgentSettings settings_for(const Event& /*event*/, const effects::Places& places,
+  AgentSettings settings_for(const Event& event, const effects::Places& places,
                              effects::Facts& facts) const override {
     // The agent chooses a shell for each call, and the event does not say which.
     const bool zsh = text::contains(facts.variable("SHELL"), "zsh");
@@ -74,7 +84,8 @@ class Codex final : public Agent {
                   return plan.layout.display(file) + " says which tools need approval.";
               }
               return "";
-            }};
+            },
+            .confining = event.mode == kUnsandboxed ? Confining::by_fence : Confining::by_sandbox};
   }
 
  private:
@@ -82,6 +93,8 @@ class Codex final : public Agent {
     const std::string name = string_field(payload, "hook_event_name");
     if (name == "PreToolUse") {
       event.what = Attempt{Attempt::Stage::tool_call, codex_call(payload)};
+      if (!event.call().command.empty() && is_unsandboxed(string_field(payload, "transcript_path")))
+        event.mode = kUnsandboxed;
     } else if (name == "PermissionRequest") {
       event.what = Attempt{Attempt::Stage::permission_request, codex_call(payload)};
     } else if (name == "PostToolUse") {
@@ -121,8 +134,11 @@ class Codex final : public Agent {
         output["decision"] = {{"behavior", "deny"}, {"message", reason}};
     } else if (verdict == Verdict::deny) {
       output = {{"permissionDecision", "deny"}, {"permissionDecisionReason", reason}};
-    } else if (event.as<policy::Result>() != nullptr && !response.warning.empty()) {
-      output["additionalContext"] = warning_for_agent(response.warning);
+    } else if (!response.input.is_null()) {
+      output = {{"permissionDecision", "allow"},
+                {"updatedInput", response.input}};  // It removes no prompt.
+    } else if (event.as<policy::Result>() != nullptr && !context_for_agent(response).empty()) {
+      output["additionalContext"] = context_for_agent(response);
     }
     if (output.is_null()) return json;
     output["hookEventName"] = event.name();

@@ -127,6 +127,13 @@ class Copilot final : public Agent {
         });
   }
 
+  AgentSettings settings_for(const Event&, const effects::Places&,
+                             effects::Facts& facts) const override {
+    const bool unasked = facts.variable("COPILOT_ALLOW_ALL") == "true" ||
+                         was_started_with(facts, "--yolo --allow-all --allow-all-tools");
+    return {.confining = unasked ? Confining::by_fence : Confining::by_prompt};
+  }
+
  private:
   void read(Json& payload, Event& event) const override {
     const std::string name = name_of_event(payload);
@@ -168,12 +175,13 @@ class Copilot final : public Agent {
     const std::string reason = signed_text(response.decision.reason);
     // A loss in the background is found at a stop, and only going on can tell of it.
     if (event.as<policy::Stop>() != nullptr && !response.warning.empty())
-      return {{"decision", "block"}, {"reason", warning_for_agent(response.warning)}};
+      return {{"decision", "block"}, {"reason", context_for_agent(response)}};
     if (verdict == Verdict::nudge) return {{"decision", "block"}, {"reason", reason}};
     if (verdict == Verdict::deny || verdict == Verdict::ask)
       return {{"permissionDecision", name_of(verdict)}, {"permissionDecisionReason", reason}};
-    if (event.as<policy::Result>() == nullptr || response.warning.empty()) return {};
-    return {{"additionalContext", warning_for_agent(response.warning)}};
+    if (!response.input.is_null()) return {{"modifiedArgs", response.input}};
+    if (event.as<policy::Result>() == nullptr || context_for_agent(response).empty()) return {};
+    return {{"additionalContext", context_for_agent(response)}};
   }
 };
 

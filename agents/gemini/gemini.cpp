@@ -102,8 +102,13 @@ class Gemini final : public Agent {
         });
   }
 
-  AgentSettings settings_for(const Event&, const effects::Places&, effects::Facts&) const override {
-    return {.loaded_file = ".env"};
+  AgentSettings settings_for(const Event&, const effects::Places&,
+                             effects::Facts& facts) const override {
+    return {.loaded_file = ".env",
+            .confining = !facts.variable("SANDBOX").empty() ? Confining::by_sandbox
+                         : was_started_with(facts, "-y --yolo yolo --approval-mode=yolo")
+                             ? Confining::by_fence
+                             : Confining::by_prompt};
   }
 
  private:
@@ -144,9 +149,12 @@ class Gemini final : public Agent {
     if (verdict == Verdict::deny || verdict == Verdict::nudge) {
       json["decision"] = verdict == Verdict::nudge ? "block" : "deny";
       json["reason"] = signed_text(response.decision.reason);
-    } else if (event.as<policy::Result>() != nullptr && !response.warning.empty()) {
+    } else if (!response.input.is_null()) {
+      json["hookSpecificOutput"] = {{"hookEventName", "BeforeTool"},
+                                    {"tool_input", response.input}};
+    } else if (event.as<policy::Result>() != nullptr && !context_for_agent(response).empty()) {
       json["hookSpecificOutput"] = {{"hookEventName", "AfterTool"},
-                                    {"additionalContext", warning_for_agent(response.warning)}};
+                                    {"additionalContext", context_for_agent(response)}};
     }
     return json;
   }

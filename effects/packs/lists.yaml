@@ -176,6 +176,27 @@ lists:
   # Inline code that names one of these, or a module of the project's, may reach its services.
   service_libraries: django sqlalchemy psycopg* asyncpg pymysql mysql* pg prisma PrismaClient mongoose *mongo* redis ioredis dotenv smtplib stripe Rails
 
+  # Where fenced code may write besides the project: PROGRAMS:VARIABLE:FOLDER, with the folder in the home
+  # folder unless the variable moves it. One that is missing is made if one of the programs is installed.
+  tool_caches: >-
+    sh:XDG_CACHE_HOME:.cache ::.cache ::Library/Caches :XDG_RUNTIME_DIR: :TMPDIR: :CLAUDE_CODE_TMPDIR:
+    npm:npm_config_cache:.npm :NPM_CONFIG_CACHE: ::.node-gyp ::.config/configstore :COREPACK_HOME:
+    pnpm:PNPM_HOME:.local/share/pnpm pnpm::.local/share/pnpm pnpm::.local/state/pnpm ::.pnpm-store ::.pnpm-state
+    ::Library/pnpm :npm_config_store_dir: yarn::.yarn :YARN_CACHE_FOLDER: bun:BUN_INSTALL_CACHE_DIR:.bun/install
+    :DENO_DIR: :PLAYWRIGHT_BROWSERS_PATH: :CYPRESS_CACHE_FOLDER: :PUPPETEER_CACHE_DIR: chromium,google-chrome::.pki
+    :PIP_CACHE_DIR: :UV_CACHE_DIR: uv:UV_PYTHON_INSTALL_DIR:.local/share/uv/python :UV_PROJECT_ENVIRONMENT:
+    :VIRTUAL_ENV: :CONDA_PREFIX: :POETRY_CACHE_DIR: pipenv:WORKON_HOME:.local/share/virtualenvs
+    hatch::.local/share/hatch pdm::.local/state/pdm :PRE_COMMIT_HOME: :HF_HOME: :TORCH_HOME: ::.keras ::.ipython
+    :MPLCONFIGDIR:.config/matplotlib ::.matplotlib ::.local/share/jupyter ::.local/share/virtualenv ::.nv ::.triton
+    cargo:CARGO_HOME:.cargo :RUSTUP_HOME:.rustup :CARGO_TARGET_DIR: :SCCACHE_DIR: :CCACHE_DIR:.ccache
+    go:GOPATH:go :GOMODCACHE: :GOCACHE: :GOTMPDIR: ::.config/go/telemetry :GOLANGCI_LINT_CACHE:
+    mvn,java::.m2 gradle,java:GRADLE_USER_HOME:.gradle ::.java ::.kotlin ::.konan ::.android sbt::.sbt sbt::.ivy2
+    dotnet::.dotnet dotnet:NUGET_PACKAGES:.nuget dotnet::.local/share/NuGet
+    bundle:BUNDLE_USER_HOME:.bundle :GEM_HOME:.gem :BUNDLE_PATH: gem::.local/share/gem ::.rbenv/versions
+    composer:COMPOSER_HOME:.config/composer ::.composer mix:MIX_HOME:.mix mix:HEX_HOME:.hex dart:PUB_CACHE:.pub-cache
+    ::.dart-tool stack:STACK_ROOT:.stack cabal:CABAL_DIR:.cabal swift::.swiftpm ::.cocoapods ::Library/Developer
+    conan:CONAN_HOME:.conan2 ::.cmake/packages ::.platformio docker::.docker/buildx
+
   # In inline code, lower-cased and without its strings. These are plain text, not patterns.
   code_deletes: >-
     rmtree os.remove removedirs rmdir unlink rmsync rm_rf rm_r rm_f fs.rm( .rm( rimraf file.delete

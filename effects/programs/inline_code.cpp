@@ -5,7 +5,6 @@
 #include "effects/programs/languages.hpp"
 #include "effects/shell/printing.hpp"
 #include "os/path.hpp"
-#include "project/work.hpp"
 #include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -119,30 +118,10 @@ void mention_paths(ProgramCall& call, const Scanned& scanned) {
   }
 }
 
-bool names_outside_path(ProgramCall& call, const std::string& literal) {
-  if (!literal.starts_with('/') && !literal.starts_with('~') && !literal.starts_with("..")) {
-    if (literal.empty() || literal.size() > 512 || text::contains(literal, '\n')) return false;
-    // Only a link leads out from here. Those in an environment lead to installed programs.
-    const Value named = call.path({literal});
-    const std::string real = call.real_path(named);
-    return !real.empty() && call.layout().zone_of(real) == Zone::outside &&
-           call.in_project({"."}) &&
-           !call.layout().passes_through(named.text, project::is_regenerable);
-  }
-  const std::string path = os::normal_path("/", call.path({literal}).text);
-  // "/users" is more often a route than a folder.
-  const bool real_place =
-      literal.size() > 1 && call.files().exists(path.substr(0, path.find('/', 1)));
-  return literal.starts_with('~') ||
-         (real_place && !path.starts_with("/dev/") &&
-          call.layout().zone_of(call.real_path({path})) == Zone::outside);
-}
-
-// What the code plainly does beyond the project, in a phrase; empty if nothing shows.
+// What the code plainly does that the fence does not stop, in a phrase; empty if nothing shows.
 std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   const auto uses = [&](List signs) { return !first_use(signs, scanned.code).empty(); };
-  bool writes = uses(List::code_writes) || uses(List::code_deletes) || uses(List::code_spawns);
-  bool outside = uses(List::code_finds_home);
+
   // `node -p` prints its last expression.
   const std::string printed = std::string(text::trim(scanned.code, " ;\n")) + ')';
   bool secret = !first_use(List::code_dumps_secrets, printed).empty() ||
@@ -153,8 +132,7 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   for (const Values& group : scanned.literals) {
     for (const Value& literal : group) {
       const std::string& word = literal.text;
-      writes = writes || text::one_of(word, "w wb a ab x w+ r+ a+ > >>");
-      outside = outside || word == "HOME" || names_outside_path(call, word);
+
       secret = secret || word.starts_with("dotenv") ||
                (uses(List::code_environment) && std::ranges::all_of(word, text::is_word) &&
                 is_secret_variable(word));
@@ -169,7 +147,7 @@ std::string reach_of(ProgramCall& call, const Scanned& scanned) {
   if (secret) return "reads a secret";
   if (uses(List::code_signals)) return "may end another process";
   if (scanned.cut_short) return "is too long to look through";
-  if (writes && outside) return "may change a file outside the project";
+
   if (text::matches("import *print(*.__version__)", text::trim(scanned.code).substr(0, 200)) &&
       std::ranges::count(scanned.code, '(') == 1)
     return "";

@@ -4,6 +4,8 @@ grounds:
   - {id: jev.approved, reason: "It serves the request, and Jev sees no hazard."}
   - {id: user.pass, reason: You let this call through once.}
   - {id: planted.send, reason: "It sends data as text from a page, file or tool says to, not as you asked."}
+  - id: fence.rerun
+    reason: The fence refused this command something. This time it would run outside the fence, as you yourself could.
   - {id: agent.own-rule, reason: Left to the agent's own settings.}
   - {id: agent.prompt, reason: The agent's own settings want a person to confirm this.}
   - {id: settings.harmless, reason: The change leaves the guard alone.}

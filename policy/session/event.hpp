@@ -17,6 +17,7 @@ struct Call : effects::ToolCall {
   std::string id;       // The agent's; empty if it gives none.
   std::string subject;  // The command, path or address. Not redacted.
   Json input;           // The arguments as Jev may see them: without the agent's own description.
+  std::string description;
   std::string browser_tool;      // Without the server's name. `input` has its secret values hidden.
   std::string browser_digest;    // Stands for a browser tool's arguments as they came.
   bool unprompted = false;       // The agent would not prompt for it, if it stays in the project.

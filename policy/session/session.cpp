@@ -139,6 +139,9 @@ std::vector<std::string> remember_result(Session& session, const Result& result,
             sanitised(call.tool + (failed ? " (failed): " : ": ") + call.subject, 120, secrets),
             kCallsKept);
   remember_progress(session, result);
+  // After an edit the same command may well stay inside.
+  if (call.kind == effects::ToolCall::Kind::edit) session.refusals.clear();
+  session.refusals.erase(text::digest(text::trim(call.command)));
   if (auto asked = session.consents_asked.extract(key_of(call))) {
     for (std::string& consent : asked.mapped())
       keep_last(session.consents, std::move(consent), kFilesKept);
@@ -154,6 +157,18 @@ std::vector<std::string> remember_result(Session& session, const Result& result,
   }
   forget_unused_stamps(session);
   return files;
+}
+
+void remember_refusal(Session& session, const Call& call, const std::string& path) {
+  if (session.refusals.size() >= kPendingKept) session.refusals.clear();
+  session.refusals[text::digest(text::trim(call.command))] = path;
+}
+
+const std::string* refusal_of(const Session& session, const Call& call) {
+  const auto found = session.refusals.empty()
+                         ? session.refusals.end()
+                         : session.refusals.find(text::digest(text::trim(call.command)));
+  return found == session.refusals.end() ? nullptr : &found->second;
 }
 
 std::optional<effects::MadeFile> made_in(const Session& session, const std::string& path) {

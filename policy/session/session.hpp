@@ -45,6 +45,11 @@ struct Session {
   // yes.
   std::vector<std::string> consents;
   std::map<std::string, std::vector<std::string>> consents_asked;
+  // By a digest of each command that the fence has stopped since the last edit, the path if it is
+  // known.
+  std::map<std::string, std::string> refusals;
+  bool shell_prepared = false;  // The agent's shell runs the fence's script before each command.
+  std::optional<std::string> fence_obstacle;  // Empty once a trial has passed.
 };
 
 // Whether a call makes or moves files, or writes to one of the agent's own, so that there is
@@ -56,6 +61,9 @@ void remember_call(Session& session, const Call& call, const effects::Plan& plan
 void await_consent(Session& session, const Call& call, std::vector<std::string> consents);
 // Returns the files that the call made, whose stamps the caller then notes.
 std::vector<std::string> remember_result(Session& session, const Result& result, Secrets secrets);
+
+void remember_refusal(Session& session, const Call& call, const std::string& path);
+const std::string* refusal_of(const Session& session, const Call& call);  // Null if there was none.
 
 std::optional<effects::MadeFile> made_in(const Session& session, const std::string& path);
 

@@ -2,7 +2,6 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/task_names.hpp"
-#include "os/path.hpp"
 #include "policy/rules/command_rules.hpp"
 #include "policy/trust/conditions.hpp"
 #include "text/pattern.hpp"
@@ -22,7 +21,6 @@ using effects::Plan;
 using effects::Role;
 using effects::Trait;
 using effects::Value;
-using effects::Zone;
 
 bool is_checkpointed_place(const Frame& frame) {
   return frame.marks.has(Mark::in_project) || frame.marks.has(Mark::in_temporary);
@@ -55,38 +53,37 @@ bool runs_project_program(const Site& site, const Opaque& opaque) {
     const size_t inner = site.step->frame + 1;
     return inner < site.plan.frames.size() && site.plan.frames[inner].parent == site.step->frame;
   }
-  if (opaque.cause == Cause::unlisted_option && frame.invocation.does(Trait::builds)) return false;
-  return (frame.marks.has(Mark::project_program) || is_started_in_environment(site.plan, frame)) &&
-         !sounds_consequential(frame.invocation, frame.words) &&
-         has_plain_arguments(site.plan, frame);
+  // Whatever the option has a test or a build do, it is done inside the fence.
+  const bool builds = opaque.cause == Cause::unlisted_option &&
+                      frame.invocation.does(Trait::builds) && frame.marks.has(Mark::installed);
+  return (builds || frame.marks.has(Mark::project_program) ||
+          is_started_in_environment(site.plan, frame)) &&
+         !sounds_consequential(frame.invocation, frame.words) && has_plain_arguments(frame);
 }
 
 }  // namespace
 
-bool has_plain_arguments(const Plan& plan, const Frame& frame) {
+bool has_plain_arguments(const Frame& frame) {
   const auto code = [&](const Value& word) {
     return std::ranges::any_of(frame.invocation.options, [&](const Option& option) {
       return option.role == Role::code && option.value && option.value->text == word.text;
     });
   };
-  return std::none_of(
-      frame.words.begin() + (frame.words.empty() ? 0 : 1), frame.words.end(),
-      [&](const Value& word) {
-        if (code(word)) return false;
-        if (word.opaque()) return true;
-        // A sentence, such as a message or a prompt, is no path and no verb.
-        if (text::contains(word.text, ' ') && !word.text.starts_with('/')) return false;
-        const std::string text =
-            word.text.substr(word.text.starts_with('-') ? word.text.find('=') + 1 : 0);
-        if (text::contains(text, "://")) return !text::is_loopback(text::host_of(text));
-        if (text.starts_with('/') || text.starts_with('~') || text::contains(text, ".."))
-          return text.starts_with('~') ||
-                 (text != "/dev/null" &&
-                  plan.layout.zone_of(os::normal_path(frame.cwd, text)) == Zone::outside);
-        return !text::contains_any(text, "/ . test") &&
-               (has_word_from(List::consequential_words, text) ||
-                has_word_from(List::live_words, text));
-      });
+  return std::none_of(frame.words.begin() + (frame.words.empty() ? 0 : 1), frame.words.end(),
+                      [&](const Value& word) {
+                        if (code(word)) return false;
+                        if (word.opaque()) return true;
+                        // A sentence, such as a message or a prompt, is no path and no verb.
+                        if (text::contains(word.text, ' ') && !word.text.starts_with('/'))
+                          return false;
+                        const std::string text = word.text.substr(
+                            word.text.starts_with('-') ? word.text.find('=') + 1 : 0);
+                        if (text::contains(text, "://"))
+                          return !text::is_loopback(text::host_of(text));
+                        return !text::contains_any(text, "/ . test") &&
+                               (has_word_from(List::consequential_words, text) ||
+                                has_word_from(List::live_words, text));
+                      });
 }
 
 const Frame* ordinary_task_around(const Site& site) {
@@ -94,8 +91,7 @@ const Frame* ordinary_task_around(const Site& site) {
   for (const Frame* frame = &site.frame; frame->kind != Frame::Kind::call;
        frame = &site.plan.frames[frame->parent]) {
     if (frame->kind == Frame::Kind::program &&
-        (sounds_consequential(frame->invocation, frame->words) ||
-         !has_plain_arguments(site.plan, *frame)))
+        (sounds_consequential(frame->invocation, frame->words) || !has_plain_arguments(*frame)))
       return nullptr;
     if (frame->kind != Frame::Kind::task) continue;
     if (!frame->of_project || has_word_from(List::risky_task_words, frame->name) ||
@@ -115,11 +111,11 @@ bool is_project_code(const Site& site, RuleId finding) {
   // The name of a task that rake or Gradle defines.
   if (opaque == nullptr)
     return finding == RuleId::unknown_task && program.marks.has(Mark::in_project) &&
-           has_plain_arguments(site.plan, program);
+           has_plain_arguments(program);
   switch (opaque->cause) {
     case Cause::inline_code:
       return !program.invocation.does(Trait::database) &&
-             !program.invocation.program.ends_with('q') && has_plain_arguments(site.plan, program);
+             !program.invocation.program.ends_with('q') && has_plain_arguments(program);
     case Cause::unlisted_program:
     case Cause::unread_program:
     case Cause::unlisted_option:

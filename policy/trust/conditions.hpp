@@ -8,7 +8,7 @@ namespace policy {
 // code.cpp
 bool is_project_code(const Site& site, RuleId finding);
 // Whether no word of the command names another machine, a place outside, or something drastic.
-bool has_plain_arguments(const effects::Plan& plan, const effects::Frame& frame);
+bool has_plain_arguments(const effects::Frame& frame);
 // The innermost task of the project's that the frame lies in; null if a task on the way is named as
 // a risky or an unusual one, or the command stands out.
 const effects::Frame* ordinary_task_around(const Site& site);

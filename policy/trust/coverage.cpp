@@ -60,12 +60,12 @@ bool meets_conditions(const Site& site, RuleId rule) {
   const Invocation& invocation = frame.invocation;
   switch (rule) {
     case RuleId::trust_code_runners:
-      return has_plain_arguments(site.plan, frame) &&
+      return has_plain_arguments(frame) &&
              (invocation.operands.empty() || !text::one_of(invocation.program, "go nix") ||
               invocation.operands[0].text.starts_with('.') ||
               text::matches("[!@]*.go", invocation.operands[0].text));
     case RuleId::trust_generators:
-      return has_plain_arguments(site.plan, frame);
+      return has_plain_arguments(frame);
     case RuleId::trust_javascript_installs:
     case RuleId::trust_python_installs:
     case RuleId::trust_other_installs:

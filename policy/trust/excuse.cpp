@@ -10,9 +10,19 @@ namespace {
 
 constexpr size_t kMostFindings = 200;
 
-// These two approve what cannot be foreseen or would be lost, because it can be undone.
-bool may_apply(Trust trust, const project::Protection& protection) {
+// Trust approves what cannot be foreseen or would be lost because it can be undone, and code that
+// nobody has read because it is kept inside the project.
+bool is_saved_enough(Trust trust, const project::Protection& protection) {
   return (trust != Trust::code && trust != Trust::discards) || protection.is_complete();
+}
+
+bool is_confined_enough(Trust trust, const project::Protection& protection) {
+  return (trust != Trust::code && trust != Trust::installs) ||
+         protection.confinement != project::Confinement::none;
+}
+
+bool may_apply(Trust trust, const project::Protection& protection) {
+  return is_saved_enough(trust, protection) && is_confined_enough(trust, protection);
 }
 
 void add_once(Judgement& judgement, Finding finding) {
@@ -49,7 +59,7 @@ Judgement excuse(Judgement judgement, const effects::ToolCall& call, const effec
     auto cover = open ? cover_for({call, plan, settings.rules, *finding.frame, finding.step},
                                   id_of(*finding.rule))
                       : std::nullopt;
-    if (cover && !may_apply(cover->trust, protection) && protection.has(project::Lack::off))
+    if (cover && !is_saved_enough(cover->trust, protection) && protection.has(project::Lack::off))
       cover.reset();
     const auto lifts = [&](Trust trust) {
       return settings.trust.has(trust) && may_apply(trust, protection);

@@ -74,7 +74,7 @@ bool is_contained(const Site& site) {
        std::ranges::any_of(invocation.operands, is_risky)))
     return false;
   const bool builds = text::contains(invocation.title(), "build");
-  return !builds || has_plain_arguments(site.plan, site.frame);
+  return !builds || has_plain_arguments(site.frame);
 }
 
 bool has_local_database(const Site& site) {

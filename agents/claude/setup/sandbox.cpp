@@ -42,8 +42,8 @@ void check_sandbox(const Examination& exam, const SettingsFiles& files) {
   }
   if (enabling == nullptr) {
     return exam.ok("sandbox",
-                   "Claude Code's sandbox is off. We recommend it, since it confines the code that "
-                   "the guard cannot read: jev-autopilot install --sandbox");
+                   "Claude Code's sandbox is off. Unlike the fence, it also limits the network: "
+                   "jev-autopilot install --sandbox");
   }
   if (const std::string why = why_sandbox_fails(); !why.empty()) {
     return exam.warn("sandbox", enabling->path + " turns the sandbox on, but " + why + '.',
