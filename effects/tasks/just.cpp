@@ -6,7 +6,6 @@
 #include "effects/shell/printing.hpp"
 #include "effects/tasks/justfile.hpp"
 #include "os/path.hpp"
-#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace effects {
@@ -61,48 +60,19 @@ class JustRun {
     return found == justfile_.settings.end() || found->second == "false" ? "" : found->second;
   }
 
-  // Strings, names, and those joined by + or /. Anything else is unknown.
+  // A string or a name. Anything else is unknown.
   std::string evaluate(std::string_view expression, const Environment& parameters) {
     const auto nested = call_.shell.deeper();
     expression = text::trim(expression);
-    const auto terms = split_expressions(expression, "+/");
-    if (terms.size() != 1 || terms[0].size() != expression.size()) {
-      std::string value;
-      for (const std::string_view term : terms) {
-        const auto before = static_cast<size_t>(term.data() - expression.data());
-        if (before > 0 && expression[before - 1] == '/') value += '/';
-        value += evaluate(term, parameters);
-        call_.spend(value.size() / 1024);
-      }
-      return value;
-    }
-    if (expression.size() >= 2 && text::contains("\"'", expression[0]) &&
+    if (expression.empty()) return "";
+    if (text::contains("\"'", expression[0]) &&
         expression.find(expression[0], 1) == expression.size() - 1)
       return std::string(expression.substr(1, expression.size() - 2));
     if (const auto found = parameters.find(expression); found != parameters.end())
       return found->second;
-    if (const auto found = justfile_.variables.find(expression); found != justfile_.variables.end())
-      return is_secret_variable(expression) ? "${" + found->first + '}'
-                                            : evaluate(found->second, {});
-    if (text::matches_any("env(*) env_var_or_default(*)", expression)) {
-      const size_t open = expression.find('(');
-      const auto arguments =
-          split_expressions(expression.substr(open + 1, expression.size() - open - 2), ",");
-      if (arguments.size() == 2)
-        return variable_or(evaluate(arguments[0], parameters), evaluate(arguments[1], parameters));
-    }
-    return text::one_of(expression, "justfile_directory() justfile_dir()") ? os::parent_of(file_)
-                                                                           : unknown_value().text;
-  }
-
-  std::string variable_or(const std::string& name, const std::string& otherwise) {
-    if (is_secret_variable(name)) return "${" + name + '}';
-    if (const Variable* variable = find_variable(call_.scope, name);
-        variable != nullptr && variable->exported)
-      return joined(variable->items).text;
-    return inherited_value(call_.facts(), name)
-        .value_or(dotenv_.contains(name) ? unknown_value() : Value{otherwise})
-        .text;
+    const auto found = justfile_.variables.find(expression);
+    if (found == justfile_.variables.end()) return unknown_value().text;
+    return is_secret_variable(expression) ? "${" + found->first + '}' : evaluate(found->second, {});
   }
 
   // The commands in an expression run when it is evaluated.

@@ -18,9 +18,8 @@ class MakeRun {
       : call_(call),
         file_(std::move(file)),
         folder_(call.real_path({"."})),
-        variables_(call.forecast,
-                   {[this](const std::string& command) { return output_of(command); },
-                    [this](const std::string& source) { makefile_.read(source, false); }, folder_}),
+        variables_(call.forecast, folder_,
+                   [this](const std::string& command) { run_command(command); }),
         makefile_(call.forecast, variables_,
                   [this](const std::string& name) { return included(name); }) {}
 
@@ -31,8 +30,10 @@ class MakeRun {
     for (const Value& setting : settings) {
       const size_t equals = setting.text.find('=');
       const std::string name(text::trim(setting.text.substr(0, equals), ":+?"));
-      variables_.definitions[name] = {
-          .texts = {setting.text.substr(equals + 1)}, .overrides = true, .exported = true};
+      variables_.definitions[name] = {.texts = {setting.text.substr(equals + 1)},
+                                      .may_be_unset = false,
+                                      .overrides = true,
+                                      .exported = true};
       const bool harmless = is_listed(List::harmless_variables, name) ||
                             is_listed(List::harmless_make_variables, name) ||
                             is_listed(List::harmless_settings, setting.text);
@@ -44,7 +45,7 @@ class MakeRun {
       TaskRun task(call_, goal.text.empty() ? "build" : goal.text, file_, unusual);
       if (&goal == goals.data()) makefile_.read(source);
       const auto targets = goal.text.empty() ? makefile_.default_goals() : std::vector{goal.text};
-      if (targets.empty() || !makefile_.find(targets[0])) task.undefined();
+      if (targets.empty() || makefile_.rules_for(targets[0]).empty()) task.undefined();
       for (const std::string& target : targets) build(target, task, !goal.text.empty());
     }
   }
@@ -72,12 +73,12 @@ class MakeRun {
       variables_.definitions[std::string(name)].overrides = true;
   }
 
-  std::string output_of(const std::string& command) {
+  void run_command(const std::string& command) {
     Value output;
     std::optional<Scoped<size_t>> guess;
     if (Value{command}.opaque()) guess.emplace(call_.plan().enter({Frame::Kind::guess}));
-    call_.shell.run_child({command}, call_.scope, {}, {nullptr, &output});
-    return text::replace_all(text::trim(output.text), "\n", " ");
+    if (commands_run_.insert(command).second)
+      call_.shell.run_child({command}, call_.scope, {}, {nullptr, &output});
   }
 
   std::optional<std::string> included(const std::string& name) {
@@ -97,45 +98,45 @@ class MakeRun {
 
   void build(const std::string& name, TaskRun& outer, bool named_by_outer) {
     const auto nested = call_.shell.deeper();
-    const auto target = built_.insert(name).second ? makefile_.find(name) : std::nullopt;
-    if (!target) return;
-    if (std::ranges::any_of(target->prerequisites,
-                            [](const std::string& needed) { return text::contains(needed, "$("); }))
-      call_.plan().opaque(Cause::unread_task,
-                          "what " + shown(name) + " needs is expanded a second time");
+    const auto rules =
+        built_.insert(name).second ? makefile_.rules_for(name) : std::vector<Makefile::Rule>();
+    if (rules.empty()) return;
     std::optional<TaskRun> own;
     if (!named_by_outer && !text::contains_any(name, ". /"))
       own.emplace(call_, name, file_, Values{{"-"}});
-    std::optional<Scoped<MakeVariables::Definitions>> own_variables;
-    for (const auto& [line, sure] : makefile_.assignments_of(name)) {
-      call_.spend(variables_.definitions.size() / 16);
-      if (!own_variables) own_variables.emplace(variables_.definitions, variables_.definitions);
-      makefile_.read(line, sure);
-    }
-    for (const std::string& needed : target->prerequisites) {
+    std::vector<std::string> prerequisites;
+    for (const Makefile::Rule& rule : rules)
+      std::ranges::copy(rule.prerequisites, std::back_inserter(prerequisites));
+    for (const std::string& needed : prerequisites) {
+      if (text::contains(needed, "$("))
+        call_.plan().opaque(Cause::unread_task,
+                            "what " + shown(name) + " needs is expanded a second time");
       for (const std::string& possible : makefile_.names_for(needed)) build(possible, outer, false);
     }
     const std::string label = call_.layout().display(file_) + ": " + name + settings_;
-    const std::string script = call_.shell.is_running(label) ? "" : script_of(name, *target);
+    if (call_.shell.is_running(label)) return;
+    variables_.set("@", name);
+    for (const char* all : {"^", "+", "?", "|"})
+      variables_.set(all, text::join(prerequisites, " "));
+    std::string script;
+    for (const Makefile::Rule& rule : rules) script += script_of(name, rule);
     if (!script.empty()) outer.run(label, {script}, folder_, exported());
   }
 
   // Each line has a shell of its own. Unknown text becomes a variable, which no quoting can hide.
-  std::string script_of(const std::string& name, const Makefile::Target& target) {
-    variables_.set("@", name);
-    variables_.set("*", target.stem.empty() ? name.substr(0, name.rfind('.')) : target.stem);
-    variables_.set("<", target.prerequisites.empty() ? "" : target.prerequisites[0]);
-    for (const char* all : {"^", "+", "?", "|"})
-      variables_.set(all, text::join(target.prerequisites, " "));
-    const bool one_shell = makefile_.find(".ONESHELL").has_value();
+  std::string script_of(const std::string& name, const Makefile::Rule& rule) {
+    variables_.set("*", rule.stem.empty() ? name.substr(0, name.rfind('.')) : rule.stem);
+    variables_.set("<", rule.prerequisites.empty() ? "" : rule.prerequisites[0]);
+    const bool one_shell = makefile_.has(".ONESHELL");
     // A project may have thousands of objects, and one recipe for all.
     const bool repeats =
-        name.ends_with(".o") && !compiled_by_.insert(text::join(target.recipe, "\n")).second;
+        name.ends_with(".o") && !compiled_by_.insert(text::join(rule.recipe, "\n")).second;
     std::string script;
     for (const std::string& line :
-         one_shell ? std::vector{text::join(target.recipe, "\n")} : target.recipe) {
-      for (const std::string& commands :
-           repeats ? std::vector{variables_.first_expansion(line)} : variables_.expansions(line)) {
+         one_shell ? std::vector{text::join(rule.recipe, "\n")} : rule.recipe) {
+      std::vector<std::string> forms = variables_.expansions(line);
+      if (repeats) forms.resize(1);
+      for (const std::string& commands : forms) {
         std::vector<std::string> bare;
         for (const std::string_view command : text::split(commands, "\n")) {
           const size_t start = command.find_first_not_of("@-+ \t");
@@ -155,7 +156,8 @@ class MakeRun {
     std::vector<std::string> names;
     for (const auto& [name, definition] : variables_.definitions) {
       const bool plain = std::ranges::all_of(name, text::is_word);
-      if (plain && !definition.texts.empty() && (definition.exported || makefile_.exports_all()))
+      if (plain && !definition.texts.empty() &&
+          (definition.exported || makefile_.has(".EXPORT_ALL_VARIABLES")))
         names.push_back(name);
     }
     call_.spend(variables_.definitions.size() / 64);
@@ -178,6 +180,7 @@ class MakeRun {
   std::string settings_;
   std::set<std::string> built_;
   std::set<std::string> compiled_by_;
+  std::set<std::string> commands_run_;
 };
 
 }  // namespace

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "effects/files/forecast.hpp"
@@ -15,69 +17,46 @@ size_t find_outside(std::string_view text, std::string_view marks);
 // What the % of `pattern` stands for in `word`; nothing if it does not match.
 std::optional<std::string> stem_of(std::string_view pattern, std::string_view word);
 
-// As text::replace_all, but throws TooComplex rather than let a Makefile multiply its text.
-std::string bounded_replace(std::string_view text, std::string_view from, std::string_view to);
-
-// Make's variables and functions. A function that is not implemented gives unknown text.
-//
-// Under a condition that cannot be decided, a variable gets several values, and text is expanded
-// once for each. Calling it unknown would ask about every `$(CC)` that depends on the platform.
+// Make's variables. No condition is decided, so one that is assigned under a condition has several
+// values, and text is expanded once for each. Of make's functions only those that list a project's
+// objects are known; any other gives unknown text.
 class MakeVariables {
  public:
+  using Texts = std::vector<std::string>;
   struct Definition {
-    std::vector<std::string> texts;
-    bool may_be_unset = false;  // The last text, which is empty, stands for that.
-    bool doubtful = false;      // It may have a value that is not among them.
-    bool immediate = false;     // What += adds may be expanded at once,
-    bool deferred = false;      // or when it is used.
+    Texts texts;
+    bool may_be_unset = true;
     bool overrides = false;
     bool exported = false;
   };
-  using Definitions = std::map<std::string, Definition, std::less<>>;
 
-  // How $(shell) and $(eval) reach the world, and where paths start.
-  struct Host {
-    std::function<std::string(const std::string& command)> shell;
-    std::function<void(const std::string& source)> evaluate;
-    std::string folder;
-  };
-
-  MakeVariables(Forecast& forecast, Host host) : forecast_(forecast), host_(std::move(host)) {}
+  // `run` is given the command of each $(shell).
+  MakeVariables(Forecast& forecast, std::string folder, std::function<void(const std::string&)> run)
+      : forecast_(forecast), folder_(std::move(folder)), run_(std::move(run)) {}
 
   void set(const std::string& name, std::string_view plain_text);
   // `operation` is the character before the "=". Unless `sure`, the old values stay possible.
   void assign(const std::string& name, char operation, std::string_view value, bool sure);
-  void confirm(const std::string& name);  // It is set, on whichever side of a conditional.
 
-  // Every value of every variable is tried, but only the first few of their combinations.
-  std::vector<std::string> expansions(std::string_view text);
-  std::string first_expansion(std::string_view text);
-  std::string expand(std::string_view text);                // All of them, as one list of words.
-  std::optional<std::string> exact(std::string_view text);  // Nothing if there is any doubt.
+  Texts expansions(std::string_view text);
+  std::string expand(std::string_view text);  // All of them, as one list of words.
+  // The same, where an unknown function may also give anything that starts with one of its
+  // arguments.
+  std::string possible_names(std::string_view text);
+  Texts files_matching(std::string_view patterns);
 
-  std::vector<std::string> files_matching(const std::string& pattern);
-
-  Definitions definitions;
+  std::map<std::string, Definition, std::less<>> definitions;
 
  private:
-  using Choices = std::map<std::string, size_t>;
-
   Definition& definition_of(const std::string& name);
-  void append(Definition& definition, std::string_view value, bool sure);
-  size_t choose(const std::string& name, size_t count);
-  std::string substitute(std::string_view text);
-  std::string value_of(const std::string& name);
-  std::string reference(std::string_view inside);
-  std::string for_each(const std::vector<std::string_view>& arguments);
-  std::string branch_of(const std::vector<std::string_view>& arguments);
-  std::string paths_of(std::string_view function, std::string_view words);
-  std::string call_function(std::string_view name, const std::vector<std::string_view>& arguments);
+  Texts reference(std::string_view inside);
+  Texts values_of(const std::string& name);
 
   Forecast& forecast_;
-  Host host_;
-  Choices chosen_;     // In this expansion, where it is not the first value.
-  Choices offered_;    // The number of values, wherever it met several.
-  size_t doubts_ = 0;  // How often doubtful text was used.
+  std::string folder_;
+  std::function<void(const std::string&)> run_;
+  bool evaluates_ = false;  // $(eval) may have given any variable a value.
+  bool guesses_ = false;
   int depth_ = 0;
 };
 

@@ -61,3 +61,6 @@ MISE_FILES = [
     "[task_config]\ndir = 'PLACE'\n[tasks.clean]\nrun = 'rm -f a.c'",
     "[tasks.clean]\ndepends = ['remove dist', 'remove PLACE']\n[tasks.remove]\nrun = 'rm -rf'",
 ]
+# Conditions, most functions and expressions are not followed, so with these even `dist` asks.
+BEYOND_READING = (r"^if.*OTHER|\$\((abspath|if|or|foreach|filter-out|call|eval|\+F)\b|include in|other: D|^clean: D.*OTHER|"
+                  r"justfile_directory|env_var")

@@ -4,10 +4,11 @@ No recipe is run: the real make and just only print theirs, to confirm the cases
 """
 import json
 import random
+import re
 import shutil
 import subprocess
 
-from task_files import CLEAN, JUSTFILES, MAKEFILES, MISE_FILES, REMOVE
+from task_files import BEYOND_READING, CLEAN, JUSTFILES, MAKEFILES, MISE_FILES, REMOVE
 from test_loss import Repository
 
 
@@ -53,7 +54,7 @@ class Tasks(Repository):
             for place, other, verdict in (("src", "dist", "ask"), ("dist", "src", "allow")):
                 with self.subTest(case=case, place=place):
                     self.scratch.write(name, case.replace("PLACE", place).replace("OTHER", other))
-                    self.expect(verdict, command)
+                    self.expect("ask" if re.search(BEYOND_READING, case, re.S) else verdict, command)
                     if dry_run and not any(unprinted in case for unprinted in (":-OTHER", "`")):
                         self.assertRegex(self.printed(*dry_run), rf"rm -rf .*({place}|a\.c|\$1)")
 
@@ -97,7 +98,7 @@ class Tasks(Repository):
             verdicts.append(self.scratch.bash("make clean"))
             if "src" in self.printed("make", "-n", "clean"):
                 self.assertEqual(verdicts[-1], "ask", source)
-            elif "shell" not in source:
+            elif "src" not in source and "$(if" not in source and "$(strip" not in source:
                 self.assertEqual(verdicts[-1], "allow", source)
         self.assertEqual(set(verdicts), {"ask", "allow"})
 
