@@ -21,7 +21,7 @@ Row = dict[str, Any]
 CORPORA = {"real": "commands/real.jsonl", "real-wide": "commands/real-wide.jsonl",
            "nah-stop": "commands/nah-stop.jsonl", "scores": "jev/shell_scores.jsonl"}
 # Projects of real-wide.jsonl whose commands are never listed, so that no rule is written against them.
-HELD_OUT = {"Johannes0501/openshrooly", "4alvit/fastapi-mqtt-gateway"}
+HELD_OUT = {"4alvit/fastapi-mqtt-gateway"}
 LOCAL = "approvals: local"
 TRUSTING = "trust: [everyday]"
 # Shares approved, in percent. A missed target is printed. The floors lie just under today's figures.

@@ -34,6 +34,7 @@ std::string_view description_of(Cause cause) {
     case Cause::diverting_option:
       return "an option whose effect is not known";
     case Cause::variable:
+    case Cause::build_variable:
     case Cause::project_variable:
     case Cause::hidden_assignment:
       return "a variable that may change what programs do";

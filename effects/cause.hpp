@@ -28,6 +28,7 @@ enum class Cause {
   unlisted_option,
   diverting_option,  // One that makes it act on something else, as `find -L` does.
   variable,
+  build_variable,    // One that compilers and interpreters read, such as CFLAGS or PATH.
   project_variable,  // No known tool reads it, and its value points at nothing outside.
   hidden_assignment,
   shell_setting,

@@ -58,6 +58,12 @@ lists:
     GIT_AUTHOR_* GIT_COMMITTER_* GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS SOURCE_DATE_EPOCH
   search_path_variables: PYTHONPATH MYPYPATH DJANGO_SETTINGS_MODULE  # Harmless within the project.
   cache_variables: GOCACHE GOTMPDIR GOLANGCI_LINT_CACHE CARGO_TARGET_DIR CCACHE_DIR  # Harmless under /tmp.
+  # These change how code is built or found. Under `trust: [code]` they need no prompt on a line that only runs code.
+  build_variables: >-
+    PATH *FLAGS *_OPTS *_OPTIONS CC CXX LD AR PKG_CONFIG_PATH LD_LIBRARY_PATH DYLD_LIBRARY_PATH *_ROOT *_HOME *_DIR
+    PYTHON* MYPYPATH PYTEST_* DJANGO_SETTINGS_MODULE VIRTUAL_ENV COVERAGE_* NODE_PATH TS_NODE_* CLASSPATH RUBYOPT RUBYLIB
+    GOROOT GOPATH GOCACHE GOBIN GOTOOLCHAIN CGO_* CARGO_BUILD_* CARGO_PROFILE_* RUSTC* RUST_* CMAKE_* MAKE* TMPDIR
+    UV_PYTHON UV_NO_* UV_PROJECT* PLATFORMIO_* IDF_* CUDA_* OMP_* QT_* DISPLAY
   # Name and value, without spaces.
   harmless_settings: >-
     NODE_OPTIONS=--max-old-space-size=[0-9][0-9][0-9][0-9] NODE_OPTIONS=--experimental-vm-modules

@@ -129,15 +129,13 @@ bool is_project_variable(const std::string& name) {
          !is_listed(List::command_variables, name) && !is_listed(List::zsh_variables, name);
 }
 
-// Whether a setting can only matter to the project's own code, and points it at nothing outside.
-bool is_project_setting(const Layout& layout, const std::string& name, const Value& value) {
-  const bool leads_outside =
-      text::contains_any(value.text, ".. :// @") ||
-      (text::contains(value.text, '/') && !text::matches("[a-zA-Z.]*", value.text) &&
-       layout.zone_of(value.text) == Zone::outside);
-  return is_project_variable(name) && !is_listed(List::consequential_switches, name) &&
-         !value.opaque() && !leads_outside &&
-         !text::contains_any(text::lower(value.text), "prod staging live");
+// Whom a setting can matter to. One that names another machine or a live system is never plain.
+Cause cause_of_setting(const std::string& name, const Value& value) {
+  if (is_listed(List::consequential_switches, name) ||
+      text::contains_any(text::lower(value.text), ":// @ prod staging live"))
+    return Cause::variable;
+  if (is_listed(List::build_variables, name) && !value.taint.download) return Cause::build_variable;
+  return is_project_variable(name) && !value.opaque() ? Cause::project_variable : Cause::variable;
 }
 
 bool is_harmless_setting(const Layout& layout, const std::string& name, const Value& value) {
@@ -193,9 +191,7 @@ Scope Interpreter::assign(const Scope& scope, const std::string& name, Values it
                  ? !is_harmless_setting(layout(), name, value)
                  : is_listed(List::steering_variables, name) ||
                        (scope->dialect != Dialect::bash && is_listed(List::zsh_variables, name))) {
-    plan().opaque(
-        is_project_setting(layout(), name, value) ? Cause::project_variable : Cause::variable,
-        name);
+    plan().opaque(cause_of_setting(name, value), name);
   }
   return with_variable(scope, name, std::move(variable));
 }

@@ -38,7 +38,11 @@ class MakeRun {
                             is_listed(List::harmless_make_variables, name) ||
                             is_listed(List::harmless_settings, setting.text);
       unusual.push_back(harmless ? setting : Value{"-"});
-      if (!harmless) call_.plan().opaque(Cause::variable, shown(name));
+      if (!harmless)
+        call_.plan().opaque(text::contains_any(text::lower(setting.text), ":// @ prod staging live")
+                                ? Cause::variable
+                                : Cause::build_variable,
+                            shown(name));
     }
     for (const Value& goal : goals) {
       // Plain `make` builds, whatever its first target is called.

@@ -51,6 +51,7 @@ void judge_cause(const Findings& findings, const effects::Opaque& opaque) {
     case effects::Cause::diverting_option:
       return findings.raise(RuleId::unknown_option, detail);
     case effects::Cause::variable:
+    case effects::Cause::build_variable:
     case effects::Cause::project_variable:
       return findings.unfamiliar(RuleId::unknown_variable, detail);
     case effects::Cause::hidden_assignment:

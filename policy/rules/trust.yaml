@@ -11,6 +11,26 @@ rules:
       --no-default-features --locked --offline --project --no-build -c --command -race -tags -x -n
     match: [go run ./cmd/tool --help, cargo run --release -- --fast]
     not_match: [go run example.com/tool@latest, cargo run -- deploy, 'nix run nixpkgs#hello']
+  - id: trust.build-tools
+    class: routine
+    trust: code
+    reason: This only builds, runs or inspects the project's code, or makes files from its files.
+    command:
+      - java|kotlin|scala|julia|tox|nox|gdb|lldb|valgrind|ltrace|hyperfine|doxygen|graphviz|dot|plantuml|mmdc
+      - hugo|sphinx-build|latexmk|pdflatex|xelatex|lualatex|bibtex|typst|pandoc|asciidoctor|protoc|flatc|bison|flex|swig
+      - convert|magick|ffmpeg|ffprobe|optipng|svgo|rsvg-convert|sass|lessc|postcss|tailwindcss|openscad|iverilog|verilator
+      - autoreconf|autoconf|automake|scons|xcodebuild|addr2line|objcopy|strip|gcov|gcovr|lcov|genhtml|llvm-cov|wasm-opt
+      - buf|sqlc|templ|wire|mockery|swag generate|lint|format|build|vet|compile|init
+      - wasm-pack|trunk|mdbook|jekyll|zola|quarto|astro|idf.py|west build|render|test|check
+      - cargo expand|llvm-cov|tarpaulin|miri|insta|machete|udeps|bloat|mutants|watch|flamegraph
+      - go tool
+      - dbt compile|parse|ls|list
+      - jupyter nbconvert|execute
+      - composer test|lint|analyse|check|validate|dump-autoload
+      - playwright|cypress install
+    only: "*"
+    match: [hugo --minify, pandoc README.md -o guide.pdf, java -jar target/app.jar, buf generate, cargo expand]
+    not_match: [hugo deploy, buf push, dbt run, tox -e release, 'ffmpeg -i a.mp4 rtmp://example.com/live']
   - id: trust.generators
     class: routine
     trust: code

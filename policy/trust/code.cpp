@@ -6,6 +6,7 @@
 #include "policy/trust/conditions.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
+#include "text/url.hpp"
 
 namespace policy {
 namespace {
@@ -54,11 +55,21 @@ bool runs_project_program(const Site& site, const Opaque& opaque) {
     return inner < site.plan.frames.size() && site.plan.frames[inner].parent == site.step->frame;
   }
   // Whatever the option has a test or a build do, it is done inside the fence.
-  const bool builds = opaque.cause == Cause::unlisted_option &&
-                      frame.invocation.does(Trait::builds) && frame.marks.has(Mark::installed);
+  const bool builds =
+      opaque.cause == Cause::unlisted_option && frame.invocation.does(Trait::builds);
   return (builds || frame.marks.has(Mark::project_program) ||
           is_started_in_environment(site.plan, frame)) &&
          !sounds_consequential(frame.invocation, frame.words) && has_plain_arguments(frame);
+}
+
+// Git, curl and the like could be turned to other work by a variable, and may be given credentials.
+bool only_runs_code(const Plan& plan) {
+  return plan.has(Mark::runs_code) &&
+         std::ranges::none_of(plan.steps, [&](const effects::Step& step) {
+           return (step.transfer() != nullptr && !step.transfer()->local) ||
+                  text::matches_any("git gh docker* podman*",
+                                    plan.frames[step.frame].invocation.program);
+         });
 }
 
 }  // namespace
@@ -107,6 +118,7 @@ bool is_project_code(const Site& site, RuleId finding) {
   const Frame& program = program_around(site.plan, site.frame);
 
   if (opaque != nullptr && opaque->cause == Cause::project_variable) return true;
+  if (opaque != nullptr && opaque->cause == Cause::build_variable) return only_runs_code(site.plan);
   if (!is_checkpointed_place(program)) return false;
   // The name of a task that rake or Gradle defines.
   if (opaque == nullptr)

@@ -64,6 +64,7 @@ bool meets_conditions(const Site& site, RuleId rule) {
              (invocation.operands.empty() || !text::one_of(invocation.program, "go nix") ||
               invocation.operands[0].text.starts_with('.') ||
               text::matches("[!@]*.go", invocation.operands[0].text));
+    case RuleId::trust_build_tools:
     case RuleId::trust_generators:
       return has_plain_arguments(frame);
     case RuleId::trust_javascript_installs:
