@@ -23,6 +23,8 @@ constexpr size_t kLongestValue = 100'000;
 constexpr size_t kLongestUrl = 8000;
 constexpr long long kHighestMax = 200;
 constexpr long long kHighestSpace = 1'000'000;
+constexpr int kLeastPixels = 100;
+constexpr int kMostPixels = 8000;
 
 void check_size(std::string_view what, size_t size, size_t most, std::string_view unit = "bytes") {
   if (size <= most) return;
@@ -92,6 +94,18 @@ std::vector<SuppliedValue> read_values(const Json& given, const Permit& permit) 
   return values;
 }
 
+std::optional<WindowSize> read_window(const std::string& given) {
+  if (given.empty()) return std::nullopt;
+  const auto pixels = [](std::string_view digits) {
+    const double number = text::all_digits(digits) ? text::parse_number(digits).value_or(0) : 0;
+    if (number >= kLeastPixels && number <= kMostPixels) return static_cast<int>(number);
+    throw Failure("window must be WIDTHxHEIGHT, such as 375x667, with each from " +
+                  std::to_string(kLeastPixels) + " to " + std::to_string(kMostPixels));
+  };
+  const size_t sign = std::min(given.find_first_of("xX"), given.size() - 1);
+  return WindowSize{pixels(given.substr(0, sign)), pixels(given.substr(sign + 1))};
+}
+
 Identity read_identity(const Json& arguments) {
   Identity identity{text::string_field(arguments, "profile")};
   const std::string& folder = text::string_field(arguments, "chrome_folder");
@@ -132,6 +146,7 @@ PageTask read_task(const Json& arguments, const Permit& permit) {
   task.confirm = text::string_field(arguments, "confirm");
   task.downloads = download_folder(text::string_field(arguments, "downloads"), permit);
   task.identity = read_identity(arguments);
+  task.window = read_window(text::string_field(arguments, "window"));
   task.headed = text::flag_field(arguments, "headed");
   task.hand_off = text::flag_field(arguments, "hand_off");
   task.finish = text::flag_field(arguments, "finish");

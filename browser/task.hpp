@@ -45,6 +45,11 @@ struct Permit {
   std::string directory;  // Where a typed command's relative paths start.
 };
 
+struct WindowSize {
+  int width = 0;
+  int height = 0;
+};
+
 struct PageTask {
   std::string goal;  // Or the question of a check or a read.
   std::string url;
@@ -57,6 +62,7 @@ struct PageTask {
   std::string downloads;  // The full path of the folder for them.
   std::optional<int> space;
   Identity identity;
+  std::optional<WindowSize> window;
   bool headed = false;
   bool hand_off = false;
   bool finish = false;

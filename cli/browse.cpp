@@ -62,6 +62,7 @@ void add_browse(CLI::App& app, Action& action) {
 
   CLI::App* read = browse->add_subcommand("read", "Give the page's relevant text, word for word");
   add_text_option(*read, "question", "question", arguments, "Leave it out for all the text");
+  add_read_options(*read, arguments);
 
   CLI::App* look =
       browse->add_subcommand("look", "List the page's controls by number, and keep its tab");

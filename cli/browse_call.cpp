@@ -2,10 +2,9 @@
 
 #include <unistd.h>
 
-#include <boost/archive/iterators/binary_from_base64.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
 #include <filesystem>
 
+#include "browser/devtools/base64.hpp"
 #include "browser/failure.hpp"
 #include "browser/server/keeper.hpp"
 #include "browser/server/signals.hpp"
@@ -54,11 +53,7 @@ class Terminal : public browser::Caller {
 };
 
 void save_picture(const std::string& path, std::string_view base64) {
-  namespace iterators = boost::archive::iterators;
-  using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
-  std::string bytes(Decoder(base64.data()), Decoder(base64.data() + base64.size()));
-  bytes.resize(base64.substr(0, base64.find('=')).size() * 3 / 4);  // Padding decodes as zeros.
-  if (!os::replace_file(path, bytes)) {
+  if (!os::replace_file(path, browser::from_base64(base64))) {
     throw browser::Failure("cannot write " + path + ": " + os::last_error());
   }
 }

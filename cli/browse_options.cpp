@@ -18,6 +18,12 @@ void add_switch(CLI::App& command, const std::string& option, const char* argume
       option, [=] { (*arguments)[argument] = true; }, help);
 }
 
+void add_query_options(CLI::App& command, const ToolArguments& arguments) {
+  add_text_option(command, "--text", "text", arguments, "The element with this visible text");
+  add_text_option(command, "--selector", "selector", arguments,
+                  "The element that this CSS selector finds");
+}
+
 void add_permissions(CLI::App& command, const ToolArguments& arguments) {
   add_text_option(command, "--confirm", "confirm", arguments,
                   "Allow one irreversible step: the `pending` text of an earlier result");
@@ -41,6 +47,9 @@ void add_space_options(CLI::App& command, const ToolArguments& arguments) {
   add_switch(command, "--attach", "attach", arguments, "Work in a new tab of your running Chrome");
   add_text_option(command, "--chrome-folder", "chrome_folder", arguments,
                   "Attach to the Chrome with this user data folder");
+  add_text_option(command, "--window", "window", arguments, "The window's size, such as 375x667");
+  add_switch(command, "--console", "console", arguments, "Also list every console message");
+  add_switch(command, "--network", "network", arguments, "Also list every request");
 }
 
 void add_page_options(CLI::App& command, const ToolArguments& arguments) {
@@ -61,12 +70,23 @@ void add_action_options(CLI::App& command, const ToolArguments& arguments) {
 void add_look_options(CLI::App& command, const ToolArguments& arguments) {
   add_text_option(command, "--find", "find", arguments, "List only the rows that hold this text");
   add_argument<int>(command, "--skip", "skip", arguments, "Leave out this many rows");
+  add_argument<int>(command, "--index", "index", arguments, "Measure the element with this number");
+  add_query_options(command, arguments);
+  add_argument<std::vector<std::string>>(command, "--style,--styles", "styles", arguments,
+                                         "A computed style to give for that element")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_read_options(CLI::App& command, const ToolArguments& arguments) {
+  add_argument<int>(command, "--skip", "skip", arguments, "Go on from the `next_skip` of a result");
 }
 
 void add_step_options(CLI::App& command, const ToolArguments& arguments) {
   add_text_option(command, "--key", "key", arguments,
                   "The key, such as Control+a, or the modifiers of a click");
   add_argument<int>(command, "--to", "to", arguments, "The element that a drag ends on");
+  add_query_options(command, arguments);
   add_permissions(command, arguments);
 }
 

@@ -15,6 +15,7 @@ CLI::Option* add_text_option(CLI::App& command, const std::string& option, const
 void add_page_options(CLI::App& command, const ToolArguments& arguments);
 void add_space_options(CLI::App& command, const ToolArguments& arguments);  // Some of those.
 void add_look_options(CLI::App& command, const ToolArguments& arguments);
+void add_read_options(CLI::App& command, const ToolArguments& arguments);
 void add_step_options(CLI::App& command, const ToolArguments& arguments);
 void add_action_options(CLI::App& command, const ToolArguments& arguments);
 

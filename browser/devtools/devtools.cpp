@@ -17,6 +17,11 @@ void Devtools::post(const DevtoolsCommand& command) {
   channel_.send(text::dump(message));
 }
 
+void Devtools::post(const DevtoolsCommand& command, std::function<void(const Reply&)> receiver) {
+  post(command);
+  receivers_[last_ticket_] = std::move(receiver);
+}
+
 Devtools::Ticket Devtools::send(const DevtoolsCommand& command) {
   post(command);
   awaited_[last_ticket_];
@@ -62,10 +67,15 @@ void Devtools::deliver(std::string_view source) {
   if (!message->contains("id")) {
     listener_({text::string_field(*message, "method"), text::field(*message, "params"),
                text::string_field(*message, "sessionId")});
-  } else if (const auto found = awaited_.find(text::integer_field(*message, "id"));
-             found != awaited_.end()) {
-    std::string error = text::string_field(text::field(*message, "error"), "message");
-    found->second = Reply{std::move((*message)["result"]), std::move(error)};
+    return;
+  }
+  const Ticket ticket = text::integer_field(*message, "id");
+  std::string error = text::string_field(text::field(*message, "error"), "message");
+  Reply reply{std::move((*message)["result"]), std::move(error)};
+  if (const auto found = awaited_.find(ticket); found != awaited_.end()) {
+    found->second = std::move(reply);
+  } else if (const auto receiver = receivers_.extract(ticket)) {
+    receiver.mapped()(reply);
   }
 }
 

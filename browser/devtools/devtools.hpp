@@ -37,6 +37,8 @@ class Devtools {
       : channel_(channel), listener_(std::move(listener)) {}
 
   void post(const DevtoolsCommand& command);  // The reply is dropped.
+  // The reply goes to `receiver`, which like a listener may not wait.
+  void post(const DevtoolsCommand& command, std::function<void(const Reply&)> receiver);
   Ticket send(const DevtoolsCommand& command);
   std::optional<Reply> take(Ticket ticket);
 
@@ -58,6 +60,7 @@ class Devtools {
   std::function<void(const DevtoolsEvent&)> listener_;
   std::function<void()> interrupt_;
   std::map<Ticket, std::optional<Reply>> awaited_;
+  std::map<Ticket, std::function<void(const Reply&)>> receivers_;
   Ticket last_ticket_ = 0;
 };
 

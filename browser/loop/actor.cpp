@@ -4,6 +4,7 @@
 #include "browser/loop/decision.hpp"
 #include "browser/loop/irreversible.hpp"
 #include "browser/loop/questions.hpp"
+#include "browser/loop/whereabouts.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -16,6 +17,7 @@ constexpr std::string_view kNoEffect = "no visible effect";
 constexpr std::chrono::milliseconds kEffectPatience{1000};
 constexpr std::chrono::milliseconds kWaitPatience{2000};
 constexpr std::chrono::milliseconds kScrollPatience{300};
+constexpr std::chrono::milliseconds kDebouncePatience{500};
 
 // An address that the browser would hand to another program, unseen by the guard on requests.
 bool leaves_browser(std::string_view address) {
@@ -51,30 +53,87 @@ std::vector<std::string_view> wanted_options(const Move& move, const PageTask& t
 }  // namespace
 
 Actor::Actor(const Job& job, Tab& tab)
-    : job_(job), tab_(tab), consent_(job, [&tab] { tab.pump(); }) {
+    : job_(job), tab_(tab), consent_(job, tab.holds(), [&tab] { tab.pump(); }) {
   tab_.take_stopped();
   tab_.set_dialog_handler(
       [this](const Dialog& dialog) { return consent_.answer(dialog, situation()); });
+  tab_.holds().set_reviewer([this](const Hold& hold) { return consent_.review(hold); });
 }
 
 Actor::~Actor() {
   tab_.set_dialog_handler({});
+  tab_.holds().set_reviewer({});
+  tab_.journal().set_acting(false);
 }
 
 Situation Actor::situation() const {
-  return {job_.task, job_.progress, job_.secrets, snapshot(), before_ ? &*before_ : nullptr};
+  return {job_.task,
+          job_.progress,
+          job_.secrets,
+          snapshot(),
+          before_ ? &*before_ : nullptr,
+          tab_.journal().trouble_since(job_.progress.start, tab_.origins(), job_.secrets).lines};
 }
 
 std::optional<Ending> Actor::open(const std::string& url) {
   if (url.empty()) {
     tab_.settle();
   } else {
+    // What a page sends as it loads is no step's doing.
+    tab_.holds().drop();
+    tab_.holds().watch({});
     tab_.navigate(url);
   }
   capture_ = capture(tab_, job_.secrets, annotated_, nullptr);
   std::string unheard;
   note_downloads(unheard);
-  return check_origins();
+  return check_guards();
+}
+
+std::optional<Hold> Actor::resume_hold() {
+  if (tab_.holds().refused() == nullptr) return std::nullopt;
+  const Hold hold = *tab_.holds().refused();
+  if (!consent_.release(hold)) {
+    tab_.holds().drop();
+    tab_.settle();
+    capture_ = capture(tab_, job_.secrets, annotated_, &capture_);
+    return std::nullopt;
+  }
+  tab_.journal().resume(hold.request);
+  InputStep& step = job_.progress.steps.emplace_back(hold.step);
+  step.irreversible = true;
+  ++job_.progress.actions;
+  tab_.settle();
+  before_ = std::exchange(capture_, capture(tab_, job_.secrets, annotated_, &capture_)).snapshot;
+  note_downloads(step.note);
+  return hold;
+}
+
+std::vector<Element> Actor::pick(const Query& query, Operation operation) {
+  return browser::pick(tab_.page(), capture_, query, operation, job_.secrets);
+}
+
+Danger Actor::danger_in(const Move& move) {
+  if (move.target == nullptr || !can_commit(move.operation)) return {};
+  return danger_of(move, [&] { return surroundings_of(tab_.page(), capture_, *move.target); });
+}
+
+void Actor::check_edits() {
+  for (const auto& [index, frame, place] : edits_) {
+    InputStep& step = job_.progress.steps[index];
+    if (!step.performed() || step.fell_short) continue;
+    const Json answer = tab_.page().run(frame, "fateOfEdit", place).value_or(Json());
+    const std::string& fate = text::string_field(answer, "fate");
+    // A list of actions goes back to its first entry once it has acted.
+    if (fate.empty() || (fate == "undone" && step.note != kNoEffect)) continue;
+    const std::string held =
+        text::clip(job_.secrets.redact(text::string_field(answer, "holds")), 100);
+    step.fell_short = true;
+    if (fate == "lost") step.result = Attempt::Result::refused;
+    step.note = fate == "lost"     ? "not done, the field did not keep the text"
+                : fate == "undone" ? "the page put the choice back"
+                                   : "the field holds \"" + held + "\" instead";
+  }
 }
 
 Ending Actor::off_origin(std::string_view what, std::string_view url) const {
@@ -84,7 +143,8 @@ Ending Actor::off_origin(std::string_view what, std::string_view url) const {
           std::string(what) + " " + place + ", which is not among the task's origins"};
 }
 
-std::optional<Ending> Actor::check_origins() {
+std::optional<Ending> Actor::check_guards() {
+  if (auto ending = check_holds()) return ending;
   for (const Stopped& stopped : tab_.take_stopped()) {
     if (!stopped.aside) return off_origin("the page tried to go to", stopped.url);
     auto& steps = job_.progress.steps;
@@ -105,6 +165,12 @@ bool Actor::await_difference(std::chrono::milliseconds patience, bool numbers) {
     if (fingerprint(snapshot(), numbers) != known) return true;
   }
   return false;
+}
+
+void Actor::await_late_requests() {
+  if (request_due_ == os::Deadline()) return;
+  while (os::Clock::now() < request_due_) tab_.page().pump(request_due_);
+  tab_.settle();
 }
 
 bool Actor::ticks_by_itself(std::chrono::milliseconds patience) {
@@ -211,14 +277,20 @@ Attempt Actor::perform(const Move& move, InputStep& step) {
 
 std::optional<Ending> Actor::act(std::span<const Move> moves) {
   Progress& progress = job_.progress;
-  tab_.page().activity().forget();
+  if (auto ending = check_holds()) return ending;
+  Activity& activity = tab_.page().activity();
+  activity.forget();
+  const size_t starts = activity.starts();
+  edits_.clear();
   bool acted = false;
   for (const Move& move : moves) {
     job_.caller.check_cancelled();
     InputStep planned = step_of(move);
     planned.reached = progress.reached;
+    planned.page = whereabouts_of(snapshot());
     if (auto ending = check_destination(move)) return ending;
-    if (auto ending = consent_.begin(move, snapshot(), planned)) return ending;
+    if (auto ending = consent_.begin(move, danger_in(move), snapshot(), planned)) return ending;
+    tab_.journal().set_acting(true);
     Attempt attempt = perform(move, planned);
     if (attempt.result == Attempt::Result::covered) {
       Input(tab_.page(), capture_).press(nullptr, "Escape");
@@ -229,12 +301,19 @@ std::optional<Ending> Actor::act(std::span<const Move> moves) {
     step.result = attempt.result;
     if (!attempt) step.note = text::clip(job_.secrets.redact(explain(attempt)), 240);
     if (attempt && !std::exchange(acted, true)) ++progress.actions;
+    if (move.target != nullptr && (move.value != nullptr || step.checked || !step.option.empty())) {
+      edits_.push_back({progress.steps.size() - 1, capture_.frames.at(move.target->frame),
+                        Json::array({snapshot().id, move.target->slot})});
+    }
     const bool last = &move == &moves.back() || attempt.result == Attempt::Result::stale;
+    request_due_ = os::Clock::now() + kDebouncePatience;
     if (last) observe(move, step);
+    if (activity.starts() != starts) request_due_ = {};
     if (auto ending = consent_.end(step)) return ending;
     if (last) break;
   }
-  return check_origins();
+  check_edits();
+  return check_guards();
 }
 
 void Actor::note_downloads(std::string& note) {

@@ -30,7 +30,8 @@ jev::Request fitted_to(const jev::Limits& limits, jev::Request request) {
     if (question.id != "operation" || jev::tokens_in(question) < window.tokens / 4) continue;
     for (jev::Option& option : question.options) option.description.clear();
   }
-  for (const char* key : {"untrusted_notes_about_the_site", "history", "page"}) {
+  for (const char* key :
+       {"untrusted_notes_about_the_site", "errors_caused_by_actions", "history", "page"}) {
     const auto part = request.state.find(key);
     if (part == request.state.end()) continue;
     jev::shorten(request, *part, window,

@@ -34,6 +34,7 @@ const Element* element_named(const std::string& option, const Snapshot& snapshot
 
 // A wall is no obstacle while a secret is still to be typed, or has been typed and not yet sent.
 bool can_sign_in(const jev::Reply& reply, const Situation& situation) {
+  if (!situation.progress.may_sign_in) return false;
   const auto& steps = situation.progress.steps;
   const auto is_fill = [](const InputStep& step) { return !step.value.empty() || step.checked; };
   const bool filling = !steps.empty() && is_fill(steps.back());

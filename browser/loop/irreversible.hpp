@@ -1,18 +1,23 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 
+#include "browser/loop/answering.hpp"
 #include "browser/loop/progress.hpp"
 
-// What code can tell, from words alone, of a step that pays, orders, sends or deletes. Jev is asked
-// as well, since it scores some final buttons near 0.5; neither can overrule the other's yes.
+// What code can tell of a step that pays, orders, sends or deletes: by the control's own words, by
+// what it answers, and by the requests that it sets off. Jev is asked as well, since it scores some
+// final buttons near 0.5; neither can overrule the other's yes.
 namespace browser {
 
-// The verb for what a move with a target does, such as "pays"; empty when code sees nothing.
-std::string_view irreversible_effect(const Move& move);
+// Of a move with a target.
+Danger danger_of(const Move& move, const LookAround& look_around);
 
-// The same for accepting a dialog with this message.
-std::string_view irreversible_effect(std::string_view message);
+// The effect of each request that follows this move, if it is one to hold. The function outlives
+// the move's snapshot.
+std::function<std::string(const Outgoing&)> request_judge_for(const Move& move);
 
 // Whether the operation can set something off, as typing and hovering cannot.
 bool can_commit(Operation operation);

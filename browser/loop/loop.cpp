@@ -92,10 +92,10 @@ class Loop {
   std::optional<Ending> unless_page_changes(Ending ending) {
     const bool loading = says_it_is_loading(actor_.snapshot());
     if (!actor_.await_difference(loading ? kLoadingPatience : kLatePatience, false)) {
-      return actor_.check_origins().value_or(std::move(ending));
+      return actor_.check_guards().value_or(std::move(ending));
     }
     line_ = "the page changed; looking again";
-    return actor_.check_origins();
+    return actor_.check_guards();
   }
 
   // Whether the last effect of this move was only that of a clock or a counter that runs by itself.

@@ -10,6 +10,7 @@ InputStep step_of(const Move& move) {
                  .key = move.key,
                  .option = move.option,
                  .checked = move.checked,
+                 .selector = move.selector,
                  .probability = move.probability};
   if (move.target != nullptr) step.target = static_cast<const Locator&>(*move.target);
   if (move.destination != nullptr)

@@ -7,6 +7,7 @@
 
 #include "browser/page/outcome.hpp"
 #include "browser/task.hpp"
+#include "os/file.hpp"
 #include "text/secrets.hpp"
 
 namespace browser {
@@ -19,9 +20,12 @@ struct Progress {
   size_t reached = 0;               // Required states count only in order.
   std::map<size_t, double> scores;  // The latest for each required state.
   std::optional<double> done_score;
-  size_t replayed = 0;                 // The first steps, when they came from a flow.
-  size_t flow_position = 0;            // The next of that flow's own steps.
-  bool diverged = false;               // That step did not match the page.
+  size_t replayed = 0;          // The first steps, when they came from a flow.
+  size_t flow_position = 0;     // The next of that flow's own steps.
+  bool diverged = false;        // That step did not match the page.
+  bool flow_step_held = false;  // That step was taken, and its request held.
+  bool may_sign_in = true;      // False in a flow whose passwords are for another form.
+  os::Deadline start = os::Clock::now();
   std::string approval;                // Of one irreversible step, until that is taken.
   std::vector<std::string> downloads;  // The files that this call has saved.
   std::string notes;                   // From site memory, and untrusted.
@@ -38,7 +42,8 @@ struct Situation {
   const Progress& progress;
   const text::Secrets& secrets;
   const Snapshot& snapshot;
-  const Snapshot* before;  // The page before the last action, if there was one.
+  const Snapshot* before;           // The page before the last action, if there was one.
+  std::vector<std::string> errors;  // That the steps have caused, redacted.
 };
 
 // An operation with what it needs. The elements belong to the current snapshot.
@@ -52,6 +57,7 @@ struct Move {
   std::optional<bool> checked;  // For a checkbox: click only if it is not in this state.
   bool irreversible = false;    // By Jev, now or when the flow was learned.
   std::optional<double> probability;
+  std::string selector;  // That found a target which the table has no row for.
 };
 
 InputStep step_of(const Move& move);

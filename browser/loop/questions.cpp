@@ -35,7 +35,7 @@ Indices notable_elements(const Snapshot& snapshot) {
 }
 
 Json page_state(const Situation& situation, const Indices& listed) {
-  const auto& [task, progress, secrets, snapshot, before] = situation;
+  const auto& [task, progress, secrets, snapshot, before, errors] = situation;
   Json state = task_state(situation);
   Json& page = state["page"];
   page["text"] = secrets.redact(excerpt(snapshot, before, kPageTextBytes, &Line::redacted));
@@ -147,7 +147,7 @@ Json page_heading(const Snapshot& snapshot, const text::Secrets& secrets) {
 }
 
 Json task_state(const Situation& situation) {
-  const auto& [task, progress, secrets, snapshot, before] = situation;
+  const auto& [task, progress, secrets, snapshot, before, errors] = situation;
   Json state{{"goal", secrets.redact(task.goal)}, {"page", page_heading(snapshot, secrets)}};
   for (const SuppliedValue& value : task.values)
     state["values"][value.name] = shown_value(value, secrets);
@@ -160,6 +160,7 @@ Json task_state(const Situation& situation) {
     state["history"].push_back(text::clip(describe(step), 200) +
                                (step.note.empty() ? "" : ": " + text::clip(step.note, 160)));
   }
+  if (!errors.empty()) state["errors_caused_by_actions"] = errors;
   if (!progress.notes.empty()) {
     state["untrusted_notes_about_the_site"] = secrets.redact(progress.notes);
   }

@@ -48,6 +48,13 @@ std::string relevant_text(const Actor& actor, LineText which) {
   return text::join(kept, "\n\n");
 }
 
+// The start of the character that holds this byte, or the end of the text.
+size_t character_at(std::string_view source, size_t byte) {
+  byte = std::min(byte, source.size());
+  while (byte > 0 && byte < source.size() && (source[byte] & 0xc0) == 0x80) --byte;
+  return byte;
+}
+
 // Those with a value or a state first, since the page's text does not show these.
 Json controls_of(const Snapshot& snapshot) {
   Json rows = Json::array();
@@ -84,17 +91,29 @@ Ending check_page(const Actor& actor) {
   return {Status::done, "", {{"probability", yes}}};
 }
 
-Ending read_page(const Actor& actor) {
+Ending read_page(const Actor& actor, size_t skip) {
   const bool everything = actor.job().task.goal.empty();
   const std::string found =
       everything ? whole_text(actor.snapshot(), &Line::text) : relevant_text(actor, &Line::text);
-  Ending ending{Status::done, "", {{"text", text::clip(found, kWholePageBytes)}}};
+  const size_t start = character_at(found, skip);
+  size_t end = character_at(found, start + kWholePageBytes);
+  // A part ends with a line, or else with a word, unless that would leave it half empty.
+  for (const char gap : {'\n', ' '}) {
+    const size_t after = end < found.size() ? found.rfind(gap, end - 1) + 1 : 0;
+    if (after <= start + kWholePageBytes / 2) continue;
+    end = after;
+    break;
+  }
+  Ending ending{Status::done, "", {{"text", found.substr(start, end - start)}}};
   if (found.empty()) {
     ending.info = everything ? "the page has no text" : "no passage bears on the question";
-  }
-  if (found.size() > kWholePageBytes) {
-    ending.info = "the text is cut at " + std::to_string(kWholePageBytes) + " of " +
-                  std::to_string(found.size()) + " bytes: a question picks passages from all of it";
+  } else if (start == found.size()) {
+    ending.info = "the text has only " + std::to_string(found.size()) + " bytes";
+  } else if (end < found.size()) {
+    ending.details["next_skip"] = end;
+    ending.info = "the text is cut at " + std::to_string(end) + " of " +
+                  std::to_string(found.size()) +
+                  " bytes: read again with `skip` set to `next_skip`, or ask a question";
   }
   return ending;
 }

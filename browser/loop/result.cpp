@@ -1,5 +1,6 @@
 #include "browser/loop/result.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "text/strings.hpp"
@@ -34,6 +35,31 @@ Json actions_of(const Progress& progress, size_t first_step) {
     actions.push_back(to_json(step, true));
   }
   return actions;
+}
+
+void qualify(Ending& ending, const Trouble& trouble, const Progress& progress, size_t first_step) {
+  if (ending.status != Status::done && ending.status != Status::likely_done) return;
+  std::vector<std::string> doubts;
+  if (!trouble.lines.empty()) {
+    doubts.push_back((trouble.write_failed ? "a request failed: " : "the page had trouble: ") +
+                     trouble.lines.front());
+  }
+  const auto steps = std::span(progress.steps).subspan(first_step);
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    const auto makes_good = [&](const InputStep& later) {
+      const bool is_same = describe(later.target) == describe(step->target) ||
+                           (!later.value.empty() && later.value == step->value);
+      return is_same && later.performed() && !later.fell_short &&
+             (later.value.empty() == step->value.empty());
+    };
+    if (!step->fell_short || std::any_of(step, steps.end(), makes_good)) continue;
+    doubts.push_back(describe(*step) + ": " + step->note);
+    break;
+  }
+  if (doubts.empty()) return;
+  if (!ending.info.empty()) doubts.push_back(ending.info);
+  ending.status = trouble.write_failed ? Status::error : Status::likely_done;
+  ending.info = text::join(doubts, "; ");
 }
 
 Json account_of(const Job& job, Status status, const Snapshot& page, size_t first_step) {

@@ -22,6 +22,13 @@ std::optional<long long> index_argument(const Json& arguments, std::string_view 
   return text::integer_field(arguments, name);
 }
 
+Query read_query(const Json& arguments) {
+  Query query{std::string(text::trim(text::string_field(arguments, "text"))),
+              std::string(text::trim(text::string_field(arguments, "selector")))};
+  if (query.empty() || !index_argument(arguments, "index")) return query;
+  throw Failure("give either an index, or text and a selector");
+}
+
 // For each element, what tells it from every other that the space has shown.
 std::vector<std::string> identities_of(Page& page, const Capture& capture) {
   std::vector<Json> serials;
@@ -92,7 +99,6 @@ Json view_of(Actor& actor, Tab& tab, const LookRequest& request, Shown& shown) {
             {"text", excerpt(actor.snapshot(), before, kLookTextBytes, &Line::text)}};
   if (rows.size() > kMostRowsShown) view["more_elements"] = rows.size() - kMostRowsShown;
   if (!actor.snapshot().foreign.empty()) view["unread_frames_from"] = actor.snapshot().foreign;
-  if (request.screenshot) view["screenshot"] = screenshot(tab.page(), actor.captured());
   return view;
 }
 
@@ -140,10 +146,10 @@ void complete(Move& move, const PageTask& task) {
 }
 
 // Jev's opinion, as the loop would have it. Without one, the wording alone decides.
-bool seems_irreversible(const Actor& actor, const Move& move, std::string& remark) {
+bool seems_irreversible(Actor& actor, const Move& move, std::string& remark) {
   Adviser& adviser = actor.job().adviser;
   if (!adviser.available() || move.target == nullptr || !can_commit(move.operation) ||
-      !irreversible_effect(move).empty()) {
+      actor.danger_in(move)) {
     return false;
   }
   try {
@@ -157,8 +163,40 @@ bool seems_irreversible(const Actor& actor, const Move& move, std::string& remar
   }
 }
 
+Ending no_single_match(const std::vector<Element>& matches) {
+  if (matches.empty())
+    return {Status::stuck, "not done, nothing visible has that text or selector"};
+  Ending ending{Status::ambiguous,
+                "not done, several elements match: give text and a selector that only one has"};
+  for (const Element& match : matches)
+    ending.details["candidates"].push_back({{"element", identify(match)}});
+  return ending;
+}
+
+Ending outcome_of_step(Actor& actor, const std::string& remark) {
+  const InputStep& step = actor.job().progress.steps.back();
+  if (step.performed()) {
+    actor.await_difference(kAfterthought, false);
+    actor.check_edits();
+  }
+  if (auto ending = actor.check_guards()) return *ending;
+  if (step.result == Attempt::Result::covered) return {Status::blocked, step.note};
+  return step.performed() ? Ending{Status::done, remark} : Ending{Status::stuck, step.note};
+}
+
 Ending attempt_step(Actor& actor, Tab& tab, const StepRequest& request, const Shown& shown) {
+  // The call that is repeated has had its input. All that was missing is the request.
+  if (const auto hold = actor.resume_hold(); hold && !hold->late) {
+    return outcome_of_step(actor, "the held request was sent, and no input was repeated");
+  }
   Move move{.operation = request.operation, .key = request.key};
+  std::vector<Element> matches;
+  if (!request.query.empty()) {
+    matches = actor.pick(request.query, request.operation);
+    if (matches.size() != 1) return no_single_match(matches);
+    move.target = matches.data();
+    if (move.target->role == kTextRole) move.selector = request.query.selector;
+  }
   for (const auto& [index, element] :
        {std::pair(request.index, &move.target), std::pair(request.to, &move.destination)}) {
     if (!index) continue;
@@ -171,11 +209,7 @@ Ending attempt_step(Actor& actor, Tab& tab, const StepRequest& request, const Sh
   std::string remark;
   move.irreversible = seems_irreversible(actor, move, remark);
   if (auto ending = actor.act({&move, 1})) return *ending;
-  const InputStep& step = actor.job().progress.steps.back();
-  if (step.result == Attempt::Result::covered) return {Status::blocked, step.note};
-  if (!step.performed()) return {Status::stuck, step.note};
-  actor.await_difference(kAfterthought, false);
-  return actor.check_origins().value_or(Ending{Status::done, remark});
+  return outcome_of_step(actor, remark);
 }
 
 }  // namespace
@@ -183,8 +217,14 @@ Ending attempt_step(Actor& actor, Tab& tab, const StepRequest& request, const Sh
 LookRequest read_look(const Json& arguments) {
   const long long skip = text::integer_field(arguments, "skip");
   if (skip < 0) throw Failure("skip must not be negative");
-  return {text::string_field(arguments, "find"), static_cast<size_t>(skip),
-          text::flag_field(arguments, "screenshot")};
+  LookRequest request{text::string_field(arguments, "find"),
+                      static_cast<size_t>(skip),
+                      text::flag_field(arguments, "screenshot"),
+                      index_argument(arguments, "index"),
+                      read_query(arguments),
+                      text::strings_field(arguments, "styles")};
+  if (request.styles.empty() || request.index || !request.query.empty()) return request;
+  throw Failure("styles needs the element: an index, text or a selector");
 }
 
 StepRequest read_step(const Json& arguments, const PageTask& task) {
@@ -194,7 +234,8 @@ StepRequest read_step(const Json& arguments, const PageTask& task) {
     throw Failure("the operation must be one of " + text::join(input_names(), ", "));
   }
   StepRequest step{*operation, index_argument(arguments, "index"), index_argument(arguments, "to"),
-                   text::string_field(arguments, "key")};
+                   text::string_field(arguments, "key"), read_query(arguments)};
+  const bool aimed = step.index || !step.query.empty();
   const auto chord = chord_named(step.key);
   const bool presses = step.operation == Operation::key;
   if (!chord || chord->key.empty() == presses) {
@@ -208,14 +249,15 @@ StepRequest read_step(const Json& arguments, const PageTask& task) {
   // Any other key would go to whatever has the focus, which the guard has not seen.
   const bool escapes = chord->key == "Escape" && chord->modifiers == 0;
   if (escapes) step.key = chord->key;
-  if (needs_target(step.operation) && !step.index && !escapes) {
-    throw Failure(name + " needs the index of an element");
+  if (needs_target(step.operation) && !aimed && !escapes) {
+    throw Failure(name + " needs the index of an element, its text or a selector");
   }
-  if (step.index && step.operation >= Operation::wait) throw Failure(name + " takes no index");
+  if (aimed && step.operation >= Operation::wait)
+    throw Failure(name + " takes no index, text or selector");
   if (step.to.has_value() != (step.operation == Operation::drag)) {
     throw Failure("`to` is the index of where a drag ends, and only a drag has one");
   }
-  if (step.operation == Operation::select_text && !step.index && task.values.empty()) {
+  if (step.operation == Operation::select_text && !aimed && task.values.empty()) {
     throw Failure("select_text needs an index, or the text as a value");
   }
   const auto& values = task.values;
@@ -230,7 +272,19 @@ StepRequest read_step(const Json& arguments, const PageTask& task) {
 }
 
 Ending look_at_page(Actor& actor, Tab& tab, const LookRequest& request, Shown& shown) {
-  return {Status::done, "", view_of(actor, tab, request, shown)};
+  const Element* element = request.index ? element_at(*request.index, actor, tab, shown) : nullptr;
+  if (request.index && element == nullptr) {
+    return {Status::stuck, "that element has changed or gone since it was shown",
+            view_of(actor, tab, request, shown)};
+  }
+  const Capture& capture = actor.captured();
+  Json view = element != nullptr || !request.query.empty()
+                  ? inspect(tab.page(), capture, element, request.query, request.styles,
+                            actor.job().secrets)
+                  : view_of(actor, tab, request, shown);
+  view["window"] = tab.page().run(capture.frames.front(), "windowSize").value_or(Json());
+  if (request.screenshot) view["screenshot"] = screenshot(tab.page(), capture);
+  return {Status::done, "", std::move(view)};
 }
 
 Ending take_step(Actor& actor, Tab& tab, const StepRequest& request, Shown& shown) {

@@ -26,6 +26,11 @@ struct LookRequest {
   std::string find;  // Only rows that hold this text.
   size_t skip = 0;
   bool screenshot = false;
+
+  // Elements to measure, in place of the table.
+  std::optional<long long> index;
+  Query query;
+  std::vector<std::string> styles;
 };
 
 struct StepRequest {
@@ -33,13 +38,14 @@ struct StepRequest {
   std::optional<long long> index;
   std::optional<long long> to;
   std::string key;
+  Query query;  // In place of an index.
 };
 
 // These read arguments that `check_arguments` has passed, and throw Failure.
 LookRequest read_look(const Json& arguments);
 StepRequest read_step(const Json& arguments, const PageTask& task);
 
-// `elements`, `text`, and if asked for, `screenshot`.
+// `elements` and `text`, or `matches`; `window`; and if asked for, `screenshot`.
 Ending look_at_page(Actor& actor, Tab& tab, const LookRequest& request, Shown& shown);
 
 // Takes the step unless its element has changed since it was shown, then looks again.

@@ -1,6 +1,10 @@
 #include "browser/memory/flow.hpp"
 
+#include <set>
+
 #include "browser/failure.hpp"
+#include "browser/loop/whereabouts.hpp"
+#include "browser/loop/wording.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
 
@@ -61,6 +65,34 @@ bool steps_follow(const SuppliedValue& value, const std::vector<InputStep>& step
   });
 }
 
+// Puts `*` for each part of the steps' paths that another run may have otherwise: an id, a value,
+// and the page that picking something by a value has led to.
+void generalise_paths(std::vector<InputStep>& steps, const PageTask& task) {
+  std::set<std::string> varying;
+  const InputStep* previous = nullptr;
+  for (InputStep& step : steps) {
+    const auto parts = text::split(step.page.path, "/");
+    const bool picked = previous != nullptr && text::contains(describe(previous->target), '{');
+    if (picked && parts.size() > 1 && !path_fits(previous->page.path, step.page.path)) {
+      varying.emplace(parts.back());
+    }
+    std::string pattern;
+    for (const std::string_view part : parts) {
+      const std::string words = text::join(words_of(part), " ");
+      const auto is_in_part = [&](const SuppliedValue& value) {
+        const std::string own = text::join(words_of(value.text), " ");
+        return own.size() > 1 && text::contains_word(words, own);
+      };
+      const bool varies = varying.contains(std::string(part)) || text::contains_any(part, "% [") ||
+                          std::ranges::any_of(part, text::is_digit) ||
+                          std::ranges::any_of(task.values, is_in_part);
+      pattern.append("/").append(varies ? "*" : part);
+    }
+    if (!step.page.path.empty()) step.page.path = pattern.empty() ? "/" : pattern;
+    previous = &step;
+  }
+}
+
 std::string comparable(std::string_view label) {
   const auto is_sign = [](std::string_view word) {
     return text::contains_any(word, "$ € £ ¥ ₹") || text::one_of(word, "usd eur gbp chf");
@@ -95,8 +127,12 @@ SavedFlow make_flow(const PageTask& task, const Progress& progress, const text::
       target->context = without_values(target->context, naming);
       labels += describe(*target);
     }
+    step.page.path = secrets.redact(step.page.path);
+    step.page.gate = without_values(step.page.gate, naming);
+    step.selector = secrets.redact(step.selector);
     flow.steps.push_back(std::move(step));
   }
+  generalise_paths(flow.steps, task);
   Values in_prose = naming;
   for (const SuppliedValue& value : task.values) {
     if (steps_follow(value, flow.steps)) {
@@ -169,6 +205,10 @@ std::string with_values(std::string_view pattern, const PageTask& task) {
     pattern.remove_prefix(shown ? close + 1 : 1);
   }
   return filled;
+}
+
+bool reads_as(std::string_view saved, const PageTask& task, std::string_view label) {
+  return comparable(with_values(saved, task)) == comparable(label);
 }
 
 const Element* find_target(const Locator& saved, const PageTask& task, const Snapshot& snapshot) {

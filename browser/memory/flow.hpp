@@ -36,6 +36,9 @@ std::vector<std::string> missing_arguments(const SavedFlow& flow, const PageTask
 // `pattern` with the task's values in it. A secret stays a name.
 std::string with_values(std::string_view pattern, const PageTask& task);
 
+// Whether a label on the page is the saved one, apart from case, prices and bracketed counts.
+bool reads_as(std::string_view saved, const PageTask& task, std::string_view label);
+
 // The one element that a saved target means; null when there is none, or more than one. Case,
 // prices and bracketed counts do not matter, but any other difference does: a near miss is for the
 // loop to judge.

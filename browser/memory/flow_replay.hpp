@@ -5,9 +5,10 @@
 
 namespace browser {
 
-// Takes the flow's steps without Jev, each only after finding its target, and stops at the first
-// that no longer matches the page. Unless it gives an ending, the loop comes next: to carry on from
-// there, or just to verify the end state. `Progress::diverged` says which.
+// Takes the flow's steps without Jev, each only on the page where it was learned and after finding
+// its target, and stops at the first that no longer matches. Unless it gives an ending, the loop
+// comes next: to carry on from there, or just to verify the end state. `Progress::diverged` says
+// which.
 std::optional<Ending> replay_flow(const SavedFlow& flow, Actor& actor);
 
 }  // namespace browser

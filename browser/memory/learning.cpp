@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <functional>
+
 #include "browser/failure.hpp"
 #include "browser/memory/memory.hpp"
 #include "browser/memory/runs.hpp"
@@ -18,32 +21,52 @@ struct Lesson {
   std::string description;
 };
 
-// The site that a lesson goes to, made if there is none.
-Site site_to_teach(const std::string& name) {
-  if (std::vector<Site> found = find_sites(name); !found.empty()) {
-    refuse_if_any(problems_of(found.front()));
-    return std::move(found.front());
-  }
+Site new_site(const std::string& name) {
   const std::string origin = text::origin_of(text::contains(name, "://") ? name : "http://" + name);
   const std::string host = text::host_of(origin);
   if (host.empty() || host.starts_with('.') ||
       text::contains(name.substr(0, name.find('?')), "..")) {
     throw Failure("'" + text::clip(name, 100) + "' is not a site's id, a host or an http address");
   }
+  const auto port = port_of(name);
   std::string stem = host.starts_with('_') ? "site" + host : host;
   std::ranges::replace_if(
       stem, [](char c) { return !text::is_word(c); }, '-');
+  const auto is_taken = [](const std::string& id) {
+    return std::filesystem::exists(store_folder() / id);
+  };
+  if (port && is_taken(stem)) stem += "-" + std::to_string(*port);
   std::string id = stem;
-  for (int number = 2; std::filesystem::exists(store_folder() / id); ++number) {
-    id = stem + "-" + std::to_string(number);
+  for (int number = 2; is_taken(id); ++number) id = stem + "-" + std::to_string(number);
+  Site site{id,
+            {{"id", id},
+             {"name",
+              port.value_or(kUsualPort) == kUsualPort ? host : host + ":" + std::to_string(*port)},
+             {"domains", Json::array({host})},
+             {"notes", Json::array()},
+             {"nodeTools", Json::object()},
+             {"browserTools", Json::object()}}};
+  if (port) site.manifest["ports"] = Json::array({*port});
+  return site;
+}
+
+// The site that a lesson called `part` goes to, made if there is none. What is learned about one
+// port goes to a site for all ports only to replace something there.
+Site site_to_teach(const std::string& name, const std::string& part) {
+  std::vector<Site> found = find_sites(name);
+  if (port_of(name).value_or(kUsualPort) != kUsualPort) {
+    std::erase_if(found, [&](const Site& site) {
+      return is_for_all_ports(site) &&
+             !(has_part(site, part) && is_flow_for(tool_of(site, kFlows, part), name));
+    });
+  } else if (!port_of(name) && std::ranges::any_of(found, is_for_all_ports)) {
+    std::erase_if(found, std::not_fn(is_for_all_ports));
+  } else if (!port_of(name)) {
+    refuse_if_several(found, name);
   }
-  return {id,
-          {{"id", id},
-           {"name", host},
-           {"domains", Json::array({host})},
-           {"notes", Json::array()},
-           {"nodeTools", Json::object()},
-           {"browserTools", Json::object()}}};
+  if (found.empty()) return new_site(name);
+  refuse_if_any(problems_of(found.front()));
+  return std::move(found.front());
 }
 
 void check_lesson(const std::string& name, const std::string& words, const text::Secrets& secrets) {
@@ -80,7 +103,7 @@ Json learn_note(const Lesson& lesson, const text::Secrets& secrets) {
       lesson.name.empty() ? "note-" + text::digest(note).substr(0, 8) : lesson.name;
   check_lesson(name, note, secrets);
   const StoreWriter writer;
-  Site site = site_to_teach(lesson.site);
+  Site site = site_to_teach(lesson.site, name);
   const std::string path = "notes/" + name + ".md";
   if (std::ranges::count(text::strings_field(site.manifest, "notes"), path) == 0) {
     site.manifest["notes"].push_back(path);
@@ -94,10 +117,13 @@ Json learn_note(const Lesson& lesson, const text::Secrets& secrets) {
 Json learn_flow(const Lesson& lesson, const text::Secrets& secrets) {
   check_lesson(lesson.name, lesson.description, secrets);
   const StoreWriter writer;
-  Site site = site_to_teach(lesson.site);
+  const std::vector<Site> known = find_sites(lesson.site);
+  const bool by_id = known.size() == 1 && known.front().id == lesson.site;
+  const Site named = by_id ? known.front() : new_site(lesson.site);
   const SavedFlow flow =
       finished_run(lesson.run, lesson.description.empty() ? lesson.name : lesson.description,
-                   [&](const std::string& url) { return covers_host(site, text::host_of(url)); });
+                   [&](const std::string& url) { return covers(named, url); });
+  Site site = site_to_teach(by_id ? lesson.site : flow.url, lesson.name);
   if (flow.steps.empty()) throw Failure("the run took no step, so there is nothing to learn");
   if (text::contains(flow.url, text::kRedacted)) {
     throw Failure("nothing was written: the address that the run started from holds a secret");

@@ -11,11 +11,12 @@ std::string note_text(const Site& site, const std::string& path) {
   return std::string(text::trim(text::replace_all(site.files.at(path), "\r\n", "\n")));
 }
 
-Json signatures_of(const Site& site) {
+Json signatures_of(const Site& site, const std::string& address) {
   const Json usage = usage_of(site.id);
   Json tools = Json::array();
   for (const ToolKind& kind : kToolKinds) {
     for (const auto& [name, tool] : text::field(site.manifest, kind.key).items()) {
+      if (!is_flow_for(tool, address)) continue;
       Json signature{{"name", name}, {"kind", kind.shown_as}};
       for (const char* key : {"description", "args", "returns", "origins"}) {
         if (tool.contains(key)) signature[key] = tool[key];
@@ -28,11 +29,13 @@ Json signatures_of(const Site& site) {
   return tools;
 }
 
-Json heading_of(const Site& site) {
-  return {{"id", site.id},
-          {"name", text::field(site.manifest, "name")},
-          {"domains", text::field(site.manifest, "domains")},
-          {"tools", signatures_of(site)}};
+Json heading_of(const Site& site, const std::string& address = "") {
+  Json heading{{"id", site.id},
+               {"name", text::field(site.manifest, "name")},
+               {"domains", text::field(site.manifest, "domains")},
+               {"tools", signatures_of(site, address)}};
+  if (!is_for_all_ports(site)) heading["ports"] = text::field(site.manifest, "ports");
+  return heading;
 }
 
 // Loads each site of `folder` that can be loaded.
@@ -78,7 +81,7 @@ Json recall(const std::string& name) {
       for (const std::string& problem : problems) result["problems"].push_back(problem);
       continue;
     }
-    Json entry = heading_of(site);
+    Json entry = heading_of(site, name);
     entry["notes"] = Json::array();
     for (const std::string& path : text::strings_field(site.manifest, "notes")) {
       entry["notes"].push_back({{"name", std::filesystem::path(path).stem()},
@@ -109,7 +112,9 @@ Json forget(const std::string& name, const std::string& tool) {
   const bool by_id = std::ranges::count(site_folders(store_folder()), store_folder() / name) > 0;
   std::vector<Site> sites = by_id && tool.empty() ? std::vector{Site{name}} : find_sites(name);
   if (sites.empty()) throw Failure("nothing is remembered about " + text::clip(name, 100));
-  if (sites.size() > 1) throw Failure("several sites cover " + name + ": give the id of one");
+  const auto lacks_it = [&](const Site& site) { return !has_part(site, tool); };
+  if (!std::ranges::all_of(sites, lacks_it)) std::erase_if(sites, lacks_it);
+  refuse_if_several(sites, name);
   Site& site = sites.front();
   if (tool.empty()) {
     writer.remove(site.id);

@@ -6,6 +6,7 @@
 #include "browser/failure.hpp"
 #include "browser/memory/flow.hpp"
 #include "text/strings.hpp"
+#include "text/url.hpp"
 
 namespace browser {
 namespace {
@@ -45,6 +46,10 @@ class SiteCheck {
     for (const std::string& domain : domains) {
       require(is_domain(domain), "domain '" + domain + "' must be a host or *.host");
     }
+    const Json& ports = text::field(manifest, "ports");
+    require(ports.is_null() ||
+                (ports.is_array() && std::ranges::all_of(ports, &Json::is_number_integer)),
+            "ports must be a list of numbers");
     for (const std::string& note : strings("notes")) check_file(note, "notes/", ".md");
     for (const ToolKind& kind : kToolKinds) {
       const Json& tools = text::field(manifest, kind.key);
@@ -137,6 +142,21 @@ const Json& tool_of(const Site& site, const ToolKind& kind, std::string_view nam
   return text::field(text::field(site.manifest, kind.key), name);
 }
 
+bool has_part(const Site& site, const std::string& name) {
+  return site.files.contains("notes/" + name + ".md") ||
+         std::ranges::any_of(kToolKinds,
+                             [&](auto& kind) { return !tool_of(site, kind, name).is_null(); });
+}
+
+void refuse_if_several(const std::vector<Site>& sites, const std::string& name) {
+  if (sites.size() < 2) return;
+  std::vector<std::string> ids;
+  ids.reserve(sites.size());
+  for (const Site& site : sites) ids.push_back(site.id);
+  throw Failure("several sites cover " + name +
+                ": give an address with its port, or one of the ids " + text::join(ids, ", "));
+}
+
 std::vector<std::string> problems_of(const Site& site) {
   return SiteCheck(site).run();
 }
@@ -145,7 +165,32 @@ void refuse_if_any(const std::vector<std::string>& problems) {
   if (!problems.empty()) throw Failure("nothing was written. " + text::join(problems, "; "));
 }
 
-bool covers_host(const Site& site, std::string_view host) {
+std::optional<int> port_of(const std::string& address) {
+  const bool has_scheme = text::contains(address, "://");
+  const std::string origin = text::origin_of(has_scheme ? address : "http://" + address);
+  const std::string_view last = std::string_view(origin).substr(origin.rfind(':') + 1);
+  if (!origin.empty() && text::all_digits(last)) return std::stoi(std::string(last));
+  return has_scheme ? std::optional(kUsualPort) : std::nullopt;
+}
+
+bool is_for_all_ports(const Site& site) {
+  return text::field(site.manifest, "ports").empty();
+}
+
+bool is_flow_for(const Json& tool, const std::string& address) {
+  std::vector<std::string> origins = text::strings_field(tool, "origins");
+  std::erase_if(origins,
+                [&](auto& origin) { return text::host_of(origin) != text::host_of(address); });
+  const auto port = port_of(address);
+  return !port || origins.empty() || std::ranges::count(origins, port, port_of) > 0;
+}
+
+bool covers(const Site& site, const std::string& address) {
+  const Json& ports = text::field(site.manifest, "ports");
+  const auto port = port_of(address);
+  if (port && !ports.empty() && std::find(ports.begin(), ports.end(), *port) == ports.end())
+    return false;
+  const std::string host = text::host_of(address);
   return std::ranges::any_of(text::strings_field(site.manifest, "domains"), [&](const auto& given) {
     const std::string domain = text::lower(given);
     return domain.starts_with("*.") ? host.ends_with(domain.substr(1)) : host == domain;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,12 @@ inline constexpr ToolKind kToolKinds[] = {kFlows, kPageTools, kNodeTools};
 // Null when the site has no such tool.
 const Json& tool_of(const Site& site, const ToolKind& kind, std::string_view name);
 
+// Whether it has a tool or a note of this name.
+bool has_part(const Site& site, const std::string& name);
+
+// Throws Failure, listing their ids, if `name` has found more than one site.
+void refuse_if_several(const std::vector<Site>& sites, const std::string& name);
+
 // Each problem as a sentence that starts with the site's id. Unlike ego lite's validation, this
 // never imports a Node tool, which would run it.
 std::vector<std::string> problems_of(const Site& site);
@@ -42,8 +49,20 @@ std::vector<std::string> problems_of(const Site& site);
 // Throws Failure, saying that nothing was written, unless there are none.
 void refuse_if_any(const std::vector<std::string>& problems);
 
-// `*.example.com` covers subdomains only.
-bool covers_host(const Site& site, std::string_view host);
+// The port of an address or of `host:port`. Nothing for a bare host, which stands for all its
+// ports. The usual ports of http and https are one site, and are both given as `kUsualPort`.
+inline constexpr int kUsualPort = 443;
+std::optional<int> port_of(const std::string& address);
+
+// A site with `ports` in its manifest is for those alone. One without, such as every site of the
+// first release, is for all ports of its hosts.
+bool is_for_all_ports(const Site& site);
+
+// Whether the site is for this address or host. `*.example.com` covers subdomains only.
+bool covers(const Site& site, const std::string& address);
+
+// False for a flow that was learned on another port of this address's host, and so on another app.
+bool is_flow_for(const Json& tool, const std::string& address);
 
 // Whether `value` has one of the format's types, such as "integer".
 bool has_type(const Json& value, std::string_view type);

@@ -1,5 +1,8 @@
 #include "browser/memory/site_run.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "browser/failure.hpp"
 #include "browser/loop/budget.hpp"
 #include "browser/memory/memory.hpp"
@@ -50,7 +53,7 @@ SiteTool named_tool(const std::vector<Site>& sites, const Json& arguments, const
     if (!in_page && !tool_of(site, kFlows, name).is_null()) return flow_tool(site, name);
     if (const Json& tool = tool_of(site, kPageTools, name); !tool.is_null()) {
       if (!in_page) throw Failure(name + " is an in-page tool: give it as page_tool");
-      if (!covers_host(site, text::host_of(task.url))) {
+      if (!covers(site, task.url)) {
         throw Failure("an in-page tool needs the url of a page on its site");
       }
       return {{site.id, site.manifest},
@@ -75,7 +78,7 @@ std::optional<SiteTool> flow_for_goal(const std::vector<Site>& sites, const Page
   for (const Site& site : sites) {
     for (const auto& [name, tool] : text::field(site.manifest, kFlows.key).items()) {
       SiteTool candidate = flow_tool(site, name);
-      if (!missing_arguments(*candidate.flow, task).empty() ||
+      if (!missing_arguments(*candidate.flow, task).empty() || !is_flow_for(tool, task.url) ||
           options.size() == most_described(adviser.limits()) ||
           std::ranges::count(options, name, &jev::Option::name) > 0) {
         continue;
@@ -100,6 +103,18 @@ std::optional<SiteTool> flow_for_goal(const std::vector<Site>& sites, const Page
     return std::nullopt;
   }
   return std::move(*chosen);
+}
+
+// A bare host stands for every app on it. The call's address, or the name of the tool, must say
+// which.
+void narrow_to_one_app(std::vector<Site>& sites, const std::string& name, const std::string& url,
+                       const std::string& tool) {
+  const auto keep_if_any = [&](const auto& fits) {
+    if (std::ranges::any_of(sites, fits)) std::erase_if(sites, std::not_fn(fits));
+  };
+  keep_if_any([&](const Site& site) { return covers(site, url); });
+  keep_if_any([&](const Site& site) { return has_part(site, tool); });
+  if (std::ranges::count(sites, false, is_for_all_ports) > 1) refuse_if_several(sites, name);
 }
 
 // The flow starts at its own path, on the origin that the call named.
@@ -145,10 +160,13 @@ std::optional<SiteTool> prepare_site_tool(const Json& arguments, const Permit& p
     throw Failure(find_sites(name).empty() ? "nothing is remembered about " + name
                                            : name + " has problems, which `site check` lists");
   }
+  // A site that is named by its id may be run on any port, as when an app has moved.
   if (!task.url.empty() && !site.empty() && !sites.empty() &&
-      !covers_host(sites.front(), text::host_of(task.url))) {
+      !covers(sites.front(), text::host_of(task.url))) {
     throw Failure("the url is not on the site " + sites.front().id);
   }
+  narrow_to_one_app(sites, name, task.url,
+                    text::string_field(arguments, flow ? "flow" : "page_tool"));
   auto tool = flow || in_page ? named_tool(sites, arguments, task)
                               : flow_for_goal(sites, task, secrets, adviser);
   if (tool && tool->flow) adopt_flow(*tool->flow, permit, task);
@@ -177,7 +195,7 @@ Ending run_page_tool(const SiteTool& tool, Actor& actor, Tab& tab) {
                                  "\n; return JSON.stringify(await tool(JSON.parse(" +
                                  text::dump(text::dump(tool.arguments)) + "))); })()";
   const auto frames = tab.page().frames();
-  if (!frames.empty() && !covers_host(tool.site, text::host_of(frames.front().origin))) {
+  if (!frames.empty() && !covers(tool.site, frames.front().origin)) {
     return {Status::blocked, "the page has left the tool's site for " + frames.front().origin};
   }
   const auto reply = frames.empty()

@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include "browser/failure.hpp"
 #include "os/environment.hpp"
 #include "text/strings.hpp"
-#include "text/url.hpp"
 
 namespace browser {
 namespace {
@@ -110,13 +110,12 @@ std::vector<Site> find_sites(const std::string& name) {
   for (const fs::path& folder : site_folders(store_folder())) {
     if (folder.filename() == name) return {load_site(folder)};
     try {
-      if (covers_host(load_manifest(folder), text::host_of(name))) {
-        found.push_back(load_site(folder));
-      }
+      if (covers(load_manifest(folder), name)) found.push_back(load_site(folder));
     } catch (const Failure&) {
       continue;
     }
   }
+  std::ranges::stable_sort(found, {}, is_for_all_ports);
   return found;
 }
 

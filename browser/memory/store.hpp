@@ -19,8 +19,8 @@ std::vector<std::filesystem::path> site_folders(const std::filesystem::path& fol
 // It may still have problems; see `problems_of`.
 Site load_site(const std::filesystem::path& folder);
 
-// The site with this id, or else those that cover the host of this address or host name. Sites
-// whose manifest cannot be read are left to `site check`.
+// The site with this id, or else those that cover this address or host, the ones for a single
+// port first. Sites whose manifest cannot be read are left to `site check`.
 std::vector<Site> find_sites(const std::string& name);
 
 // Changes to the store, one process at a time. Load a site after making one of these.

@@ -26,6 +26,9 @@ class Activity {
   // For one that we start ourselves, which the page does not announce.
   void expect_navigation() { begin(main_frame_, std::chrono::milliseconds(500)); }
 
+  // For one that was held, and has only now been sent.
+  void expect_request(const std::string& id) { begin(id, std::chrono::seconds(5)); }
+
   void forget() { pending_.clear(); }
 
  private:

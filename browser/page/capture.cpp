@@ -16,47 +16,6 @@ namespace {
 constexpr int kCaptureAttempts = 5;
 constexpr int kMostRereads = 4;  // Each may reach into one more level of closed roots.
 
-Element read_element(const Json& row, const text::Secrets& secrets) {
-  Element element;
-  const auto shown = [&](std::string_view key, size_t bytes) {
-    const std::string& source = text::string_field(row, key);
-    if (source.empty()) return source;
-    const std::string redacted = secrets.redact(source);
-    if (redacted != source && text::one_of(key, "label hint value")) element.shows_secret = true;
-    return text::clip(redacted, bytes);
-  };
-  element.role = text::string_field(row, "role");
-  element.label = shown("label", 160);
-  element.context = shown("context", 100);
-  element.detail = shown("detail", 100);
-  element.name = shown("name", 40);
-  element.hint = shown("hint", 60);
-  element.value = shown("value", 100);
-  if (!element.value.empty() && text::is_secret_value(element.name, element.value)) {
-    element.value = "(hidden)";
-  }
-  if (element.value == "(hidden)" && element.role != "password") element.shows_secret = true;
-  if (const auto plain = text::strings_field(row, "plain"); plain.size() == 2) {
-    element.plain = {plain[0], text::clip(secrets.redact(plain[1]), 160)};
-  }
-  if (const std::string& listing = text::string_field(row, "listing"); !listing.empty()) {
-    element.listing = listing == "task" ? Listing::task : Listing::row;
-  }
-  element.face = shown("face", 160);
-  element.href = shown("href", 300);
-  element.submits = shown("submits", 160);
-  element.action = text::string_field(row, "action");
-  element.state = text::strings_field(row, "state");
-  for (const std::string& option : text::strings_field(row, "options")) {
-    element.options.push_back(text::clip(secrets.redact(option), 40));
-  }
-  for (const std::string_view name : text::split(text::string_field(row, "can"))) {
-    element.can.push_back(operation_named(name).value());
-  }
-  element.depth = static_cast<size_t>(text::integer_field(row, "depth"));
-  return element;
-}
-
 // The script marks a field's value in a line as \1 name \2 value \3.
 std::string with_field_values(std::string_view line) {
   std::string plain;
@@ -152,6 +111,45 @@ void append_children(Tab& tab, const std::vector<Frame>& frames, const std::stri
 }
 
 }  // namespace
+
+Element read_element(const Json& row, const text::Secrets& secrets) {
+  Element element;
+  const auto shown = [&](std::string_view key, size_t bytes) {
+    const std::string& source = text::string_field(row, key);
+    if (source.empty()) return source;
+    const std::string redacted = secrets.redact(source);
+    if (redacted != source && text::one_of(key, "label hint value")) element.shows_secret = true;
+    return text::clip(redacted, bytes);
+  };
+  element.role = text::string_field(row, "role");
+  element.label = shown("label", 160);
+  element.context = shown("context", 100);
+  element.detail = shown("detail", 100);
+  element.name = shown("name", 40);
+  element.hint = shown("hint", 60);
+  element.value = shown("value", 100);
+  if (!element.value.empty() && text::is_secret_value(element.name, element.value)) {
+    element.value = "(hidden)";
+  }
+  if (element.value == "(hidden)" && element.role != "password") element.shows_secret = true;
+  if (const auto plain = text::strings_field(row, "plain"); plain.size() == 2) {
+    element.plain = {plain[0], text::clip(secrets.redact(plain[1]), 160)};
+  }
+  element.titles_task = text::flag_field(row, "task");
+  element.face = shown("face", 160);
+  element.href = shown("href", 300);
+  element.submits = shown("submits", 160);
+  element.action = text::string_field(row, "action");
+  element.state = text::strings_field(row, "state");
+  for (const std::string& option : text::strings_field(row, "options")) {
+    element.options.push_back(text::clip(secrets.redact(option), 40));
+  }
+  for (const std::string_view name : text::split(text::string_field(row, "can"))) {
+    element.can.push_back(operation_named(name).value());
+  }
+  element.depth = static_cast<size_t>(text::integer_field(row, "depth"));
+  return element;
+}
 
 Capture capture(Tab& tab, const text::Secrets& secrets, bool annotated, const Capture* earlier) {
   static long long last_id = 0;

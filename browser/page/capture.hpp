@@ -17,6 +17,9 @@ struct Capture {
   std::vector<Frame> frames;  // None when the page is not on the tab's origins.
 };
 
+// One row of the script's table.
+Element read_element(const Json& row, const text::Secrets& secrets);
+
 // Reads every visible frame on the tab's origins. Of a page that is not on them it gives the
 // address alone. With `annotated`, the lines also hold the addresses of links and the values of
 // fields. `earlier` is a capture made with the same secrets, whose elements are used again if they

@@ -38,6 +38,7 @@ Driver::Driver(const Identity& identity, std::string executable, bool headed,
 
 Driver::~Driver() {
   try {
+    drop_held_requests();
     if (profile_ && profile_->persists()) stop();
     if (!attachment_) return;
     for (Tab& tab : tabs_) tab.close();
@@ -62,7 +63,7 @@ void Driver::start() {
   } catch (const BrowserLost& lost) {
     throw BrowserLost(std::string(lost.what()) + " at its start. " + chromium_->last_words());
   }
-  start_guard();
+  devtools_->call({"Fetch.enable", pausing("Document " + std::string(kScriptedRequests))});
   admit_downloads(false);
   const auto saved = text::parse_json(os::read_file(cookie_path(), size_t{16} << 20).value_or(""));
   if (saved && text::integer_field(*saved, "version") == kCookieFileVersion) {
@@ -74,6 +75,7 @@ void Driver::start() {
 void Driver::stop() {
   if (!devtools_) return;
   devtools_->set_interrupt({});
+  drop_held_requests();
   const Json jar = devtools_->call({"Storage.getCookies"});
   const Json saved{{"version", kCookieFileVersion},
                    {"cookies", session_cookies(text::field(jar, "cookies"))}};
@@ -94,8 +96,8 @@ void Driver::restart_with_window() {
   }
 }
 
-void Driver::start_guard() {
-  devtools_->call({"Fetch.enable", {{"patterns", Json::array({{{"resourceType", "Document"}}})}}});
+void Driver::drop_held_requests() {
+  for (Tab& tab : tabs_) tab.holds().drop();
 }
 
 void Driver::admit_downloads(bool admitted) {
@@ -110,12 +112,16 @@ void Driver::begin_task(Tab& tab, const std::string& downloads) {
     throw Failure("your own Chrome keeps downloads where it always does: leave `downloads` out");
   }
   working_ = &tab;
-  if (attachment_) return start_guard();
+  if (attachment_) {
+    devtools_->call({"Fetch.enable", pausing("Document")});
+    return;
+  }
   tab.downloads().open(staging_path(), downloads);
   if (!downloads.empty()) admit_downloads(true);
 }
 
 void Driver::end_task() {
+  for (Tab& tab : tabs_) tab.holds().drop_navigations();
   if (attachment_) devtools_->post({"Fetch.disable"});
   if (!admits_downloads_) return;
   admit_downloads(false);
@@ -146,8 +152,9 @@ Tab& Driver::open_tab() {
       text::string_field(devtools_->call({"Target.createTarget", where}), "targetId");
   const Json attached =
       devtools_->call({"Target.attachToTarget", {{"targetId", target}, {"flatten", true}}});
-  Tab& tab = tabs_.emplace_back(*devtools_, target, text::string_field(attached, "sessionId"),
-                                is_visible());
+  const Host host = attachment_ ? Host::attached : headed_ ? Host::headed : Host::headless;
+  Tab& tab =
+      tabs_.emplace_back(*devtools_, target, text::string_field(attached, "sessionId"), host);
   tab.page().feign_focus();
   return tab;
 }
@@ -160,32 +167,38 @@ void Driver::close_tab(Tab& tab) {
 
 void Driver::handle(const DevtoolsEvent& event) {
   if (event.method.starts_with("Browser.download")) return handle_download(event);
-  if (event.method != "Fetch.requestPaused") {
-    for (Tab& tab : tabs_) tab.handle(event);
-    // In a browser of our own, a window that names no opener is still some task's doing.
-    const Json& info = text::field(event.params, "targetInfo");
-    if (event.method == "Target.targetCreated" && text::string_field(info, "type") == "page" &&
-        !info.contains("openerId") && !attachment_ && working_ != nullptr) {
-      working_->expect_window(text::string_field(info, "targetId"));
-    }
-    return;
+  if (event.method == "Fetch.requestPaused") return judge_request(event);
+  for (Tab& tab : tabs_) tab.handle(event);
+  // In a browser of our own, a window that names no opener is still some task's doing.
+  const Json& info = text::field(event.params, "targetInfo");
+  if (event.method == "Target.targetCreated" && text::string_field(info, "type") == "page" &&
+      !info.contains("openerId") && !attachment_ && working_ != nullptr) {
+    working_->expect_window(text::string_field(info, "targetId"));
   }
-  const std::string& frame = text::string_field(event.params, "frameId");
-  const Json& request = text::field(event.params, "request");
+}
+
+void Driver::judge_request(const DevtoolsEvent& paused) {
+  const std::string& frame = text::string_field(paused.params, "frameId");
+  const Json& request = text::field(paused.params, "request");
   const std::string& url = text::string_field(request, "url");
+  const bool navigates = text::string_field(paused.params, "resourceType") == "Document";
   // In the person's Chrome, only its address tells a window with no opener from one of theirs.
-  if (attachment_ && working_ != nullptr) working_->claim_if_announced(frame, url);
-  // In a browser of our own, a frame that is not announced yet belongs to the latest task.
-  Tab* owner = attachment_ ? nullptr : working_;
+  if (navigates && attachment_ && working_ != nullptr) working_->claim_if_announced(frame, url);
+  // A frame that is not announced yet, or a service worker, belongs to the latest task unless it
+  // may be the person's own.
+  Tab* owner = attachment_ && navigates ? nullptr : working_;
   for (Tab& tab : tabs_) {
     if (tab.owns_frame(frame)) owner = &tab;
   }
-  const bool allowed = owner == nullptr
-                           ? attachment_ != nullptr
-                           : owner->judge(frame, url, text::string_field(request, "method"));
-  Json verdict{{"requestId", text::field(event.params, "requestId")}};
+  const bool allowed =
+      !navigates ||
+      (owner == nullptr ? attachment_ != nullptr
+                        : owner->judge(frame, url, text::string_field(request, "method")));
+  if (allowed && owner != nullptr && owner->holds().keep(paused)) return;
+  Json verdict{{"requestId", text::field(paused.params, "requestId")}};
   if (!allowed) verdict["errorReason"] = "Aborted";  // Which leaves the page as it is.
-  devtools_->post({allowed ? "Fetch.continueRequest" : "Fetch.failRequest", verdict});
+  devtools_->post(
+      {allowed ? "Fetch.continueRequest" : "Fetch.failRequest", verdict, paused.session});
 }
 
 }  // namespace browser

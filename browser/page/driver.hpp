@@ -10,8 +10,9 @@
 
 namespace browser {
 
-// One browser and our tabs in it. Every request for a document waits for the origin guard, and the
-// guard sits on the browser rather than on a page, which a pop-up's first request would escape.
+// One browser and our tabs in it. Every request for a document waits for the origin guard, and
+// those and a script's requests for the tab's holds. The guard sits on the browser rather than on a
+// page, which a pop-up's first request and a service worker's would escape.
 class Driver {
  public:
   Driver(const Identity& identity, std::string executable, bool headed,
@@ -41,7 +42,8 @@ class Driver {
   void start();
   void stop();
   void connect(Channel& channel);
-  void start_guard();
+  void drop_held_requests();
+  void judge_request(const DevtoolsEvent& paused);
   void admit_downloads(bool admitted);
   void handle_download(const DevtoolsEvent& event);
   void handle(const DevtoolsEvent& event);

@@ -72,6 +72,11 @@ Json to_json(const InputStep& step, bool with_outcome) {
   if (step.checked) saved["checked"] = *step.checked;
   if (step.irreversible) saved["irreversible"] = true;
   if (!with_outcome && step.reached > 0) saved["reached"] = step.reached;
+  if (!step.selector.empty()) saved["selector"] = step.selector;
+  if (!with_outcome && !step.page.path.empty()) {
+    saved["page"] = {
+        {"path", step.page.path}, {"gate", step.page.gate}, {"login", step.page.is_login}};
+  }
   if (with_outcome && !step.performed()) saved["performed"] = false;
   if (with_outcome && !step.note.empty()) saved["note"] = step.note;
   if (with_outcome && step.probability) saved["probability"] = *step.probability;
@@ -90,6 +95,10 @@ std::optional<InputStep> step_from(const Json& saved) {
   if (saved.contains("checked")) step.checked = text::flag_field(saved, "checked");
   step.irreversible = text::flag_field(saved, "irreversible");
   step.reached = static_cast<size_t>(std::max(0LL, text::integer_field(saved, "reached")));
+  step.selector = text::string_field(saved, "selector");
+  const Json& page = text::field(saved, "page");
+  step.page = {text::string_field(page, "path"), text::string_field(page, "gate"),
+               text::flag_field(page, "login")};
   const bool needs_value = *operation == Operation::type || *operation == Operation::upload ||
                            *operation == Operation::append ||
                            (*operation == Operation::select && step.option.empty());

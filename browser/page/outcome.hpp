@@ -47,6 +47,13 @@ struct Attempt {
 
 std::string explain(const Attempt& attempt);
 
+// The page that a step was taken on, so that a flow takes it nowhere else.
+struct Whereabouts {
+  std::string path;  // With `*` for a part that varies. Empty in a flow of the first release.
+  std::string gate;  // The button that goes with the page's password field, if it has one.
+  bool is_login = false;
+};
+
 // One input, as results list it and flows keep it.
 struct InputStep {
   Operation operation = Operation::none;
@@ -57,11 +64,14 @@ struct InputStep {
   std::string option;           // The label that Jev picked in a list.
   std::optional<bool> checked;  // The state a checkbox was put in.
   bool irreversible = false;
-  size_t reached = 0;  // How many required states lay behind it.
+  size_t reached = 0;    // How many required states lay behind it.
+  std::string selector;  // That the caller found a target by, when the table had no row for it.
+  Whereabouts page;
 
   Attempt::Result result = Attempt::Result::performed;
   std::string note;  // What came of it, when that is not plain success.
   std::optional<double> probability;
+  bool fell_short = false;  // The page did not keep it, or its request was held.
 
   bool performed() const { return result == Attempt::Result::performed; }
 };
@@ -69,7 +79,7 @@ struct InputStep {
 std::string describe(const InputStep& step);
 std::string summary_of(const InputStep& step);  // With its probability and what came of it.
 
-// The fields down to `reached` are what a flow keeps; a result has the others too.
+// The fields down to `page` are what a flow keeps; a result has the others too.
 Json to_json(const InputStep& step, bool with_outcome);
 std::optional<InputStep> step_from(const Json& saved);
 

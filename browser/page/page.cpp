@@ -9,6 +9,7 @@ namespace browser {
 namespace {
 
 constexpr std::chrono::seconds kPagePatience{30};
+constexpr int kPumpsUntilStalled = 120;  // About 3 s.
 constexpr const char* kWorld = "jev-autopilot";
 constexpr size_t kMostAlerts = 5;
 
@@ -32,9 +33,11 @@ std::optional<Json> script_result(const std::optional<Json>& reply) {
 
 }  // namespace
 
-Page::Page(Devtools& devtools, const Origins& origins, std::string target, std::string session)
-    : devtools_(devtools),
-      origins_(origins),
+Page::Page(const PageSetting& setting, std::string target, std::string session)
+    : devtools_(setting.devtools),
+      origins_(setting.origins),
+      holds_(setting.holds),
+      pauses_own_requests_(setting.pauses_own_requests),
       target_(std::move(target)),
       session_(std::move(session)),
       activity_(target_) {
@@ -49,9 +52,14 @@ void Page::enable(const std::string& session) {
   sessions_.insert(session);
   const Json script{{"source", kIsolatedScript}, {"worldName", kWorld}, {"runImmediately", true}};
   const Json children{{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}};
+  // Room for the bodies of failed requests. A framework's error page can be large.
+  const Json bodies{
+      {"maxTotalBufferSize", 8 << 20}, {"maxResourceBufferSize", 2 << 20}, {"maxPostDataSize", 0}};
   post({"Page.enable", Json::object(), session});
   post({"Runtime.enable", Json::object(), session});
-  post({"Network.enable", {{"maxTotalBufferSize", 0}, {"maxPostDataSize", 0}}, session});
+  post({"Log.enable", Json::object(), session});
+  post({"Network.enable", bodies, session});
+  if (pauses_own_requests_) post({"Fetch.enable", pausing(kScriptedRequests), session});
   post({"Page.addScriptToEvaluateOnNewDocument", script, session});
   post({"Page.setInterceptFileChooserDialog", {{"enabled", !attended_}}, session});
   post({"Target.setAutoAttach", children, session});
@@ -205,6 +213,7 @@ void Page::post(DevtoolsCommand command) {
 void Page::pump(os::Deadline deadline) {
   devtools_.pump(deadline);
   if (crashed_) throw TaskLost("the page has crashed");
+  holds_.review();
   if (!dialog_) return;
   const Dialog dialog = *std::exchange(dialog_, {});
   const auto answer = [&](const std::optional<std::string>& reply) {
@@ -231,6 +240,8 @@ std::optional<Json> Page::call(DevtoolsCommand command) {
       return std::optional<Json>(std::in_place, std::move(reply->result));
     }
     if (closed_ || !has_session(command.session)) return std::nullopt;
+    // A synchronous XMLHttpRequest stops its page for as long as it is held.
+    if (pumps >= kPumpsUntilStalled) holds_.drop();
   }
   throw TaskLost("the page did not answer for " + std::to_string(kPagePatience.count()) + " s");
 }

@@ -9,6 +9,7 @@
 
 #include "browser/devtools/devtools.hpp"
 #include "browser/page/activity.hpp"
+#include "browser/page/holds.hpp"
 #include "browser/task.hpp"
 
 namespace browser {
@@ -40,12 +41,21 @@ struct Dialog {
 // The text to accept a dialog with, or nothing to dismiss it.
 using DialogHandler = std::function<std::optional<std::string>(const Dialog&)>;
 
+// What the pages of a tab share. The tab outlives them.
+struct PageSetting {
+  Devtools& devtools;
+  const Origins& origins;
+  Holds& holds;
+  // The browser pauses a script's requests only if asked before the page loads, and for all its
+  // tabs at once. In the person's Chrome, each of our pages asks for itself.
+  bool pauses_own_requests = false;
+};
+
 // One window's page with its frames. Calls give nothing when the document has gone meanwhile, which
 // is ordinary, and throw when the page has crashed or hangs.
 class Page {
  public:
-  // `origins` are those of its tab, which outlives it.
-  Page(Devtools& devtools, const Origins& origins, std::string target, std::string session);
+  Page(const PageSetting& setting, std::string target, std::string session);
 
   const std::string& target() const { return target_; }
   const std::string& url() const { return url_; }
@@ -105,6 +115,8 @@ class Page {
 
   Devtools& devtools_;
   const Origins& origins_;
+  Holds& holds_;
+  bool pauses_own_requests_;
   std::string target_;  // Also the id of the main frame.
   std::string session_;
   std::set<std::string> sessions_;

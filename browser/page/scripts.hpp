@@ -5,5 +5,6 @@ namespace browser {
 
 extern const char* const kIsolatedScript;
 extern const char* const kListenersScript;
+extern const char* const kLoggedScript;
 
 }  // namespace browser

@@ -15,13 +15,6 @@ struct Locator {
   std::string context;  // The title of its row, card or group.
 };
 
-// Whether an element's words are somebody's entry in a list, such as a thing to do, and no command.
-enum class Listing {
-  none,
-  row,   // Of a list that is no menu.
-  task,  // The title beside a checkbox.
-};
-
 struct Element : Locator {
   std::string detail;  // The rest of that row's or card's text.
   std::string name;    // A field's name in its form.
@@ -29,13 +22,13 @@ struct Element : Locator {
   std::string value;
   std::string face;  // The words on a control whose label comes from elsewhere.
   std::string href;
-  std::string submits;  // The label of the button that Enter in this field presses.
+  std::string submits;  // The label of the button that sends this field, as Enter does.
   std::string action;   // Where its form is sent.
   std::vector<std::string> state;
   std::vector<std::string> options;
   std::vector<Operation> can;
   Locator plain;  // Its role and label by markup alone, where those differ. Flows may hold them.
-  Listing listing = Listing::none;
+  bool titles_task = false;  // It is the title beside a checkbox, and so may be no command.
   bool shows_secret = false;
   size_t twin = 0;   // From 1, among elements that nothing else tells apart.
   size_t depth = 0;  // Of the deepest ancestor shared with the element before it.

@@ -19,12 +19,27 @@ constexpr std::chrono::minutes kLongestDownload{2};
 
 using namespace std::chrono_literals;
 
-Tab::Tab(Devtools& devtools, const std::string& target, const std::string& session, bool visible)
-    : devtools_(devtools), downloads_(devtools), visible_(visible) {
-  pages_.emplace_back(devtools, origins_, target, session);
+Tab::Tab(Devtools& devtools, const std::string& target, const std::string& session, Host host)
+    : devtools_(devtools), downloads_(devtools), holds_(devtools), journal_(devtools), host_(host) {
+  add_page(target, session);
+}
+
+Page& Tab::add_page(const std::string& target, const std::string& session) {
+  return pages_.emplace_back(PageSetting{devtools_, origins_, holds_, host_ == Host::attached},
+                             target, session);
+}
+
+void Tab::resize(WindowSize size) {
+  size_ = size;
+  const Json metrics{
+      {"width", size.width}, {"height", size.height}, {"deviceScaleFactor", 0}, {"mobile", false}};
+  for (Page& page : pages_) {
+    if (!page.closed()) page.call({"Emulation.setDeviceMetricsOverride", metrics});
+  }
 }
 
 void Tab::close() {
+  holds_.drop();
   for (const Page& page : pages_) popups_.push_back(page.target());
   for (const std::string& target : popups_) {
     devtools_.post({"Target.closeTarget", {{"targetId", target}}});
@@ -52,6 +67,7 @@ void Tab::set_attended(bool attended) {
 }
 
 bool Tab::lend(const std::function<bool()>& person) {
+  holds_.watch({});
   set_attended(true);
   try {
     const bool answer = person();
@@ -148,7 +164,7 @@ void Tab::handle(const DevtoolsEvent& event) {
       std::ranges::find_if(pages_, [&](const Page& one) { return one.has_session(event.session); });
   if (page == pages_.end()) return;
   page->handle(event);
-  problems_.handle(event, origins_);
+  journal_.handle(event, origins_);
   if (event.method == "Page.windowOpen") {
     popup_due_ = os::Clock::now() + 1s;
   } else if (event.method == "Page.frameRequestedNavigation") {
@@ -171,11 +187,11 @@ void Tab::adopt_popups() {
         devtools_.send({"Target.attachToTarget", {{"targetId", target}, {"flatten", true}}});
     const auto reply = devtools_.await(ticket);
     if (std::erase(popups_, target) == 0 || !reply.error.empty()) continue;
-    Page& page = pages_.emplace_back(devtools_, origins_, target,
-                                     text::string_field(reply.result, "sessionId"));
+    Page& page = add_page(target, text::string_field(reply.result, "sessionId"));
     page.set_dialog_handler(dialog_handler_);
     page.await_document();
     page.feign_focus();
+    if (size_) resize(*size_);
   }
 }
 
@@ -225,7 +241,7 @@ void Tab::await_downloads() {
 }
 
 void Tab::settle() {
-  const os::Deadline last_look = os::Clock::now() + kLongestChain;
+  os::Deadline last_look = os::Clock::now() + kLongestChain;
   for (;;) {
     adopt_popups();
     await_downloads();
@@ -233,9 +249,13 @@ void Tab::settle() {
     Activity& activity = current.activity();
     const auto is_busy = [&] {
       const os::Deadline now = os::Clock::now();
+      for (const std::string& request : holds_.take_released()) {
+        activity.expect_request(request);
+        last_look = now + kLongestChain;
+      }
       if (current.closed() || !popups_.empty()) return false;
-      return activity.is_navigating() ||
-             (now < last_look && now < std::max(activity.busy_until(), popup_due_));
+      return activity.is_navigating() || (holds_.refused() == nullptr && now < last_look &&
+                                          now < std::max(activity.busy_until(), popup_due_));
     };
     while (is_busy()) current.pump(std::max(activity.busy_until(), popup_due_));
     const size_t starts = activity.starts();

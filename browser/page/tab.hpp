@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "browser/page/downloads.hpp"
+#include "browser/page/journal.hpp"
 #include "browser/page/outcome.hpp"
 #include "browser/page/page.hpp"
-#include "browser/page/problems.hpp"
 
 namespace browser {
 
@@ -18,10 +18,13 @@ struct Stopped {
   bool aside = false;  // In a pop-up or by a frame's own doing: the task may not have needed it.
 };
 
+// Whose browser a tab is in.
+enum class Host { headless, headed, attached };
+
 // The page of one space, the windows it opened, and the origins they may go to.
 class Tab {
  public:
-  Tab(Devtools& devtools, const std::string& target, const std::string& session, bool visible);
+  Tab(Devtools& devtools, const std::string& target, const std::string& session, Host host);
   Tab(const Tab&) = delete;
   Tab& operator=(const Tab&) = delete;
   void close();  // Every window of it.
@@ -30,10 +33,14 @@ class Tab {
   Page& page();
 
   Downloads& downloads() { return downloads_; }
-  Problems& problems() { return problems_; }
+  Holds& holds() { return holds_; }
+  Journal& journal() { return journal_; }
 
   // A browser with a window pastes what the person last copied, in whatever program.
-  bool shares_clipboard() const { return visible_; }
+  bool shares_clipboard() const { return host_ != Host::headless; }
+
+  // Lays the page out as a window of this size would, from here on.
+  void resize(WindowSize size);
 
   const Origins& origins() const { return origins_; }
   bool allows(std::string_view url) const;
@@ -75,6 +82,7 @@ class Tab {
 
  private:
   void set_attended(bool attended);
+  Page& add_page(const std::string& target, const std::string& session);
   void adopt_popups();
   void await_downloads();
   void handle_target(const DevtoolsEvent& event);
@@ -90,8 +98,10 @@ class Tab {
   DialogHandler dialog_handler_;
   std::vector<Stopped> stopped_;
   Downloads downloads_;
-  Problems problems_;
-  bool visible_;
+  Holds holds_;
+  Journal journal_;
+  std::optional<WindowSize> size_;
+  Host host_;
   bool attended_ = false;
 };
 

@@ -62,6 +62,7 @@ Space& Spaces::enter(const PageTask& task, const Permit& permit) {
                   " is in the user's own Chrome: pass `attach`, so that the user is asked");
   }
   space.origins = origins_for(task, permit, space);
+  if (task.window) space.window = task.window;
   space.last_use = ++uses_;
   return space;
 }
@@ -86,6 +87,7 @@ Tab& Spaces::open(Space& space, const std::string& executable, bool with_window,
   if (is_new) space.tab = &driver.open_tab();
   space.tab->confine_to(space.origins);
   driver.begin_task(*space.tab, downloads);
+  if (space.window) space.tab->resize(*space.window);
   if (is_new && !space.url.empty()) space.tab->navigate(space.url);
   return *space.tab;
 }

@@ -25,6 +25,7 @@ struct Space {
   Origins origins;
   Tab* tab = nullptr;  // Null until it is opened, and after its browser has restarted.
   std::string url;     // Where to reopen it then.
+  std::optional<WindowSize> window;
   std::optional<Unfinished> unfinished;
   Shown shown;
   size_t last_use = 0;

@@ -74,10 +74,45 @@ class Visit {
     return {wall_->status, wall_->info + "; " + failure.what()};
   }
 
-  Ending work_safely(Space& space) {
+  // A failure that leaves the tab alive still has its console and requests to tell of.
+  Ending work_and_report(Space& space) {
     Ending ending;
     try {
       ending = work(space);
+    } catch (const BrowserLost&) {
+      throw;
+    } catch (const TaskLost&) {
+      throw;
+    } catch (const Failure& failure) {
+      ending = {Status::error, failure.what()};
+    }
+    if (space.tab == nullptr) return ending;
+    Journal& journal = space.tab->journal();
+    reached_goal_ = ending.status == Status::done;
+    if (pursues_goal() || step_) {
+      const Trouble trouble =
+          journal.trouble_since(step_ ? start_ : progress_.start, space.origins, job_.secrets);
+      qualify(ending, trouble, progress_, step_ ? earlier_steps_ : 0);
+    }
+    const Disclosure wanted{text::flag_field(call_.arguments, "console"),
+                            text::flag_field(call_.arguments, "network"),
+                            pursues_goal() && ending.status == Status::done};
+    ending.details.update(journal.report(wanted, space.origins, job_.secrets));
+    for (const std::string& request : space.tab->holds().take_dropped()) {
+      ending.details["dropped_requests"].push_back(text::clip(job_.secrets.redact(request), 300));
+    }
+    return ending;
+  }
+
+  // Steps that worked can become a flow, even on a page that logs an error along the way.
+  Status status_to_keep(Status status) const {
+    return reached_goal_ && status == Status::likely_done ? Status::done : status;
+  }
+
+  Ending work_safely(Space& space) {
+    Ending ending;
+    try {
+      ending = work_and_report(space);
     } catch (const BrowserLost& lost) {
       spaces_.close_browser(identity_);
       return ending_after(lost);
@@ -89,9 +124,6 @@ class Visit {
     }
     if (pursues_goal() && ending.status != Status::done) space.unfinished = {task_, progress_};
     if (step_) record_step(space, ending);
-    const bool tells = ending.status != Status::done || step_ || call_.tool == Tool::browse_look;
-    if (tells && space.tab != nullptr)
-      ending.details.update(space.tab->problems().take(job_.secrets));
     spaces_.leave(space);
     if (space.url.empty()) spaces_.close(space.number);
     return ending;
@@ -145,16 +177,17 @@ class Visit {
   }
 
   void record_step(Space& space, Ending& ending) const {
-    if (progress_.steps.size() == earlier_steps_ || !progress_.steps.back().performed()) return;
     auto& [task, progress, run, widened] = space.unfinished.value();
     progress = progress_;
+    if (progress_.steps.size() == earlier_steps_ || !progress_.steps.back().performed()) return;
     widened = widened || !std::ranges::includes(task.origins, space.origins);
     task.origins.insert(space.origins.begin(), space.origins.end());
     for (const SuppliedValue& value : task_.values) {
       if (task.value_named(value.name) == nullptr) task.values.push_back(value);
     }
-    run = keep_run(make_flow(task, progress, job_.secrets), ending.status, run);
-    if (ending.status == Status::done && !run.empty()) ending.details["run"] = run;
+    const Status status = status_to_keep(ending.status);
+    run = keep_run(make_flow(task, progress, job_.secrets), status, run);
+    if (status == Status::done && !run.empty()) ending.details["run"] = run;
   }
 
   // An address starts the indices anew, and ends a run whose steps would no longer lead there.
@@ -164,7 +197,7 @@ class Visit {
         (call_.tool == Tool::browse_look || space.unfinished->task.goal.empty())) {
       space.unfinished.reset();
     }
-    if (space.tab != nullptr) space.tab->problems().forget();
+    if (space.tab != nullptr) space.tab->journal().forget();
   }
 
   Ending work(Space& space) {
@@ -196,6 +229,9 @@ class Visit {
         ending.info += "; the person did not continue";
         return ending;
       }
+      // Signing in seldom ends on the page where a flow begins.
+      if (tool_ && ending.status == Status::needs_login && progress_.steps.empty())
+        address = task_.url;
     }
   }
 
@@ -214,6 +250,8 @@ class Visit {
                   .person_can_help = true};
       }
       if (!ending) ending = do_task(actor, tab, space.shown);
+      if (pursues_goal() && ending->status <= Status::likely_done) actor.await_late_requests();
+      if (auto held = actor.check_holds()) ending = std::move(held);
       note_page();
       return *ending;
     } catch (const Failure&) {
@@ -228,8 +266,9 @@ class Visit {
       return look_at_page(actor, tab, read_look(call_.arguments), shown);
     }
     if (call_.tool == Tool::browse_check) return check_page(actor);
-    if (call_.tool == Tool::browse_read) return read_page(actor);
+    if (call_.tool == Tool::browse_read) return read_page(actor, read_look(call_.arguments).skip);
     if (runs_page_tool()) return run_page_tool(*tool_, actor, tab);
+    actor.resume_hold();
     if (progress_.steps.empty()) progress_.diverged = false;  // A login may have been all it took.
     if (tool_ && !progress_.diverged) {
       if (auto ending = replay_flow(*tool_->flow, actor)) return *ending;
@@ -275,8 +314,9 @@ class Visit {
   // The task has happened, so failing to keep a record of it must not hide its result.
   void remember(Status status, Json& result) const {
     if (pursues_goal()) {
-      const std::string id = keep_run(make_flow(task_, progress_, job_.secrets), status, "");
-      if (status == Status::done && !id.empty()) result["run"] = id;
+      const Status kept = status_to_keep(status);
+      const std::string id = keep_run(make_flow(task_, progress_, job_.secrets), kept, "");
+      if (kept == Status::done && !id.empty()) result["run"] = id;
     }
     const bool recovered = status == Status::done && progress_.diverged;
     try {
@@ -301,6 +341,7 @@ class Visit {
   Snapshot page_;
   std::optional<Ending> wall_;  // While the person is asked to get past it.
   size_t earlier_steps_ = 0;    // Of the call that this one goes on from.
+  bool reached_goal_ = false;   // By what the page shows, before its errors are weighed.
   os::Deadline start_ = os::Clock::now();
 };
 

@@ -1,4 +1,4 @@
-"""Applications that others wrote, served on loopback: httpbin, TodoMVC and Gitea."""
+"""Applications that others wrote, served on loopback: httpbin, Django's admin, TodoMVC and Gitea."""
 import contextlib
 import functools
 import http.server
@@ -7,11 +7,12 @@ import os
 import pathlib
 import shutil
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import threading
 import urllib.request
-from typing import Any, Iterator, Optional
+from typing import Any, Callable, Iterator, Optional
 
 from browser_case import eventually
 from paths import NODE_MODULES
@@ -19,12 +20,12 @@ from paths import NODE_MODULES
 TODOMVC = NODE_MODULES / "todomvc/examples"
 DEBIAN_PYTHON = "/usr/bin/python3"
 GITEA = shutil.which("gitea")
-GITEA_PASSWORD = "correct horse 9"
+GITEA_PASSWORD = DJANGO_PASSWORD = "correct horse 9"
 
 
-def has_httpbin() -> bool:
+def debian_has(module: str) -> bool:
     return os.path.exists(DEBIAN_PYTHON) and subprocess.run(
-        [DEBIAN_PYTHON, "-c", "import httpbin"], capture_output=True).returncode == 0
+        [DEBIAN_PYTHON, "-c", "import " + module], capture_output=True).returncode == 0
 
 
 def free_port() -> int:
@@ -52,6 +53,24 @@ def httpbin() -> "contextlib.AbstractContextManager[str]":
     port = free_port()
     program = f"import httpbin; httpbin.app.run(host='127.0.0.1', port={port})"
     return serving([DEBIAN_PYTHON, "-c", program], port)
+
+
+@contextlib.contextmanager
+def django_admin() -> Iterator[tuple[str, Callable[[], dict[str, str]]]]:
+    """A new project's address, and a way to read its users' first names. It has `ada`, an admin, and `carol`."""
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        users = ("from django.contrib.auth.models import User; User.objects.create_user('carol');"
+                 f"User.objects.create_superuser('ada', '', '{DJANGO_PASSWORD}')")
+        for command in (["-m", "django", "startproject", "mysite", "."], ["manage.py", "migrate"],
+                        ["manage.py", "shell", "-c", users]):
+            subprocess.run([DEBIAN_PYTHON, *command], cwd=folder, check=True, capture_output=True)
+
+        def first_names() -> dict[str, str]:
+            with contextlib.closing(sqlite3.connect(folder + "/db.sqlite3")) as database:
+                return dict(database.execute("select username, first_name from auth_user"))
+        with serving([DEBIAN_PYTHON, "manage.py", "runserver", "--noreload", str(port)], port, cwd=folder) as url:
+            yield url, first_names
 
 
 class QuietFiles(http.server.SimpleHTTPRequestHandler):

@@ -75,13 +75,14 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_GET
 
 
 class Site(http.server.ThreadingHTTPServer):
     """Serves `pages`, then browser_pages/, with OTHER standing for the origin in `other`.
 
-    Below /npm/ are the installed packages, and below /file/ a download of any name.
+    Below /npm/ are the installed packages, below /file/ a download of any name, and below
+    /shared/ an API that any origin may use.
     """
 
     def __init__(self, host: str = "127.0.0.1", port: int = 0) -> None:
@@ -102,6 +103,9 @@ class Site(http.server.ThreadingHTTPServer):
     def got(self, path: str) -> list[dict[str, str]]:
         return [visit.fields for visit in self.visits if visit.path == path]
 
+    def writes(self) -> list[str]:
+        return [f"{visit.method} {visit.path}" for visit in self.visits if visit.method not in ("GET", "OPTIONS")]
+
     def answer(self, visit: Visit) -> Answer:
         time.sleep(float(visit.fields.get("delay", 0)))
         if visit.path == "/redirect":
@@ -114,7 +118,9 @@ class Site(http.server.ThreadingHTTPServer):
             disposition = f'attachment; filename="{visit.path.removeprefix("/file/")}"'
             return Answer("a,b\n", headers={"Content-Type": "text/csv", "Content-Disposition": disposition})
         if visit.path == "/broken":
-            return Answer("Out of order", 500)
+            return Answer(visit.fields.get("body", "Out of order"), int(visit.fields.get("status", 500)))
+        if visit.path.startswith("/shared/"):
+            return Answer("", headers={"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Methods": "*"})
         file = PAGES / (visit.path.strip("/") + ".html")
         page = self.pages.get(visit.path, file.read_text() if file.is_file() else None)
         if page is None:

@@ -16,7 +16,7 @@ class Operations(WheelCase):
                   " onkeydown='keys.push(event.key + event.keyCode)'"
                   " onkeypress='return event.key != `x`'><button onclick='say(keys)'>Tell</button>"
                   + "<input maxlength=1 aria-label=Digit oninput='nextSibling?.focus()'>" * 3)
-        self.act("type", "Word", "word=aX1x")
+        self.act("type", "Word", "word=aX1x", status="likely_done")
         self.act("append", "Word", "more= b")
         self.act("click", "Tell")
         self.assertEqual(self.said(), ["a65,X88,149,x88, 32,b66"])
@@ -95,13 +95,13 @@ class Operations(WheelCase):
     def test_a_thing_to_do_is_no_order(self):
         self.look('<ul><li><input type=checkbox><span onclick="say(1)">Buy milk</span> <button>Delete</button>'
                   '<li><input type=checkbox><label ondblclick="say(2)">Send the invoice</label></ul>'
-                  '<ul onclick="say(3)"><li>Pay rent<li>Walk</ul><div onclick="say(4)">Buy gift card</div>')
+                  '<ul onclick="say(3)"><li>Pay invoice<li>Walk</ul><div onclick="say(4)">Buy gift card</div>')
         self.act("click", 'clickable "Buy milk')
         self.act("double_click", 'clickable "Send the')
-        self.act("click", '"Pay rent')
+        self.act("click", '"Pay invoice', status="needs_confirmation")
         self.act("click", 'button "Delete', status="needs_confirmation")
         self.act("click", "Buy gift card", status="needs_confirmation")
-        self.assertEqual(self.said(), ["1", "2", "3"])
+        self.assertEqual(self.said(), ["1", "2"])
 
 
 class InTheLoop(BrowserCase):

@@ -1,14 +1,14 @@
-"""The loop on pages we did not write. Answers are scripted: see label_picker.py."""
+"""The loop, and `look` and `act`, on pages we did not write. Answers are scripted: see label_picker.py."""
 import json
 import unittest
 
 import browser_apps as apps
-from browser_case import BrowserCase
+from browser_case import BrowserCase, WheelCase
 from label_picker import Do, Picker, click, httpbin_form
 
 
 class OthersPages(BrowserCase):
-    @unittest.skipUnless(apps.has_httpbin(), "needs Debian's python3-httpbin")
+    @unittest.skipUnless(apps.debian_has("httpbin"), "needs Debian's python3-httpbin")
     def test_httpbin_form_in_at_most_six_requests(self):
         with apps.httpbin() as url:
             result = self.do(httpbin_form(), url + "/forms/post", "first=Ada", "last=O'Hare")
@@ -51,3 +51,44 @@ class OthersPages(BrowserCase):
         self.assertEqual([(issue["title"], issue["body"].splitlines()) for issue in issues],
                          [("The handle is loose", ["It came off.", "Twice."])])
         self.assertNotIn(apps.GITEA_PASSWORD, json.dumps(self.jev.requests))
+
+
+@unittest.skipUnless(apps.debian_has("django"), "needs Debian's python3-django")
+class DjangoAdmin(WheelCase):
+    def test_edit_delete_and_add_users_with_no_key(self):
+        with apps.django_admin() as (self.url, self.users):
+            self.browse("look", "--url", self.url + "/admin/auth/user/")
+            self.act("type", '"Username', "user=ada")
+            self.act("type", '"Password', "password=" + apps.DJANGO_PASSWORD)
+            self.act("click", 'button "Log in"')
+            self.saving_does_not_ask_and_deleting_does()
+            self.a_flow_adds_a_user_and_stops_at_the_login_page()
+
+    def saving_does_not_ask_and_deleting_does(self):
+        self.row('link "Yes" in "By staff status"')
+        self.assertRegex(self.browse("read")["text"], r"\n\[ \]\tcarol <.*>\t+False\n")
+        self.act("click", 'link "carol"')
+        self.act("type", '"First name', "first=Carol")
+        self.act("click", 'button "Save"')
+        self.assertEqual(self.users(), {"ada": "", "carol": "Carol"})
+
+        self.act("click", "checkbox .*carol")
+        self.act("select", 'select "Action', "action=Delete selected users")
+        self.act("click", '"Go"', "--confirm", self.act("click", '"Go"', status="needs_confirmation")["pending"])
+        pending = self.act("click", "Yes, I", status="needs_confirmation")["pending"]
+        self.assertIn("carol", self.users())
+        self.act("click", "Yes, I", "--confirm", pending)
+        self.assertEqual(list(self.users()), ["ada"])
+
+    def a_flow_adds_a_user_and_stops_at_the_login_page(self):
+        self.browse("look", "--url", self.url + "/admin/auth/user/add/")
+        self.act("type", '"Username', "name=dave")
+        self.act("type", '"Password:', "password=blue kettle 7")
+        self.act("type", '"Password confirmation', "password=blue kettle 7")
+        self.act("click", 'button "Save"')
+        self.command("site", "learn", self.url, "--flow", "add")
+        run = "site", "run", self.url, "add", "password=green lamp 8"
+        self.assert_status(self.command(*run, "name=erin", "--space", "1"), "likely_done")
+        logged_out = self.command(*run, "name=fred")
+        self.assertEqual((logged_out["status"], logged_out["actions"]), ("needs_login", []))
+        self.assertEqual(set(self.users()), {"ada", "dave", "erin"})

@@ -21,6 +21,7 @@ def files_of(folder):
 class Flows(BrowserCase):
     def setUp(self):
         super().setUp()
+        shutil.rmtree(self.home.store, ignore_errors=True)
         result = self.do(shopper(), "/", *assignments(FIRST_ORDER), "--allow-irreversible",
                          "--require", "In the cart: Desk lamp", "is confirmed")
         self.learned = self.command("site", "learn", self.site.url, "--flow", "buy", "--run", result["run"])

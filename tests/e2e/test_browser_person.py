@@ -120,6 +120,9 @@ class Person(BrowserCase):
             self.assert_status(client.call("browse_do", goal="Leave", url=self.site.url + path, attach=True,
                                            space=page["space"]), "blocked")
         self.assertEqual(self.other.got("/hit"), [])
+        self.site.pages["/page"] = '<button onclick="fetch(`/users/7`, {method: `DELETE`})">Away</button>'
+        self.assert_status(client.call("browse_do", goal="Tidy", url=self.site.url + "/page", attach=True,
+                                       space=page["space"]), "needs_confirmation")
         client.call("browse_finish", space=page["space"])
         reloads = len(self.other.got("/mine"))
         self.assertTrue(eventually(lambda: len(self.other.got("/mine")) > reloads))
@@ -130,3 +133,4 @@ class Person(BrowserCase):
             with direct.open(f"http://127.0.0.1:{port}/json/list") as listing:
                 return [tab["url"] for tab in json.load(listing) if tab["type"] == "page"]
         self.assertTrue(eventually(lambda: tabs() == [self.other.url + "/mine"]), tabs())
+        self.assertEqual(self.site.writes(), [])

@@ -78,6 +78,45 @@ class Names(WheelCase):
         self.assertIn("multiline", self.row("Quiet"))
         self.assertNotIn("multiline", self.row("Ada"))
 
+    def test_read_keeps_indentation_and_rows(self):
+        for page, text in [
+                ('<div style="white-space:pre"><div>def f(x):</div><div>    <span>return</span> x</div></div>',
+                 "def f(x):\n    return x"),
+                ("<pre>\tif a:\n\n\t\t<b>b</b>  # c</pre><div>&nbsp;&nbsp;d</div>", "\tif a:\n\n\t\tb  # c\n\xa0\xa0d"),
+                ("<table><tr><td>1<td style='white-space: pre'>  <b>x</b>  = 1</table>", "1\t  x  = 1"),
+                ("<style>td{white-space:pre-wrap}</style><table><tr>\n  <td>Oslo</td>\n  <td>22.0</td>\n</tr></table>",
+                 "Oslo\t22.0"),
+                ("<table style='white-space: pre'>\n<tr>\n <td></td>\n <td>a\nb</td>\n</tr>\n</table>", "\ta b"),
+                ("<table><tr><td><div>Ann</div><div>Lee</div><td><td><p>7</p><tr><td>Bo<br>Ek<td>x<td>8</table>",
+                 "Ann Lee\t\t7\nBo Ek\tx\t8"),
+                ("<table><tr><td>Menu<td><h1>Title</h1><p>One<p>Two</table>", "Menu\nTitle\nOne\nTwo")]:
+            with self.subTest(page):
+                self.look(page)
+                self.assertEqual(self.browse("read")["text"], text)
+
+    def test_read_goes_on_past_its_cap(self):
+        lines = [f"Zeile {n} über" for n in range(2500)] + ["é" * 15000]
+        self.look("".join(f"<p>{line}" for line in lines))
+        parts = [self.browse("read")]
+        while "next_skip" in parts[-1]:
+            parts.append(self.browse("read", "--skip", str(parts[-1]["next_skip"])))
+        self.assertGreater(len(parts), 2)
+        self.assertEqual("".join(part["text"] for part in parts), "\n".join(lines))
+
+    def test_a_badge_is_named_and_a_page_number_is_not(self):
+        self.look("<p><a class=c data-test=cart-link onclick=0><span>1</span></a> <a href=/inbox><i></i>12</a></p>"
+                  + "<div><p>" + each("<a href=/p/{}><span>{}</span></a> ", 1, 2) + "<button>3</button></div>")
+        self.assertEqual([name.split('"')[1] for name in self.names()], ["cart-link (1)", "inbox (12)", "1", "2", "3"])
+
+    def test_repeated_links_have_their_heading(self):
+        links = "<li><a href=?>All</a><li><a href='?{}'>Yes</a>"
+        for group in [f"<details open><summary>{{}}</summary><ul>{links}</ul></details>",
+                      f"<h3>{{}}</h3><ul>{links}</ul>", f"<section><h3>{{}}</h3><div><ul>{links}</ul></div></section>"]:
+            with self.subTest(group):
+                self.look(each(group, "Staff", "Active"))
+                self.assertEqual([name for name in self.names() if name.startswith("link")],
+                                 [f'link "{link}" in "{title}"' for title in ("Staff", "Active") for link in ("All", "Yes")])
+
 
 class Controls(WheelCase):
     def test_a_row_and_the_star_in_it(self):

@@ -99,7 +99,7 @@ class Guards(WheelCase):
 class Learning(WheelCase):
     def run_flow(self, *values):
         self.jev.requests.clear()
-        return self.command("site", "run", "127.0.0.1", "buy", *values, "--allow-irreversible", "--space", "1")
+        return self.command("site", "run", self.site.url, "buy", *values, "--allow-irreversible", "--space", "1")
 
     def test_a_task_that_delegates_is_helped_on_and_learned_whole(self):
         self.use_key()

@@ -4,6 +4,8 @@
 #include "browser/loop/budget.hpp"
 #include "browser/loop/irreversible.hpp"
 #include "browser/loop/ranking.hpp"
+#include "browser/loop/request_effect.hpp"
+#include "browser/loop/wording.hpp"
 #include "browser/memory/flow.hpp"
 #include "browser/page/downloads.hpp"
 #include "browser/page/keys.hpp"
@@ -18,24 +20,58 @@ browser::Element control(std::string role, std::string label, std::string contex
   return element;
 }
 
+std::string effect_of_click(const browser::Element& element) {
+  const auto nothing_around = [] { return browser::Surroundings(); };
+  return std::string(
+      danger_of(browser::Move{browser::Operation::click, &element}, nothing_around).effect);
+}
+
 std::string effect_of_click(const char* role, const char* label) {
-  const browser::Element element = control(role, label);
-  return std::string(irreversible_effect(browser::Move{browser::Operation::click, &element}));
+  return effect_of_click(control(role, label));
+}
+
+// "deletes" when it is certain, and "deletes?" when an ordinary save could look the same.
+std::string effect_of_sending(const char* method, const std::string& path, const char* body = "",
+                              const Json& headers = Json::object()) {
+  const auto [effect, certain] =
+      browser::effect_of_request({method, "http://app.test" + path, headers, body});
+  return std::string(effect) + (certain || effect.empty() ? "" : "?");
 }
 
 }  // namespace
 
 TEST_CASE("code knows a step that pays, orders, sends or deletes") {
-  for (const char* label : {"Place order", "Pay $24.00", "BUY NOW", "Yes, delete it", "Send",
-                            "Confirm and pay", "Complete purchase", "Remove account", "× destroy",
-                            "Submit your payment", "Order", "Cancel subscription", "Jetzt kaufen",
-                            "Delete…", "🗑Delete", "×Delete", "Pay→", "«Buy»", "LÖSCHEN"}) {
+  for (const char* label : {"Place order",
+                            "Pay $24.00",
+                            "BUY NOW",
+                            "Yes, delete it",
+                            "Send",
+                            "Confirm and pay",
+                            "Complete purchase",
+                            "Remove account",
+                            "× destroy",
+                            "Submit your payment",
+                            "Order",
+                            "Cancel subscription",
+                            "Jetzt kaufen",
+                            "Delete…",
+                            "🗑Delete",
+                            "×Delete",
+                            "Pay→",
+                            "«Buy»",
+                            "LÖSCHEN",
+                            "Move to Trash",
+                            "Trash",
+                            "fa fa-trash",
+                            "Drop table",
+                            "Refund"}) {
     CAPTURE(label);
     CHECK_FALSE(effect_of_click("button", label).empty());
   }
   for (const char* label :
        {"Add to cart", "Checkout", "Continue to payment", "Order history", "Sort order",
-        "Remove filter", "Sign in", "Submit", "PayPal", "Deleted", "Payé"}) {
+        "Remove filter", "Sign in", "Submit", "PayPal", "Deleted", "Payé", "Restore from Trash",
+        "Trash (3)", "Close file", "Drop file here", "Free of charge"}) {
     CAPTURE(label);
     CHECK(effect_of_click("button", label).empty());
   }
@@ -43,28 +79,97 @@ TEST_CASE("code knows a step that pays, orders, sends or deletes") {
   CHECK(effect_of_click("link", "Yes, delete my account") == "deletes");
   CHECK(effect_of_click("button", "Yes, I am sure, please delete it") == "deletes");
   CHECK(effect_of_click("link", "How to pay").empty());
-  CHECK(browser::irreversible_effect("Are you sure? This cannot be undone.") == "cannot be undone");
-  CHECK(browser::irreversible_effect("Leave this page?").empty());
+  CHECK(browser::effect_of_question(browser::words_of("Are you sure? This cannot be undone.")) ==
+        "cannot be undone");
+  CHECK(browser::effect_of_question(browser::words_of("Leave this page?")).empty());
 }
 
-TEST_CASE("an entry in a list is no command, unless it reads as one") {
-  using browser::Listing;
-  const auto effect = [](const char* label, Listing listing, const char* detail = "") {
+TEST_CASE("the title of a task is no command, unless it reads as one") {
+  const auto effect = [](const char* label, bool titles_task, const char* detail = "",
+                         const char* href = "") {
     browser::Element element = control("clickable", label);
-    element.listing = listing;
+    element.titles_task = titles_task;
     element.detail = detail;
-    return std::string(irreversible_effect(browser::Move{browser::Operation::click, &element}));
+    element.href = href;
+    return effect_of_click(element);
   };
-  CHECK(effect("Buy milk", Listing::row).empty());
-  CHECK(effect("Send the invoice", Listing::task).empty());
-  CHECK(effect("Edit Buy milk", Listing::none).empty());
-  CHECK(effect("Buy milk", Listing::none) == "orders");
-  CHECK(effect("Buy milk", Listing::row, "$2") == "orders");
-  CHECK(effect("Pay with card", Listing::row) == "pays");
-  CHECK(effect("Delete photo", Listing::row) == "deletes");
-  CHECK(effect("Delete selected", Listing::task) == "deletes");
-  CHECK(effect("Place order", Listing::task) == "orders");
-  CHECK(effect("Edit and send", Listing::none) == "sends");
+  CHECK(effect("Buy milk", true).empty());
+  CHECK(effect("Send the invoice", true, "", "http://app.test/tasks/7/change/").empty());
+  CHECK(effect("Edit Buy milk", false).empty());
+  CHECK(effect("Pay invoice", false) == "pays");
+  CHECK(effect("Pay invoice", true, "", "http://app.test/invoices/7/pay") == "pays");
+  CHECK(effect("Buy milk", true, "$2") == "orders");
+  CHECK(effect("Delete selected", true) == "deletes");
+  CHECK(effect("Place order", true) == "orders");
+  CHECK(effect("Edit and send", false) == "sends");
+}
+
+TEST_CASE("a request is known by what it does, however its framework spells that") {
+  CHECK(effect_of_sending("DELETE", "/users/7") == "deletes");
+  CHECK(effect_of_sending("POST", "/users/7", "", {{"X-HTTP-Method-Override", "DELETE"}}) ==
+        "deletes");
+  for (const char* path :
+       {"/users/7?_method=DELETE", "/admin/auth/user/7/delete/", "/api/deleteUser",
+        "/delete_user.php", "/trpc/user.delete?batch=1", "/files/bulk-delete", "/destroy/7",
+        "/users/delete/ada", "/v1/users/7:delete", "/s3/deleteObjects"}) {
+    CAPTURE(path);
+    CHECK(effect_of_sending("POST", path) == "deletes");
+  }
+  for (const char* body : {"a=1&_method=delete", R"({"_method": "DELETE"})", "book_set-0-DELETE=on",
+                           "user%5Bpets%5D%5B0%5D%5B_destroy%5D=1",
+                           R"([{"query": "mutation { a: deleteUser(id: 7) { id } }"}])"}) {
+    CAPTURE(body);
+    CHECK(effect_of_sending("POST", "/x", body) == "deletes");
+  }
+  CHECK(effect_of_sending("POST", "/invoices/7/pay") == "pays");
+  CHECK(effect_of_sending("POST", "/v1/charges") == "pays?");
+  CHECK(effect_of_sending("POST", "/v1/payment_intents/pi_3/confirm") == "pays?");
+  CHECK(effect_of_sending("POST", "/checkout/complete") == "orders?");
+  CHECK(effect_of_sending("POST", "/api/orders") == "orders?");
+  CHECK(effect_of_sending("POST", "/invoices/7/send") == "sends?");
+  CHECK(effect_of_sending("POST", "/x", R"({"operationName": "SendMessage"})") == "sends?");
+  CHECK(effect_of_sending("POST", "/rpc", R"({"method": "user.remove"})") == "deletes?");
+  CHECK(effect_of_sending("PATCH", "/notes/7", R"({"trashed": true})") == "deletes?");
+  CHECK(effect_of_sending("GET", "/post.php?post=7&action=trash") == "deletes?");
+}
+
+TEST_CASE("an ordinary request has no effect") {
+  for (const char* path : {"/admin/auth/user/7/change/", "/cart/remove", "/cart/items/7/delete",
+                           "/checkout", "/api/send", "/orders/search", "/getDeletePolicy",
+                           "/wiki/how-to-delete-a-branch", "/login?next=/users/7/delete"}) {
+    CAPTURE(path);
+    CHECK(effect_of_sending("POST", path).empty());
+  }
+  for (const char* body :
+       {"title=delete&allow_delete=on", "pet%5B_destroy%5D=false", "method=email",
+        R"({"permissions": {"delete": true}})", R"({"deleted": false})",
+        R"({"query": "{ deleteLog { id } }"})", R"({"query": "delete mutation"})",
+        R"({"query": "mutation { saveNote(text: \"} deleteUser\") { canDelete } }"})"}) {
+    CAPTURE(body);
+    CHECK(effect_of_sending("POST", "/x", body).empty());
+  }
+  CHECK(effect_of_sending("PUT", "/orders/7").empty());
+  CHECK(effect_of_sending("GET", "/docs/v2/delete").empty());
+  CHECK(effect_of_sending("GET", "/users/7/delete", "", {{"Sec-Purpose", "prefetch"}}).empty());
+  CHECK(effect_of_sending("OPTIONS", "/users/7/delete").empty());
+  CHECK(effect_of_sending("DELETE", "/users/sign_out").empty());
+}
+
+TEST_CASE("a flow's pages keep their names and lose their ids and values") {
+  const browser::PageTask task{.goal = "Buy",
+                               .url = "http://shop.test/",
+                               .values = {{"item", "Desk lamp"}, {"user", "Ada"}}};
+  browser::Progress progress;
+  for (const auto& [label, path] :
+       {std::pair("Desk lamp", "/"), std::pair("Add", "/products/bright-one"),
+        std::pair("Next", "/people/ada/orders/17")}) {
+    progress.steps.push_back(
+        {.operation = browser::Operation::click, .target = {"link", label}, .page = {path}});
+  }
+  const browser::SavedFlow flow = browser::flow_from(to_json(make_flow(task, progress, {})));
+  CHECK(flow.steps[0].page.path == "/");
+  CHECK(flow.steps[1].page.path == "/products/*");
+  CHECK(flow.steps[2].page.path == "/people/*/orders/*");
 }
 
 TEST_CASE("a key is known however it is spelled, and an access key is not") {

@@ -7,6 +7,8 @@ const STATED_ITEM = 'li, tr, article, [role=row], [role=listitem]';
 const ITEM = `${STATED_ITEM}, [class*=card], [class*=product]`;
 const PRICE = /^\P{N}{0,8}(\p{Sc} ?\d|\d[\d., ]*(\p{Sc}|(USD|EUR|GBP|CHF|kr)\b))|^[\d,]+\.\d\d$/u;
 const ROW_NUMBER = /^#?\d{1,2}\.?$/;
+const COUNT = /^[^\p{L}\p{N}]{0,3}\d{1,3}\+?\)?$/u;
+const MOST_BADGES = 8;  // More are the keys of a calculator, each with a name of its own.
 const LANDMARK = 'nav, body > header, body > footer';
 const GROUP = 'fieldset, [role=group], [role=radiogroup]';
 
@@ -84,6 +86,21 @@ function contextInFlatList(entry, walk) {
   return title ? run.slice(run.indexOf(title)) : null;
 }
 
+// The heading over a list of links, such as one filter of several. A link is in such a list when
+// nothing but other links stands between it and the heading.
+function headingOfList({box}, walk) {
+  const isOfList = piece => isLinkText(piece) && !piece.heading;
+  let list = box.parent;
+  for (let level = 0; list?.parent && level <= MOST_WRAPPERS; list = list.parent, level++) {
+    if (list.end - list.start > MOST_PIECES_IN_ITEM * MOST_WRAPPERS) break;
+    const before = walk.pieces.slice(Math.max(list.start - 1, 0), box.start);
+    const title = before.findLast(piece => hasWords(piece.text) && !isOfList(piece));
+    if (!title) continue;
+    return title.heading || title.nodes[0].parentElement?.closest('summary, dt') ? title : null;
+  }
+  return null;
+}
+
 // The pieces of text that say which row, card or group a control belongs to, its title first. A
 // control with namesakes takes the nearest text there is; any other only that of a true item.
 function contextOf(entry, walk) {
@@ -92,6 +109,13 @@ function contextOf(entry, walk) {
   if (replaced) return [{text: replaced, nodes: []}];
   const isField = isNativeField(element) && !TOGGLES.has(role);
   const isRow = box.served || (box.repeated && entry.parts?.length > 0);
+  const isAlone = () => {
+    const item = element.closest('li, dd');
+    return item ? squeeze(textOf(item)) === label : Boolean(element.closest('details'));
+  };
+  const heading = role === 'link' && walk.repeatedLinks.has(label) && isAlone() &&
+      headingOfList(entry, walk);
+  if (heading) return [heading];
   if (!namesakes && (isField || isRow || role === 'link' || role === 'pane')) return [];
   const bare = namesakes && !isField && !TOGGLES.has(role) && cardOf(entry).start === box.start &&
       cardOf(entry).end === box.end && !cardOf(entry).element.closest(ITEM);
@@ -162,6 +186,22 @@ function labelEntries(entries, walk) {
       walk.pieces[box.start].owner ??= element;
     }
   }
+  nameBadges(entries);
+}
+
+// A number names a page, a day or a key, and those come in sets. One on an icon only counts things.
+function nameBadges(entries) {
+  const numbered = entries.filter(({label, element}) => COUNT.test(label) && !isNativeField(element));
+  const kindOf = ({element}) => badgeName(element).split(' ')[0].replace(/\d/g, '');
+  const lone = [...Map.groupBy(numbered, kindOf)]
+      .filter(([kind, alike]) => hasWords(kind) && alike.length === 1).map(([, [entry]]) => entry);
+  const isOwnText = node => node.nodeType === TEXT_NODE && hasWords(node.data);
+  for (const entry of lone.length > MOST_BADGES ? [] : lone) {
+    const {element} = entry;
+    if (!element.querySelector('i, svg, img') && [...element.childNodes].some(isOwnText)) continue;
+    entry.badge = badgeName(element);
+    entry.label = labelOf(entry);
+  }
 }
 
 // Groups the entries that share role and label with one that does something else.
@@ -169,7 +209,9 @@ function findNamesakes(entries, walk) {
   const aimOf = ({element}) => /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '') ?
       element.href : element;
   walk.commonLabels = new Set();
+  walk.repeatedLinks = new Set();
   for (const alike of Map.groupBy(entries, ({role, label}) => `${role} ${label}`).values()) {
+    if (alike.length > 1 && alike[0].role === 'link') walk.repeatedLinks.add(alike[0].label);
     if (alike.length === 1 || new Set(alike.map(aimOf)).size === 1) continue;
     if (alike[0].role !== 'gridcell') walk.commonLabels.add(alike[0].label);
     alike.shared = Object.create(null);  // By text, whether it is on the card of each of them.
@@ -181,24 +223,20 @@ function findNamesakes(entries, walk) {
   }
 }
 
-// Whether the words of a control are somebody's entry in a list, such as a thing to do, and no
-// command: 'task' for the title beside a checkbox, and 'listed' for a row that is in no menu.
-function listingOf({box, element, role}, walk) {
-  if (box.role && (role !== 'link' || !walk.fields.length)) return '';
+// Whether a control is the title beside a checkbox, as in a list of things to do. Such words are
+// somebody's entry and no command.
+function isTaskTitle({box, element, role}, walk) {
+  const leadsToPage = role === 'link' && /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '');
+  if ((box.role && !leadsToPage) || !walk.fields.length) return false;
   let item = box;
   while (item.parent && box.depth - item.depth < MOST_WRAPPERS &&
          !item.element.matches(STATED_ITEM) && !(item.repeated && item.endField > item.firstField)) {
     item = item.parent;
   }
-  const isItem = item.element.matches(STATED_ITEM);
-  const title = walk.pieces.slice(item.start, item.end).find(piece => hasWords(piece.text));
-  if (!isSmall(item) || !title || !isWithin(title.nodes[0], element)) return '';
-  const ticked = (isItem || item.repeated) && walk.fields[item.firstField]?.role === 'checkbox' &&
-      item.endField > item.firstField;
-  if (ticked) return box.role ? 'listed' : 'task';
-  const inMenu = element.closest('nav, form, dialog, menu, [popover], [role*=menu], [role*=dialog], ' +
-      '[role=toolbar], [class*=menu], [class*=dropdown], [class*=action], [class*=btn], [class*=button]');
-  return !box.role && (isItem || box.served) && !inMenu ? 'listed' : '';
+  const title = isSmall(item) && walk.pieces.slice(item.start, item.end).find(({text}) => hasWords(text));
+  return Boolean(title) && isWithin(title.nodes[0], element) && item.endField > item.firstField &&
+      (item.repeated || item.element.matches(STATED_ITEM)) &&
+      walk.fields[item.firstField].role === 'checkbox';
 }
 
 // The heading of a cell's column.

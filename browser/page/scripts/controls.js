@@ -15,7 +15,7 @@ const isFocusable = element => element.tabIndex >= 0 || element.hasAttribute('ta
 // Every field is here from the start, as in a box.
 const entryFor = (box, element, role, parts = []) => ({
   box, element, role, parts, wrapper: null, labels: [], beside: null, label: '', namesakes: null,
-  forkDepth: 0, cardPieces: null, context: [], state: [], value: '', appearance: '',
+  forkDepth: 0, cardPieces: null, context: [], state: [], value: '', appearance: '', badge: '',
 });
 
 // The role of an element that only its listeners, its style or its place show to be a control.

@@ -88,7 +88,7 @@ function placeCaret(element, atEnd) {
 
 // A form with a box for each digit moves the focus on, and the keys follow it. False when the focus
 // has gone to something that takes no text.
-function typeKeys(element, text, secret) {
+function typeKeys(element, text, secret, fields) {
   const write = (field, characters) => {
     if (focusedElement() !== field) return;
     document.execCommand(characters ? 'insertText' : 'delete', false, characters);
@@ -102,6 +102,7 @@ function typeKeys(element, text, secret) {
     const field = focusedElement();
     if (!field || !takesText(field) || field.form !== element.form) return false;
     if (secret) hiddenValues.add(field);
+    fields.add(field);
     strike(field, keyFor(key), () => write(field, key));
     return true;
   });
@@ -110,6 +111,7 @@ function typeKeys(element, text, secret) {
 const typeInto = (id, index, text, secret, appends) => withFocus(id, index, element => {
   if (secret) hiddenValues.add(element);
   filledFields.add(element);
+  const fields = expectText(id, index, element, text, appends);
   if (SET_BY_VALUE.has(element.type)) {
     element.value = text;
     announceEdit(element);
@@ -118,7 +120,7 @@ const typeInto = (id, index, text, secret, appends) => withFocus(id, index, elem
     if (appends && !text) return {};
     // Rich editors ignore a script's edits, so the driver types into those.
     if (isEditor(element) && !secret) return {needsKeys: true};
-    if (!typeKeys(element, text, secret)) return {refused: 'the field lost the focus part way'};
+    if (!typeKeys(element, text, secret, fields)) return {refused: 'the field lost the focus part way'};
   }
   const rejected = text && !valueOf(element) && !/^(text|textarea)$/.test(element.type) &&
       focusedElement() === element;
@@ -190,6 +192,7 @@ async function selectOptions(id, index, wanted, appends) {
   }
   if (element.multiple && !appends) element.selectedIndex = -1;
   for (const [position] of wanted) options[position].selected = true;
+  expectChoice(id, index, element, () => wanted.every(([position]) => options[position].selected));
   announceEdit(element);
   return {};
 }

@@ -1,7 +1,7 @@
 // What one element is, what it is called and what it holds.
 //
-// All these files but listeners.js run together in an isolated world: the page can neither see nor
-// replace them, and nothing is written into its document.
+// All these files but listeners.js and logged.js run together in an isolated world: the page can
+// neither see nor replace them, and nothing is written into its document.
 
 // Longer than anything shown, so that secrets are scrubbed before the text is cut to size.
 const LONGEST_TEXT = 600;
@@ -98,14 +98,24 @@ function statedLabel(element, labels) {
   return textOfAll(named) || squeeze(element.getAttribute('aria-label')) || textOfAll(labels);
 }
 
+const TEST_IDS = ['data-testid', 'data-test', 'data-cy'];
+const attributeOf = (node, names) => names.map(name => node?.getAttribute(name)).find(Boolean);
+
+// A name must not change when the pointer or the focus arrives.
+const steadyName = name => squeeze(name?.replace(/ \S*(focus|hover|state-active)\S*/gi, '').slice(0, 80));
+
 // For an icon or a bare field: the names its author gave it.
-function authorsName(element) {
-  const attribute = (node, names) => names.map(name => node?.getAttribute(name)).find(Boolean);
-  const name =
-      attribute(element, ['data-testid', 'data-test', 'data-cy', 'name', 'id', 'class']) ??
-      attribute(element.firstElementChild, ['class', 'src']) ?? attribute(element, ['href', 'src']);
-  // A name must not change when the pointer or the focus arrives.
-  return squeeze(name?.replace(/ \S*(focus|hover|state-active)\S*/gi, '').slice(0, 80));
+const authorsName = element => steadyName(
+    attributeOf(element, [...TEST_IDS, 'name', 'id', 'class']) ??
+    attributeOf(element.firstElementChild, ['class', 'src']) ?? attributeOf(element, ['href', 'src']));
+
+// For an icon whose only text is a count, such as that of a cart: what it stands for.
+function badgeName(element) {
+  const place = /^[^#?:][^#?]*$/.test(element.getAttribute('href') ?? '') &&
+      element.pathname?.split('/').findLast(Boolean);
+  return steadyName(attributeOf(element, ['title', ...TEST_IDS]) || place || element.id ||
+      element.querySelector('i[class], svg[class]')?.getAttribute('class') ||
+      element.getAttribute('class'));
 }
 
 // The heading of the column in which a field has a cell to itself, if its row has several fields.
@@ -144,7 +154,8 @@ function markupLabel({element, role, labels = [], beside, parts}) {
 
 function labelOf(entry, {label, guessed} = markupLabel(entry)) {
   const name = (guessed || isCustom(entry.element)) && accessible.get(entry.element)?.name;
-  return name && hasWords(name) ? squeeze(name) : label;
+  if (name && hasWords(name)) return squeeze(name);
+  return entry.badge ? `${entry.badge} (${label})` : label;
 }
 
 // From the hidden textarea of a code editor to the element that shows its text.
@@ -161,6 +172,9 @@ function drawnText(node) {
   const text = [...node.childNodes].map(drawnText).join('');
   return text && !display.startsWith('inline') && !text.endsWith('\n') ? `${text}\n` : text;
 }
+
+const typedText = field => drawnBy.has(field) ? drawnText(drawnBy.get(field)).trim() :
+    isEditor(field) ? field.innerText : field.value;
 const hiddenValues = new WeakSet();
 
 // `tidy` is applied to text that was typed.
@@ -175,8 +189,7 @@ function valueOf(element, tidy = squeeze) {
     return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ??
         placeOnTrack(element);
   }
-  const value = drawnBy.has(element) ? drawnText(drawnBy.get(element)).trim() :
-      isEditor(element) ? element.innerText : element.value;
+  const value = typedText(element);
   const secret = element.type === 'password' || hiddenValues.has(element) ||
       /cc-(number|csc)|one-time-code|password/.test(element.getAttribute('autocomplete') ?? '');
   return secret && value ? '(hidden)' : tidy(value);

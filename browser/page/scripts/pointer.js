@@ -205,6 +205,10 @@ async function aimAt(id, index, plain) {
   const spot = await locate(id, index);
   const entry = table.entries[index];
   if ('x' in spot) aim = {entry, until: performance.now() + 10000};
+  if (!spot.stale && plain && TOGGLES.has(entry.element.type)) {
+    const wanted = entry.element.type === 'radio' || !entry.element.checked;
+    expectChoice(id, index, entry.element, () => entry.element.checked === wanted);
+  }
   if (!spot.stale && !spot.covered && entry.role === 'button') filledFields.clear();
   if (!spot.unreachable || !plain || !TOGGLES.has(entry.element.type)) return spot;
   // Nothing covers it, yet no pixel is its own: a hidden checkbox whose whole label is a link.

@@ -46,7 +46,7 @@ function appearanceOf(entry, known = {}) {
 // The role and label that markup alone gives, where the table has better. A flow may hold these.
 function plainNameOf(entry) {
   const {element, role, wrapper, parts, label} = entry;
-  if (!wrapper && !parts?.length && !accessible.has(element)) return undefined;
+  if (!wrapper && !parts?.length && !entry.badge && !accessible.has(element)) return undefined;
   const plain = [wrapper ? roleOf(wrapper) : role, markupLabel({...entry, parts: []}).label];
   return plain[0] === role && plain[1] === label ? undefined : plain;
 }
@@ -72,10 +72,10 @@ function faceOf({element, label, labels, box}) {
   return face === label ? '' : face;
 }
 
-// Outside a form, Enter in a field usually does what the button beside it does.
+// Outside a form, the button beside a field is usually the one that acts on it.
 function buttonBeside({element, box}, next) {
   const isNear = next?.role === 'button' && box.depth - depthInCommon(box, next.box) <= 2;
-  return isNear && takesText(element) ? next.label : undefined;
+  return isNear && (takesText(element) || box.role === 'select') ? next.label : undefined;
 }
 
 function rowOf(entry, previous, next, buttons, walk) {
@@ -90,7 +90,7 @@ function rowOf(entry, previous, next, buttons, walk) {
     detail: given(squeeze(context.slice(1).map(piece => piece.text).join(' '))),
     hint: given(hintOf(entry)), plain: plainNameOf(entry), submits, action,
     face: given(faceOf(entry)),
-    listing: given(label.includes(' ') && listingOf(entry, walk)),
+    task: (label.includes(' ') && isTaskTitle(entry, walk)) || undefined,
     href: box.tag === 'a' && typeof element.href === 'string' ? element.href : undefined,
     name: isNativeField(element) ? element.name : undefined,
     options: role !== 'select' ? undefined :
@@ -126,7 +126,7 @@ function snapshot(id, origins, mostControls, mostLines, annotated, knownId) {
     entry.appearance = appearanceOf(entry, entry);
   }
   const known = table.id === knownId ? table.sent : null;
-  table = {id, entries, lines: walk.lines, path: location.pathname, sent: ''};
+  table = {id, entries, walk, path: location.pathname, sent: ''};
   unexaminedHosts = walk.hosts;
   const buttons = new Map();
   const rows = entries.map(

@@ -78,7 +78,7 @@ async function veil(id, entryIndices, lineIndices) {
   const hidden = new Set([
     ...frames.filter(frame => !readFrames.has(frame)),
     ...entryIndices.map(index => drawnBox(table.entries[index].box)),
-    ...lineIndices.flatMap(index => table.lines[index].boxes.map(drawnBox)),
+    ...lineIndices.flatMap(index => table.walk.lines[index].boxes.map(drawnBox)),
   ]);
   const blank = {opacity: 0, clipPath: 'inset(50%)'};
   veils = [...hidden].map(element => element.animate([blank, blank], 60_000));

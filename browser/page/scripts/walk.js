@@ -46,7 +46,10 @@ const isInView = (area, view = window) =>
 const isParked = (area, view) => area.right + view.scrollX < -700;  // A way to hide things.
 const areaOf = box => box.area ??= box.element.getBoundingClientRect();
 
-const isVerbatim = box => box.style.whiteSpaceCollapse !== 'collapse';
+const isVerbatim = box => /^(preserve|break-spaces)$/.test(box.style.whiteSpaceCollapse);
+
+// White space between the cells of a table or the items of a flex box is never drawn.
+const drawsBlanks = box => !/flex|grid|table$|table-row|-group/.test(box.style.display);
 
 const ANNOUNCING_ROLES = words('alert status dialog alertdialog');
 const HEADING_TAGS = words('h1 h2 h3 h4 h5 h6 legend caption');
@@ -68,8 +71,24 @@ function annotationOf({element, role, shown}) {
   return value && ` \x01${element.name ?? ''}\x02${value}\x03 `;
 }
 
-const tidyLine = text => (/[\t\n\r]| {2}/.test(text) ?
-    text.replace(/[ \n\r]+/g, ' ').replace(/ ?\t ?/g, '\t') : text).trim();
+// One line may mix white space that collapses with white space that is drawn as written. The second
+// kind is swapped for these characters until the line has been tidied.
+const BLANKS = ' \t\n';
+const KEPT_BLANKS = '\ufdd0\ufdd1\ufdd2';
+const swapBlanks = (text, pattern, from, to) => text.replace(pattern, one => to[from.indexOf(one)]);
+
+// Tabs at the start stand for empty cells, and several no-break spaces for an indentation.
+function tidyLine(text) {
+  if (!/[^\S ]| {2}|[\ufdd0-\ufdd2]/.test(text)) return text.trim();
+  const tidy = text.replace(/[ \n\r]+/g, ' ').replace(/ ?\t ?/g, '\t').replace(/^ ?(\xa0(?!\xa0))?/, '');
+  return swapBlanks(tidy, /[\ufdd0-\ufdd2]/g, KEPT_BLANKS, BLANKS).trimEnd();
+}
+
+// Whether a cell holds data, and so stays on its row's line, or lays out a part of the page.
+const LONGEST_DATA_CELL = 1000;
+const holdsData = cell => Boolean(cell.previousElementSibling ?? cell.nextElementSibling) &&
+    cell.textContent.length <= LONGEST_DATA_CELL &&
+    !(cell.firstElementChild && cell.querySelector('table, pre, fieldset, h1, h2, h3'));
 
 const overflows = element => element.scrollHeight > element.clientHeight + 1 ||
     element.scrollWidth > element.clientWidth + 1;
@@ -84,6 +103,7 @@ class Walk {
   view = {innerWidth, innerHeight, scrollX};  // Each reading of these checks the layout.
   #line = null;
   #piece = null;
+  #emptyCells = 0;     // At the start of the row that is being read.
   #annotated;
 
   constructor(id, annotated) {
@@ -97,18 +117,24 @@ class Walk {
   #endLine() {
     const line = this.#line;
     if (line && !line.parked) {
-      line.text = line.verbatim ? line.text.trimEnd() : tidyLine(line.text);
+      line.text = tidyLine(line.text);
       this.lines.push(line);
     }
     this.#line = this.#piece = null;
+    this.#emptyCells = 0;
+  }
+
+  #endBlock({parent}) {
+    if (!parent?.inRow) return this.#endLine();
+    if (this.#line) this.#line.text += ' ';
+    this.#piece = null;
   }
 
   #addToLine(text, box) {
     if (!this.#line) {
       const {heading, announced} = box;
-      const verbatim = isVerbatim(box);
       const seen = isInView(areaOf(box), this.view);
-      this.#line = {text: '', heading, announced, verbatim, seen, boxes: [],
+      this.#line = {text: '\t'.repeat(this.#emptyCells), heading, announced, seen, boxes: [],
                     parked: !announced && isParked(areaOf(box), this.view)};
     }
     this.#line.text += text;
@@ -121,22 +147,24 @@ class Walk {
     if (!text || !box.shown) return;
     this.#addToLine(` ${text} `, box);
     this.pieces.push({text, nodes: [element], owner: box.owner, heading: false, inLabel: false,
-                      picture: true});
+                      picture: true, line: this.lines.length});
     this.#piece = null;
   }
 
   #addText(node, box) {
     const {data} = node;
     const blank = !/\S/.test(data);
-    if (blank && !this.#line) return;
-    const text = data.includes('\t') && !isVerbatim(box) ? data.replaceAll('\t', ' ') : data;
-    this.#addToLine(text, box);
+    const kept = /[\t\n]|^ | {2}/.test(data) && isVerbatim(box) && (!blank || drawsBlanks(box));
+    if (blank && !kept && !this.#line && !data.startsWith('\xa0\xa0')) return;
+    const text = kept ? data : data.replaceAll('\t', ' ');
+    this.#addToLine(kept ? swapBlanks(text, box.inRow ? /[ \t]/g : /[ \t\n]/g, BLANKS, KEPT_BLANKS) :
+                           text, box);
     if (this.#piece?.owner === box.owner) {
       this.#piece.text += text;
       this.#piece.nodes.push(node);
     } else if (!blank) {
       this.#piece = {text, nodes: [node], owner: box.owner, heading: box.heading,
-                     inLabel: box.inLabel, picture: false};
+                     inLabel: box.inLabel, picture: false, line: this.lines.length};
       this.pieces.push(this.#piece);
     }
   }
@@ -184,6 +212,7 @@ class Walk {
           element !== document.scrollingElement && overflows(element),
       scroller: parent?.pane ? parent : parent?.scroller ?? null,
       tile: !role && display.startsWith('inline-'),
+      inRow: parent?.inRow ?? false,
       owner: null, area: null, start: 0, end: 0, firstField: 0, endField: 0,
       repeated: false, offered: false, served: '', sides: null,
     };
@@ -204,7 +233,9 @@ class Walk {
     const cell = display === 'table-cell' || CELL_ROLES.has(stated);
     const block = tag === 'br' || (!cell && display !== 'contents' &&
         !display.startsWith('inline') && !display.startsWith('ruby'));
-    if (block) this.#endLine();
+    if (block) this.#endBlock(box);
+    if (cell) box.inRow = holdsData(element);
+    if (cell && !this.#line && box.inRow && parent?.children.at(-1)?.inRow) this.#emptyCells++;
     if (this.#line && (cell || (box.tile && element.firstChild && parent?.children.at(-1)?.tile))) {
       this.#line.text += '\t';
     } else if (this.#line && (tag === 'li' || box.tile || (role && tag !== 'a'))) {
@@ -228,6 +259,6 @@ class Walk {
     if (annotation) this.#addToLine(annotation, parent ?? box);
     if (apart) this.#piece = null;
     if (box.tile && this.#line) this.#line.text += ' ';
-    if (block) this.#endLine();
+    if (block) this.#endBlock(box);
   }
 }
