@@ -17,10 +17,13 @@
 namespace browser {
 namespace {
 
-constexpr size_t kLongestDevtoolsMessage = size_t{128} << 20;
+// A request that waits for the guard comes with its body, at up to seven times the size.
+constexpr size_t kLongestDevtoolsMessage = size_t{2} << 30;
 
 // Nothing here weakens a page's isolation. Restoring a page from the back-forward cache or from a
-// prerender makes no request, and so would pass the origin guard.
+// prerender makes no request, and so would pass the origin guard. The last two lines are for speed:
+// RenderDocument builds a new frame for each page, and a small young heap is collected many times
+// during one snapshot.
 constexpr std::string_view kSwitches =
     "--remote-debugging-pipe --no-startup-window --no-first-run --no-default-browser-check "
     "--window-size=1280,900 --disable-background-networking --disable-component-update "
@@ -30,7 +33,8 @@ constexpr std::string_view kSwitches =
     "--disable-backgrounding-occluded-windows --disable-dev-shm-usage --disable-popup-blocking "
     "--disable-back-forward-cache --hide-crash-restore-bubble --password-store=basic "
     "--use-mock-keychain --disable-features=Prerender2,Translate,MediaRouter,OptimizationHints,"
-    "PaintHolding,AutofillServerCommunication";
+    "PaintHolding,AutofillServerCommunication,RenderDocument "
+    "--js-flags=--min-semi-space-size=16";
 
 std::string find_browser(const std::string& setting) {
   if (!setting.empty()) {
