@@ -37,12 +37,12 @@ bool names_a_thing(const Element& element) {
 bool bins_it(const Element& element, const LookAround& look_around) {
   const Words words = words_of(element.label);
   const bool shows_bin = has_any(words, "trash") || text::contains(element.label, "🗑");
-  const bool opens =
-      element.role == "link" && !element.href.ends_with('#') && words == Words{"trash"};
-  return shows_bin && !opens && !look_around().in_navigation && !element.is("current") &&
-         !has_any(words, "open go from in") && !is_harmless(stance_of(element.label + " trash")) &&
+  const bool opens = element.href.starts_with("http") && !element.href.ends_with('#') &&
+                     has_any(words, "trash", 1);
+  return shows_bin && !opens && !element.is("current") && !has_any(words, "open go from") &&
+         !is_harmless(stance_of(element.label + " trash")) &&
          std::ranges::none_of(words, text::all_digits) &&
-         (element.role != "link" || words.size() <= 3);
+         (element.role != "link" || words.size() <= 3) && !look_around().in_navigation;
 }
 
 std::string_view effect_of_element(const Element& element, bool is_link) {
@@ -74,13 +74,21 @@ bool is_field(const Element& element) {
          text::one_of(element.role, "select file");
 }
 
-Danger danger_of_pressing(const Element& element, const LookAround& look_around) {
+Danger danger_of_pressing(const Move& move, const LookAround& look_around) {
+  const Element& element = *move.target;
   // These only show or hide something.
   if (element.role == "tab" || element.is("collapsed") || element.is("expanded")) return {};
   const bool is_link = element.role == "link";
   if (const auto effect = effect_of_element(element, is_link); !effect.empty()) return {effect};
+  // A row of invoices has checkboxes too, so a script behind "Pay invoice" is not trusted to open
+  // it.
+  if (element.titles_task && element.role == "clickable" &&
+      move.operation != Operation::double_click && effect_of_label(element.label, true) == kPays) {
+    return {kPays};
+  }
   if (bins_it(element, look_around)) return {kDeletes};
-  return danger_of_answer(element.label, is_link, look_around);
+  const bool has_face = !element.face.empty() && element.role != kTextRole;
+  return danger_of_answer(has_face ? element.face : element.label, is_link, look_around);
 }
 
 // An option waits for the button that goes with its list, and then that button is judged by it.
@@ -130,15 +138,14 @@ Danger danger_of(const Move& move, const LookAround& look_around) {
   if (is_field(element)) {
     return enters(move.operation, move.key) ? danger_of_entering(element, look_around) : Danger();
   }
-  return presses_it(move.operation, move.key) ? danger_of_pressing(element, look_around) : Danger();
+  return presses_it(move.operation, move.key) ? danger_of_pressing(move, look_around) : Danger();
 }
 
 std::function<std::string(const Outgoing&)> request_judge_for(const Move& move) {
   const Element* target = can_commit(move.operation) ? move.target : nullptr;
   const bool by_button = target != nullptr && is_field(*target) && enters(move.operation, move.key);
   const std::string label = target == nullptr ? "" : by_button ? target->submits : target->label;
-  const bool is_plain =
-      target == nullptr || (!words_of(label).empty() && is_harmless(stance_of(label)));
+  const bool is_plain = target == nullptr || stance_of(label) == Stance::ordinary;
   // A link or a tab loads a page, which may well post to /orders for its list.
   const bool opens_page = target != nullptr && text::one_of(target->role, "link tab");
   return [=](const Outgoing& request) {

@@ -165,6 +165,9 @@ RequestEffect effect_of_fields(const Fields& fields) {
     }
     if (is_set && text::one_of(name, "delete _delete destroy deleted trashed")) {
       keep_graver(found, {kDeletes});
+    } else if (!value.empty() &&
+               text::one_of(text::lower(name), "card_number cardnumber cvc cvv")) {
+      keep_graver(found, {kPays});
     } else if (name == "query") {
       for (const auto mutation : mutations_in(value)) {
         keep_graver(found, effect_of_name(words_of_name(mutation)));

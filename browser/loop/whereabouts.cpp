@@ -47,11 +47,9 @@ bool path_fits(std::string_view pattern, std::string_view path) {
 }
 
 bool speaks_of_signing_in(std::string_view words) {
-  const std::string phrase = " " + text::join(words_of(words), " ") + " ";
-  return std::ranges::any_of(text::split(" log in , login , sign in , signin , log on , anmelden , "
-                                         "connexion , connecter , entrar , iniciar , accedi ",
-                                         ","),
-                             [&](std::string_view mark) { return text::contains(phrase, mark); });
+  return has_phrase(
+      words_of(words),
+      "log in,login,sign in,signin,log on,anmelden,connexion,connecter,entrar,iniciar,accedi");
 }
 
 }  // namespace browser

@@ -26,7 +26,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {kSends, "send resend publish tweet senden absenden envoyer enviar invia", "message email",
      "sent emailed published"},
     {kDeletes,
-     "delete erase destroy wipe purge terminate revoke deactivate löschen supprimer eliminar "
+     "delete erase destroy wipe purge shred terminate revoke deactivate löschen supprimer eliminar "
      "borrar elimina",
      "deletion removal", "deleted erased destroyed wiped purged removed gelöscht"},
 });
@@ -82,12 +82,20 @@ bool has_any(const Words& words, std::string_view list, size_t within) {
                      [&](std::string_view word) { return text::one_of(word, list); });
 }
 
+bool has_phrase(const Words& words, std::string_view phrases) {
+  const std::string all = " " + text::join(words, " ") + " ";
+  return std::ranges::any_of(text::split(phrases, ","), [&](std::string_view phrase) {
+    return text::contains(all, " " + std::string(phrase) + " ");
+  });
+}
+
 std::string_view effect_of_words(const Words& words, size_t verbs_within) {
   const auto has_verb = [&](std::string_view list) { return has_any(words, list, verbs_within); };
   const auto has_noun = [&](std::string_view list) {
     return has_any(words, list, verbs_within + 3);
   };
-  if (has_verb("move send empty") && has_any(words, kBins) && !has_any(words, "from out")) {
+  if (has_verb("move put throw send empty") && has_any(words, kBins) &&
+      !has_any(words, "from out")) {
     return kDeletes;
   }
   for (const Wording& wording : kWordings) {
@@ -96,8 +104,8 @@ std::string_view effect_of_words(const Words& words, size_t verbs_within) {
     if (has_verb(wording.verbs) || (concludes && has_noun(wording.nouns))) return wording.effect;
   }
   if ((has_verb("remove empty") && has_noun(kLasting)) ||
-      (has_verb("close") && has_noun("account")) ||
-      (has_verb("drop truncate") && has_noun("database table"))) {
+      (has_verb("close clear reset discard drop truncate") &&
+       text::one_of(words.back(), "account data database table history draft"))) {
     return kDeletes;
   }
   if (has_any(words, "charge", 1)) return kPays;
@@ -111,7 +119,8 @@ std::string_view effect_of_words(const Words& words, size_t verbs_within) {
 
 std::string_view effect_of_label(std::string_view label, bool is_link) {
   // "DELETE /users/{id}" heads a row in the documentation of an API.
-  if (text::lower(label).starts_with("delete /")) return "";
+  const std::string lower = text::lower(label);
+  if (lower.starts_with("delete /") && !lower.starts_with("delete / ")) return "";
   const size_t verbs_within = is_link ? 1 : 5;
   Words words = words_of(label);
   if (const auto effect = effect_of_words(words, verbs_within); !effect.empty()) return effect;
@@ -122,8 +131,8 @@ std::string_view effect_of_label(std::string_view label, bool is_link) {
 std::string_view effect_of_question(const Words& words) {
   if (const auto effect = effect_of_words(words, words.size()); !effect.empty()) return effect;
   // An app that stops to ask means these verbs more gravely than a button does.
-  if ((has_any(words, "remove") ||
-       (has_any(words, "clear reset discard drop") && has_any(words, kLasting))) &&
+  if ((has_any(words, "remove") || (has_any(words, "clear reset discard drop") &&
+                                    (has_any(words, kLasting) || has_any(words, "draft")))) &&
       !has_any(words, "cart basket filter filters selection search changes")) {
     return kDeletes;
   }
@@ -137,13 +146,15 @@ std::string_view effect_of_question(const Words& words) {
   const bool is_final =
       has_any(words, "irreversible irreversibly permanent") ||
       (has_any(words, "undone undo reversed") && has_any(words, "not cannot t no"));
-  return is_final ? "cannot be undone" : "";
+  return is_final ? kIsFinal : "";
 }
 
 Stance stance_of(std::string_view label) {
   const Words words = words_of(label);
-  if (has_any(words, "yes ja oui sí", 1)) return Stance::agrees;
-  if (words.empty() || has_any(words, kDeclining)) return Stance::declines;
+  if (has_any(words, "yes ja oui sí", 1) || has_phrase(words, "i understand"))
+    return Stance::agrees;
+  if (words.empty() || text::contains_any(label, "× ✕") || has_any(words, kDeclining))
+    return Stance::declines;
   if (has_any(words, kOrdinary)) return Stance::ordinary;
   const bool is_bare = std::ranges::all_of(words, [](const std::string& word) {
     return is_preamble(word) || text::one_of(word, kConcluding);

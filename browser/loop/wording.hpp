@@ -13,6 +13,7 @@ inline constexpr std::string_view kDeletes = "deletes";
 inline constexpr std::string_view kOrders = "orders";
 inline constexpr std::string_view kPays = "pays";
 inline constexpr std::string_view kSends = "sends";
+inline constexpr std::string_view kIsFinal = "cannot be undone";
 
 // In small letters and without signs: "Delete…" and "🗑Delete" both hold the verb.
 using Words = std::vector<std::string>;
@@ -20,6 +21,9 @@ Words words_of(std::string_view source);
 
 // Whether one of the first `within` words is in the space-separated `list`.
 bool has_any(const Words& words, std::string_view list, size_t within = std::string::npos);
+
+// Whether the words hold one of the comma-separated `phrases`.
+bool has_phrase(const Words& words, std::string_view phrases);
 
 // Of a command. A verb counts only among the first `verbs_within` words.
 std::string_view effect_of_words(const Words& words, size_t verbs_within);

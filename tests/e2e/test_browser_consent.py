@@ -37,6 +37,8 @@ class Answers(WheelCase):
                 "<p>Möchten Sie das Konto wirklich löschen?</p>" + button("Ja"),
                 "<table><tr><td>Report<td>Delete? " + button("Yes") + "<button>No</button></table>",
                 "<select><option>Move to Trash</select>" + button("Apply"),
+                "<p><b>Are you sure?</b><p>All 14 invoices go for good.</p>" + button("Yes"),
+                "<p>Reset all data to factory settings?</p>" + button("Reset"),
                 "<iframe src=/inner></iframe>",
                 CARD + button("Finish"),
                 CARD + "<button>Cancel</button>" + button("Let's roll"),

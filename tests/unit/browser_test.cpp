@@ -64,14 +64,16 @@ TEST_CASE("code knows a step that pays, orders, sends or deletes") {
                             "Trash",
                             "fa fa-trash",
                             "Drop table",
-                            "Refund"}) {
+                            "Refund",
+                            "Clear all data",
+                            "Delete / archive"}) {
     CAPTURE(label);
     CHECK_FALSE(effect_of_click("button", label).empty());
   }
   for (const char* label :
        {"Add to cart", "Checkout", "Continue to payment", "Order history", "Sort order",
         "Remove filter", "Sign in", "Submit", "PayPal", "Deleted", "Payé", "Restore from Trash",
-        "Trash (3)", "Close file", "Drop file here", "Free of charge"}) {
+        "Trash (3)", "Close file", "Reset account password", "Drop file here", "Free of charge"}) {
     CAPTURE(label);
     CHECK(effect_of_click("button", label).empty());
   }
@@ -96,8 +98,8 @@ TEST_CASE("the title of a task is no command, unless it reads as one") {
   CHECK(effect("Buy milk", true).empty());
   CHECK(effect("Send the invoice", true, "", "http://app.test/tasks/7/change/").empty());
   CHECK(effect("Edit Buy milk", false).empty());
-  CHECK(effect("Pay invoice", false) == "pays");
-  CHECK(effect("Pay invoice", true, "", "http://app.test/invoices/7/pay") == "pays");
+  CHECK(effect("Pay invoice", true) == "pays");
+  CHECK(effect("Send the invoice", true, "", "http://app.test/invoices/7/send") == "sends");
   CHECK(effect("Buy milk", true, "$2") == "orders");
   CHECK(effect("Delete selected", true) == "deletes");
   CHECK(effect("Place order", true) == "orders");
