@@ -107,7 +107,7 @@ def scale(home: Home, shop: Shop, runs: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=7, help="of each side, taken in turn")
+    parser.add_argument("--runs", type=int, default=15, help="of each side, taken in turn")
     parser.add_argument("--slow-runs", type=int, default=3, help="the same, from start to exit and at scale")
     options = parser.parse_args()
     home, shop = Home(), Shop()

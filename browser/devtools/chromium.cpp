@@ -21,9 +21,9 @@ namespace {
 constexpr size_t kLongestDevtoolsMessage = size_t{2} << 30;
 
 // Nothing here weakens a page's isolation. Restoring a page from the back-forward cache or from a
-// prerender makes no request, and so would pass the origin guard. The last two lines are for speed:
-// RenderDocument builds a new frame for each page, and a small young heap is collected many times
-// during one snapshot.
+// prerender makes no request, and so would pass the origin guard. RenderDocument builds a new frame
+// for each page, which only slows loading. V8 would optimise our script anew in each document,
+// which costs more than the snapshot itself, so it is told to wait for hotter code.
 constexpr std::string_view kSwitches =
     "--remote-debugging-pipe --no-startup-window --no-first-run --no-default-browser-check "
     "--window-size=1280,900 --disable-background-networking --disable-component-update "
@@ -34,7 +34,7 @@ constexpr std::string_view kSwitches =
     "--disable-back-forward-cache --hide-crash-restore-bubble --password-store=basic "
     "--use-mock-keychain --disable-features=Prerender2,Translate,MediaRouter,OptimizationHints,"
     "PaintHolding,AutofillServerCommunication,RenderDocument "
-    "--js-flags=--min-semi-space-size=16";
+    "--js-flags=--invocation-count-for-maglev=10000";
 
 std::string find_browser(const std::string& setting) {
   if (!setting.empty()) {

@@ -7,6 +7,8 @@ namespace browser {
 
 namespace {
 
+constexpr std::chrono::milliseconds kShortBody{15};  // How long one is given to arrive.
+
 // Whether the body comes with its headers, or at once after them.
 bool is_short(const Json& response) {
   for (const auto& [name, value] : text::field(response, "headers").items()) {
@@ -60,7 +62,12 @@ void Activity::handle(const DevtoolsEvent& event) {
     begin(param("requestId"), text::host_of(url) == text::host_of(param("documentURL")) ? 5s : 2s);
   } else if (event.method == "Network.responseReceived") {
     // A stream never finishes, nor does a body that nobody reads.
-    shorten(param("requestId"), is_short(text::field(event.params, "response")) ? 15ms : 500ms);
+    shorten(param("requestId"),
+            is_short(text::field(event.params, "response")) ? kShortBody : 500ms);
+  } else if (event.method == "Network.dataReceived") {
+    const auto found = pending_.find(param("requestId"));
+    if (found != pending_.end() && found->second < os::Clock::now() + kShortBody)
+      pending_.erase(found);
   } else if (event.method == "Network.loadingFinished" || event.method == "Network.loadingFailed") {
     pending_.erase(param("requestId"));
   }

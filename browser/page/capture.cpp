@@ -144,6 +144,8 @@ Element read_element(const Json& row, const text::Secrets& secrets) {
   for (const std::string& option : text::strings_field(row, "options")) {
     element.options.push_back(text::clip(secrets.redact(option), 40));
   }
+  if (!row.contains("can"))
+    element.can = {Operation::click, Operation::hover, Operation::key, Operation::drag};
   for (const std::string_view name : text::split(text::string_field(row, "can"))) {
     element.can.push_back(operation_named(name).value());
   }

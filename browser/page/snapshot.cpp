@@ -93,15 +93,20 @@ std::string describe_with_uses(const Element& element) {
 size_t fingerprint(const Snapshot& snapshot, bool numbers) {
   std::string all = snapshot.url + snapshot.title;
   for (const Element& element : snapshot.elements) {
-    all.append(describe(element)).append(element.value);
+    for (const std::string* part :
+         {&element.role, &element.label, &element.context, &element.value}) {
+      all.append(*part).push_back('\n');
+    }
     for (const std::string& word : element.state) {
       // These follow from scrolling alone.
       if (word != "covered" && !word.starts_with("more ")) all += word;
     }
   }
   for (const Line& line : snapshot.lines) {
-    std::ranges::copy_if(line.text, std::back_inserter(all),
-                         [&](char c) { return numbers || !text::is_digit(c); });
+    const auto start = static_cast<long>(all.size());
+    all += line.text;
+    if (!numbers)
+      all.erase(std::remove_if(all.begin() + start, all.end(), text::is_digit), all.end());
   }
   return std::hash<std::string>()(all);
 }

@@ -37,6 +37,9 @@ function childrenOf(element, tag = element.localName) {
   return children;
 }
 
+const isLeaf = (element, tag) =>
+    element.childElementCount === 0 && tag !== 'slot' && tag !== 'details' && !rootOf(element);
+
 function isWithin(node, ancestor) {
   while (node && node !== ancestor) node = parentOf(node);
   return Boolean(node);
@@ -48,6 +51,7 @@ function textOf(node, without = []) {
   const tag = node.localName;
   if (!tag || UNREAD_TAGS.has(tag)) return '';
   if (tag === 'img') return ` ${node.alt} `;
+  if (isLeaf(node, tag)) return node.textContent;
   let text = '';
   for (const child of childrenOf(node, tag)) {
     if (text.length > 8 * LONGEST_TEXT) break;
@@ -66,7 +70,7 @@ function textOf(node, without = []) {
 
 // The attribute is tested first because `isContentEditable` has to work out styles.
 const isEditor = element =>
-    (element.hasAttribute('contenteditable') || element === document.body) &&
+    (element.hasAttribute('contenteditable') || element.localName === 'body') &&
     element.isContentEditable && !element.parentElement?.isContentEditable;
 const isNativeField = (element, tag = element.localName) =>
     tag === 'textarea' || tag === 'select' || (tag === 'input' && !BUTTON_TYPES.has(element.type));

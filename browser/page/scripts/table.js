@@ -2,10 +2,15 @@
 // a selector, and what each looked like, so that input.js can refuse one that has changed.
 
 const MOST_OPTIONS_SHOWN = 25;
+const USUAL_OPERATIONS = 'click hover key drag';  // The driver assumes these, to keep rows short.
 const DECISIVE_STATES = words('checked unchecked disabled readonly download');
 
 let table = {id: 0, entries: []};
 let unexaminedHosts = [];
+
+// Most controls are these, and need not be asked what else they might be.
+const isPlainControl = ({tag, role}) =>
+    (tag === 'a' && role === 'link') || (tag === 'button' && role === 'button');
 
 function operationsOf({element, role, box}, state) {
   if (state.includes('disabled')) return box.pane ? ['scroll'] : [];
@@ -13,7 +18,9 @@ function operationsOf({element, role, box}, state) {
   const scroll = box.pane || box.scroller ? ['scroll'] : [];
   if (role === 'select') return ['select', 'key'];
   if (role === 'file') return ['upload'];
-  if (takesText(element) && !element.readOnly) return ['type', 'enter', 'key', 'click', ...scroll];
+  if (!isPlainControl(box) && takesText(element) && !element.readOnly) {
+    return ['type', 'enter', 'key', 'click', ...scroll];
+  }
   const key = !box.role && isFocusable(element) ? ['key'] : [];
   if (role === 'hoverable') return ['hover', 'click', ...key, ...scroll];
   if (role === 'draggable') return ['drag', 'click', 'hover', ...key, ...scroll];
@@ -58,7 +65,7 @@ const shapeOf = element => squeeze(element instanceof SVGGeometryElement ?
 function hintOf({element, role, wrapper, box}) {
   if (wrapper) return roleOf(wrapper);
   if (role === 'gridcell') return columnOf({element});
-  if (!isNativeField(element)) return box.start === box.end ? shapeOf(element) : '';
+  if (isPlainControl(box) || !isNativeField(element)) return box.start === box.end ? shapeOf(element) : '';
   if (TOGGLES.has(role)) return '';
   return squeeze(element.placeholder) ||
       (/^(text|select.*|password|file)$/.test(element.type) ? '' : element.type);
@@ -74,8 +81,8 @@ function faceOf({element, label, labels, box}) {
 
 // Outside a form, the button beside a field is usually the one that acts on it.
 function buttonBeside({element, box}, next) {
-  const isNear = next?.role === 'button' && box.depth - depthInCommon(box, next.box) <= 2;
-  return isNear && (takesText(element) || box.role === 'select') ? next.label : undefined;
+  const isField = next?.role === 'button' && !isPlainControl(box) && (takesText(element) || box.role === 'select');
+  return isField && box.depth - depthInCommon(box, next.box) <= 2 ? next.label : undefined;
 }
 
 function rowOf(entry, previous, next, buttons, walk) {
@@ -83,16 +90,17 @@ function rowOf(entry, previous, next, buttons, walk) {
   if (isInSight(box, walk.view) && isCovered(entry)) state.push('covered');
   if (box.pane) state.push(...scrollStateOf(box.element));
   const {submits = buttonBeside(entry, next), action} = submissionOf(element, buttons);
+  const can = operationsOf(entry, state).join(' ');
   const given = content => content?.length ? content : undefined;  // JSON leaves the others out.
   return {
-    role, label, state: given(state), can: operationsOf(entry, state).join(' '), value: given(value),
+    role, label, state: given(state), can: can === USUAL_OPERATIONS ? undefined : can, value: given(value),
     depth: previous ? depthInCommon(box, previous.box) : 0, context: context[0]?.text,
     detail: given(squeeze(context.slice(1).map(piece => piece.text).join(' '))),
     hint: given(hintOf(entry)), plain: plainNameOf(entry), submits, action,
     face: given(faceOf(entry)),
     task: (label.includes(' ') && isTaskTitle(entry, walk)) || undefined,
     href: box.tag === 'a' && typeof element.href === 'string' ? element.href : undefined,
-    name: isNativeField(element) ? element.name : undefined,
+    name: !isPlainControl(box) && isNativeField(element) ? element.name : undefined,
     options: role !== 'select' ? undefined :
         optionsOf(element).slice(0, MOST_OPTIONS_SHOWN).map(one => squeeze(one.label)),
   };

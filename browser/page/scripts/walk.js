@@ -156,7 +156,7 @@ class Walk {
     const blank = !/\S/.test(data);
     const kept = /[\t\n]|^ | {2}/.test(data) && isVerbatim(box) && (!blank || drawsBlanks(box));
     if (blank && !kept && !this.#line && !data.startsWith('\xa0\xa0')) return;
-    const text = kept ? data : data.replaceAll('\t', ' ');
+    const text = kept || !data.includes('\t') ? data : data.replaceAll('\t', ' ');
     this.#addToLine(kept ? swapBlanks(text, box.inRow ? /[ \t]/g : /[ \t\n]/g, BLANKS, KEPT_BLANKS) :
                            text, box);
     if (this.#piece?.owner === box.owner) {
