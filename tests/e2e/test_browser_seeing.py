@@ -114,8 +114,8 @@ class Names(WheelCase):
                       f"<h3>{{}}</h3><ul>{links}</ul>", f"<section><h3>{{}}</h3><div><ul>{links}</ul></div></section>"]:
             with self.subTest(group):
                 self.look(each(group, "Staff", "Active"))
-                self.assertEqual([name for name in self.names() if name.startswith("link")],
-                                 [f'link "{link}" in "{title}"' for title in ("Staff", "Active") for link in ("All", "Yes")])
+                self.assertEqual([name for name in self.names() if name.startswith("link")], [
+                    f'link "{link}" in "{title}"' for title in ("Staff", "Active") for link in ("All", "Yes")])
 
 
 class Controls(WheelCase):

@@ -71,7 +71,8 @@ class Edits(WheelCase):
 
 class Causes(WheelCase):
     def test_the_console_has_levels_and_fields(self):
-        result = self.look(f"""<script>console.error('bad config', {{code: 42}}); console.warn('%s is %cold', 'API', '');
+        result = self.look(f"""<script>console.error('bad config', {{code: 42}});
+            console.warn('%s is %cold', 'API', '');
             console.log({{cart: {{items: [{{n: 2}}]}}, password: 'hunter22', get x() {{ say(1) }}}}, null, undefined);
             console.debug({{long: '{"x" * 30} {TOKEN} {"y" * 99}'}})</script>""", "--console")
         self.assertEqual((result["console_errors"], result["console_warnings"]),
@@ -115,7 +116,8 @@ class Causes(WheelCase):
             self.assertIn(why, self.browse("look", *arguments.split())["info"])
 
     def test_acting_on_text_that_has_no_row(self):
-        self.look("""<ul><li><input type=checkbox><label>Walk dog</label><li><input type=checkbox><label>Walk cat</label>
+        self.look("""<ul><li><input type=checkbox><label>Walk dog</label>
+            <li><input type=checkbox><label>Walk cat</label>
             </ul><p hidden>Walk dog</p><script>document.addEventListener('dblclick', ({target}) =>
             target.matches('label') && say(target.textContent) && target.after(' (open)'))</script>""")
         self.assertEqual(len(self.act("double_click", "", "--text", "walk", status="ambiguous")["candidates"]), 2)
