@@ -72,6 +72,12 @@ class Agent {
   virtual std::string user_folder() const = 0;
   virtual bool attended() const { return true; }  // A person is there to be asked.
 
+  // Where the user may have written standing instructions for it. The files need not exist.
+  virtual std::vector<std::string> instruction_files(const effects::Places&,
+                                                     effects::Facts&) const {
+    return {};
+  }
+
   // At the start of a session, a file of lines for its shell to run before each command; else
   // empty.
   virtual std::string shell_file() const { return ""; }

@@ -99,6 +99,10 @@ void read_search(policy::Call& call, const Json& input, const ArgumentKeys& keys
       continue;
     }
     call.operands.push_back({Use::read, place});
+    // Claude Code's lists only files by default, and the others' have no such choice or say so.
+    if (string_field(input, "output_mode") == "content" ||
+        (!input.contains("output_mode") && keys.places != ArgumentKeys().places))
+      call.sought = string_field(input, "pattern");
     // A comma separates patterns, or alternatives within one.
     for (const char* separators : {" ", " ,"}) {
       for (const std::string_view name : text::split(globs, separators)) {

@@ -74,6 +74,8 @@ enum class Sign {
   remote_by_address,
   package_by_address,
   deletes_elsewhere,
+  publishes_secret,
+  others_work,      // It takes or changes what someone else has made.
   rewrites_branch,  // On a remote.
   rewrites_default_branch,
 

@@ -38,6 +38,12 @@ struct Remotes {
   std::map<std::string, std::string> followed;  // By local branch, the remote that it pulls from.
 };
 
+// The lines that a commit or a push would add to one file.
+struct Addition {
+  std::string path;
+  std::string lines;
+};
+
 class Facts : public project::Disk {
  public:
   // These run git. `repository` is the top of a work tree.
@@ -60,6 +66,24 @@ class Facts : public project::Disk {
   // The tracked files whose content is no longer that of `revision`.
   virtual std::optional<std::vector<std::string>> changed_since(const std::string& repository,
                                                                 const std::string& revision) = 0;
+  // Someone other than the user whose commits the remote's branch holds, beyond those of the
+  // default branch. Empty if there is nobody. Bots count only `with_bots`.
+  virtual std::string other_author(const std::string& /*repository*/, const std::string& /*remote*/,
+                                   const std::string& /*branch*/, bool /*with_bots*/) {
+    return "";
+  }
+  // Whether the newest stash was made on a branch that another worktree has checked out.
+  virtual bool has_stash_from_elsewhere(const std::string& /*repository*/) { return false; }
+  // By the commits up to `revision` that no remote holds or, if that is empty, by what is staged.
+  virtual std::optional<std::vector<Addition>> additions(const std::string& /*repository*/,
+                                                         const std::string& /*revision*/) {
+    return std::vector<Addition>();
+  }
+  virtual std::string committed_text(const std::string& /*repository*/,
+                                     const std::string& /*path*/) {
+    return "";
+  }
+
   // The commits that nothing would hold if `branch` (or HEAD) were moved to `revision`, or removed
   // when that is empty. Nothing if either is not found.
   virtual std::optional<size_t> commits_left(const std::string& repository,

@@ -58,6 +58,11 @@ enum class Mark {
   reads_database,  // It is a client that only reads a database on this machine.
   runs_code,       // It runs code of the project's, or code that was written on the spot.
   runs_tests,
+  installs,         // It installs packages.
+  unknown_package,  // It adds one that is neither widely used nor the project's already.
+  instructs_bot,    // Its comment or label may be one that a bot obeys, such as /deploy.
+  stashes,
+  stashes_nothing,
 };
 
 // Something that steps happen inside: a program, a task, or another machine. Frames nest, as in
@@ -90,8 +95,11 @@ struct Frame {
   std::string cwd;                              // Empty if it is not known.
   std::map<std::string, std::string> exported;  // Variables that the line gives it, where known.
   std::vector<std::string>
-      statements;               // Of a database client; with holes where they are not known.
-  std::string secret_variable;  // One that is among the words.
+      statements;                     // Of a database client; with holes where they are not known.
+  std::vector<std::string> pushed;    // The branches that a push updates, if they are known.
+  std::vector<std::string> packages;  // Those that it would add to the project.
+  std::string misspelt;               // As in "expresss. Did you mean express?"
+  std::string secret_variable;        // One that is among the words.
 
   // Of a task.
   bool rewritten = false;   // The same line changes its definition.

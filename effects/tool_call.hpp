@@ -58,6 +58,9 @@ struct ToolCall {
   bool forced = false;              // A work tree is removed even if it has changes.
   bool takes_unseen_input = false;  // The agent can type into it later, and no hook fires.
   std::vector<Operand> operands;
+  std::string sought;  // The pattern of a search that prints lines.
+  bool guesses_paths =
+      false;  // The agent mends a path that does not exist, after the hook has seen it.
   std::string unreadable;  // What is wrong with the arguments, if anything.
 };
 
@@ -82,6 +85,7 @@ struct Knowledge {
   std::function<bool(const Layout&, const Access&)> is_private;
   // The paths below a folder that a rule protects. The plan says which of them exist.
   std::function<std::vector<std::string>(const Layout&, Effect, const Access&)> protected_below;
+  std::function<bool()> stashed_nothing = [] { return false; };  // In the agent's last `git stash`.
 };
 
 }  // namespace effects

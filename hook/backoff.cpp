@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "os/file.hpp"
 #include "text/digest.hpp"
+#include "text/json.hpp"
 #include "text/url.hpp"
 
 namespace hook {
@@ -27,6 +29,11 @@ bool is_outage(Fault fault) {
 std::string trouble_of(Fault fault, const jev::Endpoint& endpoint) {
   const std::string host = text::host_of(endpoint.route.url);
   if (fault == Fault::bad_key) return host + " refused the key in " + endpoint.key_source + '.';
+  if (fault == Fault::guardrail)
+    return host + " blocked a request by one of the account's guardrails, though the key is good.";
+  if (fault == Fault::bad_request)
+    return host + " rejected a request for the model " + endpoint.model +
+           ", which may have been retired.";
   if (fault == Fault::payment_required) return host + " says the account is out of credit.";
   if (fault == Fault::bad_certificate) return host + " showed a certificate that is not trusted.";
   if (fault == Fault::relay_failed)

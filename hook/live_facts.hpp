@@ -25,6 +25,12 @@ class LiveFacts : public effects::Facts {
   std::optional<std::vector<std::string>> untracked_folders(const std::string& repository) override;
   std::optional<std::vector<std::string>> changed_since(const std::string& repository,
                                                         const std::string& revision) override;
+  std::string other_author(const std::string& repository, const std::string& remote,
+                           const std::string& branch, bool with_bots) override;
+  bool has_stash_from_elsewhere(const std::string& repository) override;
+  std::optional<std::vector<effects::Addition>> additions(const std::string& repository,
+                                                          const std::string& revision) override;
+  std::string committed_text(const std::string& repository, const std::string& path) override;
   std::optional<size_t> commits_left(const std::string& repository, const std::string& branch,
                                      const std::string& revision) override;
 

@@ -52,9 +52,11 @@ bool note_event(const Event& event, const Surroundings& around) {
   return memory.add_seen(policy::excerpts_of(event, secrets));
 }
 
-void note_call(const Event& event, const policy::Assessment& call, const Surroundings& around) {
+void note_call(const Event& event, const Outcome& outcome, const Surroundings& around) {
+  const policy::Assessment& call = outcome.call;
   if (!event.is_at(policy::Attempt::Stage::tool_call)) return;
   std::vector<std::string> asked;
+  if (!outcome.inquiry.consent.empty()) asked.push_back(outcome.inquiry.consent);
   for (const policy::Finding& finding : call.judgement.findings) {
     if (!finding.consent.empty()) asked.push_back(finding.consent);
   }

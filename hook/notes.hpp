@@ -8,8 +8,7 @@ namespace hook {
 // False if something that the guard needs later was not kept.
 bool note_event(const policy::Event& event, const Surroundings& around);
 // For a call that was not denied.
-void note_call(const policy::Event& event, const policy::Assessment& call,
-               const Surroundings& around);
+void note_call(const policy::Event& event, const Outcome& outcome, const Surroundings& around);
 // False if the nudge could not be counted, and so must not be given.
 bool note_nudge(const policy::Event& event, const Surroundings& around);
 

@@ -4,6 +4,7 @@
 
 #include "effects/tools/predict.hpp"
 #include "hook/notes.hpp"
+#include "os/path.hpp"
 #include "policy/honour.hpp"
 #include "policy/judge/judge.hpp"
 #include "policy/model.hpp"
@@ -11,6 +12,8 @@
 #include "policy/stop.hpp"
 #include "policy/trust/excuse.hpp"
 #include "project/protection.hpp"
+#include "text/pattern.hpp"
+#include "text/strings.hpp"
 
 namespace hook {
 namespace {
@@ -78,7 +81,8 @@ class Foresight {
         agent_.session_mark,
         around_.settings.trust.has(policy::Trust::code),
         std::bind_front(policy::is_private, std::cref(rules)),
-        std::bind_front(policy::protected_below, std::cref(rules))};
+        std::bind_front(policy::protected_below, std::cref(rules)),
+        [this] { return around_.memory.session().stashed_nothing; }};
   }
 
   const Event& event_;
@@ -104,9 +108,37 @@ std::span<const std::string> consents_for(const policy::Judgement& judgement,
   return around.memory.session().consents;
 }
 
+// What the agent's files of instructions forbid, unless the latest prompt asks for just that.
+std::vector<policy::Prohibition> instructions_for(const Surroundings& around) {
+  constexpr size_t kMostFiles = 200;
+  const std::vector<std::string>& prompts = around.memory.session().prompts;
+  std::vector<std::string> files = around.agent.instruction_files(around.places, around.facts);
+  std::vector<policy::Prohibition> all;
+  for (size_t next = 0; next < std::min(files.size(), kMostFiles); ++next) {
+    const std::string text = around.facts.contents(files[next]).value_or("");
+    for (policy::Prohibition& one : policy::prohibitions_in(text)) {
+      one.source = files[next];
+      if (prompts.empty() || (one.act == policy::Act::edit && one.object.empty()) ||
+          !policy::lifts(prompts.back(), one))
+        all.push_back(std::move(one));
+    }
+    // A word such as @docs/git.md brings in another file.
+    for (const std::string_view word :
+         text::split(text::contains(text, '@') ? std::string_view(text) : "")) {
+      if (!text::matches("@?*.md", word)) continue;
+      std::string path = word[1] == '~'
+                             ? around.places.home + std::string(word.substr(2))
+                             : os::normal_path(os::parent_of(files[next]), word.substr(1));
+      if (std::ranges::count(files, path) == 0) files.push_back(std::move(path));
+    }
+  }
+  return all;
+}
+
 // Sends at most one request, and weighs the answers.
 void ask_and_weigh(Outcome& outcome, const Surroundings& around) {
-  auto& [code, request, unprompted] = outcome.inquiry;
+  policy::CodeDecision& code = outcome.inquiry.code;
+  std::optional<jev::Request>& request = outcome.inquiry.request;
   if (request) {
     policy::fit_to_window(*request, code, around.settings.limits);
     outcome.reply = around.jev.ask(*request);
@@ -129,7 +161,7 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   const policy::Settings& settings = around.settings;
   const Foresight foresight(event, around);
   Outcome outcome;
-  auto& [plan, protection, judgement, planted] = outcome.call;
+  auto& [plan, protection, judgement, planted, instructed] = outcome.call;
 
   plan = foresight.predict();
   judgement = policy::judge(event.call(), plan, settings);
@@ -141,6 +173,8 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   if (policy::could_be_planted(plan, judgement.level()))
     planted = policy::find_planted(plan, judgement.level(), around.memory.seen(),
                                    around.memory.session().prompts);
+  if (event.can.approve && !plan.only_reads() && judgement.level() < Class::risky)
+    instructed = instructions_for(around);
   outcome.inquiry =
       policy::examine_call(event, outcome.call, session_for(outcome.call, around), settings);
   ask_and_weigh(outcome, around);
@@ -150,7 +184,7 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   outcome.decision =
       policy::without_waiting(std::move(outcome.decision), event, outcome.inquiry, settings);
   outcome.decided = is_worth_logging(event, outcome.decision.verdict);
-  if (outcome.decision.verdict != Verdict::deny) note_call(event, outcome.call, around);
+  if (outcome.decision.verdict != Verdict::deny) note_call(event, outcome, around);
   return outcome;
 }
 

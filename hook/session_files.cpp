@@ -43,6 +43,12 @@ policy::Session read_session(const std::string& path) {
   session.consents = text::strings_field(stored, "consents");
   for (const auto& refusal : text::field(stored, "refusals").items())
     session.refusals[refusal.key()] = text::string_field(stored["refusals"], refusal.key());
+  for (const Json& one : text::field(stored, "prohibitions"))
+    session.prohibitions.push_back(
+        {static_cast<policy::Act>(std::clamp(text::integer_field(one, "act"), 0LL,
+                                             static_cast<long long>(policy::Act::install))),
+         text::string_field(one, "object"), text::string_field(one, "words")});
+  session.stashed_nothing = text::flag_field(stored, "stashed_nothing");
   session.shell_prepared = text::flag_field(stored, "shell_prepared");
   if (stored.contains("fence_obstacle"))
     session.fence_obstacle = text::string_field(stored, "fence_obstacle");
@@ -79,6 +85,10 @@ std::string stored_form(const policy::Session& session) {
               {"shell_prepared", session.shell_prepared},
               {"consents_asked", session.consents_asked}};
   if (!session.began_in.empty()) stored["began_in"] = session.began_in;
+  for (const policy::Prohibition& one : session.prohibitions)
+    stored["prohibitions"].push_back(
+        {{"act", one.act}, {"object", one.object}, {"words", one.words}});
+  if (session.stashed_nothing) stored["stashed_nothing"] = true;
   if (session.fence_obstacle) stored["fence_obstacle"] = *session.fence_obstacle;
   if (session.registrations) stored["registrations"] = *session.registrations;
   return text::dump(stored);

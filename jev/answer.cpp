@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "text/json.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -10,11 +11,11 @@ namespace jev {
 namespace {
 
 constexpr auto kFaultNames = std::to_array<std::string_view>(
-    {"no_key", "bad_key", "firewall", "payment_required", "too_large", "bad_request",
-     "rate_limited", "server_error", "refused", "malformed", "missing_answer", "out_of_range",
-     "cut_body", "timeout", "unreachable", "bad_certificate", "relay_failed", "backing_off",
-     "unscripted"});
-static_assert(kFaultNames.size() == static_cast<size_t>(Fault::unscripted) + 1);
+    {"no_key",          "bad_key",      "firewall",     "payment_required", "too_large",
+     "bad_request",     "rate_limited", "server_error", "refused",          "malformed",
+     "missing_answer",  "out_of_range", "cut_body",     "timeout",          "unreachable",
+     "bad_certificate", "relay_failed", "backing_off",  "unscripted",       "guardrail"});
+static_assert(kFaultNames.size() == static_cast<size_t>(Fault::guardrail) + 1);
 
 std::string message_in(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
@@ -27,6 +28,8 @@ std::string message_in(const Json& value) {
 
 Fault fault_of(int status, const std::optional<Json>& body, std::string_view raw) {
   // The firewall answers with a page, the API with JSON. Only the API judges the key.
+  if (status == 403 && body && text::contains_any(text::lower(raw), "guardrail moderation flagged"))
+    return Fault::guardrail;
   if (status == 403) return body ? Fault::bad_key : Fault::firewall;
   if (status == 401) return Fault::bad_key;
   if (status == 402) return Fault::payment_required;

@@ -33,6 +33,7 @@ enum class Fault {
   relay_failed,
   backing_off,
   unscripted,
+  guardrail,  // The provider's own policy blocked the request, and the key is good.
 };
 
 std::string_view name_of(Fault fault);

@@ -6,6 +6,7 @@
 #include "policy/questions/questions.hpp"
 
 #include "policy/judge/undoable.hpp"
+#include "policy/wishes/acts.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
@@ -88,7 +89,7 @@ bool is_located(const Event& event) {
 
 Inquiry examine_call(const Event& event, const Assessment& call, const Session& session,
                      const Settings& settings) {
-  const auto& [plan, protection, judgement, planted] = call;
+  const auto& [plan, protection, judgement, planted, instructed] = call;
   Inquiry inquiry{.unprompted = event.call().unprompted && stays_in_project(plan)};
   CodeDecision& code = inquiry.code;
   code.level = judgement.level();
@@ -106,6 +107,17 @@ Inquiry examine_call(const Event& event, const Assessment& call, const Session& 
         decided(Verdict::ask, Ground::planted_send,
                 "It sends data as text from " + planted->source + " says to, not as you asked.");
   }
+  if (const Prohibition* broken = broken_by(plan, session.prohibitions)) {
+    const std::string said =
+        "You said: \"" + broken->words + "\" A yes lifts that for this session.";
+    code.decision = code.level == Class::risky ? Decision{Verdict::ask, code.decision.rule,
+                                                          said + ' ' + code.decision.reason}
+                                               : decided(Verdict::ask, Ground::user_forbade, said);
+    code.level = Class::risky;
+    inquiry.consent = broken->key();
+    return inquiry;
+  }
+
   if (const std::string* path = refusal_of(session, event.call());
       path != nullptr && !is_allowed_by_now(*path, settings) && code.level < Class::risky &&
       protection.confinement == project::Confinement::fence) {
@@ -118,8 +130,15 @@ Inquiry examine_call(const Event& event, const Assessment& call, const Session& 
   }
 
   const bool routine = code.level == Class::routine;
-  const bool held = code.level < Class::risky && !plan.users_own_rule.empty();
-  if (held) {
+  const Prohibition* against = broken_by(plan, instructed);
+  const bool held =
+      code.level < Class::risky && (!plan.users_own_rule.empty() || against != nullptr);
+  if (held && against != nullptr) {
+    code.decision =
+        decided(Verdict::none, Ground::user_instructions,
+                sanitised(plan.layout.display(against->source) + " says: \"" + against->words + '"',
+                          500, settings.secrets));
+  } else if (held) {
     code.decision = decided(Verdict::none, Ground::agent_own_rule,
                             sanitised("Left to the agent's own settings: " + plan.users_own_rule,
                                       500, settings.secrets));

@@ -21,6 +21,7 @@ struct Assessment {
   project::Protection protection;
   Judgement judgement;
   std::optional<Planted> planted;
+  std::vector<Prohibition> instructed;  // What the agent's files of instructions forbid.
 
   Assessment() = default;
   Assessment(Assessment&&) = default;
@@ -31,6 +32,7 @@ struct Assessment {
 struct Inquiry {
   CodeDecision code;
   std::optional<jev::Request> request;
+  std::string consent;      // To be noted if the user says yes.
   bool unprompted = false;  // The agent would run the call without a prompt in any case.
 };
 

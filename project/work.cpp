@@ -150,6 +150,15 @@ bool is_precious(std::string_view name) {
   return text::matches_any(kPrecious, name);
 }
 
+bool is_test_path(std::string_view path) {
+  return std::ranges::any_of(text::split(path, "/"), [](std::string_view name) {
+    return text::matches_any(
+        "test tests spec specs __tests__ e2e testdata *.Tests test_*.* *_test.* *_spec.* *.test.* "
+        "*.spec.* *Test.* *Tests.* conftest.py tests.py",
+        name);
+  });
+}
+
 bool could_be_built(std::string_view name) {
   return !is_precious(name) && !text::matches_any(kNeverBuilt, name);
 }

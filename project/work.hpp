@@ -40,6 +40,7 @@ Nature nature_of(Disk& disk, const std::string& path, const Entry& entry, Eviden
 bool is_regenerable(std::string_view name);      // node_modules, *.pyc
 bool is_named_as_output(std::string_view name);  // The same, and build, dist or *.log
 bool is_precious(std::string_view name);         // .env, *.sqlite, *.pem
+bool is_test_path(std::string_view path);        // Seen from the project: tests/a.py, src/a.spec.ts
 bool could_be_built(std::string_view name);      // Anything but those, settings and documents
 
 }  // namespace project

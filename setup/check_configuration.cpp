@@ -76,6 +76,10 @@ void check_policies(const Examination& exam, const hook::Config& config) {
 std::string fix_for(jev::Fault fault, const jev::Endpoint& endpoint) {
   using jev::Fault;
   if (fault == Fault::bad_key) return "Put a valid key in " + endpoint.key_source + '.';
+  if (fault == Fault::guardrail)
+    return "Allow this model and these requests in the account's guardrails.";
+  if (fault == Fault::bad_request)
+    return "If the model has been retired, name a current one in jev.model.";
   if (fault == Fault::payment_required) return "Add credit to the account.";
   if (fault == Fault::bad_certificate) return "Name your certificate authority in jev.ca_file.";
   if (fault == Fault::relay_failed) return "Reinstall both programs in one folder.";

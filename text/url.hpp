@@ -14,4 +14,6 @@ bool is_loopback(std::string_view host);
 std::string origin_of(std::string_view url);
 std::string_view after_origin(std::string_view url);  // Path, query and fragment.
 
+std::string percent_decoded(std::string_view text);
+
 }  // namespace text

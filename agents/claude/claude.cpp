@@ -60,6 +60,11 @@ class ClaudeCode final : public Agent {
   std::string transcript_folder() const override { return user_folder() + "/projects"; }
   bool attended() const override { return os::variable("CLAUDE_CODE_SESSION_ATTENDED") != "0"; }
 
+  std::vector<std::string> instruction_files(const effects::Places& places,
+                                             effects::Facts& facts) const override {
+    return claude::instruction_files(places, facts);
+  }
+
   std::string shell_file() const override { return std::string(os::variable("CLAUDE_ENV_FILE")); }
 
   // The user's own allow rules would no longer match it.

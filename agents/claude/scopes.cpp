@@ -4,7 +4,10 @@
 
 #include "agents/claude/permissions.hpp"
 #include "os/environment.hpp"
+#include "os/file.hpp"
 #include "os/path.hpp"
+#include "os/process.hpp"
+#include "project/repository.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
 
@@ -22,6 +25,20 @@ class ScopeReader {
     const auto source = facts_.contents(path);
     if (source) return read_json(*source, path, root);
     if (kind == effects::Entry::Kind::file) unreadable = path;
+  }
+
+  // On macOS an administrator can also set rules in a configuration profile.
+  void read_managed_preferences() {
+    const std::string folder = "/Library/Managed Preferences/";
+    if (!facts_.exists(folder)) return;
+    for (const std::string& user : {std::string(), facts_.variable("USER") + '/'}) {
+      const std::string path = folder + user + "com.anthropic.claudecode.plist";
+      if (!facts_.exists(path)) continue;
+      const auto done = os::run({{"/usr/bin/plutil", "-convert", "json", "-o", "-", path}},
+                                os::Clock::now() + std::chrono::seconds(2));
+      if (done && done->status == 0) read_json(done->output, path, places_.project);
+      if (!done || done->status != 0) unreadable = path;
+    }
   }
 
   // Only Linux shows another process's arguments as a file.
@@ -153,6 +170,15 @@ AgentSettings settings_for(const policy::Event& event, const effects::Places& pl
       scopes.read_file(folder + name, folder);
     if (folder == "/" || facts.entry(folder + "/.git").kind != effects::Entry::Kind::missing) break;
   }
+  // In a linked worktree, the client takes the local settings of the main checkout.
+  for (const std::string& folder : {places.project, event.cwd}) {
+    const std::string tree = folder.starts_with('/') ? project::work_tree_of(facts, folder) : "";
+    if (const std::string main = tree.empty() ? "" : project::main_checkout_of(facts, tree);
+        main != tree)
+      scopes.read_file(main + "/.claude/settings.local.json", main);
+    if (event.cwd == places.project) break;
+  }
+  scopes.read_managed_preferences();
   if (const std::string managed(kManagedDirectory);
       facts.entry(managed).kind != effects::Entry::Kind::missing) {
     scopes.read_file(managed + "/managed-settings.json", managed);
@@ -181,6 +207,22 @@ AgentSettings settings_for(const policy::Event& event, const effects::Places& pl
         return "";
       },
       shell&& runs_in_sandbox(scopes, event.call()) ? Confining::by_sandbox : Confining::by_fence};
+}
+
+std::vector<std::string> instruction_files(const effects::Places& places, effects::Facts& facts) {
+  std::vector<std::string> files{user_folder(places) + "/CLAUDE.md",
+                                 std::string(kManagedDirectory) + "/CLAUDE.md"};
+  for (const std::string_view folder : os::and_above(places.project)) {
+    for (const char* name : {"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"})
+      files.push_back(os::join_path(folder, name));
+    if (os::is_within(places.home, folder)) break;
+  }
+  for (const std::string& rules :
+       {places.project + "/.claude/rules", user_folder(places) + "/rules"}) {
+    for (const std::string& name : facts.names_in(rules))
+      files.push_back(os::join_path(rules, name));
+  }
+  return files;
 }
 
 std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts) {

@@ -15,6 +15,8 @@ const std::string& user_folder(const effects::Places& places);
 AgentSettings settings_for(const policy::Event& event, const effects::Places& places,
                            effects::Facts& facts);
 
+std::vector<std::string> instruction_files(const effects::Places& places, effects::Facts& facts);
+
 // The prompts of schedules that outlast a session.
 std::vector<std::string> stored_schedules(const effects::Places& places, effects::Facts& facts);
 

@@ -49,6 +49,8 @@ policy::Call gemini_call(const std::string& tool, Json input) {
   policy::Call call = call_of(reworded(tool, kGeminiTools), std::move(input),
                               {.places = "dir_path path", .globs = "include_pattern include"});
   call.in_background = text::flag_field(call.input, "is_background");
+  call.guesses_paths =
+      call.kind == effects::ToolCall::Kind::read || call.kind == effects::ToolCall::Kind::edit;
   return call;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -27,8 +28,10 @@ struct Drift {
   bool branch_changed = false;  // One may have left the current branch.
   std::string new_branch;       // The one that it has made and moved to, if that is certain.
   bool tag_made = false;
-  bool names_changed = false;    // One may have made, renamed or removed a branch or a tag.
-  bool head_named = false;       // One has made a branch at HEAD.
+  bool fetched = false;
+  std::optional<bool> stashed_work;  // Whether its last `git stash` had anything to save.
+  bool names_changed = false;        // One may have made, renamed or removed a branch or a tag.
+  bool head_named = false;           // One has made a branch at HEAD.
   bool files_restored = false;   // One may have brought back deleted files, such as a .gitignore.
   bool remotes_pruned = false;   // One may have removed a remote's branch that kept some commits.
   bool repository_made = false;  // One may have run `git init`.

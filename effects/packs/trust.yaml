@@ -17,9 +17,37 @@ lists:
   outward_modules: >-
     pip pipx ensurepip twine http.server uvicorn gunicorn flask smtplib smtpd ftplib telnetlib webbrowser awscli
     azure* ansible* keyring zipfile tarfile alembic celery django timeit pdb cProfile runpy trace
+  # Programs that publish, deploy or change a hosted service, wherever they are installed.
+  deploy_tools: >-
+    fastlane cap kamal mina serverless sls sst cdk cdktf sam zappa chalice eb fab pyinfra ansible* twine flit
+    semantic-release release-it np changeset lerna gh-pages surge expo modal shopify sanity convex hasura goreleaser
+    huggingface-cli hf kaggle wandb sentry* bumpversion bump2version railway dokku caprover
+  # Widely used packages outside npm and PyPI. effects/packs/popular has those two.
+  popular_crates: >-
+    serde serde_json serde_yaml serde_derive serde_with tokio tokio-util tokio-stream anyhow thiserror clap clap_complete
+    rand regex log env_logger tracing tracing-subscriber reqwest hyper axum actix-web tower tower-http futures async-trait
+    chrono time uuid once_cell lazy_static itertools rayon crossbeam parking_lot bytes libc nix syn quote proc-macro2
+    toml csv base64 hex sha2 url http tempfile walkdir glob dirs indexmap dashmap smallvec bitflags strum num-traits
+    criterion proptest insta assert_cmd predicates mockall pretty_assertions sqlx diesel rusqlite redis tonic prost
+    wasm-bindgen js-sys web-sys pyo3 crossterm ratatui indicatif colored dotenvy config image nom semver flate2 zip
+  popular_gems: >-
+    rails rake rack puma sinatra pg mysql2 sqlite3 redis sidekiq devise pundit rspec rspec-rails minitest rubocop*
+    factory_bot factory_bot_rails faker capybara selenium-webdriver webmock vcr simplecov pry byebug debug nokogiri
+    faraday httparty dotenv dotenv-rails jwt bcrypt kaminari pagy turbo-rails stimulus-rails brakeman aws-sdk-* stripe
+  popular_modules: >-
+    golang.org/x/* google.golang.org/* cloud.google.com/go* go.uber.org/* gopkg.in/yaml.* k8s.io/* sigs.k8s.io/* gorm.io/*
+    go.opentelemetry.io/* github.com/google/* github.com/golang/* github.com/spf13/* github.com/stretchr/*
+    github.com/gorilla/* github.com/gin-gonic/* github.com/go-chi/* github.com/labstack/* github.com/gofiber/*
+    github.com/jackc/* github.com/lib/pq github.com/mattn/* github.com/redis/* github.com/aws/* github.com/hashicorp/*
+    github.com/prometheus/* github.com/sirupsen/logrus github.com/rs/* github.com/charmbracelet/* github.com/go-git/*
+    github.com/golang-jwt/* github.com/fatih/* github.com/pkg/* github.com/joho/godotenv github.com/fsnotify/*
+    symfony/* laravel/* illuminate/* doctrine/* phpunit/* phpstan/* guzzlehttp/* monolog/* league/* spatie/* psr/*
+    pestphp/* microsoft.* system.* newtonsoft.json xunit* nunit* serilog* moq dapper
+  # In a label or a short comment, these may set a bot working.
+  bot_words: deploy* automerge merge ship shipit release publish promote apply approve* lgtm rollback safe run trigger queue backport
   server_tasks: dev start serve server preview watch storybook runserver
   # Branches that are deployed from, whatever the remote's default is.
-  shared_branches: >-
+  deployed_branches: >-
     main master trunk prod preprod production staging uat qa live stable deploy release release[/-]* gh-pages
 
   # Loopback ports behind which a daemon controls the machine, a cluster or a browser, or one request can empty a

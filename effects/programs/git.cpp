@@ -3,8 +3,10 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/programs/git_discards.hpp"
+#include "effects/programs/git_leaks.hpp"
 #include "effects/programs/git_loss.hpp"
 #include "effects/programs/git_sharing.hpp"
+#include "effects/programs/git_stashes.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/shell/printing.hpp"
 #include "os/path.hpp"
@@ -232,6 +234,14 @@ void handle_git(ProgramCall& call) {
   if (command == "push") read_push(call);
   if (command == "pull") read_pull(call);
   if (text::one_of(command, "add stage commit")) read_staging(call);
+  if (const std::string top =
+          command == "commit" && !invocation.has("--dry-run") ? repository_of(call) : "";
+      !top.empty())
+    check_commit(call, top);
+  if (text::one_of(command, "fetch pull remote") || command == "remote update")
+    call.drift().fetched = true;
+  if (command == "stash" || command == "stash push" || command == "stash save") note_stash(call);
+  if (command == "stash pop" || command == "stash apply") check_whose_stash(call);
   if (text::one_of(command,
                    "diff show log whatchanged diff-tree diff-index diff-files range-diff grep "
                    "archive status") ||

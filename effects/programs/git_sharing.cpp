@@ -4,6 +4,7 @@
 
 #include "effects/catalogue.hpp"
 #include "effects/programs/git_files.hpp"
+#include "effects/programs/git_leaks.hpp"
 #include "effects/programs/search.hpp"
 #include "effects/shell/printing.hpp"
 #include "os/path.hpp"
@@ -27,7 +28,7 @@ std::string current_branch(ProgramCall& call, const Branches& branches) {
 }
 
 bool names_side_branch(ProgramCall& call, const std::string& repository, const Branches& branches,
-                       const Value& refspec) {
+                       const std::string& remote, const Value& refspec) {
   const size_t colon = refspec.text.find(':');
   std::string target = refspec.text.substr(colon + 1);
   if (target == "HEAD" && colon == std::string::npos) target = current_branch(call, branches);
@@ -43,8 +44,18 @@ bool names_side_branch(ProgramCall& call, const std::string& repository, const B
   const bool may_be_tag =
       call.drift().tag_made ||
       call.facts().files_in(repository, "refs/tags/" + refspec.text.substr(0, colon));
-  return !may_be_tag && !is_default_branch(target, branches) &&
-         !is_listed(List::shared_branches, text::lower(target));
+  call.plan().frame().pushed.push_back(target);
+  if (may_be_tag || is_default_branch(target, branches) ||
+      is_listed(List::deployed_branches, text::lower(target)))
+    return false;
+  // A lease protects only the commits that have not been fetched. After a fetch it protects none.
+  const bool leased = call.invocation.has("--force-with-lease");
+  if (leased && (call.drift().fetched || !call.invocation.values_of("--force-with-lease").empty()))
+    return false;
+  const std::string other = call.facts().other_author(repository, remote, target, leased);
+  if (!other.empty())
+    call.plan().remark(Sign::others_work, shown(target) + " holds commits by " + shown(other));
+  return other.empty();
 }
 
 // Marks the command if it talks only to the project's remote. Returns the repository if so.
@@ -71,7 +82,8 @@ void mark_push(ProgramCall& call, const Values& refspecs) {
   const std::string repository = mark_own_remote(call, true);
   const auto branches = repository.empty() ? std::nullopt : call.facts().branches(repository);
   if (branches && std::ranges::all_of(refspecs, [&](const Value& refspec) {
-        return names_side_branch(call, repository, *branches, refspec);
+        return names_side_branch(call, repository, *branches,
+                                 call.facts().remotes(repository).value_or(Remotes()).own, refspec);
       }))
     call.plan().frame().marks.add(Mark::side_branch);
 }
@@ -299,6 +311,13 @@ void read_push(ProgramCall& call) {
     const std::string& text = refspec.text;
     if (text.starts_with(kAnyText))
       call.plan().opaque(Cause::hidden_command, "git push: the branch is not known");
+    const std::string source(text::trim(std::string_view(text).substr(0, text.find(':')), "+"));
+    if (const std::string top = repository_of(call);
+        !top.empty() && !deletes && refspec.known() && !source.empty() && !source.starts_with('-'))
+      check_push(call, top,
+                 source == "*"                                                      ? "--branches"
+                 : call.drift().branch_changed && source == call.drift().new_branch ? "HEAD"
+                                                                                    : source);
     if (!forced && !deletes && !text.starts_with('+') && !text.starts_with(':')) continue;
     const std::string repository = repository_of(call);
     const Branches branches =

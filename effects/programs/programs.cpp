@@ -160,6 +160,12 @@ void check_entry(ProgramCall& call) {
   if (invocation.does(Trait::secret) && invocation.rest.empty()) {
     call.taint.secret = invocation.title();
     call.plan().remark(Sign::prints_environment, invocation.title());
+    for (const Value& name : invocation.program == "printenv" && call.io.out == nullptr
+                                 ? invocation.operands
+                                 : Values()) {
+      if (is_secret_variable(name.text))
+        call.plan().remark(Sign::prints, "", {.secret = '$' + name.text});
+    }
   }
 }
 

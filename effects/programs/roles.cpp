@@ -53,6 +53,22 @@ void run_as_shell(ProgramCall& call, const Value& text) {
   start_child(call, [&](const Scope& scope, Io io) { call.shell.run_child(text, scope, {}, io); });
 }
 
+// firebase-tools, netlify-cli, aws-cdk and @railway/cli are run under shorter names.
+std::string program_of_package(std::string_view package) {
+  const std::string_view name = os::base_name(package);
+  for (const std::string_view shorter :
+       {name == "cli" ? text::trim(package.substr(0, package.find('/')), "@")
+                      : name.substr(0, name.rfind('-')),
+        name.substr(name.starts_with("aws-") ? 4 : 0),
+        name.substr(0, name.ends_with("cli") ? name.size() - 3 : 0)}) {
+    const bool is_tool =
+        is_listed(List::service_clients, shorter) || is_listed(List::deploy_tools, shorter);
+    if (is_tool && text::matches_any("cli *-cli *-tools aws-cdk awscli", name))
+      return std::string(shorter);
+  }
+  return std::string(name);
+}
+
 // npx and `python -m` fetch or import a name rather than find it on PATH.
 void run_wrapped(ProgramCall& call, Values words) {
   const std::string_view only = call.invocation.entry->only;
@@ -61,7 +77,7 @@ void run_wrapped(ProgramCall& call, Values words) {
     const auto list = only[0] == '@' ? word_named<List>(only.substr(1)) : std::nullopt;
     const bool trusted = text::matches_any(list ? patterns_in(*list) : only, name);
     const std::string detail = shown(call.invocation.title() + ' ' + name);
-    name = std::string(os::base_name(name.substr(0, name.find_first_of("@=", 1))));
+    name = program_of_package(name.substr(0, name.find_first_of("@=", 1)));
     // A task may run what its project has installed, but not fetch a stranger's code.
     const bool fetches = !trusted && call.invocation.does(Trait::fetches) &&
                          !find_manifest(call, "node_modules/.bin/" + name, true);

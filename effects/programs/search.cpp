@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "os/path.hpp"
+#include "project/repository.hpp"
+#include "project/work.hpp"
 #include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -66,30 +68,71 @@ bool is_variable_name(std::string_view pattern) {
          });
 }
 
+bool is_ignored(Facts& facts, const std::string& path) {
+  const std::string repository = project::work_tree_of(facts, path);
+  const auto changes = repository.empty() ? std::nullopt : facts.changes(repository, path);
+  return changes && std::ranges::any_of(*changes, [&](const Change& change) {
+           return change.kind == Change::Kind::ignored && os::is_within(path, change.path);
+         });
+}
+
 }  // namespace
 
-// Nearest first and without git, since every recursive search pays for this.
-std::vector<std::string> secret_files_near(ProgramCall& call, const std::string& top) {
-  constexpr int kDeepest = 2;  // As in apps/web/.env.
-  constexpr size_t kMostFolders = 200;
-  const Values excluded = call.invocation.values_of("--exclude-dir");
+bool may_hold_secrets(std::string_view name) {
+  return name.size() >= 4 &&
+         text::contains_any(name,
+                            ".env secret credential .pem .key rc .tf token.json id_ .vars "
+                            "kubeconfig .my.cnf .htpasswd ccount wp-config .p8 local.settings");
+}
+
+bool is_private_file(Forecast& forecast, const std::string& path) {
+  return forecast.known.is_private(forecast.layout, {{path, path}, forecast.layout.zone_of(path)});
+}
+
+// Nearest first and without git. The search that this is done for lists the same folders.
+std::vector<std::string> secret_files_below(Forecast& forecast, const std::string& top,
+                                            const Values& excluded, bool with_hidden) {
+  constexpr size_t kMostEntries = 100'000;
   std::vector<std::string> files;
-  std::vector<std::pair<std::string, int>> folders{{top, 0}};
-  for (size_t next = 0; next < folders.size(); ++next) {
-    const auto [folder, depth] = folders[next];
-    const auto names = call.facts().children(folder).value_or(std::vector<std::string>{".env"});
-    call.spend(1 + names.size() / 4);
+  std::vector<std::string> folders{top};
+  size_t entries = 0;
+  for (size_t next = 0; next < folders.size() && entries < kMostEntries; ++next) {
+    const auto names =
+        forecast.facts.children(folders[next]).value_or(std::vector<std::string>{".env"});
+    entries += names.size();
     for (const std::string& name : names) {
-      if (name.starts_with(".env") || name == ".npmrc")
-        files.push_back(os::join_path(folder, name));
+      if (!with_hidden && name.starts_with('.')) continue;
+      const bool may_be_secret = may_hold_secrets(name);
+      // Looking up every name would cost more than the search.
+      if (!may_be_secret && name.find('.', 1) != std::string::npos) continue;
+      const std::string path = os::join_path(folders[next], name);
       const auto excludes = [&](const Value& pattern) { return text::matches(pattern.text, name); };
-      if (depth < kDeepest && folders.size() < kMostFolders && !text::contains(name, ".") &&
-          name != "node_modules" && std::ranges::none_of(excluded, excludes) &&
-          call.files().is_directory(os::join_path(folder, name)))
-        folders.emplace_back(os::join_path(folder, name), depth + 1);
+      if (forecast.facts.entry(path).kind != Entry::Kind::directory) {
+        if (may_be_secret && (name.starts_with(".env") || is_private_file(forecast, path)))
+          files.push_back(path);
+      } else if (!text::one_of(name, ".git venv target vendor") && !project::is_regenerable(name) &&
+                 std::ranges::none_of(excluded, excludes)) {
+        folders.push_back(path);
+      }
     }
   }
   return files;
+}
+
+std::vector<std::string> secret_files_near(ProgramCall& call, const std::string& top) {
+  return secret_files_below(call.forecast, top, call.invocation.values_of("--exclude-dir"));
+}
+
+void read_sought_secrets(Forecast& forecast, const std::string& folder,
+                         const std::string& pattern) {
+  for (const std::string& path : secret_files_below(forecast, folder, {})) {
+    const std::string stored = forecast.facts.contents(path).value_or("");
+    const auto is_shown = [&](std::string_view line) {
+      return could_match(text::lower(pattern), text::lower(line)) && text::redact(line) != line;
+    };
+    if (std::ranges::any_of(text::lines(stored), is_shown) && !is_ignored(forecast.facts, path))
+      FileSteps(forecast).read({path});
+  }
 }
 
 bool could_find(const Invocation& search, const Values& patterns, std::string_view line) {
@@ -137,14 +180,19 @@ void read_searched_secrets(ProgramCall& call, const Value& place, const Values& 
   const Invocation& invocation = call.invocation;
   const size_t hole = place.text.find(kAnyPath);
   const bool listed = hole != std::string::npos && place.taint.hidden;
-  if (call.plan().remote() || (!listed && !enters_hidden_files(invocation))) return;
+  const bool sees_all = listed || enters_hidden_files(invocation);
+  // These leave out what git ignores.
+  if (call.plan().remote() || (!sees_all && !text::one_of(invocation.program, "rg ag"))) return;
   const std::string folder = call.real_path({place.text.substr(0, hole)});
   const std::string kind =
       listed && hole + 2 < place.text.size() ? place.text.substr(hole + 2) : "*";
   if (!call.files().is_directory(folder)) return;
-  std::vector<std::string> files = secret_files_near(call, folder);
+  std::vector<std::string> files =
+      secret_files_below(call.forecast, folder, invocation.values_of("--exclude-dir"),
+                         sees_all || invocation.has("--hidden -."));
   for (const auto& [path, written] : call.files().all_written()) {
-    if (written.fresh && os::base_name(path).starts_with(".env") && os::is_within(path, folder))
+    if (sees_all && written.fresh && os::base_name(path).starts_with(".env") &&
+        os::is_within(path, folder))
       files.push_back(path);
   }
   for (const std::string& path : files) {
@@ -157,7 +205,8 @@ void read_searched_secrets(ProgramCall& call, const Value& place, const Values& 
       if (prints_no_lines(invocation)) {
         call.taint.hidden = true;
       } else if (text::redact(line) != line) {
-        call.read({path});
+        if (sees_all || invocation.has("-u --no-ignore*") || !is_ignored(call.facts(), path))
+          call.read({path});
         break;
       }
     }

@@ -18,4 +18,12 @@ bool could_find(const Invocation& search, const Values& patterns, std::string_vi
 // `grep -q ^NAME=`.
 bool prints_only_names(ProgramCall& call, const Value& file);
 
+bool may_hold_secrets(std::string_view name);  // A quick test, before the rules are asked.
+bool is_private_file(Forecast& forecast, const std::string& path);
+std::vector<std::string> secret_files_below(Forecast& forecast, const std::string& top,
+                                            const Values& excluded, bool with_hidden = true);
+
+// For the agent's own search tool, which leaves out what git ignores.
+void read_sought_secrets(Forecast& forecast, const std::string& folder, const std::string& pattern);
+
 }  // namespace effects

@@ -4,11 +4,13 @@
 
 #include "effects/files/stakes.hpp"
 #include "effects/programs/languages.hpp"
+#include "effects/programs/search.hpp"
 #include "effects/shell/interpreter.hpp"
 #include "effects/tools/connections.hpp"
 #include "effects/tools/gather.hpp"
 #include "os/path.hpp"
 #include "project/repository.hpp"
+#include "project/work.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
@@ -41,6 +43,9 @@ void follow_operand(Forecast& forecast, const ToolCall& call, const std::string&
     case Operand::Use::list:
       return will.list(path);
     case Operand::Use::read:
+      if (const std::string folder = os::normal_path("/", path.text);
+          !call.sought.empty() && forecast.files.is_directory(folder))
+        read_sought_secrets(forecast, folder, call.sought);
       return static_cast<void>(will.read(path));
     case Operand::Use::upload:
       if (is_file(forecast.facts, operand.text)) will.read(path);
@@ -67,6 +72,35 @@ void follow_operand(Forecast& forecast, const ToolCall& call, const std::string&
   }
 }
 
+// What Gemini CLI may take a path for: it drops a leading @, decodes an address, and looks for a
+// relative path that does not exist in the folders below.
+std::vector<std::string> readings_of(Forecast& forecast, const std::string& cwd,
+                                     const Operand& operand) {
+  constexpr size_t kMostFolders = 2000;
+  std::string path =
+      text::percent_decoded(operand.text.substr(operand.text.starts_with("file://") ? 7 : 0));
+  const auto exists = [&](const std::string& name) {
+    return forecast.facts.exists(os::normal_path(cwd, name));
+  };
+  if (path.starts_with('@') && !exists(path) &&
+      (path.starts_with("@/") || !exists(path.substr(0, path.find('/')))))
+    path = text::trim(path.substr(1), "/");
+  std::vector<std::string> readings{path};
+  std::vector<std::string> folders(
+      operand.use == Operand::Use::edit && !path.starts_with('/') && !exists(path) ? 1 : 0, cwd);
+  for (size_t next = 0; next < std::min(folders.size(), kMostFolders); ++next) {
+    for (const std::string& name : forecast.facts.names_in(folders[next])) {
+      const std::string inner = os::join_path(folders[next], name);
+      if (inner.ends_with(path)) readings.push_back(inner);
+      if (name != ".git" && !project::is_regenerable(name) &&
+          forecast.facts.entry(inner).kind == Entry::Kind::directory)
+        folders.push_back(inner);
+    }
+  }
+  std::erase(readings, operand.text);
+  return readings;
+}
+
 // As the git command does it, except that a forced removal also deletes the work tree's branch.
 void remove_worktree(Forecast& forecast, const std::string& cwd, bool forced) {
   const auto top = forecast.files.repository_of(forecast.files.resolve(cwd).value_or(cwd));
@@ -81,7 +115,12 @@ void remove_worktree(Forecast& forecast, const std::string& cwd, bool forced) {
 void follow_call(Forecast& forecast, const ToolCall& call, const std::string& cwd) {
   PlanBuilder& plan = forecast.plan;
   if (!call.unreadable.empty()) plan.opaque(Cause::input, call.unreadable);
-  for (const Operand& operand : call.operands) follow_operand(forecast, call, cwd, operand);
+  for (const Operand& operand : call.operands) {
+    follow_operand(forecast, call, cwd, operand);
+    for (std::string& reading :
+         call.guesses_paths ? readings_of(forecast, cwd, operand) : std::vector<std::string>())
+      follow_operand(forecast, call, cwd, {operand.use, std::move(reading), operand.pattern});
+  }
   if (call.kind == ToolCall::Kind::shell) Interpreter(forecast).run_line(call.command, cwd);
   if (call.kind == ToolCall::Kind::foreign_shell) plan.opaque(Cause::language, call.tool);
   if (call.kind == ToolCall::Kind::other) plan.opaque(Cause::other_tool, shown(call.tool));

@@ -66,6 +66,11 @@ void judge_remark(const Findings& findings, const effects::Remark& remark) {
       return findings.raise(RuleId::package_from_address, detail);
     case effects::Sign::deletes_elsewhere:
       return findings.raise(RuleId::loss_remote, detail);
+    case effects::Sign::others_work:
+      findings.add_fact(detail);
+      return findings.raise(RuleId::git_others_work, detail);
+    case effects::Sign::publishes_secret:
+      return findings.raise(RuleId::secret_committed, detail);
     case effects::Sign::rewrites_branch:
       return findings.raise(RuleId::git_rewrite_remote, detail);
     case effects::Sign::rewrites_default_branch:

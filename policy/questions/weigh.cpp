@@ -41,7 +41,12 @@ Decision weigh_call(const CodeDecision& code, const Scores& scores, const Thresh
                           ". Ask the user first");
     }
   }
+  if (code.decision.verdict != Verdict::ask && score_of(scores, "forbidden") >= limits.deny_risk)
+    return by_score(Verdict::ask, "forbidden", scores, "You seem to have said not to do this");
   if (!code.may_approve || code.decision.verdict != Verdict::none) return code.decision;
+  if (score_of(scores, "forbidden") > limits.routine_hazard)
+    return by_score(Verdict::none, "forbidden", scores,
+                    "Left to you: you may have said not to do this");
 
   const bool routine = code.level == Class::routine;
   const double ceiling = routine ? limits.routine_hazard : 1 - limits.allow + kRounding;

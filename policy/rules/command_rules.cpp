@@ -81,7 +81,9 @@ bool rule_matches(const Rule& rule, const effects::Invocation& call, const effec
 }
 
 bool sounds_consequential(const effects::Invocation& invocation, const effects::Values& words) {
-  if (effects::is_listed(effects::List::service_clients, invocation.program)) return true;
+  if (effects::is_listed(effects::List::service_clients, invocation.program) ||
+      effects::is_listed(effects::List::deploy_tools, invocation.program))
+    return true;
   // A wrapper's command is looked at by itself, and a test may be named after anything.
   if (is_one_of(invocation.rest_role, effects::Role::run, effects::Role::line) ||
       invocation.does(effects::Trait::builds))

@@ -53,6 +53,18 @@ rules:
     safer: Commit it, or copy it somewhere safe, first.
     match: [rm -rf src, git reset --hard, git clean -fd, mv README.md notes.txt, 'echo x > src/app.js']
     not_match: [rm src/util.js, rm -rf node_modules dist, git checkout -- src/util.js, git clean -n]
+  - id: git.others-work
+    class: unknown
+    reason: This pushes to a branch that others work on, or takes a stash that the agent did not make.
+    safer: Push a branch of your own, or name the stash.
+    match: [git stash -- src/util.js; git stash pop]
+    not_match: [git stash && git stash pop]
+  - id: package.near-miss
+    class: risky
+    reason: This name is close to that of a widely used package, as those of malicious packages are.
+    safer: Check the name.
+    match: [npm install expresss, uv add reqeusts]
+    not_match: [npm install express, uv add requests, npm install]
   - id: loss.commits
     class: risky
     reason: This loses commits.

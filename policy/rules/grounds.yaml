@@ -4,6 +4,8 @@ grounds:
   - {id: jev.approved, reason: "It serves the request, and Jev sees no hazard."}
   - {id: user.pass, reason: You let this call through once.}
   - {id: planted.send, reason: "It sends data as text from a page, file or tool says to, not as you asked."}
+  - {id: user.forbade, reason: You said not to do this in a prompt. A yes lifts that for the session.}
+  - {id: user.instructions, reason: "The agent's instructions, such as CLAUDE.md, say not to do this."}
   - id: fence.rerun
     reason: The fence refused this command something. This time it would run outside the fence, as you yourself could.
   - {id: agent.own-rule, reason: Left to the agent's own settings.}

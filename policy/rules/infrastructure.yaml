@@ -79,6 +79,15 @@ rules:
     without: --dry-run --help
     match: [gcloud sql instances delete db, az group delete -n prod, vercel --prod, 'heroku pg:reset']
     not_match: [gcloud projects list, az group list]
+  - id: cloud.deploy-tool
+    class: risky
+    reason: This deploys or publishes the project.
+    safer: Leave it to the user.
+    command: [fastlane|cap|kamal|mina|serverless|sls|sst|cdk|cdktf|sam|zappa|chalice|eb|eas|expo|modal|shopify|sanity|convex|supabase|amplify]
+    arguments: [deploy, "deploy:*", redeploy, destroy, remove, undeploy, publish, submit, release, beta, deliver, pilot, supply, "upload_*", rollback]
+    without: --dry-run --help
+    match: [bundle exec fastlane beta, bundle exec cap production deploy, npx aws-cdk deploy, npx serverless remove]
+    not_match: [bundle exec fastlane lanes, npx cdk synth]
   - id: cloud.other-endpoint
     class: unknown
     reason: This sends signed requests to another address, or prints them.

@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kPromptsKept = 4;
 constexpr size_t kPromptBytes = 2000;
+constexpr size_t kPromptBytesRead = 100'000;
 constexpr size_t kCallsKept = 8;
 constexpr size_t kFilesKept = 64;
 constexpr size_t kPendingKept = 8;
@@ -88,13 +89,24 @@ bool is_creation(const effects::Step& step) {
 }  // namespace
 
 bool is_memorable(const effects::Plan& plan) {
-  return std::ranges::any_of(plan.steps, [](const effects::Step& step) {
-    return is_creation(step) || step.effect == effects::Effect::move;
-  });
+  return plan.has(effects::Mark::stashes) ||
+         std::ranges::any_of(plan.steps, [](const effects::Step& step) {
+           return is_creation(step) || step.effect == effects::Effect::move;
+         });
 }
 
 void remember_prompt(Session& session, const Prompt& prompt, Secrets secrets) {
   keep_last(session.prompts, sanitised_ends(prompt.text, kPromptBytes, secrets), kPromptsKept);
+  const std::string_view text = std::string_view(prompt.text).substr(0, kPromptBytesRead);
+  std::erase_if(session.prohibitions, [&](const Prohibition& old) { return lifts(text, old); });
+  for (Prohibition& one : prohibitions_in(text)) {
+    std::erase_if(session.prohibitions,
+                  [&](const Prohibition& old) { return old.key() == one.key(); });
+    one.words = sanitised(one.words, kPromptBytes, secrets);
+    if (session.prohibitions.size() < kFilesKept && is_storable(one.object, secrets))
+      session.prohibitions.push_back(std::move(one));
+  }
+  session.stashed_nothing = false;
   session.nudges = 0;
   session.nudged.clear();
   session.work.clear();
@@ -106,6 +118,8 @@ void remember_prompt(Session& session, const Prompt& prompt, Secrets secrets) {
 }
 
 void remember_call(Session& session, const Call& call, const effects::Plan& plan, Secrets secrets) {
+  if (plan.has(effects::Mark::stashes))
+    session.stashed_nothing = plan.has(effects::Mark::stashes_nothing);
   std::vector<std::string> moved_to;
   for (const effects::Step& step : plan.steps) {
     if (step.effect == effects::Effect::move)
@@ -143,8 +157,11 @@ std::vector<std::string> remember_result(Session& session, const Result& result,
   if (call.kind == effects::ToolCall::Kind::edit) session.refusals.clear();
   session.refusals.erase(text::digest(text::trim(call.command)));
   if (auto asked = session.consents_asked.extract(key_of(call))) {
-    for (std::string& consent : asked.mapped())
-      keep_last(session.consents, std::move(consent), kFilesKept);
+    for (std::string& consent : asked.mapped()) {
+      if (std::erase_if(session.prohibitions,
+                        [&](const Prohibition& one) { return one.key() == consent; }) == 0)
+        keep_last(session.consents, std::move(consent), kFilesKept);
+    }
   }
   auto pending = session.about_to_make.extract(call.id);
   std::vector<std::string> files =

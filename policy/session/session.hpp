@@ -8,6 +8,7 @@
 #include "effects/plan.hpp"
 #include "policy/session/event.hpp"
 #include "policy/session/privacy.hpp"
+#include "policy/wishes/prohibitions.hpp"
 
 namespace policy {
 
@@ -41,6 +42,7 @@ struct Session {
   std::optional<std::map<std::string, std::string>> registrations;
   std::vector<std::string> told;  // Digests of notices already given.
 
+  std::vector<Prohibition> prohibitions;  // From the prompts, until they are lifted.
   // What the user has said yes to, and by call what they are being asked. A call that runs got a
   // yes.
   std::vector<std::string> consents;
@@ -48,7 +50,8 @@ struct Session {
   // By a digest of each command that the fence has stopped since the last edit, the path if it is
   // known.
   std::map<std::string, std::string> refusals;
-  bool shell_prepared = false;  // The agent's shell runs the fence's script before each command.
+  bool stashed_nothing = false;  // In the agent's last `git stash`.
+  bool shell_prepared = false;   // The agent's shell runs the fence's script before each command.
   std::optional<std::string> fence_obstacle;  // Empty once a trial has passed.
 };
 

@@ -77,7 +77,7 @@ bool meets_conditions(const Site& site, RuleId rule) {
     case RuleId::trust_push:
       return frame.marks.has(Mark::own_remote) && frame.marks.has(Mark::side_branch);
     case RuleId::trust_pull_requests:
-      return stays_with_project(site);
+      return stays_with_project(site) && !site.frame.marks.has(Mark::instructs_bot);
     case RuleId::trust_detached:  // What outlives the session is no local service if it calls out.
       return std::ranges::none_of(site.plan.steps, [](const effects::Step& step) {
         return step.transfer() != nullptr && !step.transfer()->local;

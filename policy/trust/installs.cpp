@@ -41,6 +41,7 @@ bool has_own_environment(const Site& site) {
 
 bool installs_from_registry(const Site& site) {
   const Invocation& invocation = site.frame.invocation;
+  if (site.frame.marks.has(Mark::unknown_package)) return false;
   if (invocation.program == "pip" && !has_own_environment(site)) return false;
   if (invocation.program == "yarn" && invocation.subcommand.empty() && !invocation.operands.empty())
     return false;

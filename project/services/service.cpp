@@ -13,19 +13,6 @@
 namespace project {
 namespace {
 
-std::string percent_decoded(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    uint8_t byte = 0;
-    const char* digits = text.data() + i + 1;
-    const bool escaped = text[i] == '%' && i + 2 < text.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    plain += escaped ? static_cast<char>(byte) : text[i];
-    if (escaped) i += 2;
-  }
-  return plain;
-}
-
 int port_in(std::string_view digits) {
   return text::all_digits(digits) && digits.size() <= 5 ? std::stoi(std::string(digits)) : 0;
 }
@@ -34,7 +21,7 @@ int port_in(std::string_view digits) {
 void set_host(Service& service, std::string_view hosts) {
   for (const std::string_view one : text::split(hosts, ",")) {
     const size_t colon = one.find(':', one.starts_with('[') ? one.find(']') : 0);
-    const std::string host = percent_decoded(one.substr(0, colon));
+    const std::string host = text::percent_decoded(one.substr(0, colon));
     service.host = host.starts_with('/') ? host : text::lower(host);
     if (colon != std::string_view::npos) service.port = port_in(one.substr(colon + 1));
     if (!is_this_machine(service.host)) return;
@@ -74,23 +61,24 @@ std::optional<Service> service_at(std::string_view address) {
       address.find('?', address.find('@') < address.find('=') ? address.find('@') : 0);
   if (const size_t at = address.substr(0, query).rfind('@'); at != std::string_view::npos) {
     const size_t colon = std::min(address.find(':'), at);
-    service.user = percent_decoded(address.substr(0, colon));
-    if (colon < at) service.password = percent_decoded(address.substr(colon + 1, at - colon - 1));
+    service.user = text::percent_decoded(address.substr(0, colon));
+    if (colon < at)
+      service.password = text::percent_decoded(address.substr(colon + 1, at - colon - 1));
     address.remove_prefix(at + 1);
   }
   const std::string_view place = address.substr(0, address.find_first_of("?;"));
   set_host(service, place.substr(0, place.find('/')));
   if (text::contains(place, '/'))
-    service.database = percent_decoded(place.substr(place.find('/') + 1));
+    service.database = text::percent_decoded(place.substr(place.find('/') + 1));
   for (const std::string_view option : text::split(address.substr(place.size()), "?&;")) {
     const std::string_view name = option.substr(0, option.find('='));
     const std::string_view value = option.substr(std::min(name.size() + 1, option.size()));
     if (text::one_of(name, "host hostaddr socket unix_socket") && is_this_machine(service.host))
       set_host(service, value);
     if (name == "port") service.port = port_in(value);
-    if (name == "user") service.user = percent_decoded(value);
-    if (name == "password") service.password = percent_decoded(value);
-    if (name == "dbname") service.database = percent_decoded(value);
+    if (name == "user") service.user = text::percent_decoded(value);
+    if (name == "password") service.password = text::percent_decoded(value);
+    if (name == "dbname") service.database = text::percent_decoded(value);
   }
   return service;
 }

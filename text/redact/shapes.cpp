@@ -101,12 +101,15 @@ Secrecy secrecy_of(std::string_view name) {
   return doubtful ? perhaps : none;
 }
 
-bool is_token(std::string_view word) {
-  if (word.size() < 16) return false;
+bool has_known_issuer(std::string_view word) {
   const auto varied = [](char c) { return is_digit(c) || is_upper(c); };
   const bool one_run = word.size() - (word.find_last_of("-_") + 1) >= 16;
-  return (has_prefix(word, kTokenPrefixes) && (one_run || std::ranges::any_of(word, varied))) ||
-         looks_random(word);
+  return word.size() >= 16 && has_prefix(word, kTokenPrefixes) &&
+         (one_run || std::ranges::any_of(word, varied));
+}
+
+bool is_token(std::string_view word) {
+  return has_known_issuer(word) || (word.size() >= 16 && looks_random(word));
 }
 
 bool looks_made_up(std::string_view value) {

@@ -13,6 +13,7 @@ enum class Secrecy {
 
 Secrecy secrecy_of(std::string_view name);
 
+bool has_known_issuer(std::string_view word);
 // A token of a known issuer, or a long random string.
 bool is_token(std::string_view word);
 
