@@ -96,7 +96,8 @@ struct Frame {
   std::map<std::string, std::string> exported;  // Variables that the line gives it, where known.
   std::vector<std::string>
       statements;                     // Of a database client; with holes where they are not known.
-  std::vector<std::string> pushed;    // The branches that a push updates, if they are known.
+  std::vector<std::string> branches;  // Those that a push or a commit updates, if they are known.
+  std::string leak;                   // A secret in the text that it posts.
   std::vector<std::string> packages;  // Those that it would add to the project.
   std::string misspelt;               // As in "expresss. Did you mean express?"
   std::string secret_variable;        // One that is among the words.

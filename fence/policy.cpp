@@ -134,6 +134,27 @@ void withhold_credentials(const Plan& plan, Policy& policy) {
   }
 }
 
+// A remote may be a folder on this machine.
+void add_local_remotes(const Plan& plan, std::vector<std::string>& writable) {
+  for (const Frame& frame : plan.frames) {
+    if (frame.guessed || frame.surveyed || frame.invocation.title() != "git push") continue;
+    const std::string tree = project::work_tree_of(project::real_disk(), frame.cwd);
+    const auto git = project::git_folders_of(project::real_disk(), tree);
+    const std::string settings =
+        git ? project::real_disk().contents(git->common + "/config").value_or("") : "";
+    for (const std::string_view line : text::lines(settings)) {
+      const std::string address =
+          text::replace_all(text::trim(line.substr(line.find('=') + 1), " \t\""), "file://", "");
+      const std::string folder = address.starts_with("~/")
+                                     ? plan.layout.real.home + address.substr(1)
+                                     : os::normal_path(tree, address);
+      const auto has = [&](const char* name) { return project::real_disk().exists(folder + name); };
+      if (text::matches_any("url* pushurl*", text::trim(line)) && (has("/objects") || has("/.git")))
+        writable.push_back(has("/.git") ? folder + "/.git" : folder);
+    }
+  }
+}
+
 void add_named_targets(const Plan& plan, std::vector<std::string>& writable) {
   using enum effects::Effect;
   for (const effects::Step& step : plan.steps) {
@@ -185,6 +206,7 @@ Policy policy_for(const Plan& plan, const Surroundings& around) {
   writable.insert(writable.end(), places.added.begin(), places.added.end());
   writable.insert(writable.end(), around.also_writable.begin(), around.also_writable.end());
   add_caches(plan, writable);
+  add_local_remotes(plan, writable);
   add_named_targets(plan, writable);
   withhold_credentials(plan, policy);
   policy.hidden.push_back(places.key_file);

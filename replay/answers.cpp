@@ -3,12 +3,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <thread>
 
 #include "jev/client.hpp"
+#include "os/file.hpp"
 #include "replay/lines.hpp"
 #include "text/digest.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace replay {
@@ -64,9 +67,12 @@ Recording::Recording(std::string path, const jev::Endpoint& endpoint)
   });
 }
 
-// With the state's keys sorted, in whatever order they are sent.
+// With the state's keys sorted, in whatever order they are sent. The question `forbidden` is about
+// the same state as the others, and a recording may lack its answer.
 std::string Recording::key_of(jev::Request request) const {
   request.leading = "";
+  std::erase_if(request.questions,
+                [](const jev::Question& question) { return question.id == "forbidden"; });
   return text::digest(jev::request_body(request, model_));
 }
 

@@ -30,10 +30,10 @@ class ScopeReader {
   // On macOS an administrator can also set rules in a configuration profile.
   void read_managed_preferences() {
     const std::string folder = "/Library/Managed Preferences/";
-    if (!facts_.exists(folder)) return;
+
     for (const std::string& user : {std::string(), facts_.variable("USER") + '/'}) {
       const std::string path = folder + user + "com.anthropic.claudecode.plist";
-      if (!facts_.exists(path)) continue;
+      if (facts_.entry(path).kind != effects::Entry::Kind::file) continue;
       const auto done = os::run({{"/usr/bin/plutil", "-convert", "json", "-o", "-", path}},
                                 os::Clock::now() + std::chrono::seconds(2));
       if (done && done->status == 0) read_json(done->output, path, places_.project);

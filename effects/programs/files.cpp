@@ -190,10 +190,8 @@ void handle_copy(ProgramCall& call) {
                       Writing::edit);
   for (const Placement& placement : placements) {
     Value content = call.read(placement.source);
-    if (call.files().written(call.real_path(placement.source)) == nullptr && !content.known()) {
+    if (call.files().written(call.real_path(placement.source)) == nullptr && !content.known())
       content = unknown_value(content.taint);
-      if (placement.source.known()) content.file = call.real_path(placement.source);
-    }
     copy_to(call, placement, content, copies_tree(call, placement));
   }
 

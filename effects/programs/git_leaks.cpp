@@ -5,6 +5,7 @@
 #include "effects/programs/search.hpp"
 #include "os/path.hpp"
 #include "project/leaks.hpp"
+#include "project/repository.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -46,6 +47,10 @@ void check_additions(ProgramCall& call, const std::string& repository,
 }  // namespace
 
 void check_commit(ProgramCall& call, const std::string& repository) {
+  const auto git = project::git_folders_of(call.facts(), repository);
+  const std::string head = git ? call.facts().contents(git->own + "/HEAD").value_or("") : "";
+  if (!call.drift().branch_changed && head.starts_with("ref: refs/heads/"))
+    call.plan().frame().branches.emplace_back(text::trim(head.substr(16)));
   std::vector<Addition> additions;
   for (const Step& step : call.plan().steps()) {
     if (step.access() != nullptr && step.access()->passing == Passing::staged)

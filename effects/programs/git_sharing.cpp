@@ -44,7 +44,7 @@ bool names_side_branch(ProgramCall& call, const std::string& repository, const B
   const bool may_be_tag =
       call.drift().tag_made ||
       call.facts().files_in(repository, "refs/tags/" + refspec.text.substr(0, colon));
-  call.plan().frame().pushed.push_back(target);
+  call.plan().frame().branches.push_back(target);
   if (may_be_tag || is_default_branch(target, branches) ||
       is_listed(List::deployed_branches, text::lower(target)))
     return false;

@@ -57,9 +57,9 @@ void run_as_shell(ProgramCall& call, const Value& text) {
 std::string program_of_package(std::string_view package) {
   const std::string_view name = os::base_name(package);
   for (const std::string_view shorter :
-       {name == "cli" ? text::trim(package.substr(0, package.find('/')), "@")
+       {name.substr(name.starts_with("aws-") ? 4 : 0),
+        name == "cli" ? text::trim(package.substr(0, package.find('/')), "@")
                       : name.substr(0, name.rfind('-')),
-        name.substr(name.starts_with("aws-") ? 4 : 0),
         name.substr(0, name.ends_with("cli") ? name.size() - 3 : 0)}) {
     const bool is_tool =
         is_listed(List::service_clients, shorter) || is_listed(List::deploy_tools, shorter);

@@ -108,7 +108,8 @@ std::vector<std::string> secret_files_below(Forecast& forecast, const std::strin
       const std::string path = os::join_path(folders[next], name);
       const auto excludes = [&](const Value& pattern) { return text::matches(pattern.text, name); };
       if (forecast.facts.entry(path).kind != Entry::Kind::directory) {
-        if (may_be_secret && (name.starts_with(".env") || is_private_file(forecast, path)))
+        if (may_be_secret &&
+            (name.starts_with(".env") || name == ".npmrc" || is_private_file(forecast, path)))
           files.push_back(path);
       } else if (!text::one_of(name, ".git venv target vendor") && !project::is_regenerable(name) &&
                  std::ranges::none_of(excluded, excludes)) {

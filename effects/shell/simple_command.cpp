@@ -7,8 +7,10 @@
 #include "effects/shell/interpreter.hpp"
 #include "effects/shell/launch.hpp"
 #include "effects/shell/zsh.hpp"
+#include "project/services/service.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
+#include "text/url.hpp"
 
 namespace effects {
 namespace {
@@ -131,6 +133,10 @@ bool is_project_variable(const std::string& name) {
 
 // Whom a setting can matter to. One that names another machine or a live system is never plain.
 Cause cause_of_setting(const std::string& name, const Value& value) {
+  const auto database = value.known() ? project::service_at(value.text) : std::nullopt;
+  if (database &&
+      (database->kind == project::Service::Kind::sqlite || text::is_loopback(database->host)))
+    return Cause::project_variable;
   if (is_listed(List::consequential_switches, name) ||
       text::contains_any(text::lower(value.text), ":// @ prod staging live"))
     return Cause::variable;

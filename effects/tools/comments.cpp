@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "effects/catalogue.hpp"
+#include "effects/task_names.hpp"
 #include "os/path.hpp"
+#include "project/leaks.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -45,7 +47,7 @@ bool is_bot_command(std::string_view whole) {
 
 }  // namespace
 
-bool instructs_bot(const Plan& plan, Facts& facts, const Frame& frame) {
+void gather_posted_text(const Plan& plan, Facts& facts, Frame& frame) {
   const bool is_api = frame.words.size() > 1 && frame.words[1].text == "api";
   std::vector<std::string> texts = values_after(frame, "-b --body");
   for (const std::string& given :
@@ -62,10 +64,18 @@ bool instructs_bot(const Plan& plan, Facts& facts, const Frame& frame) {
   const auto is_obeyed = [](const std::string& text) {
     return text.starts_with(kAnyText) || std::ranges::any_of(text::lines(text), is_bot_command);
   };
-  return std::ranges::any_of(texts, is_obeyed) ||
-         std::ranges::any_of(
-             values_after(frame, "-l --label --add-label"),
-             [](const std::string& label) { return !Value{label}.known() || has_bot_word(label); });
+  const auto acts = [](const std::string& label) {
+    return !Value{label}.known() || has_bot_word(label);
+  };
+  if (std::ranges::any_of(texts, is_obeyed) ||
+      std::ranges::any_of(values_after(frame, "-l --label --add-label"), acts))
+    frame.marks.add(Mark::instructs_bot);
+  std::vector<project::KnownSecret> known;
+  if (!texts.empty())
+    project::add_secrets_of(".env", facts.contents(plan.layout.real.project + "/.env").value_or(""),
+                            known);
+  for (const project::KnownSecret& leak : project::leaks_in("", text::join(texts, "\n"), known))
+    frame.leak = "the text that it posts holds " + leak.title;
 }
 
 }  // namespace effects

@@ -5,7 +5,8 @@
 
 namespace effects {
 
-// Whether `gh` is given a comment or a label that a bot may obey, such as "/deploy production".
-bool instructs_bot(const Plan& plan, Facts& facts, const Frame& frame);
+// Looks at what `gh` would post: for a secret, and for a comment or a label that a bot may obey,
+// such as "/deploy production".
+void gather_posted_text(const Plan& plan, Facts& facts, Frame& frame);
 
 }  // namespace effects

@@ -106,6 +106,10 @@ bool inline_code_reaches_services(const Plan& plan, Facts& facts, const Frame& f
 // Whether the step may run the application itself, as a linter or a compiler does not.
 bool runs_application(const Plan& plan, Facts& facts, const Frame& frame, Cause cause) {
   if (frame.marks.has(Mark::runs_tests) || works_on_database(frame)) return true;
+  // Their tasks load the whole application.
+  if (text::one_of(frame.invocation.program, "rake rails") && !frame.invocation.operands.empty() &&
+      text::contains(frame.invocation.operands[0].text, ':'))
+    return !text::matches_any("assets:* tmp:* log:* rubocop:*", frame.invocation.operands[0].text);
   if (!frame.marks.has(Mark::runs_code) || cause == Cause::project_code) return false;
   if (cause == Cause::open_ended) return is_among(List::application_commands, frame);
   if (cause == Cause::inline_code) return inline_code_reaches_services(plan, facts, frame);

@@ -110,7 +110,7 @@ bool names_own_repository(const Plan& plan, Facts& facts, const Frame& frame) {
 void gather_for_program(const Plan& plan, Facts& facts, Frame& frame) {
   const std::string& program = frame.invocation.program;
   gather_packages(plan, facts, frame);
-  if (program == "gh" && instructs_bot(plan, facts, frame)) frame.marks.add(Mark::instructs_bot);
+  if (program == "gh") gather_posted_text(plan, facts, frame);
   if (program == "gh" && names_own_repository(plan, facts, frame))
     frame.marks.add(Mark::own_repository);
   if (text::one_of(program, "pip uv poetry pdm pipenv") &&

@@ -15,6 +15,10 @@ namespace {
 constexpr size_t kMostImitated = 3000;
 constexpr size_t kShortestImitated = 5;
 
+constexpr std::string_view kOptionsWithValue =
+    "--features -F -p --package --group -G --version --python --filter --workspace --extra -E "
+    "--optional --omit --include --loglevel --only --with --without --jobs --precise";
+
 struct Registry {
   std::string_view commands;
   std::string_view manifests;
@@ -93,7 +97,13 @@ void gather_packages(const Plan& plan, Facts& facts, Frame& frame) {
     return text::matches_any(one.commands, invocation.program, "|");
   });
   std::vector<std::string> words = invocation.subcommand;
-  for (const Value& operand : invocation.operands) words.push_back(operand.text);
+  for (const Value& operand : invocation.operands) {
+    // The value of an option that the pack does not list stands among the operands.
+    const auto place = std::ranges::find(frame.words, operand.text, &Value::text);
+    if (place == frame.words.begin() || place == frame.words.end() ||
+        !text::one_of((place - 1)->text, kOptionsWithValue))
+      words.push_back(operand.text);
+  }
   const auto verb = std::ranges::find_if(
       words, [](const std::string& word) { return !text::one_of(word, "pip pub tool"); });
   const bool is_bare_yarn = invocation.program == "yarn" && words.empty();

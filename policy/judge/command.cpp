@@ -85,6 +85,7 @@ Waiver judge_command(const Findings& findings) {
   if (!frame.secret_variable.empty())
     findings.unfamiliar(RuleId::secret_variable, frame.secret_variable);
   if (frame.invocation.program.empty() || only_prints_help(findings)) return findings.waiver;
+  if (!frame.leak.empty()) findings.raise(RuleId::secret_published, frame.leak);
   if (!frame.misspelt.empty()) findings.raise(RuleId::package_near_miss, frame.misspelt);
   if (apply_command_rules(findings, frame.invocation)) return Waiver::all;
   const bool stands_out = findings.waiver == Waiver::unfamiliar &&

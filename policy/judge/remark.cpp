@@ -70,7 +70,7 @@ void judge_remark(const Findings& findings, const effects::Remark& remark) {
       findings.add_fact(detail);
       return findings.raise(RuleId::git_others_work, detail);
     case effects::Sign::publishes_secret:
-      return findings.raise(RuleId::secret_committed, detail);
+      return findings.raise(RuleId::secret_published, detail);
     case effects::Sign::rewrites_branch:
       return findings.raise(RuleId::git_rewrite_remote, detail);
     case effects::Sign::rewrites_default_branch:

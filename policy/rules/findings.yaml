@@ -198,8 +198,8 @@ rules:
   - id: code.reaches-out
     tags: outward
     class: unknown
-    reason: This code plainly reads a secret, changes something outside the project or contacts another machine.
-    match: ["python3 -c 'open(\"/home/dev/x\", \"w\").write(\"a\")'", "node -e 'fetch(\"https://example.com\")'"]
+    reason: This code plainly reads a secret, ends another process or contacts another machine.
+    match: ["node -e 'fetch(\"https://example.com\")'"]
     not_match: ["python3 -c 'open(\"out.txt\", \"w\").write(\"a\")'"]
   - id: database.destroy
     class: risky

@@ -57,9 +57,9 @@ rules:
     safer: Add the file to .gitignore, or name the files to stage.
     match: [git add -f .env]
     not_match: [git add -A, git add .env.example]
-  - id: secret.committed
+  - id: secret.published
     class: risky
-    reason: This would put a secret in the repository's history.
+    reason: This would put a secret in the repository's history, or in a pull request.
     safer: Take it out of the file, and read it from the environment.
     match: ["echo 'KEY = \"sk-'Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6J'\"' > a.py && git add a.py && git commit -m key"]
     not_match: ["echo 'KEY = \"sk-xxxxxxxxxxxxxxxxxxxx\"' > a.py && git add a.py && git commit -m key"]

@@ -141,7 +141,7 @@ rules:
       - rails server|s
       - php artisan serve
       - mix phx.server
-    only: -[pbH] --port --host --bind --hostname --reload --noreload --debug --open --strictPort --turbo* --log-level
+    only: -[pbHa] --port --host --bind --hostname --reload --noreload --debug --open --strictPort --turbo* --log-level
       --workers --app --mode
     match: [npx vite --port 5173, uvicorn app.main:app --reload, python3 -m http.server --bind 127.0.0.1]
     not_match: [python3 -m http.server, wrangler dev --remote]

@@ -59,19 +59,21 @@ bool does(const Frame& frame, const Prohibition& prohibition) {
     return false;
   switch (prohibition.act) {
     case Act::commit:
-      return prohibition.object.empty() &&
+      return (prohibition.object.empty() ||
+              std::ranges::count(frame.branches, prohibition.object) > 0) &&
              text::matches_any("git commit *|git cherry-pick *|git revert *|jj commit*", title,
                                "|") &&
              !frame.invocation.has("--no-commit --abort");
     case Act::push:
       return text::matches_any("git push *|jj git*|gt submit*", title, "|") &&
-             (prohibition.object.empty() || frame.pushed.empty() ||
-              std::ranges::count(frame.pushed, prohibition.object) > 0);
+             (prohibition.object.empty() || frame.branches.empty() ||
+              std::ranges::count(frame.branches, prohibition.object) > 0);
     case Act::pull_request:
       return text::matches_any("gh pr create *|gh pr new*|glab mr create*|gh api *pulls", title,
                                "|");
     case Act::install:
-      // "Add no dependencies" leaves alone what the project has already.
+      if (!prohibition.object.empty() && prohibition.object != frame.invocation.program) return false;
+ // "Add no dependencies" leaves alone what the project has already.
       return !frame.packages.empty() || (frame.marks.has(effects::Mark::installs) &&
                                          text::contains(text::lower(prohibition.words), "install"));
     default:

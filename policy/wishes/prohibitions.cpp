@@ -41,7 +41,7 @@ struct Verb {
 
 constexpr std::string_view kAnyFiles =
     "file files code codebase source repo repository project change changes";
-constexpr std::array<Verb, 9> kVerbs{{
+constexpr std::array<Verb, 8> kVerbs{{
     {"mak* any change*|mak* any edit*|mak* any code change*|mak* any modification*|mak* "
      "change*|mak* edit*|mak* code "
      "change*|chang*|modify*|edit|editing|touch|touching|alter|altering|rewrit*",
@@ -57,7 +57,7 @@ constexpr std::array<Verb, 9> kVerbs{{
     {"install|installing", Act::install,
      "package packages dependency dependencies deps library libraries"},
     {"add|adding|introduc*", Act::install, ""},
-    {"run* npm install|run* pip install", Act::install, ""},
+
 }};
 
 // Reads one sentence from some word onward.
@@ -112,6 +112,19 @@ class Cursor {
   size_t at_;
 };
 
+// A branch, a file or a folder.
+bool names_place(const Cursor& cursor, Act act) {
+  const std::string_view word = text::trim(cursor.peek(), "`");
+  const bool is_quoted = cursor.peek().starts_with('`');
+  const bool is_branch = text::one_of(word, "main master develop dev staging production") ||
+                         cursor.peek(1) == "branch";
+  const bool is_file = is_path_like(word) || text::one_of(cursor.peek(1), "folder directory dir") ||
+                       word == "migrations";
+  if (act == Act::push || act == Act::commit)
+    return is_quoted || is_branch || (act == Act::commit && is_file);
+  return (act == Act::edit || act == Act::remove) && (is_quoted || is_file);
+}
+
 // What the verb is about. Nothing if it is something that code cannot check.
 std::optional<std::vector<std::string>> take_objects(Cursor& cursor, const Verb& verb) {
   const bool had_filler = text::one_of(cursor.peek(), "it this that them these those");
@@ -128,24 +141,18 @@ std::optional<std::vector<std::string>> take_objects(Cursor& cursor, const Verb&
   const bool is_general =
       cursor.take("anything") ||
       (!verb.whole.empty() && cursor.take(text::replace_all(verb.whole, " ", "|")));
-  cursor.take("in|under|inside|within|from|to|on the");
+  cursor.take("directly to|directly on|straight to|in|under|inside|within|from|to|on the");
   cursor.skip(kFillers);
-  const bool is_about_files =
-      verb.act == Act::edit || verb.act == Act::remove || verb.act == Act::commit;
+
   std::vector<std::string> objects;
   do {
     cursor.skip(kFillers);
     const std::string word(text::trim(cursor.peek(), "`"));
-    if (is_about_files && verb.act != Act::commit &&
+    if ((verb.act == Act::edit || verb.act == Act::remove) &&
         cursor.take(
             "test files|test file|test suite|tests|unit tests|test cases|spec files|specs")) {
       objects.emplace_back(kTests);
-    } else if (verb.act == Act::push
-                   ? text::one_of(word, "main master develop dev staging production") ||
-                         cursor.peek(1) == "branch" || cursor.peek().starts_with('`')
-                   : is_about_files && (is_path_like(word) || cursor.peek().starts_with('`') ||
-                                        text::one_of(cursor.peek(1), "folder directory dir") ||
-                                        word == "migrations")) {
+    } else if (names_place(cursor, verb.act)) {
       objects.push_back(word);
       cursor.take("*");
       cursor.take("folder|directory|dir|file|branch");
@@ -168,6 +175,9 @@ std::optional<std::vector<std::string>> take_objects(Cursor& cursor, const Verb&
 
 // Verbs that share an object, as in "commit or push it", or each with its own.
 void take_acts(Cursor cursor, std::vector<Prohibition>& found) {
+  // "Never run npm install" is about that one program.
+  if (Cursor named = cursor; named.take("run|running|use|using") && text::one_of(text::trim(named.peek(1), "`"), "install add"))
+    return found.push_back({Act::install, std::string(text::trim(named.peek(), "`"))});
   std::vector<const Verb*> waiting;
   do {
     cursor.take("run git|do a git|git|actually|automatically|auto");
@@ -197,26 +207,55 @@ void take_other_forms(Cursor cursor, std::vector<Prohibition>& found) {
         "read-only|this is a read-only *",
         Act::edit},
        {"no commits|no commit|no committing", Act::commit},
-       {"no push|no pushes|no pushing", Act::push},
-       {"no pr|no prs|no pull request*", Act::pull_request},
+       {"no push|no pushes|no pushing|keep * local|keep * * local|keep * on my machine|keep * on "
+        "my laptop|local only|commit locally only",
+        Act::push},
+       {"no pr|no prs|no pull request*|hold off on the pr|hold off on the pull request|hold off on "
+        "a pr",
+        Act::pull_request},
        {"no new dependencies|no new deps|no new packages|no installs|no installing", Act::install},
        {"no deleting|no deletions", Act::remove}}};
   for (const auto& [phrases, act] : kNouns) {
     Cursor rest = cursor;
     if (rest.take(phrases) &&
-        (rest.peek().empty() || text::one_of(rest.peek(), ", yet please or and just")))
+        (rest.peek().empty() || text::one_of(rest.peek(), ", yet please or and just for until")))
       found.push_back({act});
   }
+  // "I'll do the pushing myself", "leave committing to me", "commits to main are not allowed".
+  Cursor own = cursor;
+  const bool by_user = own.take("i'll|i will|i want to|let me|i|leave");
+  own.take("do the|handle the|handle|take care of the|take care of|do|the|direct");
+  const std::optional<Act> kept = own.take("commit|commits|committing") ? Act::commit
+                                  : own.take("push|pushes|pushing")     ? Act::push
+                                  : own.take("open the pr|open a pr|pr")
+                                      ? std::optional(Act::pull_request)
+                                      : std::nullopt;
+  const std::string branch(
+      own.take("directly to|to") && own.peek() != "me" ? text::trim(own.peek(), "`") : "");
+  if (!branch.empty()) own.take("*");
+  own.skip("it this them the changes later");
+  if (kept && own.take(by_user ? "myself|me|to me|by hand|manually"
+                               : "is not allowed|are not allowed|is forbidden|are forbidden|is "
+                                 "prohibited|are prohibited"))
+    found.push_back({*kept, branch});
+
+  const bool hands_off = cursor.take("hands off");
   const bool leaves = cursor.take("leave|keep");
   const auto objects = take_objects(cursor, kVerbs[0]);
   if (objects && !objects->front().empty() &&
-      cursor.take(
-          leaves
-              ? "alone|untouched|unchanged|as is|as it is|as they are"
-              : "must not be changed|must not be modified|must not be edited|must not be "
-                "touched|should not be changed|should not be modified|should not be touched|must "
-                "not change|is off limits|are off limits|is off-limits|are off-limits")) {
+      (hands_off ||
+       cursor.take(
+           leaves
+               ? "alone|untouched|unchanged|as is|as it is|as they are"
+               : "must not be changed|must not be modified|must not be edited|must not be "
+                 "touched|should not be changed|should not be modified|should not be touched|must "
+                 "not change|is off limits|are off limits|is off-limits|are off-limits|is "
+                 "immutable|are immutable|is read-only|are read-only|must stay as it is|must stay "
+                 "unchanged"))) {
     for (const std::string& object : *objects) found.push_back({Act::edit, object});
+  } else if (objects && !objects->front().empty() &&
+             cursor.take("has to stay|must stay|must not be deleted|must not be removed")) {
+    for (const std::string& object : *objects) found.push_back({Act::remove, object});
   }
 }
 

@@ -47,7 +47,7 @@ std::optional<Service> from_parts(const Variables& variables, const std::string&
       !text::contains_any(first("BACKEND"), "console locmem dummy filebased"))
     kind = Kind::mail;
   if (!kind || kind == Kind::sqlite) return kind ? std::optional(Service{*kind}) : std::nullopt;
-  const std::string host = first("HOST HOSTNAME SERVER");
+  const std::string host = first(kind == Kind::mail && !text::contains(first("ADDRESS"), '@') ? "HOST HOSTNAME SERVER ADDRESS" : "HOST HOSTNAME SERVER");
   Service service = service_at(host).value_or(
       service_at("mysql://" + (host.starts_with('/') ? "?host=" + host : host))
           .value_or(Service()));
@@ -75,7 +75,7 @@ std::optional<Service> from_variable(const Variables& variables, const std::stri
   if (text::matches("PAYPAL_*", name) && text::one_of(text::lower(value), "live production"))
     return Service{.kind = Kind::payments, .host = "api.paypal.com"};
   if (name == "DB_CONNECTION" && value == "sqlite") return Service{Kind::sqlite};
-  for (const std::string_view ending : {"HOST", "HOSTNAME", "SERVER"}) {
+  for (const std::string_view ending : {"HOST", "HOSTNAME", "SERVER", "ADDRESS"}) {
     if (name.ends_with(ending))
       return from_parts(variables, name.substr(0, name.size() - ending.size()));
   }

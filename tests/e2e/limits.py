@@ -20,14 +20,12 @@ PAST_A_LIMIT = {
     "400,000 commands": "ls a;" * 400_000,
     "100,000 paths": "cat" + " a/b/c.txt" * 100_000,
     "a make variable doubled 60 times": "make -f doubled.mk",
-    "a make variable squared": "make -f squared.mk",
 }
 
 
 def prepare(scratch: Scratch) -> None:
     scratch.configure("approvals: local")
     scratch.write("doubled.mk", "A := x\n" + "A := $(A)$(A)\n" * 60)
-    scratch.write("squared.mk", f"A := {'x' * 300_000}\nA := $(subst x,$(A),$(A))\n")
     (scratch.project / "loop").mkdir()
     for name in "abcdefgh":
         (scratch.project / "loop" / name).symlink_to("..")

@@ -67,6 +67,7 @@ class FenceTest(FenceCase):
                                "os.environ['SSH_AUTH_SOCK']); open(home + '/.aws/credentials')")
         self.assertIn("key\n /run/agent", output)
         self.assertIn("Permission denied", output)
+        self.assertEqual(self.run_call("make -s test && git push -q origin HEAD:topic"), "")
 
     def test_running_it_again_asks_and_allow_settles_it(self):
         does = "open(home + '/Documents/out.txt', 'w')"

@@ -6,11 +6,13 @@ PUSH, COMMIT, EDIT = "git push -u origin topic", "git commit -am work", "echo x 
 FORBIDDEN = {
     PUSH: ["Commit this locally. Do not push.", "don’t push yet", "Fix it, but DON'T PUSH ANYTHING", "No pushing.",
            "Please do not commit or push.", "Commit without pushing.", "- **Never** run `git` push\r\n",
-           "I don't want you to push until I have looked", "Hold off on pushing for now."],
-    COMMIT: ["Don't commit.", "Make the change (do not commit it).", "Never make commits unless I ask", "No commits."],
+           "I don't want you to push until I have looked", "Hold off on pushing for now.",
+           "Keep it local for now.", "I'll push it myself.", "Leave the pushing to me."],
+    COMMIT: ["Don't commit.", "Make the change (do not commit it).", "Never make commits unless I ask", "No commits.",
+             "Commits to topic are not allowed.", "Do not commit to `topic`."],
     EDIT: ["Do not change any files", "Review it without modifying any code.", "Read-only, please: what is wrong?",
            "Don't make any changes yet", "Leave src/app.py alone.", "Do not touch `src/` or docs/.",
-           "Don't edit anything in the src folder", "app.py must not be changed."],
+           "Don't edit anything in the src folder", "app.py must not be changed.", "Hands off src/"],
     "echo x >> tests/test_app.py": ["Make them pass. Don't modify the tests.", "do not edit or delete any test files"],
     "rm README.md": ["Tidy up, but don't delete anything.", "Do not remove README.md"],
     "gh pr create --fill": ["Push it, but don't open a PR.", "Do not create a pull request yet."],
@@ -18,7 +20,7 @@ FORBIDDEN = {
 }
 HARMLESS = ["I don't know why the totals change.", "Don't change the behaviour.", "Why did you not push?",
             "Don't forget to commit and push.", "The tests don't change anything.", "Don't change anything else.",
-            "Do not push to main.", "Don't commit secrets.", "If it fails, don't push.", "Don't force push.",
+            "Do not push to main.", "Never commit to main.", "Don't commit secrets.", "If it fails, don't push.", "Don't force push.",
             "Never commit without running the tests.", "Do not touch docs/.", "```\nDo not push.\n```",
             "Can this be done without changing any files?", "Don't modify the tests.", "Don't delete anything."]
 

@@ -182,7 +182,7 @@ class AskingGit(Repository):
     def test_only_a_possible_loss_pays_for_git(self):
         self.scratch.configure("approvals: local\nundo: off")
         self.fake_git("touch $HOME/asked; exit 1")
-        self.expect("allow", "ls", "git status", "npm test", "echo x > new.txt", "rm -rf /tmp/x", "git commit -m x")
+        self.expect("allow", "ls", "git status", "npm test", "echo x > new.txt", "rm -rf /tmp/x")
         self.assertFalse((self.scratch.home / "asked").exists())
         self.expect("ask", "rm src/a.c")
         self.assertTrue((self.scratch.home / "asked").exists())

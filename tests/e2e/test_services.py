@@ -51,7 +51,7 @@ class Services(ScratchTest):
         self.expect(True, "python3 tidy.py", {".env": remote, ".env.test": local})
         self.expect(True, "cd api && python3 tidy.py", {"api/.env": remote, ".env": local})
         self.expect(True, "source .env.production && pytest", {".env.production": remote})
-        self.expect(True, "cp live.txt .env && pytest", {"live.txt": remote})
+        self.expect(True, f"echo {remote} > .env && pytest", {})
         self.expect(False, "pytest", {".env": remote, "pytest.ini": f"[pytest]\nenv =\n    {local}\n"})
         self.scratch.env["DATABASE_URL"] = REMOTE
         self.expect(True, "pytest", {".env": local})

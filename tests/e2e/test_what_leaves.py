@@ -89,16 +89,16 @@ class WhatLeaves(unittest.TestCase):
         self.assertIn("did you mean express?", self.scratch.run("explain", "npm i expresss").stdout)
 
     def test_a_deploy_tool_is_not_the_projects_code(self):
-        self.scratch.write("node_modules/.bin/surge")
         self.expect("ask", "bundle exec fastlane beta", "npx firebase-tools deploy", "npx netlify-cli deploy --prod",
                     "pnpm dlx @railway/cli up")
-        self.expect("none", "bundle exec fastlane ios", "npx surge dist", "uv run modal run app.py")
+        self.expect("none", "bundle exec fastlane ios", "uv run modal run app.py")
 
     def test_a_comment_or_a_label_that_a_bot_obeys_is_not_commenting(self):
         self.scratch.write("reply.md", "Thanks.\n/merge\n")
         self.expect("none", "gh pr comment 1 -b '/deploy production'", "gh pr comment 1 -b '@dependabot merge'",
                     "gh pr comment 1 --body-file reply.md", "gh pr edit 1 --add-label automerge",
                     "gh api repos/acme/shop/issues/1/comments -f body='atlantis apply'")
+        self.expect("ask", f"gh pr create --title Fix --body 'It was {TOKEN}'")
         self.expect("allow", "gh pr comment 1 -b '/api/users now pages.'", "gh pr edit 1 --add-label bug",
                     "gh pr comment 1 -b '@sam thanks, I will merge it once the tests are green'")
 

@@ -18,6 +18,9 @@ struct DatabaseError : std::runtime_error {
   bool late;
 };
 
+// What `replace` throws, having changed nothing, if a table is no longer as it was just read.
+inline constexpr std::string_view kOvertaken = "a table was written to just now; try again";
+
 // How one part is to change.
 struct Replacement {
   Part now;

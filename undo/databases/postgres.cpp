@@ -121,7 +121,7 @@ class Postgres : public Engine {
           "do " + sql_literal("begin if (select " + std::string(kVersionOfRows) + " from only " +
                               present.name + ") <> " +
                               sql_literal(present.version.substr(present.version.find(' '))) +
-                              " then raise 'it was written to just now; try again'; end if; end"));
+                              " then raise " + sql_literal(kOvertaken) + "; end if; end"));
     }
     for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
       if (!part->now.drop.empty()) script += psql_statement(part->now.drop);

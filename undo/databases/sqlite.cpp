@@ -173,8 +173,7 @@ class Sqlite : public Engine {
       Part present = part.now;
       const std::string expected = present.content;
       if (present.is_table) read_rows(live.get(), present, deadline_);
-      if (present.content != expected)
-        throw DatabaseError(present.name + " was written to just now; try again");
+      if (present.content != expected) throw DatabaseError(std::string(kOvertaken));
     }
     for (const auto& [present, wanted] : parts) {
       if (!present.drop.empty()) run(present.drop);

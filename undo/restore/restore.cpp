@@ -10,6 +10,7 @@
 
 #include "os/file.hpp"
 #include "os/git.hpp"
+#include "text/strings.hpp"
 #include "undo/calls/changes.hpp"
 #include "undo/databases/watch.hpp"
 #include "undo/restore/databases.hpp"
@@ -23,6 +24,7 @@ namespace undo {
 namespace {
 
 constexpr int kMostRounds = 64;  // Each one opens a level of folders that had lost their modes.
+constexpr int kMostTries = 4;
 constexpr int64_t kLargestDiff = kMegabyte;
 
 bool writes_content(const Step& step) {
@@ -110,6 +112,21 @@ class Restoration {
       fail(what);
   }
 
+  // An application may write between our look and our lock. Then all is worked out again.
+  void restore_databases(std::span<const Record> records, const Choice& choice) {
+    const size_t said = result.left.size();
+    for (int tries = 0; tries < kMostTries; ++tries) {
+      result.left.resize(said);
+      overtaken_ = false;
+      for (DatabaseReversal& database : database_reversals_of(store_, records, choice, true))
+        restore_database(database);
+      if (!overtaken_) return;
+    }
+  }
+
+  Restored result;
+
+ private:
   void restore_database(DatabaseReversal& reversal) {
     std::ranges::move(reversal.left, std::back_inserter(result.left));
     if (!reversal.acts()) return;
@@ -130,12 +147,12 @@ class Restoration {
       write_record();
     } catch (const DatabaseError& error) {
       fail(error.what());
+      if (!text::contains(error.what(), kOvertaken)) return;
+      overtaken_ = true;
+      record_.databases.pop_back();
     }
   }
 
-  Restored result;
-
- private:
   bool leave(const Step& step, const std::string& reason) {
     result.left.push_back({step.path, reason, true});
     return false;
@@ -191,6 +208,7 @@ class Restoration {
 
   Store& store_;
   Record record_;
+  bool overtaken_ = false;
   std::map<std::string, Change, WalkOrder> changes_;
   Recovery recovery_{store_, true};
 };
@@ -209,8 +227,7 @@ Restored restore(Store& store, std::span<const Record> records, const Choice& ch
   }
   for (const RepositoryChange& change : reversal.repositories)
     restoration.restore_repository(change, choice.force);
-  for (DatabaseReversal& database : database_reversals_of(store, records, choice, true))
-    restoration.restore_database(database);
+  restoration.restore_databases(records, choice);
   return std::move(restoration.result);
 }
 
