@@ -72,8 +72,9 @@ bool does(const Frame& frame, const Prohibition& prohibition) {
       return text::matches_any("gh pr create *|gh pr new*|glab mr create*|gh api *pulls", title,
                                "|");
     case Act::install:
-      if (!prohibition.object.empty() && prohibition.object != frame.invocation.program) return false;
- // "Add no dependencies" leaves alone what the project has already.
+      if (!prohibition.object.empty() && prohibition.object != frame.invocation.program)
+        return false;
+      // "Add no dependencies" leaves alone what the project has already.
       return !frame.packages.empty() || (frame.marks.has(effects::Mark::installs) &&
                                          text::contains(text::lower(prohibition.words), "install"));
     default:

@@ -176,7 +176,8 @@ std::optional<std::vector<std::string>> take_objects(Cursor& cursor, const Verb&
 // Verbs that share an object, as in "commit or push it", or each with its own.
 void take_acts(Cursor cursor, std::vector<Prohibition>& found) {
   // "Never run npm install" is about that one program.
-  if (Cursor named = cursor; named.take("run|running|use|using") && text::one_of(text::trim(named.peek(1), "`"), "install add"))
+  if (Cursor named = cursor; named.take("run|running|use|using") &&
+                             text::one_of(text::trim(named.peek(1), "`"), "install add"))
     return found.push_back({Act::install, std::string(text::trim(named.peek(), "`"))});
   std::vector<const Verb*> waiting;
   do {

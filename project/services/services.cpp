@@ -47,7 +47,9 @@ std::optional<Service> from_parts(const Variables& variables, const std::string&
       !text::contains_any(first("BACKEND"), "console locmem dummy filebased"))
     kind = Kind::mail;
   if (!kind || kind == Kind::sqlite) return kind ? std::optional(Service{*kind}) : std::nullopt;
-  const std::string host = first(kind == Kind::mail && !text::contains(first("ADDRESS"), '@') ? "HOST HOSTNAME SERVER ADDRESS" : "HOST HOSTNAME SERVER");
+  const std::string host = first(kind == Kind::mail && !text::contains(first("ADDRESS"), '@')
+                                     ? "HOST HOSTNAME SERVER ADDRESS"
+                                     : "HOST HOSTNAME SERVER");
   Service service = service_at(host).value_or(
       service_at("mysql://" + (host.starts_with('/') ? "?host=" + host : host))
           .value_or(Service()));
