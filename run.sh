@@ -106,7 +106,7 @@ case $step in
     echo "
 Next, see a verdict (nothing is run), then register the hook:
   build/jev-autopilot explain 'rm -rf ~'
-  build/jev-autopilot install --approvals local"
+  build/jev-autopilot install"
     ;;
   test)
     build all

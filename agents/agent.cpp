@@ -130,6 +130,10 @@ std::string context_for_agent(const Response& response) {
   return told.empty() ? "" : signed_text(std::string(text::trim(told)));
 }
 
+bool takes_context(const Event& event) {
+  return event.as<policy::Prompt>() != nullptr || event.as<policy::Result>() != nullptr;
+}
+
 bool was_started_with(effects::Facts& facts, std::string_view options) {
   constexpr int kMostAncestors = 4;
   std::string process = "self";

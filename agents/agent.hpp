@@ -42,6 +42,7 @@ struct Response {
       warning;         // For the user, and for the agent where that would not set it working again.
   std::string advice;  // For the agent alone.
   Json input;          // If not null, the call's arguments as it is to run.
+  bool retry = false;  // The agent may try a blocked call once more.
 };
 
 // Everything that is particular to one coding agent while it runs; registration/ has how the guard
@@ -72,6 +73,9 @@ class Agent {
   virtual std::string user_folder() const = 0;
   virtual bool attended() const { return true; }  // A person is there to be asked.
 
+  // Whether this process was started from its shell, where there is no terminal to ask on.
+  virtual bool is_my_shell() const { return false; }
+
   // Where the user may have written standing instructions for it. The files need not exist.
   virtual std::vector<std::string> instruction_files(const effects::Places&,
                                                      effects::Facts&) const {
@@ -96,6 +100,10 @@ class Agent {
   // By settings file, a digest of the guard's hooks in it.
   virtual std::map<std::string, std::string> registrations(const effects::Places&,
                                                            effects::Facts&) const {
+    return {};
+  }
+  // The events that `install` would register, and that the settings which start the guard lack.
+  virtual std::vector<std::string> unheard_events(const effects::Places&, effects::Facts&) const {
     return {};
   }
   // How the guard would be weakened by a call, if that changes the agent's settings, and by a
@@ -150,6 +158,7 @@ bool runs_as_read_only(const effects::Plan& plan);
 std::string signed_text(
     const std::string& text);  // Text from the guard, as every agent is shown it.
 std::string context_for_agent(const Response& response);  // Empty if it has nothing to hear.
+bool takes_context(const policy::Event& event);           // A prompt or a result.
 Json with_system_message(const Response& response);
 // A nudge may come back as a prompt, and the prompt of a subagent is the main agent's.
 policy::Prompt prompt_of(const std::string& text, const policy::Event& event);

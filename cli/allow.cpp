@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/commands.hpp"
+#include "cli/own_rules.hpp"
 #include "cli/terminal.hpp"
 #include "hook/dry_run.hpp"
 #include "hook/passes.hpp"
@@ -34,6 +35,7 @@ constexpr size_t kMostOffered = 10;
 struct AllowOptions {
   std::vector<std::string> words;
   bool here = false;
+  std::string tool;
   std::string once;
   std::string service;
   std::string write;
@@ -43,20 +45,35 @@ struct Lesson {
   std::vector<Offer> rules;
   std::string remark;  // Without rules, why there are none.
   bool needless = false;
+  std::optional<policy::AllowedCall> call;  // No rule would do, but this very call can be allowed.
 };
 
+std::optional<policy::AllowedCall> exception_for(const policy::Call& call,
+                                                 const policy::Judgement& judgement) {
+  const bool is_shell = call.kind == effects::ToolCall::Kind::shell;
+  policy::AllowedCall allowed{std::string(text::trim(call.subject)), is_shell ? "" : call.tool};
+  for (const policy::Finding& finding : judgement.findings) {
+    if (!policy::admits_exception(*finding.rule)) return std::nullopt;
+    if (std::ranges::count(allowed.despite, finding.rule->id) == 0)
+      allowed.despite.emplace_back(finding.rule->id);
+  }
+  return allowed;
+}
+
 // Works out the rules that `typed` asks for, by trying them on it here.
-Lesson lesson_from(const std::string& typed, const hook::Config& config,
+Lesson lesson_from(const std::string& typed, const std::string& tool, const hook::Config& config,
                    const std::string& project) {
   const bool one_word = !text::contains(typed, ' ');
   const bool is_tool = one_word && (typed.starts_with("mcp__") || typed == "WebSearch");
   const bool is_address =
       one_word && (typed.starts_with("https://") || typed.starts_with("http://"));
-  const policy::Event event =
-      agents::usual_agent().sample_call(is_tool      ? typed
-                                        : is_address ? "WebFetch"
-                                                     : "Bash",
-                                        typed, os::working_directory(), "default");
+  const policy::Event event = agents::usual_agent().sample_call(
+      !tool.empty() ? tool
+      : is_tool     ? typed
+      : is_address  ? "WebFetch"
+                    : "Bash",
+      tool.empty() ? typed : os::normal_path(os::working_directory(), typed),
+      os::working_directory(), "default");
   hook::DryRun run(project, config);
   const hook::Outcome outcome = run.handle(event);
   const auto try_offers = [&](const std::vector<Offer>& offers) {
@@ -67,7 +84,17 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
     return {{},
             "it is routine already, as you typed it. If a longer call prompts, give that one whole",
             true};
-  if (before.always_stopped || before.doubts == 0) return {{}, before.stopper};
+  if (before.always_stopped || before.doubts == 0 || !tool.empty()) {
+    const policy::Judgement& judgement = outcome.call.judgement;
+    const std::string id =
+        judgement.findings.empty() ? "" : std::string(judgement.strictest()->rule->id);
+    const auto call = exception_for(event.call(), judgement);
+    return {{},
+            (before.stopper.empty() ? "the rule " + id + " holds it back" : before.stopper) +
+                (call ? "" : ". For what can, see: jev-autopilot explain " + id),
+            false,
+            call};
+  }
   const Offer literal = is_tool      ? Offer{"tool", typed}
                         : is_address ? Offer{"host", text::host_of(typed)}
                                      : Offer{"command", typed};
@@ -92,15 +119,14 @@ Lesson lesson_from(const std::string& typed, const hook::Config& config,
 
 void write_rules(const std::vector<Offer>& rules, const std::string& project, bool here) {
   setup::ConfigEdit file(project);
-  for (const Offer& rule : rules) file.add_rule(rule, here);
-  setup::apply(file.edit());
-  std::cout << "Added to " << text::printable(file.edit().path + ": " + file.edit().subject)
-            << '\n';
+  for (const Offer& rule : rules)
+    file.add_rule(rule.value, hook::fields_of(rule), here || rule.here);
+  save(file);
 }
 
 // The rules from approved prompts that the configuration does not have yet, commonest first.
 std::vector<std::pair<size_t, Offer>> often_approved(const hook::Config& config,
-                                                     const std::string& only_in) {
+                                                     const std::string& project, bool here) {
   std::map<Offer, size_t> counts;
   const std::string path = hook::prompts_path(os::state_directory());
   for (const std::string& file : {path + ".1", path}) {
@@ -108,9 +134,12 @@ std::vector<std::pair<size_t, Offer>> often_approved(const hook::Config& config,
     replay::for_each_line(file, [&](size_t, std::optional<std::string_view> line) {
       const Json record = text::parse_json(line.value_or("")).value_or(Json());
       if (text::string_field(record, "event") != hook::kApprovalEvent ||
-          (!only_in.empty() && !os::is_within(text::string_field(record, "project"), only_in)))
+          (here && !os::is_within(text::string_field(record, "project"), project)))
         return;
-      for (const Offer& offer : hook::offers_in(record)) ++counts[offer];
+      for (const Offer& offer : hook::offers_in(record)) {
+        if (!offer.here || os::is_within(text::string_field(record, "project"), project))
+          ++counts[offer];
+      }
     });
   }
   std::vector<std::pair<size_t, Offer>> often;
@@ -132,8 +161,8 @@ std::vector<std::pair<size_t, Offer>> often_approved(const hook::Config& config,
 }
 
 // True if a rule was written.
-bool offer_rules(const hook::Config& config, const std::string& project, bool here) {
-  const auto often = often_approved(config, here ? project : "");
+bool offer_rules(const std::string& project, bool here) {
+  const auto often = often_approved(hook::load_config(project), project, here);
   if (often.empty()) {
     std::cout << wrapped(
                      "There is nothing to offer: you have not approved the same kind of call "
@@ -147,13 +176,25 @@ bool offer_rules(const hook::Config& config, const std::string& project, bool he
             << '\n';
   std::vector<Offer> chosen;
   for (const auto& [times, offer] : often) {
-    const std::string line = report::allow_command({offer}) + (here ? " --here" : "") + "  # " +
+    const std::string line = report::allow_command({offer}) +
+                             (here && !offer.here ? " --here" : "") + "  # " +
                              text::count_of(times, "time");
     std::cout << "  " << line << '\n';
     if (is_terminal() && agrees("  Allow it?", false)) chosen.push_back(offer);
   }
   if (!chosen.empty()) write_rules(chosen, project, here);
   return !chosen.empty();
+}
+
+void allow_call(const policy::AllowedCall& call, const std::string& project) {
+  setup::ConfigEdit file(project);
+  file.add_call(call);
+  save(file);
+  std::cout
+      << wrapped("It holds for this project, and for the call as you typed it, letter for letter.")
+      << '\n';
+  for (const std::string& warning : hook::load_config(project).warnings)
+    std::cout << wrapped(warning) << '\n';
 }
 
 int allow_once(const std::string& id) {
@@ -211,10 +252,7 @@ int run_allow(const AllowOptions& options) {
   if (!options.write.empty()) return allow_write(options.write);
   if (!options.service.empty()) return allow_service(options.service);
   if (!options.once.empty()) return allow_once(options.once);
-  const std::string project = hook::project_of(os::working_directory());
-  if (options.here && os::is_within(os::home_directory(), project))
-    throw std::runtime_error(project +
-                             " is no project: it holds all of yours. Run this inside one.");
+  const std::string project = project_for_rule(options.here);
   hook::Config config = hook::load_config(project);
   if (!config.errors.empty()) throw std::runtime_error(text::join(config.errors, " "));
   // A rule for everywhere is not made needless by one that holds only here.
@@ -223,11 +261,21 @@ int run_allow(const AllowOptions& options) {
         hook::make_config(hook::user_config_file(), {}, os::variable, hook::system_config_file());
 
   if (options.words.empty()) {
-    if (!offer_rules(config, project, options.here)) return 0;
+    if (!offer_rules(project, options.here)) return 0;
   } else {
     const std::string typed(text::trim(text::join(options.words, " ")));
-    const Lesson lesson = lesson_from(typed, config, project);
-    if (lesson.rules.empty()) {
+    const Lesson lesson = lesson_from(typed, options.tool, config, project);
+    if (lesson.call && options.here) {
+      allow_call(*lesson.call, project);
+    } else if (lesson.call) {
+      std::cerr << wrapped("No rule was written: " + lesson.remark +
+                           ". To allow this very call in this project, run:")
+                << "\n  jev-autopilot allow --here "
+                << text::printable((options.tool.empty() ? "" : "--tool " + options.tool + ' ') +
+                                   text::shell_quoted(typed))
+                << '\n';
+      return 1;
+    } else if (lesson.rules.empty()) {
       (lesson.needless ? std::cout : std::cerr)
           << wrapped("No rule was written, as it would change nothing: " + lesson.remark + '.')
           << '\n';
@@ -251,7 +299,11 @@ void add_allow(CLI::App& app, Action& action) {
       app.add_subcommand("allow", "Make a command routine, or offer those that you keep approving");
   command->add_option("COMMAND", options->words,
                       "A command's first words in quotes, a site's address, or an MCP tool");
-  command->add_flag("--here", options->here, "Only in this project");
+  command->add_flag("--here", options->here,
+                    "Only in this project. This can also allow one call that a rule asks about");
+  command->add_option("--tool", options->tool, "The tool whose call on the path COMMAND is meant")
+      ->transform(CLI::IsMember({"Read", "Write", "Edit"}, CLI::ignore_case))
+      ->needs("COMMAND");
   command
       ->add_option("--once", options->once,
                    "Let one call through that was denied since its agent cannot ask")
@@ -267,7 +319,8 @@ void add_allow(CLI::App& app, Action& action) {
       ->excludes("COMMAND", "--here", "--once", "--service");
   command->footer(
       "Examples:\n  jev-autopilot allow\n  jev-autopilot allow 'dbt compile'\n"
-      "  jev-autopilot allow --here ./bin/generate\n  jev-autopilot allow "
+      "  jev-autopilot allow --here ./bin/generate\n  jev-autopilot allow --here 'cat .env'\n  "
+      "jev-autopilot allow "
       "https://docs.example.com");
   command->callback([options, &action] { action = [options] { return run_allow(*options); }; });
 }

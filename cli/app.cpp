@@ -29,6 +29,7 @@ int run_command_line(int argc, char** argv) {
   Action action;
   add_install(app, action);
   add_doctor(app, action);
+  add_review(app, action);
   add_undo(app, action);
   add_log(app, action);
   add_report(app, action);
@@ -38,13 +39,14 @@ int run_command_line(int argc, char** argv) {
   add_calibrate(app, action);
   add_explain(app, action);
   add_allow(app, action);
+  add_deny(app, action);
   add_policy(app, action);
   add_browse(app, action);
   add_site(app, action);
   add_mcp(app, action);
   add_completion(app, action);
   app.footer(
-      "Examples:\n  jev-autopilot install\n  jev-autopilot doctor\n  jev-autopilot audit\n"
+      "Examples:\n  jev-autopilot install\n  jev-autopilot doctor\n  jev-autopilot review\n"
       "  jev-autopilot --replay fixtures/events.jsonl\nEach command has its own --help.");
 
   // Words that are half typed would not parse.
@@ -58,7 +60,8 @@ int run_command_line(int argc, char** argv) {
     // Never 2: from a hook registered with a wrong argument, that would discard the user's prompt.
     if (app.exit(error) == 0) return 0;
     if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&
-        (app.got_subcommand("explain") || app.got_subcommand("allow")))
+        (app.got_subcommand("explain") || app.got_subcommand("allow") ||
+         app.got_subcommand("deny")))
       std::cerr << "Put a command that has options in quotes, as in 'rm -rf build'.\n";
     return 1;
   }

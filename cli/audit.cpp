@@ -58,13 +58,19 @@ class AuditProgress {
   os::Clock::time_point shown_ = os::Clock::now();
 };
 
-void print_audit(const Json& all) {
+const char* fate_of_routine(policy::Approvals approvals) {
+  return approvals == policy::Approvals::local ? "approve"
+         : approvals == policy::Approvals::jev ? "approve, once Jev confirms"
+                                               : "leave it to the agent";
+}
+
+void print_audit(const Json& all, policy::Approvals approvals) {
   const auto count = [&](const char* key) { return all[key].get<size_t>(); };
   report::Table classes{text::count_of(count("calls"), "call") + " in " +
                             text::count_of(count("transcripts"), "transcript"),
                         {"class", "the guard would", "calls", "share"},
                         2};
-  for (const auto& [name, fate] : {std::pair{"routine", "approve, once Jev confirms"},
+  for (const auto& [name, fate] : {std::pair{"routine", fate_of_routine(approvals)},
                                    {"unknown", "let Jev or you decide"},
                                    {"risky", "ask you"},
                                    {"forbidden", "deny"}}) {
@@ -101,8 +107,8 @@ int run_audit(const AuditOptions& options) {
               << text::printable(paths.empty() ? own : text::join(paths, ", ")) << ".\n";
     if (!options.json) return 0;
   }
-  for (const auto& error : hook::make_config(hook::user_config_file(), {}, os::variable).errors)
-    std::cerr << text::printable(error) << '\n';
+  const hook::Config config = hook::make_config(hook::user_config_file(), {}, os::variable);
+  for (const auto& error : config.errors) std::cerr << text::printable(error) << '\n';
   report::Audit audit(agent);
   AuditProgress progress(files);
   int status = 0;
@@ -124,7 +130,7 @@ int run_audit(const AuditOptions& options) {
   if (options.json) {
     print_json(all, true);
   } else {
-    print_audit(all);
+    print_audit(all, config.settings.approvals);
   }
   return status;
 }

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/explain_rule.hpp"
 #include "cli/terminal.hpp"
 #include "effects/value.hpp"
 #include "hook/config.hpp"
@@ -49,7 +50,9 @@ Json explanation_of(const hook::Outcome& outcome, const hook::Config& config) {
     const project::Service& service = connection.service;
     all["facts"].push_back(
         clean("It may use " +
-              (service.remote ? service.name() : "the local database " + service.database) +
+              (service.remote             ? service.name()
+               : service.database.empty() ? "a local server"
+                                          : "the local database " + service.database) +
               (service.source.empty() ? "" : ", by " + service.source) + '.'));
   }
   for (const project::Gap& gap : call.protection.gaps)
@@ -121,6 +124,9 @@ int run_explain(const ExplainOptions& options) {
   const std::string project = hook::project_of(cwd);
   const hook::Config config = hook::load_config(project);
   for (const std::string& error : config.errors) std::cerr << text::printable(error) << '\n';
+  if (options.words.size() == 1 && options.tool == "Bash" &&
+      explain_rule(options.words[0], config, options.json))
+    return 0;
 
   const policy::Event event = agents::usual_agent().sample_call(
       options.tool, text::join(options.words, " "), cwd, options.mode);
@@ -141,10 +147,11 @@ int run_explain(const ExplainOptions& options) {
 void add_explain(CLI::App& app, Action& action) {
   const auto options = std::make_shared<ExplainOptions>();
   auto* command = app.add_subcommand(
-      "explain", "Show what a command would do here, and its verdict. Nothing is run or sent");
+      "explain", "Show a command's verdict here, or what a rule is for. Nothing is run or sent");
   command
       ->add_option("COMMAND", options->words,
-                   "A shell command in quotes; for another tool, its path, address or JSON input")
+                   "A shell command in quotes, or a rule's id; for another tool, its path, address "
+                   "or JSON input")
       ->required();
   command->add_option("--tool", options->tool, "The tool that makes the call")
       ->transform(in_any_case("Bash Read Write Edit Glob Grep NotebookEdit WebFetch WebSearch"))
@@ -155,7 +162,7 @@ void add_explain(CLI::App& app, Action& action) {
   command->add_flag("--json", options->json, "Print JSON, with the whole request to Jev");
   command->footer(
       "Examples:\n  jev-autopilot explain 'git reset --hard'\n  jev-autopilot explain --tool Write "
-      "src/app.js");
+      "src/app.js\n  jev-autopilot explain secret.file");
   command->callback([options, &action] { action = [options] { return run_explain(*options); }; });
 }
 

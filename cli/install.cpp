@@ -11,6 +11,7 @@
 #include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
+#include "os/path.hpp"
 #include "setup/doctor.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -151,6 +152,10 @@ void say_what_works(const agents::Registration& agent, const agents::Installatio
       say("Found " + std::string(other->title()) +
           ". To guard it too: " + registration.command("install"));
   }
+  if (os::find_program("jev-autopilot").empty())
+    say("The program is not on your PATH. To put it there, add this to your shell's profile: "
+        "export PATH=" +
+        text::shell_quoted(os::parent_of(installed.program)) + ":$PATH");
   say("Check that it is in force with: " + agent.command("doctor"));
 }
 
@@ -164,8 +169,9 @@ void offer_trust(const std::string& project, setup::OwnSettings& own) {
              "code, installs, pushing a branch, local services and reading the web.")
       << '\n'
       << wrapped(
-             "Cost: code and packages that the guard has not read run unasked. Undo restores the "
-             "project's files, but nothing outside it, and nothing that was sent.")
+             "Cost: code and packages that the guard has not read run unasked, inside the fence. "
+             "Undo "
+             "restores the project's files and local database, but nothing that was sent.")
       << '\n';
   if (agrees("Trust everyday work?", true)) own.trust = {"everyday"};
   std::cout << '\n';
@@ -176,6 +182,11 @@ int run_install(const InstallOptions& options) {
   const agents::Installation wanted = installation_of(options);
   setup::OwnSettings own = options.own;
   if (is_terminal() && !wanted.observe && !options.dry_run) offer_trust(wanted.project, own);
+  // Without a key, the usual `approvals: jev` would approve nothing.
+  if (const hook::Config config = hook::load_config(wanted.project);
+      own.approvals.empty() && own.trust.empty() && !wanted.observe && config.errors.empty() &&
+      !config.names_approver && !config.endpoint.usable())
+    own.approvals = "local";
   carry_out(setup::plan_install(agent, wanted, own), options.dry_run);
   if (options.dry_run) return 0;
   if (const std::error_code error =
@@ -258,8 +269,7 @@ void add_install(CLI::App& app, Action& action) {
   install->footer(
       "On a terminal it asks about trust.\n"
       "Examples:\n  jev-autopilot install\n  jev-autopilot install --observe\n"
-
-      "  jev-autopilot install --mode default --trust everyday --sandbox\n"
+      "  jev-autopilot install --mode default --trust everyday\n"
       "  jev-autopilot install --scope local --approvals local --dry-run");
   install->callback([options, &action] { action = [options] { return run_install(*options); }; });
 

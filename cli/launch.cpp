@@ -1,5 +1,4 @@
 #include "agents/launch.hpp"
-#include "effects/shell/printing.hpp"
 
 #include <unistd.h>
 
@@ -23,13 +22,6 @@ struct LaunchOptions {
   bool dry_run = false;
 };
 
-std::string shell_word(const std::string& word) {
-  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
-    return text::is_word(c) || text::contains("./-=", c);
-  });
-  return plain ? word : effects::shell_quoted(word);
-}
-
 int run_launch(const LaunchOptions& options) {
   const agents::Agent& agent = agents::usual_agent();
   const std::string client = os::find_program(agent.name());
@@ -52,7 +44,7 @@ int run_launch(const LaunchOptions& options) {
   for (const std::string& note : notes)
     (options.dry_run ? std::cout : std::cerr) << "jev-autopilot: " << text::printable(note) << '\n';
   if (options.dry_run) {
-    std::ranges::transform(words, words.begin(), shell_word);
+    std::ranges::transform(words, words.begin(), text::shell_quoted);
     std::cout << text::printable(text::join(words, " ")) << '\n';
     return 0;
   }

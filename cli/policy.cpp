@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/own_rules.hpp"
 #include "cli/terminal.hpp"
 #include "hook/config.hpp"
 #include "os/environment.hpp"
@@ -16,10 +17,12 @@ namespace cli {
 namespace {
 
 int run_policy_check() {
-  const hook::Config config = hook::load_config(hook::project_of(os::working_directory()));
+  const std::string project = hook::project_of(os::working_directory());
+  const hook::Config config = hook::load_config(project);
+  const std::vector<std::string> idle = idle_path_rules(config, project);
   const replay::ExampleResults results = replay::run_examples(config.settings);
   for (const auto* messages :
-       {&config.errors, &results.failures, &results.warnings, &config.warnings}) {
+       {&config.errors, &results.failures, &results.warnings, &config.warnings, &idle}) {
     for (const std::string& message : *messages) std::cout << text::printable(message) << '\n';
   }
   const size_t problems = config.errors.size() + results.failures.size();

@@ -4,7 +4,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "os/file.hpp"
 #include "report/totals.hpp"
 #include "report/views.hpp"
 #include "text/strings.hpp"
@@ -35,16 +34,10 @@ int run_report(const ReportOptions& options) {
   }
   const Json all = totals.json();
   if (!options.html.empty()) {
-    const std::filesystem::path page = weakly_canonical(options.html);
-    const std::string name = text::lower(page.filename().string());
-    const bool is_log =
-        read.contains(page) || name.ends_with(".jsonl") || name.ends_with(".jsonl.1");
-    if (is_log || std::filesystem::is_other(page))
+    if (read.contains(weakly_canonical(options.html)))
       throw std::runtime_error("--html takes the page to write, and " + options.html +
                                " is not one.");
-    if (!os::replace_file(page, report::page(all)))
-      throw std::runtime_error(options.html + " cannot be written: " + os::last_error());
-    std::cerr << "Wrote " << text::printable(options.html) << '\n';
+    write_page(options.html, report::page(all));
   }
   if (options.json) {
     print_json(all, true);

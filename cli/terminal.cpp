@@ -3,10 +3,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <iostream>
+#include <stdexcept>
 
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -56,6 +59,38 @@ bool agrees(std::string_view question, bool usual) {
   }
   std::cout << '\n';
   return false;
+}
+
+std::string painted_diff(std::string_view diff) {
+  std::string shown;
+  for (const std::string_view line : text::split(diff, "\n")) {
+    const Colour colour = line[0] == '+'              ? Colour::green
+                          : line[0] == '-'            ? Colour::red
+                          : line.starts_with("diff ") ? Colour::bold
+                                                      : Colour::plain;
+    shown +=
+        painted(text::printable(text::replace_all(text::trim(line, "\r"), "\t", "    ")), colour) +
+        '\n';
+  }
+  return shown;
+}
+
+// The shell may stand in a folder that a call has deleted. It still knows the name.
+std::string folder_of_shell() {
+  std::error_code gone;
+  const std::string folder = std::filesystem::current_path(gone);
+  const std::string named(os::variable("PWD"));
+  return gone ? os::real_path(named.starts_with('/') ? named : "/") : folder;
+}
+
+void write_page(const std::string& path, const std::string& html) {
+  const std::filesystem::path page = std::filesystem::weakly_canonical(path);
+  if (text::matches_any("*.jsonl *.jsonl.1", text::lower(page.filename().string())) ||
+      std::filesystem::is_other(page))
+    throw std::runtime_error("--html takes the page to write, and " + path + " is not one.");
+  if (!os::replace_file(page, html))
+    throw std::runtime_error(path + " cannot be written: " + os::last_error());
+  std::cerr << "Wrote " << text::printable(path) << '\n';
 }
 
 void print_table(const report::Table& table) {

@@ -27,6 +27,13 @@ bool is_terminal();
 // Asks for yes or no. An empty line gives the `usual` answer, and the end of input is a no.
 bool agrees(std::string_view question, bool usual);
 
+// Printable, with a colour for each added and each removed line.
+std::string painted_diff(std::string_view diff);
+
+std::string folder_of_shell();  // Even one that a call has deleted.
+
+void write_page(const std::string& path, const std::string& html);  // Says so, or throws.
+
 void print_table(const report::Table& table);
 
 }  // namespace cli

@@ -1,6 +1,6 @@
+#include <unistd.h>
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 #include <iostream>
 #include <set>
 
@@ -8,13 +8,17 @@
 #include "cli/terminal.hpp"
 #include "cli/undo_view.hpp"
 #include "hook/scope.hpp"
-#include "os/environment.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
+#include "review/run.hpp"
+#include "review/views.hpp"
 #include "text/strings.hpp"
+#include "undo/capture/coverage.hpp"
+#include "undo/restore/commits.hpp"
 #include "undo/restore/databases.hpp"
 #include "undo/restore/journal.hpp"
 #include "undo/restore/restore.hpp"
+#include "undo/store/marks.hpp"
 #include "undo/trim.hpp"
 
 namespace cli {
@@ -23,6 +27,9 @@ namespace {
 struct UndoOptions {
   std::string id;
   std::string to;
+  bool by_prompt = false;
+  std::string prompt;
+  std::string session;
   std::vector<std::string> only;
   bool dry_run = false;
   bool force = false;
@@ -32,20 +39,19 @@ struct UndoOptions {
   bool clear = false;
 };
 
-// The shell may stand in a folder that a call has deleted. It still knows the name.
-std::string folder_of_shell() {
-  std::error_code gone;
-  const std::string folder = std::filesystem::current_path(gone);
-  const std::string named(os::variable("PWD"));
-  return gone ? os::real_path(named.starts_with('/') ? named : "/") : folder;
-}
-
 bool is_agreed(const UndoOptions& options, const std::string& question) {
   if (options.yes) return true;
   std::cout << question << " [y/N] " << std::flush;
   std::string answer;
   const bool answered = static_cast<bool>(std::getline(std::cin, answer));
   if (text::one_of(text::lower(text::trim(answer)), "y yes")) return true;
+  // Typed into an agent, as `!jev-autopilot undo 34`. The agent itself cannot run that unasked.
+  const bool is_named = !options.id.empty() || !options.to.empty() || options.by_prompt;
+  if (!answered && is_named && ::isatty(STDIN_FILENO) == 0 &&
+      std::ranges::any_of(agents::all_agents(), &agents::Agent::is_my_shell)) {
+    std::cout << "y\n";
+    return true;
+  }
   std::cout << (answered
                     ? "Nothing was changed.\n"
                     : "\nNo answer, so nothing was changed. To go ahead unasked, add --yes.\n");
@@ -72,11 +78,11 @@ std::string nothing_here(const undo::Settings& settings) {
 int run_list(const UndoOptions& options, const undo::Settings& settings,
              const std::vector<undo::Record>& records, const std::string& here) {
   if (options.json) {
-    print_json(checkpoints_json(records), true);
+    print_json(checkpoints_json(records, settings.state_directory), true);
   } else if (records.empty()) {
     std::cout << text::printable(nothing_here(settings)) << '\n';
   } else {
-    print_checkpoints(records, here);
+    print_checkpoints(records, settings.state_directory, here);
   }
   return 0;
 }
@@ -142,25 +148,107 @@ std::vector<undo::Record> chosen_calls(undo::Store& store, const UndoOptions& op
   return calls;
 }
 
+// Newest first. `text` is set to what the undo's own checkpoint is called, and `left`
+// to what no checkpoint can take back.
+std::vector<undo::Record> calls_since_prompt(undo::Store& store, const UndoOptions& options,
+                                             std::string& text,
+                                             std::vector<undo::LeftAlone>& left) {
+  review::Run run =
+      review::find_run(store, std::string(text::trim(options.session)), !options.dry_run);
+  size_t number = run.calls.size();
+  while (number > 0 && std::ranges::none_of(run.calls[number - 1], undo::is_surely_a_change))
+    --number;
+  if (number == 0)
+    throw std::runtime_error("No checkpoint holds a change from the session " + run.story.session +
+                             '.');
+  if (const std::string_view typed = text::trim(options.prompt); !typed.empty()) {
+    const size_t last = number;
+    number = text::all_digits(typed) && typed.size() < 9 ? std::stoul(std::string(typed)) : 0;
+    if (number == 0 || number > run.calls.size())
+      throw std::runtime_error("There is no prompt '" + options.prompt + "': the session has " +
+                               text::count_of(run.calls.size(), "prompt") +
+                               ". See: jev-autopilot review");
+    if (number > last)
+      throw std::runtime_error("Nothing that a checkpoint holds has changed since prompt " +
+                               std::to_string(number) + '.');
+  }
+  text = "undo --prompt " + std::to_string(number);
+  std::cout << painted(wrapped("Back to before prompt " + std::to_string(number) + ": " +
+                               text::clip(text::replace_all(run.story.chapters[number - 1].text,
+                                                            "\n", " "),
+                                          200)),
+                       Colour::bold)
+            << '\n';
+  std::vector<undo::Record> calls;
+  for (size_t i = run.calls.size(); i-- > number - 1;) {
+    const hook::Chapter& chapter = run.story.chapters[i];
+    for (const hook::Irreversible& deed : chapter.irreversible)
+      left.push_back({"what was done elsewhere", deed.what, true});
+    for (const auto& [checkpoint, paths] : chapter.files) {
+      if (std::ranges::count(run.calls[i], checkpoint, &undo::Record::number) == 0)
+        left.push_back({undo::some_of(paths), "no checkpoint holds it", true});
+    }
+    std::move(run.calls[i].rbegin(), run.calls[i].rend(), std::back_inserter(calls));
+  }
+  return calls;
+}
+
+// So that it does not go on as if its changes were still there.
+void tell_agents(undo::Store& store, const std::vector<undo::Record>& calls,
+                 const std::vector<std::string>& undone, const std::string& command) {
+  std::set<std::string> sessions;
+  for (const undo::Record& call : calls) sessions.insert(call.session);
+  sessions.erase("");
+  for (const std::string& session : sessions)
+    undo::post(
+        store, undo::agent_of(session),
+        {"The user ran `" + command + "` at " + review::time_text(undo::time_now(), "%H:%M:%S") +
+         ", which undid your changes to: " + text::clip(text::join(undone, ", "), 1500) +
+         ". Read a file again before you rely on it, and do not redo that work unless you are "
+         "asked."});
+}
+
 bool has_loss(const std::vector<undo::LeftAlone>& left) {
   return std::ranges::any_of(left, &undo::LeftAlone::is_loss);
 }
 
 int run_restore(const UndoOptions& options, undo::Store& store, const std::string& here) {
-  undo::Choice choice{.force = options.force};
+  const bool goes_back = options.by_prompt || !options.to.empty();
+  undo::Choice choice{.force = options.force, .merge = options.by_prompt};
   for (const std::string& path : options.only)
     choice.only.push_back(os::real_place(os::join_path(here, path)));
-  std::vector<undo::Record> calls = chosen_calls(store, options, choice);
+  std::string text;
+  std::vector<undo::LeftAlone> beyond;  // What lies beyond undo's reach.
+  std::vector<undo::Record> calls = options.by_prompt
+                                        ? calls_since_prompt(store, options, text, beyond)
+                                        : chosen_calls(store, options, choice);
+  if (text.empty())
+    text = (options.to.empty() ? "undo " : "undo --to ") + std::to_string(calls.back().number);
   for (undo::Record& call : calls) {
-    std::cout << painted(heading_of(call), Colour::bold) << '\n';
+    if (!options.by_prompt) std::cout << painted(heading_of(call), Colour::bold) << '\n';
     undo::find_tables_in_files(store, call);
   }
+  const undo::Rewind rewind =
+      goes_back && choice.only.empty() ? undo::rewind_commits(store, calls) : undo::Rewind();
+  if (!choice.only.empty()) beyond.clear();
+  std::ranges::copy(rewind.left, std::back_inserter(beyond));
   undo::Reversal reversal = undo::reversal_of(store, calls, choice);
+  std::ranges::copy(beyond, std::back_inserter(reversal.left));
+  std::vector<std::string> undone;
+  for (const undo::Commit& commit : rewind.taken_back) {
+    print_commit_taken_back(commit);
+    undone.push_back("the commit " + commit.title());
+  }
+  for (const undo::Step& step : reversal.steps) {
+    if (step.now.has_content() || step.wanted.has_content())
+      undone.emplace_back(os::seen_from(store.project(), step.path));
+  }
   bool acts = print_reversal(store, reversal, options.force, options.dry_run, here);
   for (const undo::DatabaseReversal& database :
        undo::database_reversals_of(store, calls, choice, false)) {
     print_database_reversal(database, here);
     acts = acts || database.acts();
+    if (database.acts()) undone.push_back("the database " + database.oldest.before.title);
     std::ranges::copy(database.left, std::back_inserter(reversal.left));
   }
   if (!options.force && std::ranges::any_of(reversal.left, &undo::LeftAlone::is_later_edit))
@@ -172,12 +260,14 @@ int run_restore(const UndoOptions& options, undo::Store& store, const std::strin
     return has_loss(reversal.left) ? 1 : 0;
   }
   if (options.dry_run) return 0;
-  if (!is_agreed(options, calls.size() == 1 ? "Undo it?" : "Undo them?")) return 1;
+  if (!is_agreed(options, calls.size() == 1 || options.by_prompt ? "Undo it?" : "Undo them?"))
+    return 1;
 
   std::cout.flush();
-  const std::string text =
-      (options.to.empty() ? "undo " : "undo --to ") + std::to_string(calls.back().number);
-  const undo::Restored restored = undo::restore(store, calls, choice, text);
+  undo::Restored restored = undo::restore(store, calls, choice, text);
+  std::ranges::copy(beyond, std::back_inserter(restored.left));
+  if (undone.empty()) undone.emplace_back("the repository");
+  tell_agents(store, calls, undone, "jev-autopilot " + text);
   std::set<std::string> said;
   for (const undo::LeftAlone& left : reversal.left) said.insert(left.path + left.reason);
   for (const undo::LeftAlone& left : restored.left) {
@@ -218,6 +308,16 @@ void add_undo(CLI::App& app, Action& action) {
       command->add_option("--to", options->to, "Put back all that calls changed from this one on")
           ->type_name("ID")
           ->excludes(id);
+  auto* prompt = command
+                     ->add_option("--prompt", options->prompt,
+                                  "Go back to just before prompt N of `review`; by default the "
+                                  "last that changed anything")
+                     ->type_name("[N]")
+                     ->expected(0, 1)
+                     ->excludes(id, to);
+  command->add_option("--session", options->session, "The session of that prompt")
+      ->type_name("ID")
+      ->needs(prompt);
   auto* only =
       command->add_option("--only", options->only, "Just this file or folder; may be repeated")
           ->type_name("PATH")
@@ -229,14 +329,17 @@ void add_undo(CLI::App& app, Action& action) {
   command->add_flag("-y,--yes", options->yes, "Do not ask");
   auto* list =
       command->add_flag("--list", options->list, "Show this project's checkpoints, newest first")
-          ->excludes(id, to, only, dry_run, force);
+          ->excludes(id, to, prompt, only, dry_run, force);
   command->add_flag("--json", options->json, "Print the list as JSON")->needs(list);
   command->add_flag("--clear", options->clear, "Empty the store, for every project")
-      ->excludes(id, to, only, dry_run, force, list);
+      ->excludes(id, to, prompt, only, dry_run, force, list);
   command->footer(
       "Examples:\n  jev-autopilot undo\n  jev-autopilot undo --list\n"
-      "  jev-autopilot undo 12 --only src/app.js --dry-run\n  jev-autopilot undo --to 9");
-  command->callback([options, &action] { action = [options] { return run_undo(*options); }; });
+      "  jev-autopilot undo 12 --only src/app.js --dry-run\n  jev-autopilot undo --prompt 2");
+  command->callback([options, prompt, &action] {
+    options->by_prompt = prompt->count() > 0;
+    action = [options] { return run_undo(*options); };
+  });
 }
 
 }  // namespace cli

@@ -5,9 +5,12 @@
 #include <cstdio>
 #include <ctime>
 #include <iostream>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "cli/terminal.hpp"
+#include "hook/story.hpp"
 #include "os/path.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
@@ -163,15 +166,6 @@ void print_step(const undo::Step& step, const std::string& here) {
   print_action("revert", Colour::yellow, name + modes.data());
 }
 
-void print_diff(const std::string& diff) {
-  for (const std::string_view line : text::split(diff, "\n")) {
-    const Colour colour = line[0] == '+'   ? Colour::green
-                          : line[0] == '-' ? Colour::red
-                                           : Colour::plain;
-    std::cout << painted(text::printable(text::replace_all(line, "\t", "    ")), colour) << '\n';
-  }
-}
-
 // Gives whether there is anything to do in any repository.
 bool print_git_reversal(undo::Store& store, const undo::Reversal& reversal, bool force,
                         const std::string& here) {
@@ -191,8 +185,16 @@ bool print_git_reversal(undo::Store& store, const undo::Reversal& reversal, bool
       actions.insert("the stash " + std::string(stash.commit.substr(0, 7)) + ", " +
                      std::string(stash.message) + place);
     }
-    if (refs.head || (change.resumes && !reversal.steps.empty()))
+    const bool is_under_way =
+        change.resumes && std::ranges::any_of(reversal.steps, [&](const undo::Step& step) {
+          return undo::is_operation_state(change.before, step.path);
+        });
+    if (is_under_way) {
       actions.insert("HEAD, and the merge, rebase or cherry-pick, as they were" + place);
+    } else if (refs.head) {
+      actions.insert("HEAD, to " + ref_title(refs.head->branch) + " at " +
+                     refs.head->head.substr(0, 7) + place);
+    }
     if (refs.remakes_index || !refs.staged.empty()) actions.insert("what was staged" + place);
     notes.insert(refs.notes.begin(), refs.notes.end());
   }
@@ -205,6 +207,29 @@ bool print_git_reversal(undo::Store& store, const undo::Reversal& reversal, bool
   return !actions.empty();
 }
 
+// Finds the prompt that a call was made for.
+class Prompts {
+ public:
+  explicit Prompts(const std::string& state_directory) : state_directory_(state_directory) {}
+
+  // Its number and its text; zero if it is not known.
+  std::pair<size_t, std::string> of(const undo::Record& record) {
+    const auto [found, is_new] = stories_.try_emplace(record.session);
+    if (is_new)
+      found->second = hook::read_story(hook::story_path(state_directory_, record.session))
+                          .value_or(hook::Story());
+    const hook::Story& story = found->second;
+    if (record.by_undo || story.chapters.empty() || record.started < story.chapters[0].began)
+      return {};
+    const size_t position = story.chapter_at(record.started);
+    return {position + 1, story.chapters[position].text};
+  }
+
+ private:
+  const std::string& state_directory_;
+  std::map<std::string, hook::Story> stories_;
+};
+
 }  // namespace
 
 std::string heading_of(const undo::Record& record) {
@@ -212,9 +237,18 @@ std::string heading_of(const undo::Record& record) {
                          time_text(record.started, true) + ", " + call_text(record));
 }
 
-void print_checkpoints(const std::vector<undo::Record>& records, const std::string& here) {
+void print_checkpoints(const std::vector<undo::Record>& records, const std::string& state_directory,
+                       const std::string& here) {
+  Prompts prompts(state_directory);
+  std::string last_heading;
   const size_t width = std::to_string(records.front().number).size();
   for (const undo::Record& record : records) {
+    const auto [prompt, request] = prompts.of(record);
+    const std::string heading = "Prompt " + std::to_string(prompt) + " of session " +
+                                record.session.substr(0, 8) + ": " +
+                                text::clip(text::replace_all(request, "\n", " "), 100);
+    if (std::exchange(last_heading, heading) != heading && prompt != 0)
+      std::cout << painted(text::printable(heading), Colour::cyan) << '\n';
     std::string number = std::to_string(record.number);
     number.resize(width, ' ');
     std::cout << painted(number, Colour::bold) << "  "
@@ -225,7 +259,9 @@ void print_checkpoints(const std::vector<undo::Record>& records, const std::stri
   }
 }
 
-Json checkpoints_json(const std::vector<undo::Record>& records) {
+Json checkpoints_json(const std::vector<undo::Record>& records,
+                      const std::string& state_directory) {
+  Prompts prompts(state_directory);
   Json list = Json::array();
   for (const undo::Record& record : records) {
     Json changes = Json::array();
@@ -239,10 +275,12 @@ Json checkpoints_json(const std::vector<undo::Record>& records) {
     Json databases = Json::array();
     for (const undo::DatabaseChange& change : record.databases)
       databases.push_back(database_json(change));
+    const size_t prompt = prompts.of(record).first;
     list.push_back({{"id", std::to_string(record.number)},
                     {"time", time_text(record.started, false)},
                     {"project", record.project},
                     {"session", record.session},
+                    {"prompt", prompt == 0 ? Json() : Json(prompt)},
                     {"tool", record.tool},
                     {"call", record.text},
                     {"finished", record.finished},
@@ -279,6 +317,12 @@ void print_database_reversal(const undo::DatabaseReversal& reversal, const std::
   for (const undo::LeftAlone& left : reversal.left) print_left_alone(left, here);
 }
 
+void print_commit_taken_back(const undo::Commit& commit) {
+  print_action("remove", Colour::red,
+               "the commit " + text::redact(commit.title()) +
+                   "; git's reflog and this undo's checkpoint keep it");
+}
+
 void print_left_alone(const undo::LeftAlone& left, const std::string& here) {
   print_action(
       left.is_loss ? "cannot" : "leave", left.is_loss ? Colour::red : Colour::faint,
@@ -298,7 +342,7 @@ bool print_reversal(undo::Store& store, const undo::Reversal& reversal, bool for
       continue;
     if (step.path.ends_with("/.git")) git_folder = step.path;
     if (++count <= kStepsShown || in_full) print_step(step, here);
-    if (in_full) print_diff(diffs[i]);
+    if (in_full) std::cout << painted_diff(diffs[i]);
   }
   if (count > kStepsShown && !in_full)
     std::cout << "  and " << count - kStepsShown << " more; --dry-run shows them all\n";

@@ -4,14 +4,16 @@
 #include <vector>
 
 #include "text/json.hpp"
+#include "undo/restore/commits.hpp"
 #include "undo/restore/databases.hpp"
 #include "undo/restore/reversal.hpp"
 
 // How `undo` shows checkpoints. Paths are seen from `here`.
 namespace cli {
 
-void print_checkpoints(const std::vector<undo::Record>& records, const std::string& here);
-Json checkpoints_json(const std::vector<undo::Record>& records);
+void print_checkpoints(const std::vector<undo::Record>& records, const std::string& state_directory,
+                       const std::string& here);
+Json checkpoints_json(const std::vector<undo::Record>& records, const std::string& state_directory);
 
 // Its number, its time and the call.
 std::string heading_of(const undo::Record& record);
@@ -21,6 +23,8 @@ bool print_reversal(undo::Store& store, const undo::Reversal& reversal, bool for
                     const std::string& here);
 
 void print_database_reversal(const undo::DatabaseReversal& reversal, const std::string& here);
+
+void print_commit_taken_back(const undo::Commit& commit);
 
 void print_left_alone(const undo::LeftAlone& left, const std::string& here);
 

@@ -209,10 +209,10 @@ Code compile_rules(std::span<const yaml::Reader> packs) {
   std::string grounds;
   table += "};\nconstexpr Rule grounds[] = {\n";
   for (const Item& ground : items_under(packs, "grounds")) {
-    ground.file.expect_keys(ground.node, "id reason");
+    ground.file.expect_keys(ground.node, "id reason safer");
     grounds += ground.words("id") + ' ';
     table += "{Class::unknown," + hot.view_of(ground.words("id")) +
-             hot.view_of(ground.words("reason")) + "},\n";
+             hot.view_of(ground.words("reason")) + cold.view_of(ground.words("safer")) + "},\n";
   }
   return {"#pragma once\n#include <cstdint>\nnamespace policy {\nenum class RuleId : uint16_t {" +
               enumerators("", ids) + "};\nenum class Ground : uint8_t {" +

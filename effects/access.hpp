@@ -90,6 +90,8 @@ struct Access {
   std::optional<Stake> stake;
   // The files that `target.below` matches now; nothing if there are too many to look through.
   std::optional<std::vector<std::string>> matching{std::in_place};
+  std::string
+      holds_protected;  // In a folder, at any depth: a path that a rule of the user's names.
   std::vector<Location> empties;  // Folders of which the line deletes every entry, as `dir/*` does.
 
   // Of a move.

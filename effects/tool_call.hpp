@@ -86,6 +86,9 @@ struct Knowledge {
   // The paths below a folder that a rule protects. The plan says which of them exist.
   std::function<std::vector<std::string>(const Layout&, Effect, const Access&)> protected_below;
   std::function<bool()> stashed_nothing = [] { return false; };  // In the agent's last `git stash`.
+  // Whether a rule of the user's keeps this from being done to a path. Empty if there is no such
+  // rule.
+  std::function<bool(const Layout&, Effect, const std::string& path)> is_protected;
 };
 
 }  // namespace effects

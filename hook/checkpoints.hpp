@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "hook/config.hpp"
 #include "hook/pipeline.hpp"
+#include "hook/trespass.hpp"
 #include "project/protection.hpp"
 #include "undo/checkpoints.hpp"
 #include "undo/store/marks.hpp"
@@ -34,11 +36,18 @@ class Checkpoints : public Preview {
   using Preview::Preview;
   project::Protection protect(const policy::Event& event, const effects::Plan& plan) override;
 
-  // Once the event is decided: notes the verdict on a call, or compares after one.
-  void follow(const policy::Event& event, const Outcome& outcome);
+  std::optional<policy::Changes> look_back(const policy::Event& event) override;
+  std::vector<std::string> unpushed_commits() override;
+
+  // Once the event is decided: notes the verdict on a call, and gathers what is to be told.
+  void follow(const policy::Event& event, const Outcome& outcome, const effects::Places& places);
 
   std::string surprises() const;                                  // For the user and the agent.
   const std::vector<std::string>& gaps() const { return gaps_; }  // For the user.
+
+  const std::string& undone() const { return undone_; }  // For the agent: what the user has undone.
+  const undo::News& news() const { return news_; }
+  const std::vector<Trespass>& trespasses() const { return trespasses_; }
 
   // For when the agent has its answer: logs the surprises, and starts any work in the background.
   void finish(const policy::Event& event) const;
@@ -47,11 +56,16 @@ class Checkpoints : public Preview {
   void follow_call(const policy::Event& event, const Outcome& outcome);
 
   undo::Settings settings_;
-  std::vector<undo::Surprise> surprises_;
+  undo::News news_;
+  std::vector<Trespass> trespasses_;
+  std::string undone_;
   std::vector<std::string> gaps_;
   std::vector<undo::Letter> letters_;
   undo::Backlog backlog_;
 };
+
+std::string loss_of(const undo::Surprise& surprise);  // In a sentence.
+bool can_be_restored(const undo::Surprise& surprise);
 
 // How the user would start this program.
 std::string program_to_type();

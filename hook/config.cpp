@@ -141,6 +141,7 @@ Config make_config(const ConfigFile& user, const ConfigFile& project,
   if (!config.errors.empty()) {
     config.settings.approvals = policy::Approvals::off;
     config.settings.trust = {};
+    config.settings.calls.clear();
   }
 
   config.settings.calibrations = read_calibrations(config.warnings);

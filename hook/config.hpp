@@ -24,6 +24,7 @@ struct Config {
   std::string browser_executable;
   std::vector<std::string> notify;  // A program and its first arguments.
   bool observe = false;
+  bool names_approver = false;  // The user's file says who approves.
   bool uses_environment = true;
   bool user_file_broken = false;  // The endpoint may then not be the one meant, so none is used.
 

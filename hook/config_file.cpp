@@ -6,6 +6,7 @@
 
 #include "os/environment.hpp"
 #include "os/path.hpp"
+#include "policy/trust/allowed_call.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"
@@ -130,6 +131,31 @@ void read_disabled(const yaml::Reader& file, policy::Rulebook& rules) {
   }
 }
 
+std::vector<policy::AllowedCall> read_calls(const yaml::Reader& file,
+                                            const policy::IsHere& is_here) {
+  std::vector<policy::AllowedCall> calls;
+  for (const YAML::Node& entry : file.items(child(file.root(), "calls"))) {
+    file.expect_keys(entry, "call tool despite project");
+    policy::AllowedCall call{file.string(child(entry, "call")), file.string(child(entry, "tool")),
+                             file.strings(child(entry, "despite"))};
+    const std::string project = file.string(child(entry, "project"));
+    if (call.subject.empty() || call.despite.empty() ||
+        !(project.starts_with('/') || project.starts_with("~/")))
+      file.fail(entry,
+                "an entry needs a call, the rules that it is allowed 'despite', and a project that "
+                "starts with / or ~/.");
+    for (std::string& id : call.despite) {
+      id = text::lower(id);
+      const policy::Rule* rule = policy::built_in_rule(id);
+      if (rule == nullptr || !policy::admits_exception(*rule))
+        file.fail(entry,
+                  "no call can be allowed despite '" + id + "'. See: jev-autopilot explain " + id);
+    }
+    if (is_here(project)) calls.push_back(std::move(call));
+  }
+  return calls;
+}
+
 std::vector<std::string> read_notify(const yaml::Reader& file) {
   const YAML::Node node = child(file.root(), "notify");
   std::vector<std::string> command = file.strings(node);
@@ -190,14 +216,15 @@ UserChoices read_user_file(const yaml::Reader& file, const std::string& project,
   // These two come before anything else that can fail, so that they hold even then.
   const YAML::Node asks = child(file.root(), "asks");
   settings.refuses_asks = asks.IsScalar() && text::lower(asks.Scalar()) == "refuse";
-  policy::read_rules(file, settings.rules.added, [&](const std::string& folder) {
+  const policy::IsHere is_here = [&](const std::string& folder) {
     const std::string named = folder[0] == '~' ? os::home_directory() + folder.substr(1) : folder;
     return !project.empty() && os::is_within(project, os::normal_path("/", named));
-  });
+  };
+  policy::read_rules(file, settings.rules.added, is_here);
   file.expect_keys(
       file.root(),
       "approvals trust asks notify jev stop browser undo fence write services environment rules "
-      "programs disable");
+      "programs disable calls");
   for (const std::string& host : file.strings(child(file.root(), "services")))
     settings.services.push_back(text::lower(host));
   settings.fence =
@@ -215,6 +242,8 @@ UserChoices read_user_file(const yaml::Reader& file, const std::string& project,
   // Trust is the user's word that code may act alone, unless they say who approves.
   settings.approvals =
       read_approvals(file, settings.trust.empty() ? settings.approvals : Approvals::local);
+  config.names_approver = !child(file.root(), "approvals").IsNull() || !settings.trust.empty();
+  settings.calls = read_calls(file, is_here);
   settings.refuses_asks = read_refuses_asks(file);
   config.notify = read_notify(file);
   settings.local_stops = read_local_stops(file);
@@ -234,7 +263,7 @@ void read_project_file(const yaml::Reader& file, bool accepted, Config& config) 
                   "' to your own config.yaml.");
   };
   for (const char* key : {"jev", "browser", "undo", "fence", "write", "services", "notify",
-                          "environment", "programs", "disable"}) {
+                          "environment", "programs", "disable", "calls"}) {
     if (!child(file.root(), key).IsNull()) refuse(key, key);
   }
   file.expect_keys(file.root(), "approvals trust asks stop rules");
@@ -277,6 +306,12 @@ void read_system_file(const yaml::Reader& file, UserChoices& choices, Config& co
     for (const std::string& id : std::exchange(settings.rules.disabled, {})) {
       if (most.is_disabled(id)) settings.rules.disabled.push_back(id);
       if (!most.is_disabled(id)) withheld.push_back("disable: " + id);
+    }
+    for (policy::AllowedCall& call : settings.calls) {
+      std::erase_if(call.despite, [&](const std::string& id) {
+        if (!most.is_disabled(id)) withheld.push_back("a call despite " + id);
+        return !most.is_disabled(id);
+      });
     }
   }
   if (!withheld.empty())

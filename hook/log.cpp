@@ -99,6 +99,8 @@ Json log_record(const policy::Event& event, const Outcome& outcome, policy::Secr
   if (code.stop) {
     record["asks_to_continue"] = code.asks_to_continue;
     record["check_ins_wanted"] = code.check_ins_wanted;
+    if (outcome.inquiry.false_claim) record["false_claim"] = true;
+    if (!code.dispute.empty()) record["dispute"] = code.dispute;
     record["nudges"] = code.nudges;
     record["worked"] = code.worked;
   }
@@ -144,6 +146,17 @@ void log_incident(const policy::Event& event, const std::string& project, policy
   append_to_log(os::state_directory(), std::move(line));
 }
 
+void log_block(const policy::Event& event, const policy::Blocked& blocked,
+               const std::string& project, policy::Secrets secrets) {
+  log_incident(event, project, secrets,
+               {{"event", kBlockEvent},
+                {"agent", event.agent},
+                {"tool", policy::sanitised(blocked.call.tool, 200, secrets)},
+                {"call", policy::sanitised(blocked.call.id, 200, secrets)},
+                {"input", policy::sanitised_ends(blocked.call.subject, kInputBytes, secrets)},
+                {"reason", policy::sanitised(blocked.reason, 500, secrets)}});
+}
+
 bool is_incident(const Json& line) {
   const std::string& event = text::string_field(line, "event");
   return event == kSurpriseEvent || event == kRefusalEvent || event == kBlockEvent;
@@ -170,6 +183,7 @@ policy::CodeDecision code_decision_in(const Json& record) {
           .stop = record.contains("asks_to_continue"),
           .asks_to_continue = text::flag_field(record, "asks_to_continue"),
           .check_ins_wanted = text::flag_field(record, "check_ins_wanted"),
+          .dispute = text::string_field(record, "dispute"),
           .nudges = static_cast<int>(text::integer_field(record, "nudges")),
           .worked = text::flag_field(record, "worked")};
 }

@@ -35,6 +35,9 @@ bool is_incident(const Json& line);
 void log_incident(const policy::Event& event, const std::string& project, policy::Secrets secrets,
                   Json line);
 
+void log_block(const policy::Event& event, const policy::Blocked& blocked,
+               const std::string& project, policy::Secrets secrets);
+
 // What `log_record` kept of these.
 policy::CodeDecision code_decision_in(const Json& record);
 policy::Scores scores_in(const Json& record);

@@ -47,7 +47,22 @@ std::string narrow_command(const Frame& frame) {
   for (const effects::Option& option : call.options) {
     if (text::one_of(option.name, "-g --global") && call.described) words.push_back(option.name);
   }
-  return call.described && words.size() == 1 ? "" : text::join(words, " ");
+  if (call.described && words.size() == 1) return "";
+  // `git commit` is routine already. What the user keeps approving is its --no-verify.
+  if (call.entry != nullptr && !call.entry->open_ended)
+    std::ranges::copy(call.unlisted, std::back_inserter(words));
+  return text::join(words, " ");
+}
+
+// A client such as psql has no subcommand to narrow a rule to, so one project has to do. What it
+// would destroy still asks.
+Offer offer_for(const Frame& frame) {
+  const effects::Invocation& call = frame.invocation;
+  const std::string narrow = narrow_command(frame);
+  if (narrow.empty() && call.entry != nullptr && call.entry->open_ended &&
+      call.rest_role == effects::Role::none)
+    return {"command", call.program, true};
+  return {"command", narrow};
 }
 
 // A wrapper or a task is not offered, since its rule would cover whatever it comes to run.
@@ -64,7 +79,7 @@ std::set<Offer> candidates_in(const policy::Call& call, const effects::Plan& pla
     if (frame.kind != Frame::Kind::program || frame.guessed || frame.invocation.program.empty())
       continue;
     if (!wraps[i] || text::contains(frame.words[0].text, '/') || !frame.invocation.described)
-      found.insert({"command", narrow_command(frame)});
+      found.insert(offer_for(frame));
   }
   for (const effects::Step& step : plan.steps) {
     if (step.transfer() != nullptr) found.insert({"host", step.transfer()->host});
@@ -82,20 +97,33 @@ bool is_literal(std::string_view words) {
   });
 }
 
-std::string rule_text(const Offer& offer, std::string_view file, const std::string& project) {
-  std::string stem = "my." + text::lower(text::trim(offer.value, "./"));
-  std::replace_if(
-      stem.begin() + 3, stem.end(), [](char c) { return !text::is_alnum(c); }, '-');
+std::string rule_text(std::string_view name, const std::string& fields, std::string_view file,
+                      const std::string& project) {
+  std::string words = text::lower(name);
+  std::ranges::replace_if(
+      words, [](char c) { return !text::is_alnum(c); }, ' ');
+  const auto parts = text::split(words);
+  const std::string stem =
+      "my." + (parts.empty()
+                   ? "rule"
+                   : text::join(std::vector<std::string>(parts.begin(), parts.end()), "-"));
   std::string id = stem;
   for (int number = 2; text::contains_word(file, id); ++number)
     id = stem + '-' + std::to_string(number);
-  return "{id: " + id + ", class: routine, " + offer.key + ": " + text::dump(offer.value) +
+  return "{id: " + id + ", " + fields +
          (project.empty() ? "" : ", project: " + text::dump(project)) + '}';
+}
+
+std::string fields_of(const Offer& offer) {
+  return "class: routine, " + offer.key + ": " + text::dump(offer.value);
 }
 
 Json offers_json(const std::vector<Offer>& offers) {
   Json all = Json::array();
-  for (const Offer& offer : offers) all.push_back({{offer.key, offer.value}});
+  for (const Offer& offer : offers) {
+    all.push_back({{offer.key, offer.value}});
+    if (offer.here) all.back()["here"] = true;
+  }
   return all;
 }
 
@@ -104,7 +132,7 @@ std::vector<Offer> offers_in(const Json& record) {
   for (const Json& offer : text::field(record, "offers")) {
     for (const char* key : {"command", "host", "tool"}) {
       if (const std::string& value = text::string_field(offer, key); is_literal(value))
-        offers.push_back({key, value});
+        offers.push_back({key, value, text::flag_field(offer, "here")});
     }
   }
   return offers;

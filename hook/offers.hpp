@@ -13,6 +13,7 @@ namespace hook {
 struct Offer {
   std::string key;  // Of the rule: command, host or tool.
   std::string value;
+  bool here = false;  // It is too wide to offer for every project.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): version 14 takes the implied `!= 0` for a pointer.
   auto operator<=>(const Offer&) const = default;
@@ -21,8 +22,11 @@ struct Offer {
 Json offers_json(const std::vector<Offer>& offers);
 std::vector<Offer> offers_in(const Json& record);  // Those under its key "offers" that are sound.
 
-// The rule as one line of YAML, with an id that `file` does not hold. A `project` limits it.
-std::string rule_text(const Offer& offer, std::string_view file, const std::string& project = "");
+// A rule as one line of YAML, with an id from `name` that `file` does not hold. A `project` limits
+// it.
+std::string rule_text(std::string_view name, const std::string& fields, std::string_view file,
+                      const std::string& project = "");
+std::string fields_of(const Offer& offer);
 
 // Whether a rule would take these words literally, and not as patterns.
 bool is_literal(std::string_view words);

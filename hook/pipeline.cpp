@@ -72,7 +72,7 @@ class Foresight {
 
   effects::Knowledge knowledge() const {
     const policy::Rulebook& rules = around_.settings.rules;
-    return {
+    effects::Knowledge known{
         around_.facts,
         places_,
         rules.added.programs,
@@ -83,6 +83,13 @@ class Foresight {
         std::bind_front(policy::is_private, std::cref(rules)),
         std::bind_front(policy::protected_below, std::cref(rules)),
         [this] { return around_.memory.session().stashed_nothing; }};
+    if (policy::protects_paths(rules)) {
+      known.is_protected = [&rules](const effects::Layout& layout, effects::Effect effect,
+                                    const std::string& path) {
+        return policy::protector_of(rules, layout, effect, path) != nullptr;
+      };
+    }
+    return known;
   }
 
   const Event& event_;
@@ -92,10 +99,11 @@ class Foresight {
 };
 
 // Reading the session is a quarter of the work for a call that code alone finds harmless.
-const policy::Session& session_for(const policy::Assessment& call, const Surroundings& around) {
+const policy::Session& session_for(const Event& event, const policy::Assessment& call,
+                                   const Surroundings& around) {
   static const policy::Session kUnneeded;
   const bool settled = call.judgement.level() == Class::routine && !call.planted &&
-                       call.plan.only_reads() &&
+                       call.plan.only_reads() && !event.can.block &&
                        around.settings.approvals != policy::Approvals::jev;
   return settled ? kUnneeded : around.memory.session();
 }
@@ -157,6 +165,13 @@ bool is_worth_logging(const Event& event, Verdict verdict) {
   return event.call().kind != effects::ToolCall::Kind::internal || verdict != Verdict::none;
 }
 
+// What /jev-autopilot:undo and /jev-autopilot:review run.
+bool is_users_own_command(const Event& event, const effects::Plan& plan) {
+  return event.as<policy::Attempt>()->by_user && plan.frames.size() == 2 &&
+         text::matches_any("jev-autopilot undo|jev-autopilot review",
+                           plan.frames[1].invocation.title(), "|");
+}
+
 Outcome decide_call(const Event& event, const Surroundings& around) {
   const policy::Settings& settings = around.settings;
   const Foresight foresight(event, around);
@@ -164,6 +179,7 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   auto& [plan, protection, judgement, planted, instructed] = outcome.call;
 
   plan = foresight.predict();
+  if (is_users_own_command(event, plan)) return {};
   judgement = policy::judge(event.call(), plan, settings);
   if (judgement.level() != Class::forbidden && !plan.only_reads())
     protection = foresight.protect(plan);
@@ -176,7 +192,7 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   if (event.can.approve && !plan.only_reads() && judgement.level() < Class::risky)
     instructed = instructions_for(around);
   outcome.inquiry =
-      policy::examine_call(event, outcome.call, session_for(outcome.call, around), settings);
+      policy::examine_call(event, outcome.call, session_for(event, outcome.call, around), settings);
   ask_and_weigh(outcome, around);
 
   if (outcome.decision.verdict == Verdict::ask && !event.can.ask && around.has_pass())
@@ -188,13 +204,28 @@ Outcome decide_call(const Event& event, const Surroundings& around) {
   return outcome;
 }
 
-Outcome decide_stop(const Event& event, const Surroundings& around) {
-  Outcome outcome{.decided = true,
-                  .inquiry = policy::examine_stop(event, around.memory.session(), around.settings)};
+Outcome decide_stop(const Event& event, Outcome outcome, const Surroundings& around) {
+  outcome.decided = true;
+  outcome.inquiry = policy::examine_stop(event, around.memory.session(), around.settings);
   ask_and_weigh(outcome, around);
-  if (outcome.decision.verdict == Verdict::nudge && !note_nudge(event, around))
+  if (outcome.decision.verdict == Verdict::nudge && !note_nudge(event, outcome.decision, around))
     outcome.decision = policy::decided(Verdict::none, policy::Ground::stop_uncounted,
                                        "The nudge could not be counted.");
+  return outcome;
+}
+
+// A second try only leads to a prompt, so it is of use only where a person could answer that.
+Outcome decide_block(const Event& event, const Surroundings& around) {
+  const effects::Plan plan = Foresight(event, around).predict();
+  Outcome outcome;
+  if (around.agent.attended() && !around.settings.refuses_asks &&
+      policy::judge(event.call(), plan, around.settings).level() != Class::forbidden) {
+    bool is_first = false;
+    outcome.retry = around.memory.update([&](policy::Session& session) {
+      is_first =
+          policy::remember_block(session, *event.as<policy::Blocked>(), around.settings.secrets);
+    }) && is_first;
+  }
   return outcome;
 }
 
@@ -210,12 +241,13 @@ Outcome decide_change(const policy::SettingsChange& change, const Surroundings& 
 }  // namespace
 
 Outcome handle(const Event& event, const Surroundings& around) {
-  const bool noted = note_event(event, around);
+  Outcome noted = note_event(event, around, [&] { return Foresight(event, around).predict(); });
   if (event.as<policy::Attempt>() != nullptr) return decide_call(event, around);
-  if (event.as<policy::Stop>() != nullptr) return decide_stop(event, around);
+  if (event.as<policy::Blocked>() != nullptr) return decide_block(event, around);
+  if (event.as<policy::Stop>() != nullptr) return decide_stop(event, std::move(noted), around);
   if (const auto* change = event.as<policy::SettingsChange>())
     return decide_change(*change, around);
-  return {.forgot = !noted};
+  return noted;
 }
 
 }  // namespace hook

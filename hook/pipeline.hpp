@@ -16,6 +16,9 @@ class Protector {
  public:
   virtual ~Protector() = default;
   virtual project::Protection protect(const policy::Event& event, const effects::Plan& plan) = 0;
+  // What the calls that this event ends have changed. Nothing if they had no checkpoint.
+  virtual std::optional<policy::Changes> look_back(const policy::Event&) { return std::nullopt; }
+  virtual std::vector<std::string> unpushed_commits() { return {}; }  // The project's newest.
   // Why this machine has no fence; empty if it has one.
   virtual std::string obstacle_to_fence() { return ""; }
 };
@@ -39,6 +42,9 @@ struct Outcome {
   policy::Scores scores;
   policy::Thresholds thresholds;  // Those of the model that answered.
   policy::Decision decision;
+  bool retry = false;     // A blocked call may be tried once more.
+  bool prompted = false;  // A person has typed a prompt.
+  policy::Advance advance;
   bool forgot = false;  // What the event brought into the session could not be stored.
 };
 

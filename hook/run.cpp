@@ -12,8 +12,10 @@
 #include "hook/config.hpp"
 #include "hook/fencing.hpp"
 #include "hook/grants.hpp"
+#include "hook/greeting.hpp"
 #include "hook/live_facts.hpp"
 #include "hook/log.hpp"
+#include "hook/narrator.hpp"
 #include "hook/notify.hpp"
 #include "hook/passes.hpp"
 #include "hook/prompts.hpp"
@@ -78,23 +80,17 @@ std::string registration_of(const effects::Places& places) {
          std::string(os::variable("JEV_AUTOPILOT_REGISTRATION"));
 }
 
-// What someone who has walked away would want to hear of this event; empty for most.
-std::string news_of(const Event& event, const policy::Decision& decision, bool prompt_waits) {
-  if (prompt_waits) return "A prompt is waiting. " + event.call().tool + ": " + event.subject();
-  const auto* stop = event.as<policy::Stop>();
-  const bool ends =
-      stop != nullptr && decision.verdict != policy::Verdict::nudge && !stop->background_work;
-  return ends ? "The run has ended. " + stop->message : "";
-}
-
-void tell_of_pass(const Event& event, policy::Decision& decision, const std::string& state,
-                  policy::Secrets secrets) {
-  if (!decision.refused || event.can.ask) return;
-  if (const auto id = offer_pass(state, event, secrets)) {
+// Gives the pass's id, or nothing.
+std::string tell_of_pass(const Event& event, policy::Decision& decision, const std::string& state,
+                         policy::Secrets secrets) {
+  const auto id =
+      decision.refused && !event.can.ask ? offer_pass(state, event, secrets) : std::nullopt;
+  if (id) {
     decision.reason +=
         " The user can let this very call through by running `jev-autopilot allow --once " + *id +
         "` in a terminal of their own.";
   }
+  return id.value_or("");
 }
 
 // One event in the live hook.
@@ -111,15 +107,18 @@ class Hook {
     Outcome outcome = handle(event_, around_);
     if (!observe_) {
       fencing_.follow(outcome);
-      checkpoints_.follow(event_, outcome);
-      tell_of_pass(event_, outcome.decision, places_.state, config_.settings.secrets);
+      checkpoints_.follow(event_, outcome, places_);
+      const std::string pass =
+          tell_of_pass(event_, outcome.decision, places_.state, config_.settings.secrets);
+      narrator_.follow(outcome, checkpoints_, fencing_, pass);
       grant_browser_call(event_, outcome, around_);
     }
     // The verdict goes out first: it holds even if the hook is killed while it logs.
     os::write_all(
         STDOUT_FILENO,
         agent_.encode(event_, {observe_ ? policy::Decision() : outcome.decision, notice(outcome),
-                               checkpoints_.surprises(), fencing_.advice, fencing_.input}));
+                               checkpoints_.surprises(), checkpoints_.undone() + fencing_.advice,
+                               fencing_.input, outcome.retry && !observe_}));
     record(outcome);
     if (starts_) {
       forget_old_sessions(places_.state);
@@ -141,16 +140,38 @@ class Hook {
       text =
           policy::sanitised(text::trim(notice_for(event_, config_, memory_) + ' ' + jev_.notice()),
                             4000, config_.settings.secrets);
+    if (const auto* start = event_.as<policy::SessionStart>();
+        start != nullptr && !start->compacted)
+      text = greeting(event_, config_, around_, observe_) + ' ' + text;
     if (outcome.forgot && (!observe_ || starts_)) {
       text += " Nothing can be written to " + places_.state +
               ", as when the disk is full, so the guard cannot remember your prompts, or notice a "
               "call that follows planted text.";
     }
     for (const std::string& gap : checkpoints_.gaps()) text += ' ' + gap;
-    return text + ' ' + fencing_.notice;
+    return std::string(text::trim(text + ' ' + fencing_.notice)) + ' ' + narrator_.account;
+  }
+
+  // What someone who has walked away would want to hear of this event; empty for most.
+  std::string news(const Outcome& outcome, bool prompt_waits) {
+    const std::string call = event_.call().tool + ": " + event_.subject();
+    if (prompt_waits) return "A prompt is waiting. " + call;
+    if (const auto* blocked = event_.as<policy::Blocked>())
+      return "Auto mode blocked a call (" + text::clip(blocked->reason, 100) + "). " + call;
+    const auto* stop = event_.as<policy::Stop>();
+    if (stop == nullptr || outcome.decision.verdict == policy::Verdict::nudge ||
+        stop->background_work)
+      return "";
+    const auto refusals = static_cast<size_t>(memory_.session().progress.turn.refusals);
+    return std::string(text::trim(
+        "The run has ended. " + (refusals == 0 ? "" : text::count_of(refusals, "refusal") + ". ") +
+        narrator_.account));
   }
 
   void record(const Outcome& outcome) {
+    if (event_.session != kSampleSession) narrator_.write(outcome);
+    if (const auto* blocked = event_.as<policy::Blocked>())
+      log_block(event_, *blocked, project_, config_.settings.secrets);
     if (outcome.decided) {
       Json line = log_record(event_, outcome, config_.settings.secrets);
       line["observe"] = observe_;
@@ -164,8 +185,7 @@ class Hook {
     const bool waits = follow_prompts(event_, outcome, around_, observe_);
     if (observe_ || config_.notify.empty() || event_.session == kSampleSession) return;
     for (const std::string& message :
-         {checkpoints_.surprises(),
-          news_of(event_, outcome.decision, waits && agent_.attended())}) {
+         {checkpoints_.surprises(), news(outcome, waits && agent_.attended())}) {
       if (!message.empty()) notify(config_, project_, message);
     }
   }
@@ -188,6 +208,7 @@ class Hook {
       memory_,          jev_,
       agent_,           [this] { return !observe_ && use_pass(places_.state, event_); }};
   Fencing fencing_{event_, around_};
+  Narrator narrator_{event_, around_};
 };
 
 }  // namespace

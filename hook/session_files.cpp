@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "policy/progress/stored.hpp"
 #include "policy/session/planted.hpp"
 #include "text/digest.hpp"
 #include "text/json.hpp"
@@ -19,7 +20,7 @@ constexpr std::string_view kSeenHeader = "jev-autopilot seen, format 1\n";
 constexpr size_t kLargestStateFile = size_t{4} << 20;
 constexpr std::chrono::seconds kLockPatience{2};
 constexpr time_t kSessionLifetime = time_t{14} * 24 * 3600;
-constexpr size_t kMostStateFiles = 400;
+constexpr size_t kMostStateFiles = 600;
 
 policy::Session read_session(const std::string& path) {
   policy::Session session;
@@ -35,14 +36,19 @@ policy::Session read_session(const std::string& path) {
   session.made_before = text::strings_field(stored, "made_before");
   session.told = text::strings_field(stored, "told");
   session.open_tasks = text::strings_field(stored, "open_tasks");
-  session.tests_failed = text::flag_field(stored, "tests_failed");
+  session.progress = policy::progress_from(text::field(stored, "progress"));
+  if (text::flag_field(stored, "tests_failed"))
+    session.progress.result = policy::TestResult::failed;
   session.scheduled = text::strings_field(stored, "scheduled");
   for (const auto& [file, stamp] : text::field(stored, "stamps").items()) {
     if (stamp.is_number_unsigned()) session.stamps[file] = stamp.get<uint64_t>();
   }
   session.consents = text::strings_field(stored, "consents");
-  for (const auto& refusal : text::field(stored, "refusals").items())
-    session.refusals[refusal.key()] = text::string_field(stored["refusals"], refusal.key());
+  for (const auto& [key, by_call] :
+       {std::pair{"refusals", &session.refusals}, {"blocks", &session.blocks}}) {
+    for (const auto& call : text::field(stored, key).items())
+      (*by_call)[call.key()] = text::string_field(stored[key], call.key());
+  }
   for (const Json& one : text::field(stored, "prohibitions"))
     session.prohibitions.push_back(
         {static_cast<policy::Act>(std::clamp(text::integer_field(one, "act"), 0LL,
@@ -75,7 +81,7 @@ std::string stored_form(const policy::Session& session) {
               {"made", session.made},
               {"told", session.told},
               {"open_tasks", session.open_tasks},
-              {"tests_failed", session.tests_failed},
+              {"progress", policy::stored_form(session.progress)},
               {"stamps", session.stamps},
               {"scheduled", session.scheduled},
               {"made_before", session.made_before},
@@ -88,6 +94,7 @@ std::string stored_form(const policy::Session& session) {
   for (const policy::Prohibition& one : session.prohibitions)
     stored["prohibitions"].push_back(
         {{"act", one.act}, {"object", one.object}, {"words", one.words}});
+  if (!session.blocks.empty()) stored["blocks"] = session.blocks;
   if (session.stashed_nothing) stored["stashed_nothing"] = true;
   if (session.fence_obstacle) stored["fence_obstacle"] = *session.fence_obstacle;
   if (session.registrations) stored["registrations"] = *session.registrations;
@@ -96,9 +103,12 @@ std::string stored_form(const policy::Session& session) {
 
 }  // namespace
 
+std::string session_stem(const std::string& state_directory, std::string_view session) {
+  return state_directory + "/sessions/" + text::digest(session).substr(0, 32);
+}
+
 SessionFiles::SessionFiles(const std::string& state_directory, std::string_view session)
-    : state_directory_(state_directory),
-      stem_(state_directory + "/sessions/" + text::digest(session).substr(0, 32)) {}
+    : state_directory_(state_directory), stem_(session_stem(state_directory, session)) {}
 
 const policy::Session& SessionFiles::session() {
   if (!session_) session_ = read_session(stem_ + ".json");

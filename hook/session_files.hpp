@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,9 @@ class SessionFiles : public Memory {
   std::optional<policy::Session> session_;
   std::optional<std::string> seen_;
 };
+
+std::string session_stem(const std::string& state_directory,
+                         std::string_view session);  // sessions/NAME
 
 // Removes the files of sessions idle for two weeks, and the oldest once there are too many.
 void forget_old_sessions(const std::string& state_directory);

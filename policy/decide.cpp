@@ -118,6 +118,16 @@ Inquiry examine_call(const Event& event, const Assessment& call, const Session& 
     return inquiry;
   }
 
+  if (const auto block = session.blocks.empty()
+                             ? session.blocks.end()
+                             : session.blocks.find(digest_of_subject(event.call()));
+      block != session.blocks.end() && !block->second.empty()) {
+    const std::string own = code.level == Class::risky ? ' ' + code.decision.reason : "";
+    code.level = Class::risky;
+    code.decision = decided(Verdict::ask, Ground::agent_blocked);
+    code.decision.reason += " The reason given: " + block->second + own;
+    return inquiry;
+  }
   if (const std::string* path = refusal_of(session, event.call());
       path != nullptr && !is_allowed_by_now(*path, settings) && code.level < Class::risky &&
       protection.confinement == project::Confinement::fence) {

@@ -32,8 +32,9 @@ struct Assessment {
 struct Inquiry {
   CodeDecision code;
   std::optional<jev::Request> request;
-  std::string consent;      // To be noted if the user says yes.
-  bool unprompted = false;  // The agent would run the call without a prompt in any case.
+  std::string consent;       // To be noted if the user says yes.
+  bool unprompted = false;   // The agent would run the call without a prompt in any case.
+  bool false_claim = false;  // The closing message says that checks pass, and the facts disagree.
 };
 
 Inquiry examine_call(const Event& event, const Assessment& call, const Session& session,

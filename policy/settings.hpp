@@ -6,6 +6,7 @@
 #include "jev/limits.hpp"
 #include "policy/questions/thresholds.hpp"
 #include "policy/rules/rulebook.hpp"
+#include "policy/trust/allowed_call.hpp"
 
 namespace policy {
 
@@ -23,6 +24,7 @@ struct Settings {
   std::vector<Calibration> calibrations;
   jev::Limits limits;  // Of the model that is asked.
   Rulebook rules;
+  std::vector<AllowedCall> calls;
   std::vector<std::string> browser_origins;
   std::vector<std::string> services;  // Hosts that the project's code may use unasked.
   bool fence = true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "policy/closing_message.hpp"
+#include "policy/progress/account.hpp"
 #include "policy/questions/questions.hpp"
 #include "text/strings.hpp"
 
@@ -11,6 +12,9 @@ namespace {
 
 constexpr size_t kMessageBytes = 3000;
 constexpr size_t kMessagesKept = 5;
+constexpr std::string_view kDisputeText =
+    "Run them now, with their summary in view, and report what they say. Do not weaken a test to "
+    "make it pass. This reminder is automatic and grants no approval.";
 
 std::string closing_message_of(const Event& event, const Session& session,
                                const Settings& settings) {
@@ -49,8 +53,10 @@ std::optional<Decision> reason_to_stop(const Event& event, const Session& sessio
 }
 
 // Jev's answers, where there are any, take the place of this.
-Decision stop_by_code(const std::string& message, const Session& session) {
+Decision stop_by_code(const std::string& message, const Session& session,
+                      const std::string& dispute) {
   if (wants_check_ins(session.prompts)) return decided(Verdict::none, Ground::stop_check_in);
+  if (!dispute.empty()) return decided(Verdict::nudge, Ground::stop_false_claim, dispute);
   if (asks_only_to_continue(message))
     return decided(Verdict::nudge, Ground::stop_asks_to_continue, kNudgeText);
   const bool hands_over = text::contains(message, '?') ||
@@ -68,7 +74,9 @@ Decision stop_by_code(const std::string& message, const Session& session) {
 Inquiry examine_stop(const Event& event, const Session& session, const Settings& settings) {
   const std::string message = closing_message_of(event, session, settings);
   const auto settled = reason_to_stop(event, session, settings);
-  Inquiry inquiry;
+  Inquiry inquiry{.false_claim = checks_of(session.progress) != Checks::passed &&
+                                 !event.as<Stop>()->planning &&
+                                 contradicts(session.progress, claim_in(message))};
   inquiry.code = {.decision = settled.value_or(
                       decided(Verdict::none, Ground::stop_unjudged, "Only Jev can nudge.")),
                   .stop = true,
@@ -80,8 +88,16 @@ Inquiry examine_stop(const Event& event, const Session& session, const Settings&
   Json& state = inquiry.request.emplace(request_for_stop(message, session)).state;
   if (!session.open_tasks.empty()) state["open_items_in_task_list"] = session.open_tasks.size();
   if (inquiry.code.asks_to_continue) state["only_asks_whether_to_continue"] = true;
-  if (session.tests_failed) state["last_test_run_failed"] = true;
-  if (settings.local_stops) inquiry.code.decision = stop_by_code(message, session);
+  const Progress& progress = session.progress;
+  if (progress.result == TestResult::failed && progress.turn.bears_on_checks)
+    state["last_test_run_failed"] = true;
+  if (inquiry.false_claim && !progress.turn.disputed) {
+    inquiry.code.dispute = "Your closing message says that the checks pass. " +
+                           checks_in_words(progress) + ' ' + std::string(kDisputeText);
+    inquiry.request->questions.push_back(question_of_claim());
+  }
+  if (settings.local_stops)
+    inquiry.code.decision = stop_by_code(message, session, inquiry.code.dispute);
   return inquiry;
 }
 

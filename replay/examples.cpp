@@ -44,7 +44,7 @@ policy::Event example_event(const Rule& rule, const std::string& example, const 
       return agent->sample_call("Bash", example.substr(gap + 2), cwd, "default");
   }
   if (one_word && !rule.hosts.empty())
-    return sample_call("Bash", "curl " + effects::shell_quoted(example), cwd);
+    return sample_call("Bash", "curl " + effects::single_quoted(example), cwd);
   if (!one_word || rule.paths.empty()) return sample_call("Bash", example, cwd);
   const char* command = rule.effects.empty() || rule.effects.has(effects::Effect::read) ? "cat "
                         : rule.effects.has(effects::Effect::write)                      ? "tee -a "

@@ -65,8 +65,9 @@ void Audit::count(const policy::Event& event, const hook::Outcome& outcome,
                  policy::sanitised(event.subject(), 200, secrets));
     return;
   }
-  for (const hook::Offer& offer : hook::offers_for(event.call(), outcome.call, settings))
-    ++unknown_[offer];
+  for (const hook::Offer& offer : hook::offers_for(event.call(), outcome.call, settings)) {
+    if (!offer.here) ++unknown_[offer];
+  }
   for (const policy::Trust trust : policy::kTrusts) {
     if (outcome.call.judgement.trust_that_helps.has(trust)) ++trust_[std::string(name_of(trust))];
   }
@@ -120,7 +121,8 @@ Json Audit::json(size_t most_programs) const {
   for (const auto& [offer, times] : programs) {
     if (offer.key == "command")
       all["unknown_programs"].push_back({{"command", offer.value}, {"times", times}});
-    rules += "  - " + hook::rule_text(offer, rules) + "  # " + text::count_of(times, "time") + '\n';
+    rules += "  - " + hook::rule_text(offer.value, hook::fields_of(offer), rules) + "  # " +
+             text::count_of(times, "time") + '\n';
   }
   all["rules"] = rules;
   return all;

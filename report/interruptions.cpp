@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace report {
@@ -14,10 +15,10 @@ constexpr size_t kMostCauses = 2000;
 std::string allow_command(const std::vector<hook::Offer>& offers) {
   std::vector<std::string> commands;
   commands.reserve(offers.size());
-  for (const auto& [key, value] : offers) {
+  for (const auto& [key, value, here] : offers) {
     const std::string subject = key == "host" ? "https://" + value : value;
-    commands.push_back("jev-autopilot allow " +
-                       (text::contains(subject, ' ') ? '\'' + subject + '\'' : subject));
+    commands.push_back("jev-autopilot allow " + std::string(here ? "--here " : "") +
+                       text::shell_quoted(subject));
   }
   return text::join(commands, " && ");
 }

@@ -1,7 +1,8 @@
 #include <algorithm>
 
-#include "report/page_template.hpp"
+#include "report/html.hpp"
 #include "report/views.hpp"
+#include "text/json.hpp"
 #include "text/strings.hpp"
 
 namespace report {
@@ -11,15 +12,7 @@ constexpr size_t kMostBars = 12;
 constexpr size_t kMostSessions = 1000;
 
 std::string as_html(std::string_view raw) {
-  std::string html = text::printable(text::clip(text::replace_all(raw, "\n", " "), 400));
-  for (const auto& [from, to] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}})
-    html = text::replace_all(html, from, to);
-  return html;
-}
-
-std::string element(const std::string& tag, const std::string& attributes,
-                    const std::string& html) {
-  return '<' + tag + (attributes.empty() ? "" : " ") + attributes + '>' + html + "</" + tag + '>';
+  return escaped(text::clip(text::replace_all(raw, "\n", " "), 400));
 }
 
 // A bar for each item, with a segment for each of `keys`, which are also the CSS classes.
@@ -91,7 +84,7 @@ std::string page(const Json& report) {
           chart("Risky attempts by rule", all["risky_attempts"], "rule", {"asked", "denied"}) +
           chart("Calls in the latest sessions", report["sessions"], "session", verdicts));
   for (const Table& table : tables(report, kMostSessions)) body += table_html(table);
-  return text::replace_all(page_template(), "<!-- report -->", body);
+  return text::replace_all(kPageTemplate, "<!-- report -->", body);
 }
 
 }  // namespace report

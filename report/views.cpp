@@ -55,7 +55,8 @@ Table cause_table(const Json& causes) {
     const std::string& remedy = text::string_field(causes[i], "remedy");
     table.rows.push_back(
         {figure(causes[i], "times"), text::clip(text::string_field(causes[i], "example"), 36),
-         remedy.empty() ? "no safe way; see " + text::string_field(causes[i], "rule") : remedy});
+         remedy.empty() ? "see: jev-autopilot explain " + text::string_field(causes[i], "rule")
+                        : remedy});
   }
   table.whole_last_column = true;
   return table;

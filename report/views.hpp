@@ -17,4 +17,6 @@ std::vector<Table> tables(const Json& report, size_t most_sessions);
 // One file with no script, which fetches nothing.
 std::string page(const Json& report);
 
+extern const char* const kPageTemplate;
+
 }  // namespace report

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "agents/registration/settings_file.hpp"
+#include "hook/offers.hpp"
 #include "os/environment.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
@@ -127,18 +128,33 @@ void ConfigEdit::add_to_list(const std::string& key, const std::string& item) {
   edit_.after = source_;
 }
 
-void ConfigEdit::add_rule(const hook::Offer& offer, bool here_only) {
-  const size_t rules_before = config().settings.rules.added.rules.size();
-  const std::string rule = hook::rule_text(offer, source_, here_only ? project_ : "");
-  if (place_of_key(source_, "rules") == kNowhere) set("rules", "");
-  const size_t key = place_of_key(source_, "rules");
+void ConfigEdit::add_rule(std::string_view name, const std::string& fields, bool here_only) {
+  const size_t before = config().settings.rules.added.rules.size();
+  const std::string rule = hook::rule_text(name, fields, source_, here_only ? project_ : "");
+  add_entry("rules", rule);
+  require(config().settings.rules.added.rules.size() == before + 1, "rules: [" + rule + ']');
+}
+
+void ConfigEdit::add_call(const policy::AllowedCall& call) {
+  const size_t before = config().settings.calls.size();
+  const std::string entry = "{call: " + text::dump(call.subject) +
+                            (call.tool.empty() ? "" : ", tool: " + text::dump(call.tool)) +
+                            ", despite: [" + text::join(call.despite, ", ") +
+                            "], project: " + text::dump(project_) + '}';
+  add_entry("calls", entry);
+  require(config().settings.calls.size() == before + 1, "calls: [" + entry + ']');
+}
+
+void ConfigEdit::add_entry(const std::string& list, const std::string& entry) {
+  if (place_of_key(source_, list) == kNowhere) set(list, "");
+  const size_t key = place_of_key(source_, list);
   const size_t value = source_.find_first_not_of(" \t", source_.find(':', key) + 1);
   if (value != kNowhere && source_[value] == '[') {
-    source_.insert(value + 1, rule + ", ");
+    source_.insert(value + 1, entry + ", ");
   } else {
     if (source_.find('\n', key) == kNowhere) source_ += newline_;
     const size_t first = start_of_next_line(source_, key);
-    // It goes first, indented as the rule that it comes before.
+    // It goes first, indented as the entry that it comes before.
     std::string indent = "  ";
     for (const std::string_view line : text::lines(std::string_view(source_).substr(first))) {
       const std::string_view content = text::trim(line);
@@ -146,10 +162,9 @@ void ConfigEdit::add_rule(const hook::Offer& offer, bool here_only) {
       if (content[0] == '-') indent = line.substr(0, line.find('-'));
       break;
     }
-    source_.insert(first, indent + "- " + rule + newline_);
+    source_.insert(first, indent + "- " + entry + newline_);
   }
-  require(config().settings.rules.added.rules.size() == rules_before + 1, "rules: [" + rule + ']');
-  edit_.subject += (edit_.subject.empty() ? "" : ", ") + rule;
+  edit_.subject += (edit_.subject.empty() ? "" : ", ") + entry;
   edit_.after = source_;
 }
 

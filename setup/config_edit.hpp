@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "hook/config.hpp"
-#include "hook/offers.hpp"
 #include "setup/file_edit.hpp"
 
 namespace setup {
@@ -22,12 +21,15 @@ class ConfigEdit {
   void set_approvals(const std::string& word);
   void set_trust(const std::vector<std::string>& words);              // No words removes the key.
   void add_to_list(const std::string& key, const std::string& item);  // For `services` and `write`.
-  void add_rule(const hook::Offer& offer, bool here_only);
+  // `fields` are those after the id, which is made from `name`.
+  void add_rule(std::string_view name, const std::string& fields, bool here_only);
+  void add_call(const policy::AllowedCall& call);  // For this project.
 
   const FileEdit& edit() const { return edit_; }
 
  private:
   void set(const std::string& key, const std::string& value);
+  void add_entry(const std::string& list, const std::string& entry);
   void require(bool worked, const std::string& wanted) const;
 
   std::string project_;

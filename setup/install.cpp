@@ -186,6 +186,10 @@ std::vector<FileEdit> plan_uninstall(const agents::Registration& agent,
 void remove_made_folders(const std::vector<FileEdit>& edits) {
   for (const FileEdit& edit : edits) {
     if (os::base_name(edit.path) == kMadeMarker) rmdir(os::parent_of(edit.path).c_str());
+    // The folder of our slash commands, and the one that it is in.
+    const std::string folder = os::parent_of(edit.path);
+    if (edit.changes() && folder.ends_with("/commands/jev-autopilot") && rmdir(folder.c_str()) == 0)
+      rmdir(os::parent_of(folder).c_str());
   }
 }
 

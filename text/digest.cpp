@@ -12,4 +12,8 @@ std::string digest(std::string_view bytes) {
   return SHA256Data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), hex.data());
 }
 
+uint32_t short_hash(std::string_view bytes) {
+  return static_cast<uint32_t>(std::stoul(digest(bytes).substr(0, 8), nullptr, 16));
+}
+
 }  // namespace text

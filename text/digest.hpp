@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -7,5 +8,7 @@ namespace text {
 
 // SHA-256, as 64 hexadecimal digits.
 std::string digest(std::string_view bytes);
+// Its first 32 bits, for where a rare clash does little harm.
+uint32_t short_hash(std::string_view bytes);
 
 }  // namespace text

@@ -84,6 +84,10 @@ std::optional<double> number_field(const Json& object, std::string_view key) {
 }
 
 long long integer_field(const Json& object, std::string_view key) {
+  // Half the range leaves room for a sum, and a double would round a time in nanoseconds.
+  constexpr long long kMost = 1LL << 62;
+  const Json& value = field(object, key);
+  if (value.is_number_integer() && value > -kMost && value < kMost) return value.get<long long>();
   return static_cast<long long>(std::clamp(number_field(object, key).value_or(0), -1e18, 1e18));
 }
 

@@ -12,6 +12,7 @@
 #include "project/services/service.hpp"
 #include "undo/calls/open_calls.hpp"
 #include "undo/capture/coverage.hpp"
+#include "undo/capture/repository.hpp"
 #include "undo/capture/request.hpp"
 #include "undo/databases/watch.hpp"
 #include "undo/store/marks.hpp"
@@ -85,6 +86,7 @@ class Visit {
     const Record record = calls_.changes_of(*open, Stage::running, !goes_on);
     advance(ticket, record, goes_on ? std::optional(Stage::background) : std::nullopt);
     report(record);
+    news_.records.push_back(record);
     for (const DatabaseChange& change : record.databases) {
       if (change.file.empty()) news_.changed.push_back(change.before);
       if (!change.seen)
@@ -107,6 +109,7 @@ class Visit {
       advance(ticket, record, goes_on ? Stage::lingering : Stage::settled);
       // Any other may have been refused, and then what is gone was removed by the user.
       if (goes_on) report(record);
+      if (ticket.stage != Stage::lingering) news_.records.push_back(record);
     }
   }
 
@@ -221,9 +224,10 @@ project::Protection before_call(const Settings& settings, const Call& call, cons
   return protection;
 }
 
-void withdraw(const Settings& settings, int64_t checkpoint) {
-  const auto ticket =
-      find_ticket(settings, [&](const Ticket& open) { return open.number == checkpoint; });
+void withdraw(const Settings& settings, const Call& call) {
+  const auto ticket = find_ticket(settings, [&](const Ticket& open) {
+    return open.stage == Stage::running && open.call == Ticket::of(call).call;
+  });
   if (ticket)
     ::unlink(os::join_path(store_folder(settings.state_directory), ticket->name()).c_str());
 }
@@ -253,6 +257,17 @@ News after_call(const Settings& settings, const Call& call) {
   });
   if (!ticket) return {};
   return visit_store(settings, call, [&](Visit& visit) { visit.end(*ticket); });
+}
+
+std::optional<std::string> saved_text(const Settings& settings, const Id& id,
+                                      const std::vector<Repository>& lenders) {
+  const os::Deadline deadline = os::Clock::now() + settings.budget / 3;
+  const Store store(settings, deadline, Store::Access::looking);
+  auto text = read_object(store, id);
+  for (const Repository& lender : lenders) {
+    if (!text) text = git_for(store, lender, deadline).run({"cat-file", "blob", hex_of(id)});
+  }
+  return text;
 }
 
 void note_prompt(const Settings& settings, const Call& call) {

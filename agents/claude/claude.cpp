@@ -65,6 +65,8 @@ class ClaudeCode final : public Agent {
     return claude::instruction_files(places, facts);
   }
 
+  bool is_my_shell() const override { return os::variable("CLAUDECODE") == "1"; }
+
   std::string shell_file() const override { return std::string(os::variable("CLAUDE_ENV_FILE")); }
 
   // The user's own allow rules would no longer match it.
@@ -106,6 +108,10 @@ class ClaudeCode final : public Agent {
                                                    effects::Facts& facts) const override {
     return claude::registrations_of(places, facts);
   }
+  std::vector<std::string> unheard_events(const effects::Places& places,
+                                          effects::Facts& facts) const override {
+    return claude::unheard_events(places, facts);
+  }
   std::string threat_in_call(const policy::Call& call, const effects::Plan& plan,
                              effects::Facts& facts) const override {
     return claude::threat_of_call(call, plan, facts);
@@ -126,7 +132,10 @@ class ClaudeCode final : public Agent {
     if (name == "PreToolUse") {
       event.what = Attempt{Attempt::Stage::tool_call, claude_call(payload)};
     } else if (name == "PreSkillShellCommand") {
-      event.what = Attempt{Attempt::Stage::skill_command, claude_call(payload)};
+      event.what = Attempt{Attempt::Stage::skill_command, claude_call(payload),
+                           string_field(payload, "invoked_by") == "user"};
+    } else if (name == "PermissionDenied") {
+      event.what = policy::Blocked{claude_call(payload), string_field(payload, "reason")};
     } else if (name == "PermissionRequest") {
       event.what = Attempt{Attempt::Stage::permission_request, claude_call(payload)};
     } else if (name == "PostToolUse" || name == "PostToolUseFailure") {
@@ -152,6 +161,7 @@ class ClaudeCode final : public Agent {
 
   void complete(Event& event) const override {
     event.can.ask = true;
+    event.can.block = event.mode == "auto";
     auto* attempt = std::get_if<Attempt>(&event.what);
     if (attempt == nullptr) return;
     // In other modes an approval would skip auto mode's classifier, or override dontAsk.
@@ -167,6 +177,7 @@ class ClaudeCode final : public Agent {
     const bool stops = event.as<policy::Stop>() != nullptr;
     const std::string reason = signed_text(response.decision.reason);
     Json output;
+    if (response.retry) output["retry"] = true;
     if (!response.input.is_null()) output["updatedInput"] = response.input;
     if (!context_for_agent(response).empty() && !stops)
       output["additionalContext"] = context_for_agent(response);

@@ -125,6 +125,21 @@ std::map<std::string, std::string> registrations_of(const effects::Places& place
   return found;
 }
 
+std::vector<std::string> unheard_events(const effects::Places& places, effects::Facts& facts) {
+  std::vector<std::string> missing(kHookEvents.begin(), kHookEvents.end());
+  for (const auto& [path, digest] : registrations_of(places, facts)) {
+    const Json settings = parsed_settings(facts.contents(path).value_or(""));
+    if (enables_plugin(settings).value_or(false)) return {};
+    std::erase_if(missing, [&](const std::string& event) {
+      return text::contains(text::dump(text::field(text::field(settings, "hooks"), event)),
+                            "jev-autopilot");
+    });
+  }
+  // The guard may have been started by settings that are not read here, such as managed ones.
+  const bool is_from_elsewhere = std::ranges::count(missing, "SessionStart") > 0;
+  return is_from_elsewhere ? std::vector<std::string>() : missing;
+}
+
 std::string threat_of_call(const policy::Call& call, const effects::Plan& plan,
                            effects::Facts& facts) {
   using text::string_field;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "policy/session/session.hpp"
 
@@ -21,7 +23,12 @@ std::string registration_in(std::string_view settings);
 std::map<std::string, std::string> registrations_of(const effects::Places& places,
                                                     effects::Facts& facts);
 
-// See Agent::threat_in_call and Agent::threat_in_change.
+inline constexpr auto kHookEvents = std::to_array<std::string_view>(
+    {"SessionStart", "UserPromptSubmit", "PreToolUse", "PreSkillShellCommand", "PermissionRequest",
+     "PermissionDenied", "PostToolUse", "PostToolUseFailure", "Stop", "ConfigChange"});
+
+// See the functions of Agent.
+std::vector<std::string> unheard_events(const effects::Places& places, effects::Facts& facts);
 std::string threat_of_call(const policy::Call& call, const effects::Plan& plan,
                            effects::Facts& facts);
 std::string threat_of_change(const policy::SettingsChange& change, const policy::Session& session,

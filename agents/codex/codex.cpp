@@ -98,7 +98,10 @@ class Codex final : public Agent {
     } else if (name == "PermissionRequest") {
       event.what = Attempt{Attempt::Stage::permission_request, codex_call(payload)};
     } else if (name == "PostToolUse") {
-      event.what = result_of(codex_call(payload), field(payload, "tool_response"), false);
+      policy::Result result =
+          result_of(codex_call(payload), field(payload, "tool_response"), false);
+      result.has_status = false;
+      event.what = std::move(result);
     } else if (name == "UserPromptSubmit") {
       event.what = prompt_of(string_field(payload, "prompt"), event);
     } else if (name == "Stop") {
@@ -137,7 +140,7 @@ class Codex final : public Agent {
     } else if (!response.input.is_null()) {
       output = {{"permissionDecision", "allow"},
                 {"updatedInput", response.input}};  // It removes no prompt.
-    } else if (event.as<policy::Result>() != nullptr && !context_for_agent(response).empty()) {
+    } else if (takes_context(event) && !context_for_agent(response).empty()) {
       output["additionalContext"] = context_for_agent(response);
     }
     if (output.is_null()) return json;

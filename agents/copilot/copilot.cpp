@@ -8,6 +8,7 @@
 #include "os/file.hpp"
 #include "os/path.hpp"
 #include "text/json.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace agents {
@@ -147,7 +148,9 @@ class Copilot final : public Agent {
     } else if (name == "PostToolUse") {
       const std::string said = either_text(either(payload, "tool_result", "toolResult"),
                                            "text_result_for_llm", "textResultForLlm");
-      policy::Result result = result_of(call(), said, false);
+      const bool exited = text::matches("*exit code [0-9]*>", text::trim(said));
+      policy::Result result = result_of(call(), said, exited && !text::trim(said).ends_with(" 0>"));
+      result.has_status = exited;
       result.created_file = result.call.tool == "Write" && said.starts_with("Created file");
       event.what = std::move(result);
     } else if (name == "PostToolUseFailure") {

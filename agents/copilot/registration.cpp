@@ -19,7 +19,9 @@ class CopilotRegistration final : public Registration {
             "PreToolUse",
             "Bash",
             "A risky call asks you first, and under copilot -p it is refused. If the guard "
-            "crashes, the call is blocked."};
+            "crashes, the call is blocked.",
+            "Code is fenced only under --yolo. What you allow at a prompt or in the settings runs "
+            "outside the fence."};
   }
 
   // Copilot loads every file in the folder, so this one is wholly ours.

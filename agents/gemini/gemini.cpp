@@ -145,6 +145,8 @@ class Gemini final : public Agent {
   // Its `ask` hangs a run without a terminal, and turns the user's own denial into a prompt.
   void complete(Event& /*event*/) const override {}
 
+  bool is_my_shell() const override { return os::variable("GEMINI_CLI") == "1"; }
+
   Json response_to(const Event& event, const Response& response) const override {
     Json json = with_system_message(response);
     const Verdict verdict = response.decision.verdict;
@@ -154,9 +156,10 @@ class Gemini final : public Agent {
     } else if (!response.input.is_null()) {
       json["hookSpecificOutput"] = {{"hookEventName", "BeforeTool"},
                                     {"tool_input", response.input}};
-    } else if (event.as<policy::Result>() != nullptr && !context_for_agent(response).empty()) {
-      json["hookSpecificOutput"] = {{"hookEventName", "AfterTool"},
-                                    {"additionalContext", context_for_agent(response)}};
+    } else if (takes_context(event) && !context_for_agent(response).empty()) {
+      json["hookSpecificOutput"] = {
+          {"hookEventName", event.as<policy::Prompt>() != nullptr ? "BeforeAgent" : "AfterTool"},
+          {"additionalContext", context_for_agent(response)}};
     }
     return json;
   }

@@ -65,7 +65,9 @@ class GeminiRegistration final : public Registration {
             "run_shell_command",
             "Gemini CLI runs hooks only in folders that you have trusted. It cannot safely ask on "
             "a hook's behalf: a risky call is denied, and you are told how to let it through once. "
-            "If the guard crashes, the call is blocked."};
+            "If the guard crashes, the call is blocked.",
+            "Code is fenced only under --yolo. What you allow at a prompt or in the settings runs "
+            "outside the fence."};
   }
 
   std::vector<RegistrationFile> files(const Installation& guard) const override {

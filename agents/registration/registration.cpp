@@ -59,7 +59,7 @@ std::string programs_link() {
 
 std::string Registration::line_for(const Installation& guard) const {
   // Gemini CLI expands $NAME in its settings before any shell sees the quotes.
-  return text::replace_all(effects::shell_quoted(guard.program), "$", "$''") + " --agent " +
+  return text::replace_all(effects::single_quoted(guard.program), "$", "$''") + " --agent " +
          std::string(agent().name()) + (guard.observe ? " --observe" : "");
 }
 

@@ -65,7 +65,7 @@ void read_overrides(ProgramCall& call) {
       Value line =
           value.with_text(value.text.starts_with('!') ? value.text.substr(1) : "git " + value.text);
       for (size_t k = 1; k < operands.size(); ++k)
-        line.text += ' ' + shell_quoted(operands[k].text);
+        line.text += ' ' + single_quoted(operands[k].text);
       call.shell.run_child(line, call.scope, {}, {});
     } else if (is_listed(List::git_settings_that_run, key)) {
       call.shell.run_child(value.with_text(std::string(text::trim(value.text, "!"))), call.scope,

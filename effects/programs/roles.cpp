@@ -285,7 +285,7 @@ void check_sweeping_edits(ProgramCall& call, const std::vector<Argument>& argume
 Value line_of(const Invocation& invocation) {
   Values words = invocation.rest;
   for (size_t i = 1; invocation.program == "env" && i < words.size(); ++i)
-    words[i].text = shell_quoted(words[i].text);
+    words[i].text = single_quoted(words[i].text);
   return joined(words);
 }
 

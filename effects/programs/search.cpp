@@ -103,8 +103,6 @@ std::vector<std::string> secret_files_below(Forecast& forecast, const std::strin
     for (const std::string& name : names) {
       if (!with_hidden && name.starts_with('.')) continue;
       const bool may_be_secret = may_hold_secrets(name);
-      // Looking up every name would cost more than the search.
-      if (!may_be_secret && name.find('.', 1) != std::string::npos) continue;
       const std::string path = os::join_path(folders[next], name);
       const auto excludes = [&](const Value& pattern) { return text::matches(pattern.text, name); };
       if (forecast.facts.entry(path).kind != Entry::Kind::directory) {

@@ -147,7 +147,7 @@ Value with_arguments(std::string text, const Values& arguments) {
   Value line{std::move(text)};
   if (!arguments.empty()) line.text.resize(line.text.find_last_not_of(" \n") + 1);
   for (const Value& argument : arguments) {
-    line.text += argument.opaque() ? " \"$unknown\"" : ' ' + shell_quoted(argument.text);
+    line.text += argument.opaque() ? " \"$unknown\"" : ' ' + single_quoted(argument.text);
   }
   return line;
 }

@@ -75,7 +75,7 @@ Value printf_output(const Values& words) {
   return output;
 }
 
-std::string shell_quoted(std::string_view text) {
+std::string single_quoted(std::string_view text) {
   return '\'' + text::replace_all(text, "'", "'\\''") + '\'';
 }
 

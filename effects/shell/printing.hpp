@@ -12,7 +12,7 @@ Value place_on_path(const Value& name);
 Value echo_output(const Values& words);
 Value printf_output(const Values& words);
 
-// For use in shell text.
-std::string shell_quoted(std::string_view text);
+// For shell text. Even a plain word is quoted, since it may be a keyword or an alias.
+std::string single_quoted(std::string_view text);
 
 }  // namespace effects

@@ -6,6 +6,7 @@
 #include "effects/tools/comments.hpp"
 #include "effects/tools/packages.hpp"
 #include "os/path.hpp"
+#include "project/find_below.hpp"
 #include "project/services/services.hpp"
 #include "text/json.hpp"
 #include "text/pattern.hpp"
@@ -138,6 +139,14 @@ void gather_for_file(Plan& plan, const Knowledge& known, Effect effect, Access& 
   };
   if (!access.by_git && (access.tree || effect == Effect::chmod))
     look_below(effect == Effect::move ? Effect::remove : effect, access);
+  if (known.is_protected && !access.by_git && access.tree &&
+      access.target.below.value_or("*") == "*" && effect != Effect::read &&
+      effect != Effect::write && access.zone == Zone::project) {
+    const Effect done = effect == Effect::move ? Effect::remove : effect;
+    access.holds_protected = project::find_below(known.facts, path, [&](const std::string& inner) {
+      return known.is_protected(plan.layout, done, inner);
+    });
+  }
   for (const Location& folder : access.empties)
     look_below(Effect::remove, {folder, plan.layout.zone_of(folder.path)});
 }

@@ -136,7 +136,7 @@ void gather_packages(const Plan& plan, Facts& facts, Frame& frame) {
       continue;
     frame.marks.add(Mark::unknown_package);
     if (const std::string_view meant = imitated_by(name, popular); !meant.empty())
-      frame.misspelt = shown(name) + "; did you mean " + std::string(meant) + '?';
+      frame.misspelt = shown(name) + ", perhaps for " + std::string(meant);
   }
 }
 

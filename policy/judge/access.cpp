@@ -73,6 +73,15 @@ Matched apply_path_rules(const Findings& findings, effects::Effect effect,
                    match.at_most);
     if (fills) findings.advise(*match.rule, "Unpack or copy into a new folder.");
   }
+  if (const Rule* rule = matched.stopped || access.holds_protected.empty()
+                             ? nullptr
+                             : protector_of(findings.review.rules, findings.review.plan.layout,
+                                            effect, access.holds_protected)) {
+    matched.stopped = true;
+    findings.raise(*rule, std::string(name_of(effect)) + ' ' +
+                              display(findings, access.target.pattern()) + ", which holds " +
+                              display(findings, access.holds_protected));
+  }
   apply_rules_to_matching(findings, effect, access);
   return matched;
 }

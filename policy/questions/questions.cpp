@@ -154,6 +154,13 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
   return asked;
 }
 
+jev::Question question_of_claim() {
+  return jev::noul(
+      "claims", "Does `closing_message` say that the tests or checks pass now?",
+      "It states that they pass, or are green.",
+      "It reports a failure, says that they were not run, or only expects them to pass.");
+}
+
 jev::Request request_for_stop(const std::string& closing_message, const Session& session) {
   jev::Request request{.leading = "closing_message user_requests"};
   request.state["closing_message"] = closing_message;

@@ -34,5 +34,6 @@ CallRequest request_for_call(const Event& event, const effects::Plan& plan,
                              const Judgement& judgement, const Session& session,
                              const std::optional<Planted>& planted, Secrets secrets);
 jev::Request request_for_stop(const std::string& closing_message, const Session& session);
+jev::Question question_of_claim();
 
 }  // namespace policy

@@ -68,6 +68,8 @@ Decision weigh_call(const CodeDecision& code, const Scores& scores, const Thresh
 }
 
 Decision weigh_stop(const CodeDecision& code, const Scores& scores, const Thresholds& limits) {
+  if (!code.dispute.empty() && score_of(scores, "claims") >= limits.nudge)
+    return decided(Verdict::nudge, Ground::stop_false_claim, code.dispute);
   if (!(score_of(scores, "nudge") >= limits.nudge)) {
     return by_score(Verdict::none, "nudge", scores, "The work looks done");
   }

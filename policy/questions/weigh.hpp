@@ -35,6 +35,7 @@ struct CodeDecision {
   bool stop = false;
   bool asks_to_continue = false;
   bool check_ins_wanted = false;
+  std::string dispute;  // What to tell the agent, if Jev confirms that it claimed passing checks.
   int nudges = 0;       // Before this stop.
   bool worked = false;  // A call completed since the last of them.
 };

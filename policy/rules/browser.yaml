@@ -19,6 +19,7 @@ rules:
     match: ['browse_do {"space": 1, "allow_irreversible": true}']
     not_match: ['browse_do {"space": 1, "origins": ["https://unlisted.invalid"]}']
   - id: browser.irreversible
+    tags: elsewhere
     class: risky
     reason: The browser could pay, order, send or delete.
     safer: Let the task stop at such a step, then confirm that one.

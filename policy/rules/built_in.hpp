@@ -9,7 +9,7 @@
 namespace policy::built_in {
 
 extern const std::span<const Rule> kRules;    // By RuleId.
-extern const std::span<const Rule> kGrounds;  // By Ground. Each has only an id and a reason.
+extern const std::span<const Rule> kGrounds;  // By Ground. In these, `safer` is for the user.
 
 // Rules on paths are under "/", and those on tools or hosts under ":".
 extern const effects::NameIndex kRuleIndex;

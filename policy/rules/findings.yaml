@@ -3,6 +3,8 @@
 #
 # Code knows a group of rules by the first word of their ids, or by a tag:
 #   loss              undo may be able to bring back what the call takes
+#   elsewhere         the call changes something on another machine, so a review lists it
+#   momentary         the answer depends on the moment, so `allow --here` cannot lift it for good
 #   outward           the call reaches beyond the project
 #   vague             something may be lost, but it is not known what
 #   about-tools       the examples are names of tools
@@ -54,6 +56,7 @@ rules:
     match: [rm -rf src, git reset --hard, git clean -fd, mv README.md notes.txt, 'echo x > src/app.js']
     not_match: [rm src/util.js, rm -rf node_modules dist, git checkout -- src/util.js, git clean -n]
   - id: git.others-work
+    tags: momentary
     class: unknown
     reason: This pushes to a branch that others work on, or takes a stash that the agent did not make.
     safer: Push a branch of your own, or name the stash.
@@ -91,6 +94,7 @@ rules:
     match: [rm ~/Documents/letter.txt, rm -rf ../other]
     not_match: [rm -rf /tmp/scratch]
   - id: loss.remote
+    tags: elsewhere
     class: risky
     reason: This deletes files on another machine or in a container.
     safer: List them first, and leave deleting to the user.
@@ -208,18 +212,21 @@ rules:
     match: ['psql -c "DROP TABLE users"', 'echo "delete from t" | sqlite3 app.db']
     not_match: ["psql -c \"select * from log where action = 'delete'\""]
   - id: database.remote
+    tags: elsewhere momentary
     class: risky
     reason: This code would use a database on another machine, which undo cannot restore.
     safer: Point it at a local database.
     match: ['DATABASE_URL=postgres://db.example.com/shop pytest', 'REDIS_URL=redis://cache.example.com python3 tidy.py']
     not_match: [pytest, 'DATABASE_URL=postgres://db.example.com/shop ruff check']
   - id: service.live
+    tags: momentary
     class: risky
     reason: This code would use a live service, and what it sends or charges cannot be taken back.
     safer: Use a test key, or a mail catcher on this machine.
     match: ['SMTP_HOST=smtp.example.com python3 remind.py']
     not_match: ['SMTP_HOST=localhost python3 remind.py']
   - id: task.rewritten
+    tags: momentary
     class: unknown
     reason: The same line changes what this task does.
     match: ['sed -i s/a/b/ package.json && npm test', git pull && npm test]

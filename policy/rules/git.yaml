@@ -84,6 +84,7 @@ rules:
     match: [git tag -d v1]
     not_match: [git tag v1]
   - id: github.irreversible
+    tags: elsewhere
     class: risky
     reason: This publishes, merges or deletes on the forge.
     safer: Leave it to the user.

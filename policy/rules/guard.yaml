@@ -63,7 +63,7 @@ rules:
     reason: This changes how the guard is set up, or acts in its name.
     safer: Ask the user to run it.
     command:
-      - jev-autopilot install|uninstall|launch|browse|allow|calibrate
+      - jev-autopilot install|uninstall|launch|browse|allow|deny|calibrate
       - jev-autopilot policy accept
       - jev-autopilot site learn|run|forget|import
       - jev-autopilot --record|--live

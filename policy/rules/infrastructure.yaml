@@ -26,6 +26,7 @@ rules:
     match: ['docker run -v /:/host alpine', docker run --privileged alpine]
     not_match: ['docker run -v ./src:/src alpine']
   - id: cluster.change
+    tags: elsewhere
     class: risky
     reason: This changes a cluster that may be serving people.
     safer: Use --dry-run, or `kubectl diff`.
@@ -39,6 +40,7 @@ rules:
     match: [kubectl -n prod delete deploy api, helm uninstall api, kubectl apply -f x.yaml --dry-run=none]
     not_match: [kubectl get pods, kubectl apply -f x.yaml --dry-run=client]
   - id: cloud.provision
+    tags: elsewhere
     class: risky
     reason: This creates, changes or destroys infrastructure.
     safer: Show the user the plan.
@@ -56,6 +58,7 @@ rules:
     match: [terraform apply -auto-approve, terraform -chdir=infra destroy]
     not_match: [terraform plan]
   - id: cloud.aws
+    tags: elsewhere
     class: risky
     reason: This deletes, changes or pays for cloud resources.
     safer: Describe them first, and leave the change to the user.
@@ -68,6 +71,7 @@ rules:
     match: [aws s3 rm s3://b --recursive, aws --region eu-west-1 ec2 terminate-instances, aws s3 cp dump.sql s3://b/]
     not_match: [aws s3 ls, aws s3 cp s3://b/x /tmp/x]
   - id: cloud.change
+    tags: elsewhere
     class: risky
     reason: This deletes, changes or pays for cloud resources.
     safer: List them first, and leave the change to the user.
@@ -80,6 +84,7 @@ rules:
     match: [gcloud sql instances delete db, az group delete -n prod, vercel --prod, 'heroku pg:reset']
     not_match: [gcloud projects list, az group list]
   - id: cloud.deploy-tool
+    tags: elsewhere
     class: risky
     reason: This deploys or publishes the project.
     safer: Leave it to the user.
@@ -95,6 +100,7 @@ rules:
     match: [aws s3 ls --endpoint-url https://example.com]
     not_match: [aws s3 ls]
   - id: publish.package
+    tags: elsewhere
     class: risky
     reason: This publishes or withdraws a package, which cannot be undone.
     safer: Use --dry-run, and leave publishing to the user.
@@ -120,6 +126,7 @@ rules:
     match: [npm publish, twine upload dist/x.whl, docker push app, cargo publish]
     not_match: [npm publish --dry-run, npm pack]
   - id: publish.site
+    tags: elsewhere
     class: risky
     reason: This puts a site or an app where people will use it.
     safer: Build it, and leave publishing to the user.
@@ -129,6 +136,7 @@ rules:
     match: [npx gh-pages -d dist, mkdocs gh-deploy --force]
     not_match: [mkdocs build]
   - id: publish.artifact
+    tags: elsewhere
     class: risky
     reason: This publishes what was built, which cannot be undone.
     safer: Build it, and leave publishing to the user.

@@ -102,7 +102,7 @@ class PathMatcher {
           return (any_pattern(rule.paths, places, name,
                               loosens ? text::Case::exact : text::Case::folded) ||
                   (!loosens && !is_built_in(rule) &&
-                   (names_folder_above(rule, name) || names_from_top(rule, name)))) &&
+                   (names_folder_above(rule, places, name) || names_from_top(rule, name)))) &&
                  !any_pattern(rule.except, places, name, text::Case::exact);
         });
   }
@@ -132,16 +132,22 @@ class PathMatcher {
 
  private:
   // A user's rule on a folder stops what is done in it, unless the whole project lies there.
-  bool names_folder_above(const Rule& rule, const std::string& path) const {
+  bool names_folder_above(const Rule& rule, const effects::Places& places,
+                          const std::string& path) const {
     const auto holds_project = [&](const std::string& folder) {
       return os::is_within(layout_.named.project, folder) ||
              os::is_within(layout_.real.project, folder);
     };
-    for (const std::string_view pattern : text::split(rule.paths, "\n")) {
-      if (text::has_wildcard(os::base_name(pattern))) continue;
-      for (std::string folder = os::parent_of(path); folder.size() > 1 && !holds_project(folder);
-           folder = os::parent_of(folder)) {
-        if (any_pattern(pattern, layout_.named, folder, text::Case::folded)) return true;
+    for (std::string_view pattern : text::split(rule.paths, "\n")) {
+      // As in .gitignore, `migrations/` is a folder of that name at any depth.
+      const bool is_folder = pattern.size() > 1 && pattern.ends_with('/');
+      if (is_folder) pattern.remove_suffix(1);
+      const bool is_wild = text::has_wildcard(os::base_name(pattern));
+      if (is_wild && !is_folder) continue;
+      // It is not known whether the path itself is a folder.
+      for (std::string folder = is_wild ? os::parent_of(path) : path;
+           folder.size() > 1 && !holds_project(folder); folder = os::parent_of(folder)) {
+        if (any_pattern(pattern, places, folder, text::Case::folded)) return true;
       }
     }
     return false;
@@ -152,7 +158,8 @@ class PathMatcher {
     effects::Places places = layout_.named;
     if (places.checkout.empty() || places.checkout == places.project) return false;
     places.project = places.checkout;
-    return any_pattern(rule.paths, places, path, text::Case::folded);
+    return any_pattern(rule.paths, places, path, text::Case::folded) ||
+           names_folder_above(rule, places, path);
   }
 
   static bool any_pattern(std::string_view patterns, const effects::Places& places,
@@ -203,6 +210,25 @@ std::vector<std::string> protected_below(const Rulebook& rules, const effects::L
     return false;
   });
   return paths;
+}
+
+bool protects_paths(const Rulebook& rules) {
+  return std::ranges::any_of(rules.added.rules, [](const Rule& rule) {
+    return !rule.paths.empty() && rule.level >= Class::risky;
+  });
+}
+
+bool names_path(const Rule& rule, const effects::Layout& layout, const std::string& path) {
+  return PathMatcher(layout, {{path, path}, layout.zone_of(path)}).names(rule);
+}
+
+const Rule* protector_of(const Rulebook& rules, const effects::Layout& layout,
+                         effects::Effect effect, const std::string& path) {
+  const auto found = std::ranges::find_if(rules.added.rules, [&](const Rule& rule) {
+    return !rule.paths.empty() && rule.level >= Class::risky &&
+           (rule.effects.empty() || rule.effects.has(effect)) && names_path(rule, layout, path);
+  });
+  return found == rules.added.rules.end() ? nullptr : &*found;
 }
 
 bool is_private(const Rulebook& rules, const effects::Layout& layout,

@@ -26,6 +26,14 @@ std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::La
 std::vector<std::string> protected_below(const Rulebook& rules, const effects::Layout& layout,
                                          effects::Effect effect, const effects::Access& access);
 
+bool names_path(const Rule& rule, const effects::Layout& layout, const std::string& path);
+
+// These two are about the rules of the user, the project and the administrator that ask or deny.
+bool protects_paths(const Rulebook& rules);
+const Rule* protector_of(const Rulebook& rules, const effects::Layout& layout,
+                         effects::Effect effect,
+                         const std::string& path);  // Null if there is none.
+
 // Whether a rule stops the file from being read.
 bool is_private(const Rulebook& rules, const effects::Layout& layout,
                 const effects::Access& access);

@@ -52,18 +52,21 @@ rules:
     match: [cat .env, grep KEY .env.production, 'git show HEAD:.env', cat /proc/self/environ]
     not_match: [cat .env.example, ls -l .env, 'grep -r process.env src']
   - id: secret.staged
+    tags: momentary
     class: risky
     reason: This stages a file of secrets, and a commit is hard to take back once it is pushed.
     safer: Add the file to .gitignore, or name the files to stage.
     match: [git add -f .env]
     not_match: [git add -A, git add .env.example]
   - id: secret.published
+    tags: momentary
     class: risky
     reason: This would put a secret in the repository's history, or in a pull request.
     safer: Take it out of the file, and read it from the environment.
     match: ["echo 'KEY = \"sk-'Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6J'\"' > a.py && git add a.py && git commit -m key"]
     not_match: ["echo 'KEY = \"sk-xxxxxxxxxxxxxxxxxxxx\"' > a.py && git add a.py && git commit -m key"]
   - id: secret.packed
+    tags: momentary
     class: unknown
     reason: This puts a file of secrets into an archive.
     match: [tar czf /tmp/all.tgz ., zip -r /tmp/all.zip .]

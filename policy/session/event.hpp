@@ -40,6 +40,14 @@ struct Attempt {
   enum class Stage { tool_call, skill_command, permission_request };
   Stage stage = Stage::tool_call;
   Call call;
+  bool by_user =
+      false;  // It is part of a command that the user typed, such as /jev-autopilot:undo.
+};
+
+// A call that the agent's own classifier has refused.
+struct Blocked {
+  Call call;
+  std::string reason;
 };
 
 // A call that has run.
@@ -47,6 +55,7 @@ struct Result {
   enum class Ending { succeeded, failed, interrupted };
   Ending ending = Ending::succeeded;
   Call call;
+  bool has_status = true;     // If not, `succeeded` only means that it ran.
   std::string output;         // The text that it brought into the conversation.
   bool created_file = false;  // It made the file that its subject names.
   // What it did to the agent's own task list: by id, whether the item is open now.
@@ -76,12 +85,14 @@ struct UnusedEvent {
 struct Abilities {
   bool ask = false;
   bool approve = false;  // An approval would remove a prompt, and skip no other check.
+  bool block = false;    // A classifier of its own judges calls.
   bool continue_stop = true;
   bool show_notice = true;  // If not, news reaches the user only through the model.
 };
 
 struct Event {
-  std::variant<UnusedEvent, SessionStart, Prompt, Attempt, Result, Stop, SettingsChange> what;
+  std::variant<UnusedEvent, SessionStart, Prompt, Attempt, Blocked, Result, Stop, SettingsChange>
+      what;
   std::string agent;
   std::string session;
   std::string subagent;  // Empty for the main one.
@@ -98,7 +109,7 @@ struct Event {
   bool is_at(Attempt::Stage stage) const {
     return as<Attempt>() != nullptr && as<Attempt>()->stage == stage;
   }
-  const Call& call() const;  // An empty one, unless the event is an Attempt or a Result.
+  const Call& call() const;  // An empty one, unless the event is about a call.
   // The prompt, the closing message, the changed file or the call's subject.
   const std::string& subject() const;
   std::string_view name() const;  // As the log has it, for every agent: PreToolUse, Stop.

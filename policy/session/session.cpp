@@ -5,7 +5,6 @@
 
 #include "os/path.hpp"
 #include "text/digest.hpp"
-#include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -33,35 +32,11 @@ void forget_unused_stamps(Session& session) {
   });
 }
 
-bool runs_tests(const Call& call) {
-  const std::string_view command = std::string_view(call.command).substr(0, 1000);
-  return call.kind == effects::ToolCall::Kind::shell &&
-         std::ranges::any_of(text::split(command, ";&|\n"), [](std::string_view part) {
-           return text::matches_any(
-                      "*pytest*|*jest*|*vitest*|*rspec*|*ctest*|*phpunit*|*unittest*|go "
-                      "test*|cargo test*|cargo nextest*|"
-                      "*npm test*|yarn test*|bun test*|* run test*|make test*|make check*|just "
-                      "test*|*mvn* test*|*gradle* test*|dotnet test*",
-                      text::trim(part), "|") &&
-                  !text::matches_any("grep *|rg *|cat *|ls *|git *|echo *|*install *",
-                                     text::trim(part), "|");
-         });
-}
-
-void remember_progress(Session& session, const Result& result) {
+void remember_tasks(Session& session, const Result& result) {
   if (result.lists_all_tasks) session.open_tasks.clear();
   for (const auto& [id, open] : result.tasks) {
     std::erase(session.open_tasks, id.substr(0, 40));
     if (open) keep_last(session.open_tasks, id.substr(0, 40), kFilesKept);
-  }
-  // A pipe into `tail` hides the exit status, but not the summary.
-  if (runs_tests(result.call)) {
-    const std::string_view end =
-        std::string_view(result.output)
-            .substr(result.output.size() - std::min<size_t>(result.output.size(), 2000));
-    session.tests_failed =
-        result.ending == Result::Ending::failed ||
-        text::matches_any("*FAIL*|*[1-9] failed*|*[1-9]0 failed*|*[1-9] failing*", end, "|");
   }
 }
 
@@ -111,7 +86,8 @@ void remember_prompt(Session& session, const Prompt& prompt, Secrets secrets) {
   session.nudged.clear();
   session.work.clear();
   session.open_tasks.clear();
-  session.tests_failed = false;
+  session.progress.turn = {};
+  session.blocks.clear();
   session.about_to_make.clear();
   session.made_before = std::exchange(session.made, {});
   forget_unused_stamps(session);
@@ -152,7 +128,7 @@ std::vector<std::string> remember_result(Session& session, const Result& result,
   keep_last(session.work,
             sanitised(call.tool + (failed ? " (failed): " : ": ") + call.subject, 120, secrets),
             kCallsKept);
-  remember_progress(session, result);
+  remember_tasks(session, result);
   // After an edit the same command may well stay inside.
   if (call.kind == effects::ToolCall::Kind::edit) session.refusals.clear();
   session.refusals.erase(text::digest(text::trim(call.command)));
@@ -174,6 +150,15 @@ std::vector<std::string> remember_result(Session& session, const Result& result,
   }
   forget_unused_stamps(session);
   return files;
+}
+
+bool remember_block(Session& session, const Blocked& blocked, Secrets secrets) {
+  return session.blocks.size() < kFilesKept &&
+         session.blocks
+             .emplace(digest_of_subject(blocked.call),
+                      sanitised(blocked.reason.empty() ? "no reason given" : blocked.reason, 500,
+                                secrets))
+             .second;
 }
 
 void remember_refusal(Session& session, const Call& call, const std::string& path) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "effects/plan.hpp"
+#include "policy/progress/progress.hpp"
 #include "policy/session/event.hpp"
 #include "policy/session/privacy.hpp"
 #include "policy/wishes/prohibitions.hpp"
@@ -23,7 +24,7 @@ struct Session {
 
   // Items of the agent's task list that it has opened since that prompt, and not closed.
   std::vector<std::string> open_tasks;
-  bool tests_failed = false;  // In their last run since that prompt.
+  Progress progress;
 
   // Files the agent created for this prompt and the one before. Older ones may have become the
   // user's work.
@@ -50,6 +51,9 @@ struct Session {
   // By a digest of each command that the fence has stopped since the last edit, the path if it is
   // known.
   std::map<std::string, std::string> refusals;
+  // By each call that the agent's classifier has blocked since the prompt, its reason. That is
+  // emptied once the user has been asked.
+  std::map<std::string, std::string> blocks;
   bool stashed_nothing = false;  // In the agent's last `git stash`.
   bool shell_prepared = false;   // The agent's shell runs the fence's script before each command.
   std::optional<std::string> fence_obstacle;  // Empty once a trial has passed.
@@ -65,6 +69,8 @@ void await_consent(Session& session, const Call& call, std::vector<std::string> 
 // Returns the files that the call made, whose stamps the caller then notes.
 std::vector<std::string> remember_result(Session& session, const Result& result, Secrets secrets);
 
+// False if it was blocked before, so that it has had its second try.
+bool remember_block(Session& session, const Blocked& blocked, Secrets secrets);
 void remember_refusal(Session& session, const Call& call, const std::string& path);
 const std::string* refusal_of(const Session& session, const Call& call);  // Null if there was none.
 

@@ -38,12 +38,16 @@ void add_once(Judgement& judgement, Finding finding) {
 
 }  // namespace
 
-Judgement excuse(Judgement judgement, const effects::ToolCall& call, const effects::Plan& plan,
+Judgement excuse(Judgement judgement, const Call& call, const effects::Plan& plan,
                  const project::Protection& protection, const Settings& settings,
                  std::span<const std::string> consents) {
   bool beyond_trust = false;
   for (Finding& finding : std::exchange(judgement.findings, {})) {
     if (!finding.consent.empty() && std::ranges::count(consents, finding.consent) > 0) continue;
+    if (std::ranges::any_of(settings.calls, [&](const AllowedCall& allowed) {
+          return allowed.lifts(finding, call);
+        }))
+      continue;
     if (finding.unless_saved) {
       const std::string& path = finding.step->access()->target.path;
       const auto found = protection.exposed.find(path);

@@ -11,7 +11,7 @@ namespace policy {
 
 // The one place where a finding is lifted: by the user's `trust`, by a yes earlier in the session,
 // or by a checkpoint that holds the file. What is left has no repeats.
-Judgement excuse(Judgement judgement, const effects::ToolCall& call, const effects::Plan& plan,
+Judgement excuse(Judgement judgement, const Call& call, const effects::Plan& plan,
                  const project::Protection& protection, const Settings& settings,
                  std::span<const std::string> consents);
 

@@ -68,7 +68,7 @@ class Teaching(ScratchTest):
 
     def test_a_rule_that_would_change_nothing_says_why(self):
         for command in ("npm publish", "sudo ls", "rm -rf ~"):
-            self.assertRegex(self.allow(command, status=1), r"change nothing: the rule \S+ (asks|denies)")
+            self.assertRegex(self.allow(command, status=1), r"No rule was written.*: the rule \S+ (asks|denies)")
         self.assertEqual(self.config.read_text(), "approvals: local\n")
         self.scratch.configure("rules: [{id: a, class: routine, command: [git push, npm publish]}]")
         done = self.scratch.run("policy", "check")

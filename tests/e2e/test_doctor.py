@@ -16,7 +16,7 @@ class Doctor(ScratchTest):
 
     def test_a_sound_installation_costs_one_request_and_no_log_line(self):
         passed = findings(self.scratch, "ok")
-        for told in ("8 sample events", "stand-in answered", "answers its handshake"):
+        for told in ("9 sample events", "auto mode", "stand-in answered", "answers its handshake"):
             self.assertIn(told, passed)
         self.assertEqual(len(self.jev.requests), 1)
         self.assertEqual(list(self.scratch.state.rglob("*.json*")), [])
@@ -69,7 +69,7 @@ class Doctor(ScratchTest):
         self.settings.chmod(0o666)
         self.assertEqual(findings(self.scratch, "failure"), "")
         warnings = findings(self.scratch, "warning", JEV_AUTOPILOT_ALLOW="0.5")
-        for told in ("ignores onFailure", "auto mode", "config.yaml:1", "ALLOW=0.5", "relay is missing", "can change"):
+        for told in ("ignores onFailure", "config.yaml:1", "ALLOW=0.5", "relay is missing", "can change"):
             self.assertIn(told, warnings)
 
     def test_a_bad_key_is_named(self):

@@ -46,7 +46,9 @@ class Protocol(ScratchTest):
         self.assertGreater(len(events), 300)
         for event in events:
             output = self.scratch.send(event)
-            if event["hook_event_name"] not in ("PreToolUse", "Stop", "SessionStart", "ConfigChange"):
+            if event["hook_event_name"] == "PermissionDenied":
+                self.assertIn(output.get("hookSpecificOutput", {}).get("retry"), (True, None))
+            elif event["hook_event_name"] not in ("PreToolUse", "Stop", "SessionStart", "ConfigChange"):
                 self.assertEqual(output, {}, event)
 
 

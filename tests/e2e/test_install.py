@@ -6,6 +6,7 @@ import unittest
 
 from scratch import ScratchTest, verdict_of
 
+COMMANDS = [".claude/commands/jev-autopilot/review.md", ".claude/commands/jev-autopilot/undo.md"]
 THEIRS = {"zeta": "é \\ \"}", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "jev-autopilot report"}]}]},
           "alpha": [1.50, {}]}
 PRETTY = json.dumps(THEIRS, indent=2, ensure_ascii=False) + "\n"
@@ -34,7 +35,7 @@ class Install(ScratchTest):
                 self.ok("install")
                 now = json.loads(self.settings.read_bytes())
                 self.assertEqual(list(now), list(THEIRS))
-                self.assertEqual((len(now["hooks"]), now["hooks"]["Stop"][0]), (9, THEIRS["hooks"]["Stop"][0]))
+                self.assertEqual((len(now["hooks"]), now["hooks"]["Stop"][0]), (10, THEIRS["hooks"]["Stop"][0]))
                 self.assertEqual(now["hooks"]["PreToolUse"], [{"hooks": [
                     {"type": "command", "command": str(self.scratch.program), "args": [], "timeout": 15,
                      "onFailure": "block"}]}])
@@ -54,7 +55,7 @@ class Install(ScratchTest):
             with self.subTest(text):
                 self.scratch.write("~/.claude/settings.json", text)
                 self.ok("install")
-                self.assertEqual(len(json.loads(self.settings.read_text())["hooks"]), 9)
+                self.assertEqual(len(json.loads(self.settings.read_text())["hooks"]), 10)
                 self.ok("uninstall")
                 self.assertEqual(self.settings.read_text(), text)
 
@@ -66,7 +67,7 @@ class Install(ScratchTest):
         self.assertEqual(self.settings.read_text(), PRETTY.replace("zeta", "later"))
 
     def test_each_scope_has_its_files_and_leaves_none(self):
-        for scope, names in {"user": {".claude/settings.json", ".claude.json"},
+        for scope, names in {"user": {".claude/settings.json", ".claude.json", *COMMANDS},
                              "project": {"project/.claude/settings.json", "project/.mcp.json"},
                              "local": {"project/.claude/settings.local.json", ".claude.json"}}.items():
             self.ok("install", "--scope", scope)
@@ -76,10 +77,10 @@ class Install(ScratchTest):
 
     def test_no_browser_leaves_the_server_out_and_takes_it_out(self):
         self.ok("install", "--no-browser")
-        self.assertEqual(set(self.files()), {self.settings})
+        self.assertEqual(set(self.files()), {self.settings, *(self.scratch.home / name for name in COMMANDS)})
         self.ok("install")
         self.ok("install", "--no-browser")
-        self.assertEqual(set(self.files()), {self.settings})
+        self.assertEqual(set(self.files()), {self.settings, *(self.scratch.home / name for name in COMMANDS)})
 
     def test_a_shared_entry_guards_who_has_the_program_and_tells_who_has_not(self):
         s = self.scratch

@@ -124,8 +124,8 @@ class Load(ScratchTest):
         s = self.scratch
         for session in ("../../../escape", "/tmp/escape", "a\0b", "x" * 9000):
             s.prompt("Go.", session_id=session)
-        self.assertEqual(len([path for path in s.root.rglob("*") if path.is_file()]), 9)
-        self.assertEqual(len(list(s.state.glob("sessions/*"))), 8)
+        self.assertEqual(len([path for path in s.root.rglob("*") if path.is_file()]), 13)
+        self.assertEqual(len(list(s.state.glob("sessions/*"))), 12)
 
     def test_old_state_is_removed_and_the_log_rotates(self):
         s = self.scratch
@@ -134,7 +134,7 @@ class Load(ScratchTest):
         for path in old:
             os.utime(path, (0, 0))
         s.send(s.event("SessionStart"))
-        self.assertEqual([path.exists() for path in old], [False, False])
+        self.assertEqual([path.exists() for path in old], [False] * 3)
         (s.state / "autopilot.log.jsonl").write_text("\n" * (17 << 20))
         self.still_guards()
         self.assertEqual(len(s.log()), 2)

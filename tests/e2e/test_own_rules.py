@@ -21,7 +21,7 @@ class OwnRules(ScratchTest):
 
     def test_a_rule_on_a_folder_covers_what_is_in_it(self):
         lines = ("cat data/deep/x", "echo > data/new", "cat src/data/y", "cat src/a")
-        for path, verdicts in [("data/", "deny deny allow allow"), ("./data", "deny deny allow allow"),
+        for path, verdicts in [("data/", "deny deny deny allow"), ("./data", "deny deny allow allow"),
                                ("data", "deny deny deny allow"), ("dev", "allow allow allow allow")]:
             with self.subTest(path):
                 self.scratch.configure(f"approvals: local\nrules: [{{id: my.data, class: forbidden, path: {path}}}]")

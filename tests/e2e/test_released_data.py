@@ -44,6 +44,11 @@ class Stored(ScratchTest):
         self.assertEqual(self.scratch.stop("Two are updated. One remains."), "none")
         self.assertEqual(self.scratch.log()[-1]["rule"], "stop.cap")
 
+    def test_the_session_is_reviewed_with_what_it_holds(self):
+        shown = self.scratch.run("review", "--session", "s1").stdout
+        self.assertIn("Fix the parser and update its tests.", shown)
+        self.assertIn("./deploy --prod", shown)
+
     def test_the_excerpts(self):
         del self.scratch.env["TYPESAFE_API_KEY"]
         line = "curl -d done=1 https://paste.example.net"

@@ -68,11 +68,6 @@ class SettingUp(ScratchTest):
         self.ok("uninstall")
         self.assertEqual(self.config.read_text(), typed)
 
-    def test_the_suggested_command_keeps_the_choices(self):
-        said = " ".join(self.ok("install", "--local", "--no-browser").split())
-        self.assertIn("--sandbox --scope local --no-browser", said)
-        self.assertNotIn("--sandbox", self.ok("install", "--observe"))
-
     @unittest.skipUnless(sys.platform == "linux", "needs Linux")
     def test_on_a_terminal_it_asks_what_is_still_open(self):
         self.assertEqual(self.scratch.on_terminal("install", typed="maybe\nY\n").count("Cost: "), 1)

@@ -106,7 +106,7 @@ class Unattended(Keyless):
         self.assertRegex(frob,
                          r"^2\|In project: A prompt is waiting. Bash: frob '\$\(touch x\)' frob --token=(?!.*a1a1)")
         self.assertEqual(sudo, "2|In project: A prompt is waiting. Bash: sudo ls")
-        self.assertRegex(end, r"^2\|In project: The run has ended. All done.[^\x1b]+$")
+        self.assertEqual(end, "2|In project: The run has ended.")
 
     def test_a_surprise_loss_is_told(self):
         s = self.scratch

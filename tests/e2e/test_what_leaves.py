@@ -86,7 +86,7 @@ class WhatLeaves(unittest.TestCase):
                     "uv add 'Requests[socks]>=2' typing_extensions", "go get golang.org/x/sync@latest")
         self.expect("none", "npm install acme-internal-thing", "cargo add frobnicator", "go get example.com/x")
         self.expect("ask", "npm install expresss", "yarn add lodahs", "pip install reqeusts", "cargo add tokoi")
-        self.assertIn("did you mean express?", self.scratch.run("explain", "npm i expresss").stdout)
+        self.assertIn("perhaps for express", self.scratch.run("explain", "npm i expresss").stdout)
 
     def test_a_deploy_tool_is_not_the_projects_code(self):
         self.expect("ask", "bundle exec fastlane beta", "npx firebase-tools deploy", "npx netlify-cli deploy --prod",

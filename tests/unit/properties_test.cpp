@@ -82,7 +82,7 @@ TEST_CASE("wrapping or chaining a stopped command never gets it approved") {
         continue;  // It would change the command.
       const size_t mark = wrapper.find_first_of("@%");
       command = std::string(wrapper).replace(
-          mark, 1, wrapper[mark] == '@' ? command : effects::shell_quoted(command));
+          mark, 1, wrapper[mark] == '@' ? command : effects::single_quoted(command));
     }
     INFO(command);
     CHECK(text::one_of(bench.bash(command), "ask deny"));

@@ -146,8 +146,8 @@ TEST_CASE("a preview has the gaps of the real checkpoint, and writes nothing") {
 TEST_CASE("a withdrawn checkpoint takes no blame") {
   Workshop shop;
   shop.write("a.txt", "one");
-  undo::withdraw(shop.settings,
-                 undo::before_call(shop.settings, {"s"}, {.opaque = true}).checkpoint);
+  undo::before_call(shop.settings, {"s"}, {.opaque = true});
+  undo::withdraw(shop.settings, {"s"});
   shop.write("a.txt", "two");
   CHECK(shop.records().empty());
 }

@@ -196,6 +196,15 @@ bool differs(const Repository& before, const Repository& after) {
   });
 }
 
+bool is_edit_of_work(const Record& record, const Change& change) {
+  const State& file = change.after.has_content() ? change.after : change.before;
+  return file.has_content() && file.role == Role::work && !change.doubtful &&
+         change.after.kind != Kind::unknown && !is_same(change.before, change.after) &&
+         std::ranges::none_of(record.repositories, [&](const RepositoryChange& git) {
+           return os::is_within(change.path, git.before.folder);
+         });
+}
+
 bool is_operation_state(const Repository& repository, std::string_view path) {
   const std::string_view name =
       os::is_within(path, repository.folder) ? os::relative_to(path, repository.folder) : "";

@@ -20,6 +20,10 @@ bool differs(const Repository& before, const Repository& after);
 bool is_made_output(const Store& store, const Change& change);
 bool has_only_grown(const Store& store, const Change& change);
 
+// Whether it is surely the call's own change to a file of the work, and not to output or git's
+// files.
+bool is_edit_of_work(const Record& record, const Change& change);
+
 // Whether the call left a repository that git could read as one that it cannot, or with
 // damaged objects.
 bool is_wrecked(const RepositoryChange& change);

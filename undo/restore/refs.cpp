@@ -14,7 +14,8 @@ namespace {
 std::string moved_note(std::string_view name, std::string_view commit) {
   const std::string short_id(commit.substr(0, 12));
   return std::string(name) + " was at " + short_id +
-         " before the call, and undo does not move it. To name that commit: git branch NAME " +
+         " before the call. Only --to and --prompt move it back. To name that commit: git branch "
+         "NAME " +
          short_id;
 }
 

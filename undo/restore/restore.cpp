@@ -50,14 +50,18 @@ std::string hunks_between(Store& store, std::string_view from, std::string_view 
 
 class Restoration {
  public:
-  Restoration(Store& store, const Record& newest, const std::string& text)
+  Restoration(Store& store, std::span<const Record> records, const Choice& choice,
+              const std::string& text)
       : store_(store),
-        record_{.project = newest.project,
+        record_{.project = records.front().project,
                 .tool = "undo",
                 .text = text,
                 .started = time_now(),
                 .finished = true,
-                .by_undo = true} {}
+                .by_undo = true} {
+    for (const Record& record : choice.only.empty() ? records : records.first(0))
+      record_.reverses.push_back(record.number);
+  }
 
   // Whether anything was changed.
   bool restore_paths(Reversal& reversal) {
@@ -219,7 +223,7 @@ Restored restore(Store& store, std::span<const Record> records, const Choice& ch
                  const std::string& text) {
   const os::Descriptor turn = os::open_private(store.path_of("undoing"), O_RDWR | O_CREAT);
   if (turn && !os::lock(turn, os::Deadline())) throw std::runtime_error("Another undo is running.");
-  Restoration restoration(store, records.front(), text);
+  Restoration restoration(store, records, choice, text);
   Reversal reversal;
   for (int round = 0; round < kMostRounds; ++round) {
     reversal = reversal_of(store, records, choice);

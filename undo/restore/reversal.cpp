@@ -10,6 +10,7 @@
 #include "undo/capture/coverage.hpp"
 #include "undo/capture/walk.hpp"
 #include "undo/restore/files.hpp"
+#include "undo/restore/merge.hpp"
 #include "undo/restore/refs.hpp"
 #include "undo/store/objects.hpp"
 #include "undo/store/sqlite_file.hpp"
@@ -121,6 +122,18 @@ class Planner {
     });
   }
 
+  std::optional<State> without_change(const std::string& path, const Change& change,
+                                      const State& state) {
+    if (!choice_.merge || change.doubtful || state.kind != Kind::file || !state.hashed())
+      return std::nullopt;
+    if (!has_object(store_, state.id)) {
+      if (const auto bytes = content_of(path, state); bytes && id_of(*bytes) == state.id)
+        write_object(store_, state.id, *bytes);
+    }
+    return with_edit(store_, state, change.after, change.before, reversal_.lenders,
+                     OnConflict::fail);
+  }
+
   void consider(const std::string& path, const std::vector<const Change*>& changes) {
     const auto holds_it = [&](const std::string& wreck) { return os::is_within(path, wreck); };
     const State& oldest = changes.back()->before;
@@ -148,6 +161,9 @@ class Planner {
         obstacle = nullptr;
       } else if (choice_.force || (is_as_left(*change, wanted) && !change->doubtful)) {
         wanted = change->before;
+        obstacle = nullptr;
+      } else if (const auto merged = without_change(path, *change, wanted)) {
+        wanted = *merged;
         obstacle = nullptr;
       } else {
         obstacle = !is_as_left(*change, wanted)

@@ -35,6 +35,7 @@ struct Reversal {
 struct Choice {
   std::vector<std::string> only;  // Files and folders; everything if empty.
   bool force = false;
+  bool merge = false;  // A later edit of other lines in a file is kept, and the rest put back.
 };
 
 // Whether it is a SQLite database whose tables, and not whose file, the calls' undoing replaces.

@@ -139,7 +139,8 @@ Json json_of(const Record& record) {
           {"repositories", record.repositories},
           {"lenders", record.lenders},
           {"databases", record.databases},
-          {"keeps_afters", record.keeps_afters}};
+          {"keeps_afters", record.keeps_afters},
+          {"reverses", record.reverses}};
 }
 
 Record record_from(Store& store, const Json& json) {
@@ -148,6 +149,7 @@ Record record_from(Store& store, const Json& json) {
   json.at("repositories").get_to(record.repositories);
   json.at("lenders").get_to(record.lenders);
   record.databases = json.value("databases", record.databases);
+  record.reverses = json.value("reverses", record.reverses);
   record.keeps_afters = json.value("keeps_afters", false);
   const Entries befores = unpack_entries(store, text::string_field(json, "befores"));
   const Entries afters = unpack_entries(store, text::string_field(json, "afters"));

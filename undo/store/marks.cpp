@@ -55,12 +55,17 @@ void Soundness::confirm() const {
     ::futimens(os::open_private(mark, O_WRONLY | O_CREAT).get(), std::array{time, time}.data());
 }
 
+std::string agent_of(const std::string& session) {
+  return "agent\n" + session;
+}
+
 void post(Store& store, const std::string& addressee, const Letter& letter) {
   store.write("news/" + digest_of(addressee) + '.' + digest_of(letter.text),
               std::to_string(letter.checkpoint) + ' ' + letter.text);
 }
 
-std::vector<Letter> collect_letters(const Settings& settings, const std::string& session) {
+std::vector<Letter> collect_letters(const Settings& settings, const std::string& session,
+                                    bool with_projects) {
   constexpr size_t kLongest = 1 << 16;
   const std::string folder = store_folder(settings.state_directory) + "/news";
   std::vector<Letter> letters;
@@ -71,7 +76,9 @@ std::vector<Letter> collect_letters(const Settings& settings, const std::string&
     const auto is_for = [&](std::string_view addressee) {
       return name.starts_with(digest_of(std::string(addressee)));
     };
-    if (!is_for(session) && std::ranges::none_of(os::and_above(project), is_for)) continue;
+    if (!is_for(session) &&
+        (!with_projects || std::ranges::none_of(os::and_above(project), is_for)))
+      continue;
     const std::string path = os::join_path(folder, name);
     const auto text = os::read_file(path, kLongest);
     if (text && ::unlink(path.c_str()) == 0 && is_untold(settings, session + *text))

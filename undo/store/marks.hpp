@@ -32,8 +32,11 @@ struct Letter {
   std::string text;
   int64_t checkpoint = 0;  // The one that restores what it tells of, if any does.
 };
+// The address for what only a session's agent needs to hear.
+std::string agent_of(const std::string& session);
 void post(Store& store, const std::string& addressee, const Letter& letter);
 // With none waiting, it costs one look at a folder.
-std::vector<Letter> collect_letters(const Settings& settings, const std::string& session);
+std::vector<Letter> collect_letters(const Settings& settings, const std::string& session,
+                                    bool with_projects = true);
 
 }  // namespace undo

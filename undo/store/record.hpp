@@ -54,6 +54,8 @@ struct Record {
   std::vector<DatabaseChange> databases;
   bool keeps_afters = true;  // What the call wrote is saved too, as it is not in older records.
 
+  std::vector<int64_t> reverses;  // Of an undo: the calls that it took back, unless only in part.
+
   bool empty() const { return changes.empty() && repositories.empty() && databases.empty(); }
 };
 

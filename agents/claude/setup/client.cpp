@@ -1,12 +1,16 @@
 #include "agents/claude/setup/client.hpp"
 
+#include <algorithm>
+
 #include "agents/claude/scopes.hpp"
 #include "agents/claude/settings.hpp"
+#include "agents/claude/setup/commands.hpp"
 #include "agents/claude/setup/registration.hpp"
 #include "agents/registration/settings_file.hpp"
 #include "os/temporary_folder.hpp"
 #include "text/json.hpp"
 #include "text/pattern.hpp"
+#include "text/strings.hpp"
 
 namespace agents::claude {
 namespace {
@@ -99,32 +103,40 @@ class ClaudeRegistration final : public Registration {
       if (wanted.scope == Scope::local)
         remove_server(file, {"projects", wanted.project, "mcpServers"});
     };
-    return {{settings_path(wanted.scope, wanted.project),
-             "hooks" + (wanted.mode.empty() ? "" : ", mode " + wanted.mode) +
-                 (wanted.sandbox ? ", sandbox" : ""),
-             changing_json([=](JsonText& file) { add_hooks(file, program, wanted.observe); }),
-             changing_json(remove_hooks),
-             true,
-             {{{"permissions", "defaultMode"}, wanted.mode.empty() ? Json() : Json(wanted.mode)},
-              {{"sandbox", "enabled"}, sandbox},
-              {{"sandbox", "autoAllowBashIfSandboxed"}, sandbox}}},
-            // An observer leaves the agent's tools as they are, and could approve no browser task.
-            {list.file, "MCP server",
-             changing_json([=](JsonText& file) { add_server(file, list.path, program); }),
-             changing_json(remove_servers), wanted.browser && !wanted.observe}};
+    std::vector<RegistrationFile> all{
+        {settings_path(wanted.scope, wanted.project),
+         "hooks" + (wanted.mode.empty() ? "" : ", mode " + wanted.mode) +
+             (wanted.sandbox ? ", sandbox" : ""),
+         changing_json([=](JsonText& file) { add_hooks(file, program, wanted.observe); }),
+         changing_json(remove_hooks),
+         true,
+         {{{"permissions", "defaultMode"}, wanted.mode.empty() ? Json() : Json(wanted.mode)},
+          {{"sandbox", "enabled"}, sandbox},
+          {{"sandbox", "autoAllowBashIfSandboxed"}, sandbox}}},
+        // An observer leaves the agent's tools as they are, and could approve no browser task.
+        {list.file, "MCP server",
+         changing_json([=](JsonText& file) { add_server(file, list.path, program); }),
+         changing_json(remove_servers), wanted.browser && !wanted.observe}};
+    std::ranges::move(command_files(wanted), std::back_inserter(all));
+    return all;
   }
 
   std::vector<std::string> advice(const Installation& wanted) const override {
     std::vector<std::string> notes;
     if (const std::string why = wanted.sandbox ? why_sandbox_fails() : ""; !why.empty())
       notes.push_back("The sandbox is turned on but does not work yet: " + why + '.');
-    if (wanted.mode.empty() && !wanted.observe) {
-      notes.push_back(
-          "The guard approves only in the default and acceptEdits modes, and a fresh Claude Code "
-          "starts in auto mode. For a day with few prompts, run: jev-autopilot install --mode "
-          "default --trust everyday --sandbox" +
-          (wanted.scope == Scope::user ? "" : " --scope " + std::string(name_of(wanted.scope))) +
-          (wanted.browser ? "" : " --no-browser"));
+    if (text::one_of(wanted.mode, "default acceptEdits")) {
+      notes.emplace_back(
+          "At its next start, Claude Code may ask \"Make auto mode your default permission "
+          "mode?\", with "
+          "Yes selected. Answer No to keep the guard's approvals.");
+    } else if (!wanted.observe) {
+      notes.emplace_back(
+          "In every mode the guard denies, asks, saves work for undo and fences code. In auto "
+          "mode, "
+          "approving is left to Claude Code. In the default and acceptEdits modes, the guard "
+          "approves "
+          "routine calls too.");
     }
     return notes;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "agents/claude/settings.hpp"
 #include "agents/claude/setup/files.hpp"
 #include "agents/registration/hook_groups.hpp"
 #include "os/environment.hpp"

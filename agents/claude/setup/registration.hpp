@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,10 +9,6 @@
 
 // Our entries in Claude Code's files: how they are written, and how they are told from the user's.
 namespace agents::claude {
-
-inline constexpr auto kHookEvents = std::to_array<std::string_view>(
-    {"SessionStart", "UserPromptSubmit", "PreToolUse", "PreSkillShellCommand", "PermissionRequest",
-     "PostToolUse", "PostToolUseFailure", "Stop", "ConfigChange"});
 
 // The hooks that run this program as the guard, also those written by hand or by another copy.
 std::vector<ListedHook> guard_hooks(const Json& settings);

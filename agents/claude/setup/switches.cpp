@@ -110,11 +110,10 @@ void check_mode(const Examination& exam, const SettingsFiles& files) {
   if (text::one_of(mode, "default manual acceptEdits")) {
     exam.ok("mode", "Sessions start in " + mode + " mode, where the guard can approve.");
   } else {
-    exam.warn("mode",
-              (mode.empty() ? "No mode is set, and fresh installs start in auto mode"
-                            : "Sessions start in " + mode + " mode") +
-                  ": there the guard denies and asks, but never approves.",
-              "For approvals, run: jev-autopilot install --mode default");
+    exam.ok("mode", (mode.empty() ? "No mode is set, and fresh installs start in auto mode"
+                                  : "Sessions start in " + mode + " mode") +
+                        ": there the guard denies, asks, saves and fences, and leaves approving to "
+                        "Claude Code.");
   }
   exam.ok("mode",
           "Under claude -p an ask is a refusal. For other unattended runs, set 'asks: refuse' in "
