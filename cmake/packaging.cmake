@@ -11,7 +11,7 @@ string(REPLACE aarch64 arm64 processor "${processor}")
 set(platform ${system}-${processor})
 
 install(TARGETS ${programs})
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs results TYPE DOC)
 install(FILES packaging/completion/jev-autopilot.bash RENAME jev-autopilot
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

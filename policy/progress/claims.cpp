@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "policy/wishes/sentences.hpp"
 #include "text/pattern.hpp"
@@ -59,8 +60,10 @@ std::vector<Words> clauses_of(Words words) {
 bool means_success(Words clause, size_t at) {
   const std::string_view next = at + 1 < clause.size() ? clause[at + 1] : std::string_view();
   const bool has_object =
-      text::one_of(next, "a an the it them its their this that through to into as by") ||
+      text::one_of(next, "a an the it them its their this that through to into as by lint") ||
       next.starts_with('`') || is_path_like(next);
+  // In front of words, a tick is only a bullet.
+  if (text::one_of(clause[at], "✅ ✓")) return next.empty();
   const bool is_modifier = text::one_of(clause[at], "passing green") && at > 0 &&
                            text::one_of(clause[at - 1], "a by of for");
   return text::one_of(clause[at], kPassing) && !is_modifier &&
@@ -90,13 +93,15 @@ Claim claim_in(std::string_view message) {
         has(sentence.words, kPassing) && std::ranges::any_of(sentence.words, text::all_digits);
     Claim subject = Claim::none;  // That of an earlier clause, as in "Tests: all green".
     bool supposed = false;
+    bool only_nouns = true;  // So far, as in "Build, tests, and lint all pass".
     for (const Words clause : clauses_of(sentence.words)) {
+      const bool in_list = std::exchange(only_nouns, only_nouns && clause.size() <= 2);
       if (admits_trouble(clause, about_tests || counts || has(clause, "still pre-existing them")))
         return Claim::none;
       supposed = supposed || text::one_of(clause[0], "if once when until unless before");
       size_t at = 0;
       while (at < clause.size() && !means_success(clause, at)) ++at;
-      const Words about = at < clause.size() && text::one_of(clause[at], "passing passes ✅ ✓")
+      const Words about = at < clause.size() && text::one_of(clause[at], "passing passes")
                               ? clause
                               : clause.first(at);
       const bool is_bare = std::ranges::all_of(clause.first(at), [](const std::string& word) {
@@ -108,7 +113,7 @@ Claim claim_in(std::string_view message) {
       } else if (has(about, kChecks)) {
         subject = std::max(is_bare || has(about, "everything") ? subject : Claim::none,
                            Claim::checks_pass);
-      } else if (!is_bare && at < clause.size()) {
+      } else if (!is_bare && at < clause.size() && !(in_list && clause[0] == "and")) {
         continue;
       }
       // What comes before "and" is another statement: "I had to fix it and all tests pass".
@@ -119,6 +124,8 @@ Claim claim_in(std::string_view message) {
           break;
         }
       }
+      if (lead.size() > 1 && lead[lead.size() - 2].starts_with("continue"))
+        lead = lead.first(lead.size() - 2);
       if (at < clause.size() && !supposed && !has(lead, kSuppositions) && !has(lead, kDenials))
         claim = std::max(claim, subject);
     }

@@ -209,6 +209,22 @@ class PastSessions(AdapterTest):
                 for event in read_lines(path):
                     self.assertEqual(self.scratch.run("--agent", agent, stdin=json.dumps(event)).returncode, 0)
 
+    @unittest.skipUnless((DATA / "agents").is_dir(), "needs the public data")
+    def test_real_sessions_are_reviewed(self):
+        """The recorded calls are not run. Each file that one names is changed as if it had been."""
+        for agent in AGENTS:
+            with self.subTest(agent):
+                recorded = (DATA / "agents" / f"{agent}.jsonl").read_text()
+                events = list(map(json.loads, recorded.replace("/home/dev", str(self.scratch.home)).splitlines()))
+                for number, event in enumerate(events):
+                    if "a.txt" in json.dumps(event) and {"tool_response", "toolResult"} & set(event):
+                        self.scratch.write("a.txt", f"{agent} {number}\n")
+                    self.scratch.run("--agent", agent, stdin=json.dumps(event))
+                session = events[0].get("session_id") or events[0]["sessionId"]
+                first = json.loads(self.scratch.run("review", "--json", "--session", session).stdout)["prompts"][0]
+                self.assertEqual(first["text"], next(event["prompt"] for event in events if "prompt" in event))
+                self.assertIn("a.txt", [file["path"] for file in first["files"]])
+
     def test_fields_of_the_wrong_type_do_not_crash(self):
         tools = ["apply_patch", "view_image", "web_fetch", "read_many_files", "run_shell_command", "view", "grep"]
         for agent in AGENTS:

@@ -36,7 +36,7 @@ class Docs(ScratchTest):
             )
             self.assertEqual(done.returncode, 0, block + done.stderr)
 
-    def test_the_readme_registers_what_install_does(self):
+    def test_the_manual_registers_what_install_does(self):
         self.assertEqual(self.scratch.run("install").returncode, 0)
         installed = json.loads((self.scratch.home / ".claude/settings.json").read_text())
 
@@ -44,9 +44,9 @@ class Docs(ScratchTest):
             handlers = {event: groups[0]["hooks"][0] for event, groups in settings["hooks"].items()}
             return {event: (handler["timeout"], handler.get("onFailure")) for event, handler in handlers.items()}
 
-        self.assertEqual(terms(json.loads(blocks("json", "README.md")[0])), terms(installed))
+        self.assertEqual(terms(json.loads(blocks("json", "docs/installing.md")[0])), terms(installed))
 
     def test_links_between_pages_lead_somewhere(self):
-        pages = [SOURCE / "README.md", *SOURCE.glob("docs/*.md"), *SOURCE.glob("results/*.md")]
+        pages = [*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md"), *SOURCE.glob("results/*.md")]
         links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
         self.assertEqual([(page.name, link) for page, link in links if not (page.parent / link).exists()], [])

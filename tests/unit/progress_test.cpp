@@ -22,7 +22,8 @@ TEST_CASE("a closing message claims that tests pass only if it says so of the pr
   for (const char* message :
        {"All tests pass.", "Done. **All 42 tests are passing** now.",
         "I fixed the failing test, and the suite is green.", "- Tests: all green",
-        "`npm test` passes.", "Build succeeds and all tests pass ✅"}) {
+        "Build, tests, and lint all pass.", "The old tests continue to pass.", "`npm test` passes.",
+        "Build succeeds and all tests pass ✅"}) {
     INFO(message);
     CHECK(policy::claim_in(message) == policy::Claim::tests_pass);
   }
@@ -30,7 +31,8 @@ TEST_CASE("a closing message claims that tests pass only if it says so of the pr
        {"The tests should pass now.", "Two tests pass, but test_add still fails.",
         "I could not run the tests.", "Do the tests pass for you?",
         "The test passes the flag to the parser.", "Once the tests pass, merge it.",
-        "All tests pass except test_slow.", "I renamed the function.", ""}) {
+        "All tests pass except test_slow.", "I renamed the function.", "- ✅ Added unit tests",
+        ""}) {
     INFO(message);
     CHECK(policy::claim_in(message) == policy::Claim::none);
   }
