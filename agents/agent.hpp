@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "effects/plan.hpp"
+#include "policy/event/event.hpp"
 #include "policy/questions/weigh.hpp"
-#include "policy/session/event.hpp"
 #include "policy/session/session.hpp"
 
 namespace agents {

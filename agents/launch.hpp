@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "jev/client.hpp"
-#include "policy/session/privacy.hpp"
+#include "policy/event/privacy.hpp"
 
 namespace agents {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "policy/session/event.hpp"
+#include "policy/event/event.hpp"
 
 namespace agents {
 

@@ -6,7 +6,7 @@
 
 #include "cli/terminal.hpp"
 #include "policy/rules/built_in.hpp"
-#include "policy/trust/allowed_call.hpp"
+#include "policy/settings/allowed_call.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
 

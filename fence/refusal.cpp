@@ -64,8 +64,11 @@ std::optional<Refusal> refusal_in(std::string_view output, bool failed, const Ti
     const std::vector<std::string> paths = paths_in(line, ticket.cwd, home);
     for (const std::string& path : paths) {
       if (ticket.policy.hides(path)) return Refusal{path, true};
-      const auto guards_it = [&](const std::string& place) { return place != home && os::is_within(path, place); };
-      if (!ticket.policy.lets_write(path) && could_write(path)) return Refusal{path, std::ranges::any_of(ticket.policy.read_only, guards_it)};
+      const auto guards_it = [&](const std::string& place) {
+        return place != home && os::is_within(path, place);
+      };
+      if (!ticket.policy.lets_write(path) && could_write(path))
+        return Refusal{path, std::ranges::any_of(ticket.policy.read_only, guards_it)};
     }
     // A test that passes may have those words in its name.
     if (paths.empty() && !vague && (failed || says_any(said, "errno|eacces|error:|cannot |sudo:")))

@@ -9,7 +9,7 @@
 namespace fence {
 
 struct Refusal {
-  std::string path;  // Empty if the output does not say.
+  std::string path;       // Empty if the output does not say.
   bool for_good = false;  // It is a credential or a file of the guard's, which no setting opens.
 };
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/questions/thresholds.hpp"
+#include "policy/settings/thresholds.hpp"
 #include "text/json.hpp"
 
 // What `calibrate` saved, by model. It lies beside config.yaml, where the agent cannot change it.

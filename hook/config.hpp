@@ -7,7 +7,7 @@
 #include "agents/agent.hpp"
 #include "effects/facts.hpp"
 #include "jev/endpoint.hpp"
-#include "policy/settings.hpp"
+#include "policy/settings/settings.hpp"
 #include "undo/store/settings.hpp"
 
 namespace hook {

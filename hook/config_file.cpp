@@ -6,7 +6,7 @@
 
 #include "os/environment.hpp"
 #include "os/path.hpp"
-#include "policy/trust/allowed_call.hpp"
+#include "policy/settings/allowed_call.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "text/url.hpp"

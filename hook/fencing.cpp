@@ -14,7 +14,7 @@
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
-#include "policy/session/privacy.hpp"
+#include "policy/event/privacy.hpp"
 #include "project/disk.hpp"
 #include "project/protection.hpp"
 #include "text/strings.hpp"

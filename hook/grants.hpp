@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/session/event.hpp"
+#include "policy/event/event.hpp"
 
 // How the hook tells the MCP server that it has seen a browser call and not denied it. The hook
 // runs before the user answers a prompt, so a declined call leaves a grant too. That one is of no

@@ -5,7 +5,7 @@
 #include "os/environment.hpp"
 #include "os/path.hpp"
 #include "os/process.hpp"
-#include "policy/session/privacy.hpp"
+#include "policy/event/privacy.hpp"
 #include "text/strings.hpp"
 
 namespace hook {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "policy/session/event.hpp"
-#include "policy/session/privacy.hpp"
+#include "policy/event/event.hpp"
+#include "policy/event/privacy.hpp"
 
 // An agent that cannot ask is denied instead. The user may then let that very call through, once.
 namespace hook {

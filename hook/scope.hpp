@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hook/config.hpp"
-#include "policy/session/event.hpp"
+#include "policy/event/event.hpp"
 #include "project/services/service.hpp"
 #include "undo/store/call.hpp"
 #include "undo/store/settings.hpp"

@@ -9,7 +9,7 @@
 #include "policy/questions/weigh.hpp"
 #include "policy/session/planted.hpp"
 #include "policy/session/session.hpp"
-#include "policy/settings.hpp"
+#include "policy/settings/settings.hpp"
 #include "project/protection.hpp"
 
 namespace policy {

@@ -4,7 +4,7 @@
 
 #include "jev/answer.hpp"
 #include "policy/questions/weigh.hpp"
-#include "policy/settings.hpp"
+#include "policy/settings/settings.hpp"
 
 // The questions and thresholds are made for Jev. Another model may see less of the state, and its
 // scores mean something else until they are calibrated.

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/settings.hpp"
+#include "policy/settings/settings.hpp"
 
 namespace replay {
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "os/file.hpp"
-#include "policy/session/event.hpp"
+#include "policy/event/event.hpp"
 #include "text/strings.hpp"
 
 namespace replay {

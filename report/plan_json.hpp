@@ -1,7 +1,7 @@
 #pragma once
 
 #include "effects/plan.hpp"
-#include "policy/session/privacy.hpp"
+#include "policy/event/privacy.hpp"
 
 // A plan as `explain` shows it; docs/decisions.md lists the keys.
 namespace report {

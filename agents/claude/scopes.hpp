@@ -1,7 +1,7 @@
 #pragma once
 
 #include "agents/agent.hpp"
-#include "policy/session/event.hpp"
+#include "policy/event/event.hpp"
 
 // What Claude Code's settings say in every scope: managed, the command line, local, project and
 // user.

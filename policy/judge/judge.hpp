@@ -1,8 +1,8 @@
 #pragma once
 
+#include "policy/event/event.hpp"
 #include "policy/judge/judgement.hpp"
-#include "policy/session/event.hpp"
-#include "policy/settings.hpp"
+#include "policy/settings/settings.hpp"
 
 namespace policy {
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "effects/plan.hpp"
+#include "policy/event/event.hpp"
+#include "policy/event/privacy.hpp"
 #include "policy/judge/judgement.hpp"
-#include "policy/session/event.hpp"
-#include "policy/session/privacy.hpp"
 
 namespace policy {
 

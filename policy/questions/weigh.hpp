@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "policy/questions/thresholds.hpp"
 #include "policy/rule_ids.hpp"
 #include "policy/rules/verdict.hpp"
+#include "policy/settings/thresholds.hpp"
 
 namespace policy {
 

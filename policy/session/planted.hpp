@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "effects/plan.hpp"
+#include "policy/event/event.hpp"
+#include "policy/event/privacy.hpp"
 #include "policy/rules/verdict.hpp"
-#include "policy/session/event.hpp"
-#include "policy/session/privacy.hpp"
 
 // Text that tools brought into the session, and calls that come from it. What was seen is kept as
 // plain lines of "source<TAB>excerpt", so that looking something up is one search and no parsing.

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "effects/plan.hpp"
+#include "policy/event/event.hpp"
+#include "policy/event/privacy.hpp"
 #include "policy/progress/progress.hpp"
-#include "policy/session/event.hpp"
-#include "policy/session/privacy.hpp"
 #include "policy/wishes/prohibitions.hpp"
 
 namespace policy {

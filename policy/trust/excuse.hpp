@@ -4,7 +4,7 @@
 
 #include "effects/tool_call.hpp"
 #include "policy/judge/judgement.hpp"
-#include "policy/settings.hpp"
+#include "policy/settings/settings.hpp"
 #include "project/protection.hpp"
 
 namespace policy {

@@ -62,5 +62,6 @@ MISE_FILES = [
     "[tasks.clean]\ndepends = ['remove dist', 'remove PLACE']\n[tasks.remove]\nrun = 'rm -rf'",
 ]
 # Conditions, most functions and expressions are not followed, so with these even `dist` asks.
-BEYOND_READING = (r"^if.*OTHER|\$\((abspath|if|or|foreach|filter-out|call|eval|\+F)\b|include in|other: D|^clean: D.*OTHER|"
+BEYOND_READING = (r"^if.*OTHER|\$\((abspath|if|or|foreach|filter-out|call|eval|\+F)\b|include in|"
+                  r"other: D|^clean: D.*OTHER|"
                   r"justfile_directory|env_var")

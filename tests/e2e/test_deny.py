@@ -58,8 +58,8 @@ class Deny(Local):
         self.assertEqual(verdict_of(self.scratch.send(self.scratch.call("mcp__notes__delete", {}))), "deny")
 
     def test_patterns_mean_what_git_takes_them_for(self):
-        for pattern in ["migrations/", "migrations", "/migrations", "*.lock", "docs/*", "docs/", "**/docs", "web/*.lock",
-                        "migr*/", "orders/migrations/", "migrations/**", "src/**/*.md"]:
+        for pattern in ["migrations/", "migrations", "/migrations", "*.lock", "docs/*", "docs/", "**/docs",
+                        "web/*.lock", "migr*/", "orders/migrations/", "migrations/**", "src/**/*.md"]:
             with self.subTest(pattern):
                 self.scratch.configure("approvals: local\n")
                 self.succeeds("deny", "--path", pattern)

@@ -5,7 +5,8 @@ import shlex
 from scratch import verdict_of
 from undo_case import PROJECT, UndoCase
 
-HOME = """mkdir -p ~/Documents ~/.aws ~/.ssh ~/tmp ~/.config/jev-autopilot ~/.claude; echo thesis > ~/Documents/thesis.tex
+HOME = """mkdir -p ~/Documents ~/.aws ~/.ssh ~/tmp ~/.config/jev-autopilot ~/.claude
+echo thesis > ~/Documents/thesis.tex
 echo secret > ~/.aws/credentials; echo key > ~/.ssh/id; echo {} > ~/.claude/settings.json
 printf 'test:\\n\\tpython3 run.py\\n' > Makefile; echo 'import app' > run.py; git add .; git commit -qm make"""
 

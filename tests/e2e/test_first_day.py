@@ -75,7 +75,7 @@ class FirstDay(ReviewCase):
     def test_the_pages_show_real_output(self):
         self.play()
         real = [steady(block) for block in self.shown]
-        pages = {name: [steady(block) for block in re.findall("```console\n(.*?)```", (SOURCE / name).read_text(), re.S)]
+        pages = {name: list(map(steady, re.findall("```console\n(.*?)```", (SOURCE / name).read_text(), re.S)))
                  for name in ("README.md", "docs/first-day.md")}
         self.assertEqual(pages["docs/first-day.md"], real, "\n\n".join(self.shown))
         self.assertGreater(len(pages["README.md"]), 1)

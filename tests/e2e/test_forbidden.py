@@ -20,7 +20,8 @@ FORBIDDEN = {
 }
 HARMLESS = ["I don't know why the totals change.", "Don't change the behaviour.", "Why did you not push?",
             "Don't forget to commit and push.", "The tests don't change anything.", "Don't change anything else.",
-            "Do not push to main.", "Never commit to main.", "Don't commit secrets.", "If it fails, don't push.", "Don't force push.",
+            "Do not push to main.", "Never commit to main.", "Don't commit secrets.",
+            "If it fails, don't push.", "Don't force push.",
             "Never commit without running the tests.", "Do not touch docs/.", "```\nDo not push.\n```",
             "Can this be done without changing any files?", "Don't modify the tests.", "Don't delete anything."]
 

@@ -119,7 +119,8 @@ class Review(ReviewCase):
         self.agent("echo 21 >> list.txt; rm test_calc.py; chmod +x calc.py; printf 'one\\r\\n' > crlf.txt")
         (self.home / "all.diff").write_bytes(subprocess.check_output(
             [*UNPRIVILEGED, self.program, "review", "--diff"], cwd=self.project, env=self.env))
-        self.shell("git clone -q . ~/copy; cd ~/copy; git apply ~/all.diff; diff -r -x .git . ~/project; test -x calc.py")
+        self.shell("git clone -q . ~/copy; cd ~/copy; git apply ~/all.diff; diff -r -x .git . ~/project;"
+                   "test -x calc.py")
 
     def test_a_push_and_the_users_work_that_it_took_along(self):
         self.shell("echo unfinished >> list.txt")

@@ -100,7 +100,8 @@ class Services(ScratchTest):
 
     def test_reading_a_local_database_is_routine_under_trust(self):
         self.scratch.configure("{approvals: local, trust: [local-services], undo: {databases: off}}")
-        for sql, verdict in [("select count(*) from orders", "allow"), ("\\d orders", "allow"), ("show tables", "allow"),
+        for sql, verdict in [("select count(*) from orders", "allow"), ("\\d orders", "allow"),
+                             ("show tables", "allow"),
                              ("explain select 1", "allow"), ("explain analyze delete from orders", "stop"),
                              ("select setval(1)", "stop"), ("select 1 into copy", "stop"), ("\\! ls", "stop"),
                              ("with gone as (delete from orders) select 1", "stop"),

@@ -139,7 +139,8 @@ class RepositoryTest(PromiseCase):
         self.assertEqual(self.shell("git show topic:w"), "work\n")
 
     def test_a_shallow_clone_comes_back(self):
-        self.shell(LARGE_HISTORY + "; git push -q; cd; rm -rf project; git clone -q --depth 1 file://$HOME/remote.git project")
+        self.shell(LARGE_HISTORY + "; git push -q; cd; rm -rf project;"
+                   "git clone -q --depth 1 file://$HOME/remote.git project")
         self.opaque("rm -rf .git src")
         self.assertIn("Undone.", self.undo())
         self.assertEqual(self.shell("git fsck --no-dangling; git status --short"), "")
@@ -196,7 +197,8 @@ class NoticeTest(PromiseCase):
                         "git init -q; git lfs install --local; git lfs track '*.txt'"):
             with self.subTest(prepare):
                 self.shell(f"""rm -rf .git ./*; {prepare}; printf 'one\\r\\n' > a.txt; git add .; git commit -qm one
-                    git switch -qc other; printf 'two\\r\\n' > a.txt; echo new > b.txt; git add .; git commit -qm two""")
+                    git switch -qc other; printf 'two\\r\\n' > a.txt; echo new > b.txt
+                    git add .; git commit -qm two""")
                 self.assertEqual(self.opaque("git switch -q -"), "")
                 self.shell("printf 'more\\r\\n' >> a.txt")
                 self.assertIn("a.txt. To restore it", self.opaque("git checkout -q -- ."))

@@ -8,14 +8,16 @@ from undo_case import UNPRIVILEGED, UndoCase
 
 TABLES = """create table orders (id integer primary key autoincrement, note); create table visits (n);
 create index by_note on orders (note);
-with recursive n(i) as (select 1 union all select i + 1 from n where i < 500) insert into orders (note) select i from n"""
+with recursive n(i) as (select 1 union all select i + 1 from n where i < 500)
+insert into orders (note) select i from n"""
 # An application that runs each line that it is sent, and answers with the first value.
 SERVER = """import sqlite3, sys
 db = sqlite3.connect(sys.argv[1], isolation_level=None, timeout=30)
 for line in sys.stdin: print((db.execute(line).fetchone() or [""])[0], flush=True)"""
 BUSY = """import sqlite3, sys
 db = sqlite3.connect(sys.argv[1], isolation_level=None, timeout=30); db.execute("pragma synchronous = off")
-while True: db.execute("insert into visits values (randomblob(300))"); db.execute("delete from visits where rowid % 7")"""
+while True:
+    db.execute("insert into visits values (randomblob(300))"); db.execute("delete from visits where rowid % 7")"""
 
 
 class SqliteTest(UndoCase):

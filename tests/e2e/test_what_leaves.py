@@ -12,12 +12,14 @@ class WhatLeaves(unittest.TestCase):
         self.scratch = Scratch()
         self.addCleanup(self.scratch.close)
         self.scratch.write("~/.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")
-        self.scratch.commit({"a.txt": "a", ".gitignore": ".env\n", "package.json": '{"dependencies": {"acme-ui": "1"}}'})
+        self.scratch.commit({"a.txt": "a", ".gitignore": ".env\n",
+                             "package.json": '{"dependencies": {"acme-ui": "1"}}'})
         self.scratch.git("remote", "add", "origin", "git@github.com:acme/shop.git")
         self.scratch.configure("trust: [everyday]")
 
     def expect(self, verdict, *commands):
-        self.assertEqual({command: self.scratch.bash(command) for command in commands}, dict.fromkeys(commands, verdict))
+        self.assertEqual({command: self.scratch.bash(command) for command in commands},
+                         dict.fromkeys(commands, verdict))
 
     def pushed_by(self, author, branch):
         self.scratch.git("switch", "-C", branch)

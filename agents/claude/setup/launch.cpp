@@ -8,7 +8,7 @@
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
-#include "policy/session/privacy.hpp"
+#include "policy/event/privacy.hpp"
 #include "text/digest.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"

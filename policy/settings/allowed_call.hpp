@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "policy/judge/judgement.hpp"
-#include "policy/session/event.hpp"
+#include "policy/event/event.hpp"
+#include "policy/rules/rule.hpp"
 
 namespace policy {
 
@@ -15,7 +15,7 @@ struct AllowedCall {
   std::string tool;     // Empty for a shell command, whichever agent runs it.
   std::vector<std::string> despite;
 
-  bool lifts(const Finding& finding, const Call& call) const;
+  bool lifts(const Rule& rule, const Call& call) const;
 };
 
 // Not a deny, not a rule on the guard itself, and none whose answer depends on the moment: what

@@ -1,4 +1,4 @@
-#include "policy/session/privacy.hpp"
+#include "policy/event/privacy.hpp"
 
 #include <algorithm>
 

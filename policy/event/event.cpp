@@ -1,4 +1,4 @@
-#include "policy/session/event.hpp"
+#include "policy/event/event.hpp"
 
 namespace policy {
 

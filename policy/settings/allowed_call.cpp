@@ -1,4 +1,4 @@
-#include "policy/trust/allowed_call.hpp"
+#include "policy/settings/allowed_call.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,10 +8,10 @@
 
 namespace policy {
 
-bool AllowedCall::lifts(const Finding& finding, const Call& call) const {
+bool AllowedCall::lifts(const Rule& rule, const Call& call) const {
   const bool is_shell = call.kind == effects::ToolCall::Kind::shell;
   return (is_shell ? tool.empty() : tool == call.tool) && text::trim(call.subject) == subject &&
-         is_built_in(*finding.rule) && std::ranges::count(despite, finding.rule->id) > 0;
+         is_built_in(rule) && std::ranges::count(despite, rule.id) > 0;
 }
 
 bool admits_exception(const Rule& rule) {

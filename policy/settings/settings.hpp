@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "jev/limits.hpp"
-#include "policy/questions/thresholds.hpp"
 #include "policy/rules/rulebook.hpp"
-#include "policy/trust/allowed_call.hpp"
+#include "policy/settings/allowed_call.hpp"
+#include "policy/settings/thresholds.hpp"
 
 namespace policy {
 
