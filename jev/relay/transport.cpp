@@ -1,6 +1,8 @@
 #include "jev/relay/transport.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <string_view>
 
 #include "text/strings.hpp"
 
@@ -15,6 +17,17 @@ size_t collect(char* data, size_t, size_t count, void* body) {
   auto& bytes = *static_cast<std::string*>(body);
   if (bytes.size() + count > kMaxMessageBytes / 2) return 0;
   bytes.append(data, count);
+  return count;
+}
+
+// A callback, because curl_easy_header needs libcurl 7.83 and Ubuntu 22.04 has 7.81.
+size_t note_header(char* data, size_t, size_t count, void* retry_after_ms) {
+  constexpr std::string_view kName = "retry-after-ms:";
+  auto& wait = *static_cast<std::optional<double>*>(retry_after_ms);
+  const std::string_view line(data, count);
+  if (line.starts_with("HTTP/")) wait.reset();  // Earlier headers were a proxy's, or interim.
+  if (text::lower(line.substr(0, kName.size())) == kName)
+    wait = text::parse_number(line.substr(kName.size()));
   return count;
 }
 
@@ -39,21 +52,22 @@ Fault fault_of(CURLcode code) {
   }
 }
 
-std::chrono::milliseconds retry_after(CURL* curl) {
+std::chrono::milliseconds retry_after(CURL* curl, std::optional<double> retry_after_ms) {
   curl_off_t seconds = 0;
   curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &seconds);
-  double wait = static_cast<double>(seconds) * 1000;
-  if (curl_header* header = nullptr;
-      curl_easy_header(curl, "retry-after-ms", 0, CURLH_HEADER, -1, &header) == CURLHE_OK) {
-    wait = text::parse_number(header->value).value_or(wait);
-  }
+  const double wait = retry_after_ms.value_or(static_cast<double>(seconds) * 1000);
   return std::chrono::milliseconds(static_cast<long>(std::clamp(wait, 0.0, kLongestRetryAfterMs)));
+}
+
+// libcurl also speaks file:, ftp: and more. Its option to limit that has one name before 7.85 and
+// another since. With redirects off, the URL alone decides the protocol.
+bool is_http(std::string_view url) {
+  return url.starts_with("http://") || url.starts_with("https://");
 }
 
 // Redirects stay off: the key goes to the endpoint and nowhere else.
 void set_route(CURL* curl, const Route& route) {
   curl_easy_setopt(curl, CURLOPT_URL, route.url.c_str());
-  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_PROXY, route.proxy.c_str());
   curl_easy_setopt(curl, CURLOPT_NOPROXY, route.no_proxy.c_str());
   if (!route.ca_file.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, route.ca_file.c_str());
@@ -85,6 +99,8 @@ void Transport::keep(std::string route, Handle handle) {
 }
 
 HttpResponse Transport::send(const HttpRequest& request) {
+  if (!is_http(request.route.url))
+    return {Fault::unreachable, 0, curl_easy_strerror(CURLE_UNSUPPORTED_PROTOCOL)};
   std::string route = encode(HttpRequest{.route = request.route});
   Handle handle = take(route);
   CURL* curl = handle.get();
@@ -97,11 +113,14 @@ HttpResponse Transport::send(const HttpRequest& request) {
     curl_slist_append(lines, ("Authorization: Bearer " + request.key).c_str());
 
   HttpResponse response;
+  std::optional<double> retry_after_ms;
   set_route(curl, request.route);
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, lines);
   curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, std::max<long>(1, request.timeout.count()));
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &response.body);
+  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, note_header);
+  curl_easy_setopt(curl, CURLOPT_HEADERDATA, &retry_after_ms);
   // With no body this is a GET without a key, since libcurl never reuses a CONNECT_ONLY connection.
   if (!request.body.empty()) {
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());
@@ -113,7 +132,7 @@ HttpResponse Transport::send(const HttpRequest& request) {
   long status = 0;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
   response.status = static_cast<int>(status);
-  response.retry_after = retry_after(curl);
+  response.retry_after = retry_after(curl, retry_after_ms);
   keep(std::move(route), std::move(handle));
   return response;
 }
