@@ -12,6 +12,7 @@
 #include "jev/relay/transport.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
+#include "os/process.hpp"
 #include "os/socket.hpp"
 
 namespace jev {
@@ -21,11 +22,14 @@ using namespace std::chrono_literals;
 
 constexpr auto kCheckInterval = 1s;
 constexpr int kMostClients = 256;
+constexpr int kListener = STDIN_FILENO;
 
 class Server {
  public:
-  Server(os::Descriptor listener, std::string socket_path)
-      : listener_(std::move(listener)), socket_path_(std::move(socket_path)) {}
+  Server(os::Descriptor listener, std::string socket_path, std::string socket_stamp)
+      : listener_(std::move(listener)),
+        socket_path_(std::move(socket_path)),
+        socket_stamp_(std::move(socket_stamp)) {}
 
   void run(std::chrono::seconds idle_life) {
     for (auto last_used = os::Clock::now(); wanted() && os::Clock::now() < last_used + idle_life;) {
@@ -64,7 +68,7 @@ class Server {
 
   os::Descriptor listener_;
   std::string socket_path_;
-  std::string socket_stamp_ = file_stamp(socket_path_);
+  std::string socket_stamp_;
   std::string program_ = os::executable_path();
   std::string program_stamp_ = file_stamp(program_);
   Transport transport_;
@@ -87,13 +91,26 @@ bool serve_in_background(const std::string& socket_path, std::chrono::seconds id
   if (!turn || !os::lock(turn, os::Clock::now() + 2s)) return false;
   if (os::connect_to(socket_path)) return true;
   ::unlink(socket_path.c_str());
-  os::Descriptor listener = os::listen_at(socket_path);
+  const os::Descriptor listener = os::listen_at(socket_path);
+  const std::string stamp = file_stamp(socket_path);
   turn = os::Descriptor();
   if (!listener) return false;
+  const std::string program = os::executable_path();
+  const std::vector<std::string> arguments{program, "--serve", socket_path,
+                                           std::to_string(idle_life.count()), stamp};
   if (const pid_t child = ::fork(); child != 0) return child > 0;
-  if (::setsid() >= 0 && ::chdir("/") == 0 && curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK) {
-    Server(std::move(listener), socket_path).run(idle_life);
-  }
+  // The child starts the program afresh. On macOS, the system frameworks that libcurl calls for
+  // proxies, names and certificates may crash between fork and exec (fork(2), CAVEATS). Calling
+  // curl_global_init before the fork would cover only the first of those.
+  if (::setsid() >= 0 && ::chdir("/") == 0 && ::dup2(listener.get(), kListener) == kListener)
+    os::become(program, arguments);
+  ::_exit(1);
+}
+
+void serve(const std::string& socket_path, std::chrono::seconds idle_life,
+           const std::string& socket_stamp) {
+  if (curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
+    Server(os::Descriptor(kListener), socket_path, socket_stamp).run(idle_life);
   ::_exit(0);
 }
 

@@ -1,9 +1,11 @@
 """The way to Jev: providers, keys, faults and the relay. Answers are scripted."""
 import concurrent.futures
 import json
+import os
 import pathlib
 import shutil
 import subprocess
+import sys
 import threading
 import time
 
@@ -99,6 +101,18 @@ class Faults(ScratchTest):
         self.assertEqual([self.outcome()[1] for _ in range(2)], ["rate_limited", "backing_off"])
         self.assertEqual(len(self.jev.requests), 1)
 
+    def test_retry_after_ms_counts_before_retry_after(self):
+        self.jev.fault = lambda handler: len(self.jev.requests) == 1 and handler.reply(
+            429, "", {"Retry-After": "30", "retry-after-ms": "20"})
+        self.assertEqual(self.outcome(), ("allow", None))
+        self.jev.fault = http(429, "", {"Retry-After-Ms": " 30000 "})
+        self.assertEqual([self.outcome()[1] for _ in range(2)], ["rate_limited", "backing_off"])
+
+    def test_only_http_is_spoken(self):
+        answers = self.scratch.write("v1/systemone", "{}")
+        self.scratch.env["TYPESAFE_BASE_URL"] = answers.as_uri()
+        self.assertEqual(self.outcome()[1], "unreachable")
+
     def test_an_outage_is_waited_for_once_and_for_that_endpoint_only(self):
         self.scratch.configure("jev: {timeout_ms: 300}")
         self.jev.fault = lambda handler: time.sleep(3)
@@ -187,6 +201,15 @@ class Relay(ScratchTest):
         (pid,) = s.relays()
         for name in ("cmdline", "environ"):
             self.assertNotIn(s.env["TYPESAFE_API_KEY"], pathlib.Path(f"/proc/{pid}/{name}").read_text())
+
+    def test_it_does_not_run_libcurl_in_a_bare_fork(self):
+        """That crashes on macOS. The kernel of Linux flags a process that has forked and not called exec."""
+        self.assertEqual(self.scratch.bash("ls"), "allow")
+        (pid,) = self.scratch.relays()
+        if sys.platform == "linux":
+            flags = subprocess.run(["ps", "-o", "flags=", "-p", str(pid)], capture_output=True, check=True).stdout
+            self.assertEqual(int(flags) & 1, 0)
+        self.assertEqual(os.getsid(pid), pid)
 
     def test_it_starts_with_the_session(self):
         self.scratch.send(self.scratch.event("SessionStart"))
