@@ -1,10 +1,13 @@
 #include "os/process.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+#include <cerrno>
 #include <csignal>
 
 #include "os/socket.hpp"
@@ -20,6 +23,27 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   for (const std::string& string : strings) pointers.push_back(const_cast<char*>(string.c_str()));
   pointers.push_back(nullptr);
   return pointers;
+}
+
+// Sends the input, and returns what the child wrote meanwhile. A child such as `git cat-file
+// --batch` stops reading while its output waits, so sending all before reading any would hang.
+std::string feed(const Descriptor& to_child, const Descriptor& from_child, const Launch& launch,
+                 Deadline deadline) {
+  constexpr int kSliceMs = 10;
+  std::string output;
+  std::string_view rest = launch.input;
+  std::array<pollfd, 2> watched{{{to_child.get(), POLLOUT, 0}, {from_child.get(), POLLIN, 0}}};
+  while (send_what_fits(to_child, rest) && !rest.empty() && output.size() <= launch.output_limit &&
+         Clock::now() < deadline) {
+    if (::poll(watched.data(), watched.size(), kSliceMs) <= 0 || watched[1].revents == 0) continue;
+    std::array<char, 65536> bytes;
+    const ssize_t count = ::read(from_child.get(), bytes.data(), bytes.size());
+    if (count > 0) output.append(bytes.data(), static_cast<size_t>(count));
+    if (count == 0) watched[1].fd = -1;
+  }
+  // A child must not take a part of its input for all of it.
+  if (rest.empty()) send_and_finish(to_child, "", deadline);
+  return output;
 }
 
 }  // namespace
@@ -84,10 +108,13 @@ std::optional<Exit> run(const Launch& launch, Deadline deadline) {
   if (!child) return std::nullopt;
   child_input = Descriptor();
   child_output = Descriptor();
-  send_and_finish(to_child, launch.input, deadline);
-  auto output = read_all(from_child.get(), launch.output_limit, deadline);
+  const std::string early = feed(to_child, from_child, launch, deadline);
+  errno = EFBIG;
+  auto output = early.size() > launch.output_limit
+                    ? std::nullopt
+                    : read_all(from_child.get(), launch.output_limit - early.size(), deadline);
   if (const auto status = output ? await_exit(*child, deadline) : std::nullopt) {
-    return Exit{*status, std::move(*output)};
+    return Exit{*status, std::move(output->insert(0, early))};
   }
   ::kill(-*child, SIGKILL);
   await_exit(*child, Clock::now() + std::chrono::milliseconds(100));

@@ -51,15 +51,20 @@ Descriptor listen_at(const std::string& path) {
   return socket && ::listen(socket.get(), SOMAXCONN) == 0 ? std::move(socket) : Descriptor();
 }
 
+bool send_what_fits(const Descriptor& socket, std::string_view& bytes) {
+  if (bytes.empty()) return true;
+  // Not MSG_DONTWAIT: with that alone, macOS still waits for room in the buffer.
+  if (::fcntl(socket.get(), F_SETFL, O_NONBLOCK) != 0) return false;
+  const ssize_t sent = ::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  if (sent < 0) return errno == EAGAIN || errno == EINTR;
+  bytes.remove_prefix(static_cast<size_t>(sent));
+  return true;
+}
+
 bool send_and_finish(const Descriptor& socket, std::string_view bytes, Deadline deadline) {
   while (!bytes.empty()) {
-    const ssize_t sent =
-        ::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent > 0) {
-      bytes.remove_prefix(static_cast<size_t>(sent));
-    } else if ((errno != EAGAIN && errno != EINTR) || !wait_for(socket.get(), POLLOUT, deadline)) {
-      return false;
-    }
+    if (!send_what_fits(socket, bytes)) return false;
+    if (!bytes.empty() && !wait_for(socket.get(), POLLOUT, deadline)) return false;
   }
   return ::shutdown(socket.get(), SHUT_WR) == 0;
 }
