@@ -33,7 +33,7 @@ dependency(z HEADER zlib.h LIBRARY TARGET zlibstatic INCLUDE .
            URL https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
            SHA256 9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23)
 
-# Never fetched: every system has it.
+# Never fetched: every system has it. Version 3.36 was the first with sqlite3_serialize built in.
 find_package(SQLite3 3.36 REQUIRED)
 dependency(sqlite3 HEADER sqlite3.h LIBRARY)
 

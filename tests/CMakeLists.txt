@@ -1,5 +1,3 @@
-find_package(Catch2 REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

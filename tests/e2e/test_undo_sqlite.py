@@ -24,9 +24,10 @@ class SqliteTest(UndoCase):
         self.shell(f"git init -q; echo one > app.js; sqlite3 shop.data 'pragma journal_mode = wal; {TABLES}'")
 
     def application(self, code=SERVER):
-        process = self.enterContext(subprocess.Popen(
+        process = subprocess.Popen(
             [*UNPRIVILEGED, "/usr/bin/python3" if UNPRIVILEGED else sys.executable, "-c", code, "shop.data"],
-            cwd=self.project, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+            cwd=self.project, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.addCleanup(process.__exit__, None, None, None)  # enterContext needs Python 3.11.
         self.addCleanup(process.kill)
 
         def ask(sql):
