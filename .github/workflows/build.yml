@@ -1,5 +1,5 @@
-# Tests every push on Linux and macOS. For a tag it also builds each platform's packages and keeps
-# them as artifacts of the run. It publishes nothing.
+# Lints every push, and tests it on Linux and macOS. For a tag it also builds each platform's
+# packages and keeps them as artifacts of the run. It publishes nothing.
 name: build
 
 on:
@@ -10,6 +10,25 @@ permissions:
   contents: read
 
 jobs:
+  lint:
+    runs-on: ubuntu-24.04
+    # Debian 12, as for .ci/run: other releases of the linters lay out and judge code differently.
+    container: node:20-bookworm
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - name: Let the container's root read the runner's checkout
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: .ci/packages lint
+      - run: .ci/lint
+      - run: .ci/include-cycles
+      - uses: docker://rhysd/actionlint:1.7.12
+      - name: Make the two builds that clang-tidy reads
+        run: |
+          CMAKE_BUILD_TYPE=None CXXFLAGS=-Werror ./run.sh -DJEV_AUTOPILOT_TESTS=ON
+          python3 tests/fuzz/run.py --quick-build 1
+      - run: .ci/tidy
+
   test:
     strategy:
       fail-fast: false
@@ -24,7 +43,7 @@ jobs:
 
   packages:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [lint, test]
     strategy:
       matrix:
         # The relay links the system's C library, so Linux builds on the oldest one supported.
