@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
 """Compares this build with another: the verdict and rule of every fixture and every public command.
 
-The commands are judged with and without `trust`. They are text: none is run.
-Exits 1 if anything differs, so a change that means to keep
-the verdicts can prove it, and one that means to correct some can list them.
+The commands are judged with and without `trust`. They are text: none is run. Exits 1 if anything differs,
+so a change that means to keep the verdicts can prove it, and one that means to correct some can list them.
 """
 import argparse
 import json

@@ -46,6 +46,7 @@ class DatabaseCase(UndoCase):
 
     start_servers = ""
     runner: "subprocess.Popen[str]"
+    moved_in: dict[str, object]
 
     def setUp(self) -> None:
         kind = type(self)
