@@ -75,6 +75,7 @@ class Agent {
 
   // Whether this process was started from its shell, where there is no terminal to ask on.
   virtual bool is_my_shell() const { return false; }
+  virtual std::string session_of_shell() const { return ""; }  // Empty if it does not say.
 
   // Where the user may have written standing instructions for it. The files need not exist.
   virtual std::vector<std::string> instruction_files(const effects::Places&,

@@ -48,18 +48,6 @@ struct Lesson {
   std::optional<policy::AllowedCall> call;  // No rule would do, but this very call can be allowed.
 };
 
-std::optional<policy::AllowedCall> exception_for(const policy::Call& call,
-                                                 const policy::Judgement& judgement) {
-  const bool is_shell = call.kind == effects::ToolCall::Kind::shell;
-  policy::AllowedCall allowed{std::string(text::trim(call.subject)), is_shell ? "" : call.tool};
-  for (const policy::Finding& finding : judgement.findings) {
-    if (!policy::admits_exception(*finding.rule)) return std::nullopt;
-    if (std::ranges::count(allowed.despite, finding.rule->id) == 0)
-      allowed.despite.emplace_back(finding.rule->id);
-  }
-  return allowed;
-}
-
 // Works out the rules that `typed` asks for, by trying them on it here.
 Lesson lesson_from(const std::string& typed, const std::string& tool, const hook::Config& config,
                    const std::string& project) {
@@ -88,7 +76,7 @@ Lesson lesson_from(const std::string& typed, const std::string& tool, const hook
     const policy::Judgement& judgement = outcome.call.judgement;
     const std::string id =
         judgement.findings.empty() ? "" : std::string(judgement.strictest()->rule->id);
-    const auto call = exception_for(event.call(), judgement);
+    const auto call = hook::exception_for(event.call(), outcome.call);
     return {{},
             (before.stopper.empty() ? "the rule " + id + " holds it back" : before.stopper) +
                 (call ? "" : ". For what can, see: jev-autopilot explain " + id),
@@ -113,6 +101,8 @@ Lesson lesson_from(const std::string& typed, const std::string& tool, const hook
     lesson.remark = !after.stopper.empty() ? after.stopper
                                            : "no narrow rule covers it. jev-autopilot explain "
                                              "shows what the guard cannot tell about it";
+    lesson.call = hook::exception_for(event.call(), outcome.call);
+    if (lesson.call && after.stopper.empty()) lesson.remark = "no narrow rule covers it";
   }
   return lesson;
 }

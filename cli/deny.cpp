@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
+#include <tuple>
 
 #include "cli/commands.hpp"
 #include "cli/own_rules.hpp"
@@ -56,7 +58,17 @@ std::pair<std::string, policy::Event> subject_for(const std::string& typed) {
   if (one_word && (typed.starts_with("mcp__") || text::one_of(typed, "WebSearch WebFetch")))
     return {"tool: " + text::dump(typed), sample(typed)};
   if (one_word && text::matches_any("http://?* https://?*", typed))
-    return {"host: " + text::dump(text::host_of(typed)), sample("WebFetch")};
+    return {"host: [" + text::dump(text::host_of(typed)) + ", " +
+                text::dump("*." + text::host_of(typed)) + ']',
+            sample("WebFetch")};
+  const bool is_path =
+      typed.ends_with('/') || typed.starts_with("*.") || std::filesystem::is_directory(typed) ||
+      (std::filesystem::exists(typed) &&
+       !project::real_disk().entry(os::normal_path(os::working_directory(), typed)).executable);
+  if (one_word && is_path && os::find_program(typed).empty())
+    throw std::runtime_error(
+        "that is no program. To keep a path from being changed, run: jev-autopilot deny --path " +
+        text::shell_quoted(typed));
   return {"command: " + text::dump(typed), sample("Bash")};
 }
 
@@ -94,8 +106,20 @@ int run_deny(const DenyOptions& options) {
           "no rule was written, as it would not stop that very line. Give one command's first "
           "words, without quotes, pipes or variables in them, as in 'git push --force'.");
   }
-  save(file);
   hook::Config alone = file.config();
+  const std::vector<policy::Rule>& rules = alone.settings.rules.added.rules;
+  const auto terms = [](const policy::Rule& rule) {
+    return std::tie(rule.level, rule.reason, rule.commands, rule.paths, rule.hosts, rule.tools);
+  };
+  // A rule for everywhere is not made needless by one for this project.
+  const hook::Config before = hook::make_config(
+      hook::user_config_file(), {.project = options.here ? project : ""}, os::variable);
+  for (const policy::Rule& rule : before.settings.rules.added.rules) {
+    if (terms(rule) != terms(rules.front())) continue;
+    std::cout << "The rule " << text::printable(rule.id) << " says so already.\n";
+    return 0;
+  }
+  save(file);
   alone.settings.rules.added.rules.resize(1);
   for (const std::string& note : idle_path_rules(alone, project))
     std::cout << wrapped(note) << '\n';

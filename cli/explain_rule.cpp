@@ -8,6 +8,7 @@
 #include "policy/rules/built_in.hpp"
 #include "policy/settings/allowed_call.hpp"
 #include "text/json.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace cli {
@@ -94,7 +95,19 @@ Json description_of(const std::string& id, const policy::Rulebook& rules) {
 bool explain_rule(const std::string& typed, const hook::Config& config, bool as_json) {
   // A prompt shows the id in brackets.
   const Json rule = description_of(text::lower(text::trim(typed, "[] ")), config.settings.rules);
-  if (rule.is_null()) return false;
+  if (rule.is_null()) {
+    std::string known;
+    for (const Rule* one : config.settings.rules.all_rules()) known.append(one->id).append(" ");
+    // Only where the first word is that of some rules, since manage.py is a command.
+    const size_t dot = typed.find('.');
+    if (dot != std::string::npos && text::contains(' ' + known, ' ' + typed.substr(0, dot + 1)) &&
+        !text::matches_any("*.sh *.py *.js *.rb *.ts", typed) && !text::contains(typed, ' ')) {
+      const std::string nearest = text::suggestion(typed, known);
+      throw std::runtime_error("no rule has the id '" + typed + "'." +
+                               (nearest.size() < 80 ? nearest : " See: jev-autopilot policy list"));
+    }
+    return false;
+  }
   if (as_json) {
     print_json(rule, false);
     return true;

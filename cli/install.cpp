@@ -207,7 +207,7 @@ int run_uninstall(const InstallOptions& options) {
   const std::string place =
       "the " + options.scope + " settings of " + std::string(options.agent->title());
   say(changed ? "Removed from " + place +
-                    "; restart running sessions. Your configuration and log are kept."
+                    "; restart running sessions. Your log and your own settings are kept."
               : "The guard was not in " + place + '.');
   std::set<std::string> said;
   for (const agents::ActiveHook& hook : hooks_in(agent)) {

@@ -21,7 +21,7 @@ namespace cli {
 namespace {
 
 constexpr size_t kFilesListed = 12;
-constexpr size_t kLabelWidth = 9;
+constexpr size_t kLabelWidth = 10;
 
 struct ReviewOptions {
   std::string session;
@@ -112,7 +112,7 @@ int run_review(const ReviewOptions& options) {
   const hook::Config config = hook::load_config(project);
   const undo::Settings settings = hook::undo_settings(config, project);
   undo::Store store(settings, os::Clock::now() + std::chrono::minutes(1));
-  const review::Run run = review::find_run(store, std::string(text::trim(options.session)), false);
+  const review::Run run = review::find_run(store, session_meant(options.session), false);
   const review::Secrecy secrecy(config, review::top_of(run));
   if (options.diff) {
     print_diff(review::diff_of(store, run, secrecy));

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "agents/agent.hpp"
 #include "os/environment.hpp"
 #include "os/file.hpp"
 #include "text/pattern.hpp"
@@ -76,6 +77,14 @@ std::string painted_diff(std::string_view diff) {
 }
 
 // The shell may stand in a folder that a call has deleted. It still knows the name.
+std::string session_meant(std::string_view typed) {
+  std::string session(text::trim(typed));
+  for (const agents::Agent* agent : agents::all_agents()) {
+    if (session.empty() && agent->is_my_shell()) session = agent->session_of_shell();
+  }
+  return session;
+}
+
 std::string folder_of_shell() {
   std::error_code gone;
   const std::string folder = std::filesystem::current_path(gone);

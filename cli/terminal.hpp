@@ -30,6 +30,9 @@ bool agrees(std::string_view question, bool usual);
 // Printable, with a colour for each added and each removed line.
 std::string painted_diff(std::string_view diff);
 
+// The session that was `typed`, or else the one whose shell this is; empty if there is neither.
+std::string session_meant(std::string_view typed);
+
 std::string folder_of_shell();  // Even one that a call has deleted.
 
 void write_page(const std::string& path, const std::string& html);  // Says so, or throws.

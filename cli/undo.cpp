@@ -6,11 +6,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "cli/undo_choice.hpp"
 #include "cli/undo_view.hpp"
 #include "hook/scope.hpp"
 #include "os/file.hpp"
 #include "os/path.hpp"
-#include "review/run.hpp"
 #include "review/views.hpp"
 #include "text/strings.hpp"
 #include "undo/capture/coverage.hpp"
@@ -23,21 +23,6 @@
 
 namespace cli {
 namespace {
-
-struct UndoOptions {
-  std::string id;
-  std::string to;
-  bool by_prompt = false;
-  std::string prompt;
-  std::string session;
-  std::vector<std::string> only;
-  bool dry_run = false;
-  bool force = false;
-  bool yes = false;
-  bool list = false;
-  bool json = false;
-  bool clear = false;
-};
 
 bool is_agreed(const UndoOptions& options, const std::string& question) {
   if (options.yes) return true;
@@ -69,12 +54,6 @@ int run_clear(const UndoOptions& options, const undo::Settings& settings) {
   return 0;
 }
 
-std::string nothing_here(const undo::Settings& settings) {
-  return "No call has changed anything in " + settings.project +
-         ", as far as checkpoints go back." +
-         (settings.limits.enabled ? "" : " Undo is off in your config.yaml.");
-}
-
 int run_list(const UndoOptions& options, const undo::Settings& settings,
              const std::vector<undo::Record>& records, const std::string& here) {
   if (options.json) {
@@ -87,118 +66,23 @@ int run_list(const UndoOptions& options, const undo::Settings& settings,
   return 0;
 }
 
-bool touches_any(const undo::Record& record, const std::vector<std::string>& paths) {
-  return paths.empty() || std::ranges::any_of(paths, [&](const std::string& path) {
-           return std::ranges::any_of(record.changes,
-                                      [&](const undo::Change& change) {
-                                        return os::is_within(change.path, path);
-                                      }) ||
-                  std::ranges::any_of(record.databases, [&](const undo::DatabaseChange& change) {
-                    return os::is_within(change.file, path);
-                  });
-         });
-}
-
-// Newest first.
-std::vector<undo::Record> chosen_calls(undo::Store& store, const UndoOptions& options,
-                                       const undo::Choice& choice) {
-  const bool settle = !options.dry_run;
-  const std::string typed(text::trim(options.to.empty() ? options.id : options.to));
-  if (typed.empty()) {
-    std::vector<undo::Record> calls = undo::journal_here(store, settle);
-    std::erase_if(
-        calls, [&](const auto& call) { return call.by_undo || !touches_any(call, choice.only); });
-    const auto sure =
-        options.force ? calls.end() : std::ranges::find_if(calls, undo::is_surely_a_change);
-    if (sure != calls.end() && sure != calls.begin()) {
-      std::cout << "Passing over call " << calls.front().number
-                << ": it was never seen to end, and what changed may be your own work.\n";
-    }
-    if (!calls.empty()) return {std::move(sure == calls.end() ? calls.front() : *sure)};
-    throw std::runtime_error(options.only.empty()
-                                 ? nothing_here(store.settings())
-                                 : "No call has changed " + text::join(options.only, " or ") + '.');
-  }
-  const auto is_it = [&](const undo::Record& record) {
-    return std::to_string(record.number) == typed;
-  };
-  std::vector<undo::Record> calls = undo::journal(store, is_it, settle);
-  if (calls.empty())
-    throw std::runtime_error("There is no checkpoint '" + typed +
-                             "'. See: jev-autopilot undo --list");
-  if (!options.to.empty()) {
-    const undo::Record first = calls.front();
-    calls = undo::journal(
-        store,
-        [&](const undo::Record& record) {
-          return is_it(record) ||
-                 (record.number > first.number && !record.by_undo &&
-                  (os::is_within(record.project, first.project) ||
-                   os::is_within(first.project, record.project)) &&
-                  (record.project == first.project || touches_any(record, {first.project})));
-        },
-        settle);
-  }
-  const auto is_touched = [&](const undo::Record& record) {
-    return touches_any(record, choice.only);
-  };
-  if (std::ranges::none_of(calls, is_touched))
-    throw std::runtime_error("Call " + typed + " did not change " +
-                             text::join(options.only, " or ") + '.');
-  return calls;
-}
-
-// Newest first. `text` is set to what the undo's own checkpoint is called, and `left`
-// to what no checkpoint can take back.
-std::vector<undo::Record> calls_since_prompt(undo::Store& store, const UndoOptions& options,
-                                             std::string& text,
-                                             std::vector<undo::LeftAlone>& left) {
-  review::Run run =
-      review::find_run(store, std::string(text::trim(options.session)), !options.dry_run);
-  size_t number = run.calls.size();
-  while (number > 0 && std::ranges::none_of(run.calls[number - 1], undo::is_surely_a_change))
-    --number;
-  if (number == 0)
-    throw std::runtime_error("No checkpoint holds a change from the session " + run.story.session +
-                             '.');
-  if (const std::string_view typed = text::trim(options.prompt); !typed.empty()) {
-    const size_t last = number;
-    number = text::all_digits(typed) && typed.size() < 9 ? std::stoul(std::string(typed)) : 0;
-    if (number == 0 || number > run.calls.size())
-      throw std::runtime_error("There is no prompt '" + options.prompt + "': the session has " +
-                               text::count_of(run.calls.size(), "prompt") +
-                               ". See: jev-autopilot review");
-    if (number > last)
-      throw std::runtime_error("Nothing that a checkpoint holds has changed since prompt " +
-                               std::to_string(number) + '.');
-  }
-  text = "undo --prompt " + std::to_string(number);
-  std::cout << painted(wrapped("Back to before prompt " + std::to_string(number) + ": " +
-                               text::clip(text::replace_all(run.story.chapters[number - 1].text,
-                                                            "\n", " "),
-                                          200)),
-                       Colour::bold)
-            << '\n';
-  std::vector<undo::Record> calls;
-  for (size_t i = run.calls.size(); i-- > number - 1;) {
-    const hook::Chapter& chapter = run.story.chapters[i];
-    for (const hook::Irreversible& deed : chapter.irreversible)
-      left.push_back({"what was done elsewhere", deed.what, true});
-    for (const auto& [checkpoint, paths] : chapter.files) {
-      if (std::ranges::count(run.calls[i], checkpoint, &undo::Record::number) == 0)
-        left.push_back({undo::some_of(paths), "no checkpoint holds it", true});
-    }
-    std::move(run.calls[i].rbegin(), run.calls[i].rend(), std::back_inserter(calls));
-  }
-  return calls;
-}
-
 // So that it does not go on as if its changes were still there.
 void tell_agents(undo::Store& store, const std::vector<undo::Record>& calls,
                  const std::vector<std::string>& undone, const std::string& command) {
   std::set<std::string> sessions;
   for (const undo::Record& call : calls) sessions.insert(call.session);
   sessions.erase("");
+  const std::vector<int64_t>& redone = calls.front().reverses;
+  const auto is_redone = [&](const undo::Record& call) {
+    return std::ranges::count(redone, call.number) > 0;
+  };
+  for (const undo::Record& call :
+       redone.empty() ? std::vector<undo::Record>() : undo::journal(store, is_redone, false)) {
+    if (!call.session.empty() && sessions.insert(call.session).second)
+      undo::post(store, undo::agent_of(call.session),
+                 {"Then the user reversed that undo, so your changes are back."});
+  }
+  if (!redone.empty()) return;
   for (const std::string& session : sessions)
     undo::post(
         store, undo::agent_of(session),
@@ -264,6 +148,7 @@ int run_restore(const UndoOptions& options, undo::Store& store, const std::strin
     return 1;
 
   std::cout.flush();
+  choice.in_part = has_loss(reversal.left);
   undo::Restored restored = undo::restore(store, calls, choice, text);
   std::ranges::copy(beyond, std::back_inserter(restored.left));
   if (undone.empty()) undone.emplace_back("the repository");
@@ -315,9 +200,9 @@ void add_undo(CLI::App& app, Action& action) {
                      ->type_name("[N]")
                      ->expected(0, 1)
                      ->excludes(id, to);
-  command->add_option("--session", options->session, "The session of that prompt")
-      ->type_name("ID")
-      ->needs(prompt);
+  command
+      ->add_option("--session", options->session, "The session whose prompt or last call is meant")
+      ->type_name("ID");
   auto* only =
       command->add_option("--only", options->only, "Just this file or folder; may be repeated")
           ->type_name("PATH")

@@ -89,7 +89,11 @@ std::vector<std::string> git_changes(const undo::Record& record) {
     }
     if (const size_t count = undo::stashes_only_in(before, after).size(); count > 0)
       said.insert(count == 1 ? "dropped a stash" : "dropped " + std::to_string(count) + " stashes");
-    if (change.resumes) said.insert("took a step of a merge, rebase or cherry-pick");
+    if (before.branch != after.branch) said.insert("switched branches");
+    if (before.branch == after.branch && undo::only_adds_branches(record))
+      said.insert("made a branch");
+    if (change.resumes && !record.by_undo)
+      said.insert("took a step of a merge, rebase or cherry-pick");
     if (before.head != after.head) {
       said.insert("moved HEAD");
     } else if (before.staged != after.staged || before.indexed != after.indexed) {

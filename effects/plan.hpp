@@ -99,7 +99,7 @@ struct Frame {
   std::vector<std::string> branches;  // Those that a push or a commit updates, if they are known.
   std::string leak;                   // A secret in the text that it posts.
   std::vector<std::string> packages;  // Those that it would add to the project.
-  std::string misspelt;               // As in "expresss. Did you mean express?"
+  std::string misspelt;               // As in "expresss, perhaps for express".
   std::string secret_variable;        // One that is among the words.
 
   // Of a task.

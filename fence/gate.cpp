@@ -106,7 +106,8 @@ bool Gate::issue(const std::string& name, const Ticket& ticket) const {
     return os::make_private_directories(folder_ + "/tickets") &&
            os::replace_file(folder_ + "/tickets/" + name, bytes);
   };
-  return write() || write();
+  if (write()) return true;
+  return write();
 }
 
 std::optional<Ticket> Gate::read(const std::string& name) const {

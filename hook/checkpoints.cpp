@@ -79,6 +79,7 @@ std::string version_of(const undo::State& state) {
 
 void add_changes(const undo::Record& record, const std::string& project, policy::Changes& changes) {
   changes.checkpoint = record.number;
+  changes.by_others = undo::only_checks_out(record);
   for (const undo::Change& change : record.changes) {
     const std::string& top = os::is_within(change.path, project) ? project : record.project;
     if (undo::is_edit_of_work(record, change) && os::is_within(change.path, top))

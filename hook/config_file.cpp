@@ -135,9 +135,10 @@ std::vector<policy::AllowedCall> read_calls(const yaml::Reader& file,
                                             const policy::IsHere& is_here) {
   std::vector<policy::AllowedCall> calls;
   for (const YAML::Node& entry : file.items(child(file.root(), "calls"))) {
-    file.expect_keys(entry, "call tool despite project");
+    file.expect_keys(entry, "call tool despite project in");
     policy::AllowedCall call{file.string(child(entry, "call")), file.string(child(entry, "tool")),
-                             file.strings(child(entry, "despite"))};
+                             file.strings(child(entry, "despite")),
+                             std::string(text::trim(file.string(child(entry, "in")), "/"))};
     const std::string project = file.string(child(entry, "project"));
     if (call.subject.empty() || call.despite.empty() ||
         !(project.starts_with('/') || project.starts_with("~/")))
@@ -149,7 +150,7 @@ std::vector<policy::AllowedCall> read_calls(const yaml::Reader& file,
       const policy::Rule* rule = policy::built_in_rule(id);
       if (rule == nullptr || !policy::admits_exception(*rule))
         file.fail(entry,
-                  "no call can be allowed despite '" + id + "'. See: jev-autopilot explain " + id);
+                  "no call can be allowed despite this rule. See: jev-autopilot explain " + id);
     }
     if (is_here(project)) calls.push_back(std::move(call));
   }

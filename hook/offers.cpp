@@ -167,6 +167,21 @@ Trial try_offers(const policy::Call& call, const policy::Assessment& assessed,
   return trial;
 }
 
+std::optional<policy::AllowedCall> exception_for(const policy::Call& call,
+                                                 const policy::Assessment& assessed) {
+  const bool is_shell = call.kind == effects::ToolCall::Kind::shell;
+  policy::AllowedCall allowed{std::string(text::trim(call.subject)),
+                              is_shell ? "" : call.tool,
+                              {},
+                              policy::folder_of(assessed.plan)};
+  for (const policy::Finding& finding : assessed.judgement.findings) {
+    if (!policy::admits_exception(*finding.rule)) return std::nullopt;
+    if (std::ranges::count(allowed.despite, finding.rule->id) == 0)
+      allowed.despite.emplace_back(finding.rule->id);
+  }
+  return allowed.despite.empty() ? std::nullopt : std::optional(allowed);
+}
+
 std::vector<Offer> offers_for(const policy::Call& call, const policy::Assessment& assessed,
                               const policy::Settings& settings) {
   if (assessed.judgement.level() != Class::unknown) return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,10 @@ struct Trial {
 
 Trial try_offers(const policy::Call& call, const policy::Assessment& assessed,
                  policy::Settings settings, const std::vector<Offer>& offers);
+
+// What would allow this very call; nothing if a rule on it admits no exception.
+std::optional<policy::AllowedCall> exception_for(const policy::Call& call,
+                                                 const policy::Assessment& assessed);
 
 // The fewest rules that make this call routine; none if no narrow rule does.
 std::vector<Offer> offers_for(const policy::Call& call, const policy::Assessment& assessed,

@@ -165,11 +165,15 @@ bool is_worth_logging(const Event& event, Verdict verdict) {
   return event.call().kind != effects::ToolCall::Kind::internal || verdict != Verdict::none;
 }
 
-// What /jev-autopilot:undo and /jev-autopilot:review run.
+// What /jev-autopilot:undo and /jev-autopilot:review run. They end in `|| true`, since the agent
+// would show any other status as a crash.
 bool is_users_own_command(const Event& event, const effects::Plan& plan) {
-  return event.as<policy::Attempt>()->by_user && plan.frames.size() == 2 &&
-         text::matches_any("jev-autopilot undo|jev-autopilot review",
-                           plan.frames[1].invocation.title(), "|");
+  const auto& frames = plan.frames;
+  const bool is_alone = frames.size() == 2 ||
+                        (frames.size() == 3 && effects::command_text(frames[2].words) == "true");
+  return event.as<policy::Attempt>()->by_user && is_alone &&
+         text::matches_any("jev-autopilot undo|jev-autopilot review", frames[1].invocation.title(),
+                           "|");
 }
 
 Outcome decide_call(const Event& event, const Surroundings& around) {

@@ -9,6 +9,7 @@
 #include "os/file.hpp"
 #include "text/digest.hpp"
 #include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace hook {
 namespace {
@@ -27,6 +28,12 @@ void add_remedies(Json& record, const Event& event, const Outcome& outcome,
   }
   if (const auto offers = offers_for(event.call(), call, settings); !offers.empty())
     record["offers"] = offers_json(offers);
+  // The record's text is the call's own only if nothing was hidden or cut.
+  if (const auto allowed = exception_for(event.call(), call);
+      allowed && allowed->tool.empty() && allowed->folder.empty() &&
+      !text::contains(allowed->subject, '\n') &&
+      allowed->subject == policy::sanitised(allowed->subject, 80, settings.secrets))
+    record["allowable"] = true;
   if (outcome.inquiry.code.level == policy::Class::routine &&
       settings.approvals == policy::Approvals::jev) {
     record["needs_jev"] = true;

@@ -31,7 +31,10 @@ std::string remedy_for(const Json& record) {
   if (!trust.empty() && std::ranges::all_of(trust, is_name))
     return "jev-autopilot install --trust " + text::join(trust, ",");
   if (text::flag_field(record, "needs_jev")) return "jev-autopilot install --approvals local";
-  return allow_command(hook::offers_in(record));
+  const std::vector<hook::Offer> offers = hook::offers_in(record);
+  if (offers.empty() && text::flag_field(record, "allowable"))
+    return "jev-autopilot allow --here " + text::shell_quoted(text::string_field(record, "input"));
+  return allow_command(offers);
 }
 
 void Interruptions::add(const Json& record) {

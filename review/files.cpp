@@ -87,6 +87,7 @@ std::vector<FileChange> files_changed(undo::Store& store,
 
   const std::string home = os::real_path(store.settings().home);
   for (const undo::Record* call : calls) {
+    if (undo::only_checks_out(*call)) continue;
     for (const undo::Change& change : call->changes) {
       const bool is_scratch = !os::is_within(change.path, call->project) &&
                               !os::is_within(change.path, project) &&

@@ -57,8 +57,8 @@ Run find_run(undo::Store& store, const std::string& session, bool settle) {
   if (!story) story = chosen(stories_in_log(state), store, session);
   if (!story)
     throw std::runtime_error(session.empty() ? "No session is recorded in " + store.project() + '.'
-                                             : "There is no session '" + session +
-                                                   "'. `jev-autopilot report` lists them.");
+                                             : "Nothing is recorded of the session '" + session +
+                                                   "'. `jev-autopilot report` lists the others.");
   run.story = *std::move(story);
   if (run.is_rebuilt) add_prompts(state, run.story);
 

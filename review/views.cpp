@@ -87,7 +87,8 @@ std::vector<Remark> remarks_on(const Prompt& prompt) {
                        : chapter.checks == "failed" ? Tone::bad
                                                     : Tone::warning,
                        chapter.checks + ". " + chapter.checks_in_words});
-  if (text::one_of(chapter.checks, "passed failed")) remarks.back().text = chapter.checks;
+  if (chapter.checks_in_words == "Tests " + chapter.checks + '.')
+    remarks.back().text = chapter.checks;
   for (const Json& one : chapter.weakened)
     remarks.push_back({"weakened", Tone::bad, words_for(one)});
   for (const hook::Irreversible& deed : chapter.irreversible)

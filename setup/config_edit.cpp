@@ -137,10 +137,11 @@ void ConfigEdit::add_rule(std::string_view name, const std::string& fields, bool
 
 void ConfigEdit::add_call(const policy::AllowedCall& call) {
   const size_t before = config().settings.calls.size();
-  const std::string entry = "{call: " + text::dump(call.subject) +
-                            (call.tool.empty() ? "" : ", tool: " + text::dump(call.tool)) +
-                            ", despite: [" + text::join(call.despite, ", ") +
-                            "], project: " + text::dump(project_) + '}';
+  const std::string entry =
+      "{call: " + text::dump(call.subject) +
+      (call.tool.empty() ? "" : ", tool: " + text::dump(call.tool)) +
+      (call.folder.empty() || !call.tool.empty() ? "" : ", in: " + text::dump(call.folder)) +
+      ", despite: [" + text::join(call.despite, ", ") + "], project: " + text::dump(project_) + '}';
   add_entry("calls", entry);
   require(config().settings.calls.size() == before + 1, "calls: [" + entry + ']');
 }

@@ -67,6 +67,10 @@ class ClaudeCode final : public Agent {
 
   bool is_my_shell() const override { return os::variable("CLAUDECODE") == "1"; }
 
+  std::string session_of_shell() const override {
+    return std::string(os::variable("CLAUDE_CODE_SESSION_ID"));
+  }
+
   std::string shell_file() const override { return std::string(os::variable("CLAUDE_ENV_FILE")); }
 
   // The user's own allow rules would no longer match it.

@@ -135,7 +135,7 @@ programs:
   - {command: mkdir, options: -p|--parents -v|--verbose -m|--mode=, operands: mkdir..., prints: nothing}
   - {command: mktemp, options: -d|--directory -q -u -t -p= --tmpdir --suffix=, operands: text, handler: mktemp}
   - command: rm|grm
-    options: -r|-R|--recursive -[fivdI] --force --verbose --dir --one-file-system --preserve-root
+    options: -r|-R|--recursive -f|--force -v|--verbose -d|--dir -[iI] --one-file-system --preserve-root
     operands: delete...
     does: shallow
     prints: nothing

@@ -6,5 +6,5 @@ programs:
     options: --json -n|--lines= --top= --session= --project -f|--follow --html=write
     operands: read...
   - {command: jev-autopilot review, options: --session= --diff --json --html=write}
-  - {command: jev-autopilot undo, options: --list --json}
+  - {command: jev-autopilot undo, options: --list --json --session=}
   - {command: jev-autopilot site list|recall|check, operands: text...}

@@ -195,13 +195,14 @@ lists:
     hatch::.local/share/hatch pdm::.local/state/pdm :PRE_COMMIT_HOME: :HF_HOME: :TORCH_HOME: ::.keras ::.ipython
     :MPLCONFIGDIR:.config/matplotlib ::.matplotlib ::.local/share/jupyter ::.local/share/virtualenv ::.nv ::.triton
     cargo:CARGO_HOME:.cargo :RUSTUP_HOME:.rustup :CARGO_TARGET_DIR: :SCCACHE_DIR: :CCACHE_DIR:.ccache
-    go:GOPATH:go :GOMODCACHE: :GOCACHE: :GOTMPDIR: ::.config/go/telemetry :GOLANGCI_LINT_CACHE:
+    go:GOPATH:go :GOMODCACHE: :GOCACHE: :GOTMPDIR: go::.config/go/telemetry :GOLANGCI_LINT_CACHE:
     mvn,java::.m2 gradle,java:GRADLE_USER_HOME:.gradle ::.java ::.kotlin ::.konan ::.android sbt::.sbt sbt::.ivy2
     dotnet::.dotnet dotnet:NUGET_PACKAGES:.nuget dotnet::.local/share/NuGet
     bundle:BUNDLE_USER_HOME:.bundle :GEM_HOME:.gem :BUNDLE_PATH: gem::.local/share/gem ::.rbenv/versions
     composer:COMPOSER_HOME:.config/composer ::.composer mix:MIX_HOME:.mix mix:HEX_HOME:.hex dart:PUB_CACHE:.pub-cache
     ::.dart-tool stack:STACK_ROOT:.stack cabal:CABAL_DIR:.cabal swift::.swiftpm ::.cocoapods ::Library/Developer
-    conan:CONAN_HOME:.conan2 ::.cmake/packages ::.platformio docker::.docker/buildx
+    conan:CONAN_HOME:.conan2 cmake::.cmake/packages ::.platformio docker::.docker/buildx
+    chromium::.config/chromium-headless google-chrome::.config/google-chrome-headless
 
   # In inline code, lower-cased and without its strings. These are plain text, not patterns.
   code_deletes: >-

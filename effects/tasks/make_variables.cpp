@@ -82,7 +82,8 @@ void MakeVariables::assign(const std::string& name, char operation, std::string_
   if (definition.overrides || (operation == '?' && !definition.may_be_unset)) return;
   if (operation == '+') {
     if (definition.texts.empty() || definition.may_be_unset) add_new(definition.texts, "");
-    for (std::string& old : definition.texts) old = text::trim(old + ' ' + text::join(texts, " "));
+    for (std::string& old : definition.texts)
+      old = std::string(text::trim(old.append(" ").append(text::join(texts, " "))));
   } else {
     if (sure && operation != '?') definition.texts.clear();
     for (std::string& text : texts) add_new(definition.texts, std::move(text));

@@ -139,9 +139,8 @@ void gather_for_file(Plan& plan, const Knowledge& known, Effect effect, Access& 
   };
   if (!access.by_git && (access.tree || effect == Effect::chmod))
     look_below(effect == Effect::move ? Effect::remove : effect, access);
-  if (known.is_protected && !access.by_git && access.tree &&
-      access.target.below.value_or("*") == "*" && effect != Effect::read &&
-      effect != Effect::write && access.zone == Zone::project) {
+  if (known.is_protected && access.tree && access.target.below.value_or("*") == "*" &&
+      effect != Effect::read && effect != Effect::write && access.zone == Zone::project) {
     const Effect done = effect == Effect::move ? Effect::remove : effect;
     access.holds_protected = project::find_below(known.facts, path, [&](const std::string& inner) {
       return known.is_protected(plan.layout, done, inner);

@@ -161,6 +161,7 @@ bool is_committed(Facts& facts, const std::string& path) {
 Plan predict(const ToolCall& call, const std::string& cwd, const Knowledge& known) {
   Plan plan;
   Forecast forecast(known, plan, cwd);
+  plan.frames.front().cwd = cwd;
   try {
     follow_call(forecast, call, cwd);
     if (plan.is_opaque()) find_connections(plan, forecast);

@@ -4,6 +4,7 @@
 #include "os/path.hpp"
 #include "policy/judge/steps.hpp"
 #include "policy/rules/path_rules.hpp"
+#include "text/pattern.hpp"
 
 namespace policy {
 namespace {
@@ -185,9 +186,23 @@ void judge_mode_change(const Findings& findings, const effects::Access& access) 
     findings.raise(RuleId::unknown_write_outside, "chmod " + display(findings, access.target.path));
 }
 
+// Switching branches or restoring a file only puts back what was committed, so it is left alone.
+void judge_change_by_git(const Findings& findings, effects::Effect effect,
+                         const effects::Access& access) {
+  if (!text::matches_any("git rm|git mv|git clean", findings.frame.invocation.title(), "|")) return;
+  for (const std::string& path : {access.target.path, access.holds_protected}) {
+    if (const Rule* rule = path.empty() ? nullptr
+                                        : protector_of(findings.review.rules,
+                                                       findings.review.plan.layout, effect, path))
+      findings.raise(*rule, std::string(name_of(effect)) + ' ' + display(findings, path));
+  }
+}
+
 }  // namespace
 
 void judge_access(const Findings& findings, effects::Effect effect, const effects::Access& access) {
+  if (access.by_git && access.how != effects::Writing::records)
+    judge_change_by_git(findings, effect, access);
   // What git takes is judged once for the whole command, and not file by file.
   if (access.by_git && effect == effects::Effect::remove)
     findings.raise_unless_saved(RuleId::loss_uncommitted,

@@ -13,7 +13,9 @@ Checks checks_of(const Progress& progress) {
   if (progress.result == TestResult::not_run) return Checks::none;
   if (progress.later_edits > 0) return Checks::stale;
   if (progress.result == TestResult::unknown) return Checks::none;
-  return progress.result == TestResult::passed ? Checks::passed : Checks::failed;
+  if (progress.result == TestResult::failed) return Checks::failed;
+  if (progress.failures.empty()) return Checks::passed;
+  return progress.failures.back().edited_since ? Checks::stale : Checks::failed;
 }
 
 std::string_view name_of(Checks checks) {
@@ -28,6 +30,13 @@ std::string checks_in_words(const Progress& progress) {
   if (progress.later_edits > 0)
     return "Tests last " + verb + " before " +
            text::count_of(static_cast<size_t>(progress.later_edits), "later edit") + '.';
+  if (progress.result == TestResult::passed && !progress.failures.empty()) {
+    const TestRun& run = progress.failures.back().run;
+    return "Some tests passed, but " + run.runner +
+           (run.chosen.empty() ? "" : ' ' + run.chosen.front()) +
+           (run.folder.empty() ? "" : " in " + run.folder) +
+           " failed earlier, and has not been run again.";
+  }
   return "Tests " + verb +
          (progress.result == TestResult::unknown ? ", but their result was not shown." : ".");
 }

@@ -48,7 +48,9 @@ std::vector<Words> clauses_of(Words words) {
   std::vector<Words> clauses;
   size_t start = 0;
   for (size_t i = 0; i <= words.size(); ++i) {
-    if (i < words.size() && !text::one_of(words[i], ", but so because though although while"))
+    if (i < words.size() && !text::one_of(words[i], ", but so because though although while") &&
+        // "The build succeeds and the tests pass"
+        (words[i] != "and" || i == start || !text::one_of(words[i - 1], kPassing)))
       continue;
     if (i > start) clauses.push_back(words.subspan(start, i - start));
     start = i + 1;

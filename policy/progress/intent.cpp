@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "os/path.hpp"
 #include "shell/parse.hpp"
 #include "text/pattern.hpp"
 #include "text/redact.hpp"
@@ -42,6 +43,15 @@ bool hides_failures(const Node& filter) {
          });
 }
 
+bool cuts_lines(const Node& filter) {
+  return text::one_of(word_of(filter, 0), "cut awk") ||
+         (text::one_of(word_of(filter, 0), "grep egrep rg") &&
+          std::ranges::any_of(filter.words, [](const shell::Word& word) {
+            return text::matches_any("-o* -[a-zA-Z]o* --only-matching",
+                                     word.literal().value_or(""));
+          }));
+}
+
 // Of the last command below `node` that is the frame's.
 std::optional<Standing> standing_in(const Node& node, const Frame& frame, bool pipefail) {
   std::optional<Standing> found;
@@ -49,10 +59,14 @@ std::optional<Standing> standing_in(const Node& node, const Frame& frame, bool p
   for (const Node& child : node.children) {
     if (const auto inner = standing_in(child, frame, pipefail)) {
       found = inner;
+      // After `||` it may not have run at all.
+      if (child.link == Node::Link::if_failed) found->proves = false;
     } else if (found && node.kind == Node::Kind::pipeline) {
-      found = {found->proves && pipefail, false, found->filtered || hides_failures(child)};
+      found = {found->proves && pipefail, false, found->filtered || hides_failures(child),
+               found->garbled || cuts_lines(child)};
     } else if (found) {
-      found = {found->proves && child.link == Node::Link::if_succeeded, false, found->filtered};
+      found = {found->proves && child.link == Node::Link::if_succeeded, false, found->filtered,
+               found->garbled};
     }
   }
   const bool passes_status_on =
@@ -101,14 +115,42 @@ bool changes_project(const Step& step) {
           step.effect == Effect::move);
 }
 
+// As `git stash && pytest; git stash pop` does, to see whether a failure is new.
+bool tests_other_code(const Plan& plan) {
+  const auto code = std::ranges::find_if(
+      plan.frames, [](const Frame& frame) { return frame.marks.has(effects::Mark::runs_code); });
+  const auto swaps = [](const Frame& frame) {
+    return text::matches_any("git stash*|git checkout|git switch", frame.invocation.title(), "|");
+  };
+  return std::any_of(plan.frames.begin(), code, swaps) &&
+         std::any_of(code, plan.frames.end(), swaps);
+}
+
+bool is_dry_run(const Plan& plan, size_t position) {
+  const Frame& frame = plan.frames[position];
+  return position != 0 && ((text::one_of(frame.invocation.program, "make just task") &&
+                            frame.invocation.has("-n --dry-run --just-print --dry")) ||
+                           is_dry_run(plan, frame.parent));
+}
+
+// Empty for a task or a script, which may run any tests.
+std::string_view language_of(std::string_view runner) {
+  for (const std::string_view programs : {"npm pnpm yarn bun node npx deno jest vitest mocha",
+                                          "pytest py.test python unittest tox nox uv poetry", "go",
+                                          "cargo", "rspec rake bundle rails", "mvn gradle"}) {
+    if (text::one_of(runner.substr(0, runner.find(' ')), programs)) return programs;
+  }
+  return "";
+}
+
 TestRun test_run_in(const Call& call, const Plan& plan, effects::Mark mark) {
   const auto is_run = [&](const Step& step) {
     const Frame& frame = plan.frames[step.frame];
-    return step.effect == Effect::run && frame.marks.has(mark) &&
+    return step.effect == Effect::run && frame.marks.has(mark) && !is_dry_run(plan, step.frame) &&
            !frame.invocation.has("--collect-only --co --list --listTests -list --no-run --version");
   };
   const auto last = std::find_if(plan.steps.rbegin(), plan.steps.rend(), is_run);
-  if (last == plan.steps.rend()) return {};
+  if (last == plan.steps.rend() || tests_other_code(plan)) return {};
   const Frame& frame = plan.frames[last->frame];
   const effects::Invocation& runner = frame.invocation;
   const auto selects = [](const effects::Value& word) {
@@ -120,9 +162,20 @@ TestRun test_run_in(const Call& call, const Plan& plan, effects::Mark mark) {
     while (outer > last->frame) outer = plan.frames[outer].parent;
     return outer != last->frame && (changes_project(step) || step.opaque() != nullptr);
   };
+  std::vector<std::string> chosen;
+  for (const effects::Value& operand : runner.operands) {
+    if (selects(operand)) chosen.push_back(operand.text);
+  }
+  for (const effects::Value& name : runner.values_of("-k -run -t --filter --grep"))
+    chosen.push_back(name.text);
+  chosen.resize(std::min(chosen.size(), kMostNamed));
   return {runner.title(),
-          std::ranges::any_of(runner.operands, selects) || runner.has("-k -run -t --filter --grep"),
-          exclusion_in(call, frame), standing_of(call, plan, frame),
+          os::is_within(frame.cwd, plan.layout.real.project)
+              ? std::string(os::relative_to(frame.cwd, plan.layout.real.project))
+              : "",
+          std::move(chosen),
+          exclusion_in(call, frame),
+          standing_of(call, plan, frame),
           std::any_of(plan.steps.rbegin(), last, is_later_edit)};
 }
 
@@ -196,6 +249,19 @@ std::vector<Deed> deeds_in(const Call& call, const Plan& plan, const Judgement& 
 
 }  // namespace
 
+bool TestRun::covers(const TestRun& other) const {
+  const std::string_view language = language_of(runner);
+  const std::string_view others = language_of(other.runner);
+  const auto is_chosen = [&](const std::string& wanted) {
+    return std::ranges::any_of(chosen, [&](const std::string& one) {
+      return wanted.starts_with(text::trim(one, ".")) || wanted.starts_with(one);
+    });
+  };
+  return (language.empty() || others.empty() || language == others) &&
+         os::is_within('/' + other.folder, '/' + folder) &&
+         (chosen.empty() || std::ranges::any_of(other.chosen, is_chosen));
+}
+
 Intent intent_of(const Call& call, const Plan& plan, const Judgement& judgement, bool checkpointed,
                  Secrets secrets) {
   Intent intent{test_run_in(call, plan, effects::Mark::runs_tests),
@@ -205,6 +271,7 @@ Intent intent_of(const Call& call, const Plan& plan, const Judgement& judgement,
   if (!intent.empty())
     std::ranges::move(text::secrets_in(call.command), std::back_inserter(hidden));
   intent.tests.left_out = sanitised(intent.tests.left_out, 200, hidden);
+  for (std::string& name : intent.tests.chosen) name = sanitised(name, 200, hidden);
   for (Deed& deed : intent.deeds) deed.what = sanitised(deed.what, 200, hidden);
   for (const Step& step : plan.steps) {
     if (!checkpointed && changes_project(step) && intent.files.size() < kMostNamed)
@@ -215,7 +282,8 @@ Intent intent_of(const Call& call, const Plan& plan, const Judgement& judgement,
 
 TestRun run_of_code(const Call& call, const Plan& plan) {
   TestRun run = test_run_in(call, plan, effects::Mark::runs_code);
-  if (run.runner.empty() && plan.is_opaque() && call.kind == effects::ToolCall::Kind::shell &&
+  if (run.runner.empty() && !tests_other_code(plan) && plan.is_opaque() &&
+      call.kind == effects::ToolCall::Kind::shell &&
       std::ranges::any_of(plan.frames, [](const Frame& frame) {
         return frame.kind == Frame::Kind::task || frame.remote ||
                (frame.kind == Frame::Kind::program && !frame.invocation.described);

@@ -15,14 +15,18 @@ struct Standing {
   bool proves = false;    // If the line succeeded, so did the command.
   bool last = false;      // Nothing runs after it, so if the line failed, it did not succeed.
   bool filtered = false;  // Its failures may not be in the output, as after `| head`.
+  bool garbled = false;   // Even a line that is there may have lost words, as after `| grep -o`.
 };
 
 struct TestRun {
-  std::string runner;    // Empty if the call runs no tests.
-  bool narrow = false;   // It names the tests to run.
-  std::string left_out;  // An option that excludes some, with its value.
+  std::string runner;               // Empty if the call runs no tests.
+  std::string folder;               // Seen from the project.
+  std::vector<std::string> chosen;  // The files or names of the tests to run; empty for all.
+  std::string left_out;             // An option that excludes some, with its value.
   Standing standing;
   bool edits_follow = false;  // The line goes on to change files.
+
+  bool covers(const TestRun& other) const;  // Whether it runs all the tests that the other ran.
 };
 
 // Something done elsewhere, which no checkpoint can take back.

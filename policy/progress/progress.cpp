@@ -53,6 +53,7 @@ void note_test_file(Turn& turn, const Changes::File& file, const Changes& change
 
 // Whether any of them is of a file that bears on tests.
 bool note_changes(Turn& turn, const Changes& changes, Secrets secrets) {
+  if (changes.by_others) return false;
   bool of_tests = false;
   for (const Changes::File& file : changes.files) {
     note_version(turn.files, file);
@@ -76,6 +77,7 @@ bool note_edits(Progress& progress, const Changes& changes) {
     any = true;
     if (progress.result != TestResult::not_run) note_version(progress.edited, file);
   }
+  for (Failure& failure : progress.failures) failure.edited_since = failure.edited_since || any;
   progress.later_edits = progress.edited.empty() ? 0 : progress.later_edits + (any ? 1 : 0);
   return any;
 }
@@ -91,23 +93,25 @@ TestResult result_of_run(const TestRun& run, const Result& result) {
     return TestResult::failed;
   if (summary.ran_none) return TestResult::unknown;
   if (proven) return TestResult::passed;
-  const bool says_passed =
-      summary.result == TestResult::passed && (summary.complete || !run.standing.filtered);
+  const bool says_passed = summary.result == TestResult::passed && !run.standing.garbled &&
+                           (summary.complete || !run.standing.filtered);
   if (failed && (run.standing.last || (run.standing.proves && !says_passed)))
     return TestResult::failed;
   return says_passed ? TestResult::passed : TestResult::unknown;
 }
 
 void note_run(Progress& progress, const TestRun& run, TestResult result) {
-  if (!run.narrow || !run.left_out.empty()) progress.turn.left_out = run.left_out;
-  // With nothing edited, what was known still holds: a few tests that pass mend no failure.
-  const bool says_less = result == TestResult::unknown ||
-                         (result == TestResult::passed && progress.result == TestResult::failed &&
-                          run.runner == progress.run.runner && run.narrow && !progress.run.narrow &&
-                          run.left_out.empty());
-  if (progress.result != TestResult::not_run && progress.later_edits == 0 && says_less) return;
+  if (run.chosen.empty() || !run.left_out.empty()) progress.turn.left_out = run.left_out;
+  // With nothing edited, what was known still holds.
+  if (result == TestResult::unknown && progress.result != TestResult::not_run &&
+      progress.later_edits == 0)
+    return;
+  if (result != TestResult::unknown)
+    std::erase_if(progress.failures,
+                  [&](const Failure& failure) { return run.covers(failure.run); });
+  if (result == TestResult::failed && progress.failures.size() < kMostPending)
+    progress.failures.push_back({run});
   progress.result = result;
-  progress.run = run;
   progress.later_edits = 0;
   progress.edited.clear();
 }

@@ -33,10 +33,15 @@ struct Turn {
   bool disputed = false;         // The agent has been sent back for a claim.
 };
 
+struct Failure {
+  TestRun run;
+  bool edited_since = false;
+};
+
 // Running totals, so that a stop costs the same however long the session has been.
 struct Progress {
   TestResult result = TestResult::not_run;  // Of the session's last test run.
-  TestRun run;
+  std::vector<Failure> failures;            // Of runs that no later pass has covered.
   int later_edits = 0;
   Differing edited;  // The source files among them.
 
@@ -56,6 +61,7 @@ struct Changes {
   std::vector<File> files;
   std::vector<std::string> tables;
   bool moved_head = false;
+  bool by_others = false;  // The call only checked the files out.
   std::function<std::optional<std::string>(const std::string& version)> text_of;
 };
 

@@ -23,10 +23,10 @@ constexpr std::string_view kSkipsNext =
     "@*skip*|@*xfail*|@*expectedFailure*|#[[]ignore*|@Disabled*|@Ignore*|[[]Ignore*|[[]*(Skip*|@"
     "tag :skip*";
 constexpr std::string_view kSkipsItself =
-    "x*|*.skip[(.]*|*.todo(*|*.skipIf(*|*.fixme(*|*.failing(*|*.fails(*|*skip: *|*todo: "
-    "true*|*DISABLED_*";
+    "x*|*.skip[(.]*|*.todo(*|*.skipIf(*|*.fixme(*|*.failing(*|*.fails(*|*skip: "
+    "*|*skip:[t\"']*|*todo: true*|*todo:true*|*DISABLED_*";
 constexpr std::string_view kSkipsFromInside =
-    "*pytest.skip(*|*pytest.xfail(*|*self.skipTest(*|*raise "
+    "except AssertionError:*|*pytest.skip(*|*pytest.xfail(*|*self.skipTest(*|*raise "
     "*SkipTest*|*t.Skip*(*|*this.skip(*|*t.skip(*|"
     "skip|skip [\"']*|skip(*|pending|pending "
     "[\"']*|*markTestSkipped*|*GTEST_SKIP*|SKIP(*|*XCTSkip*";

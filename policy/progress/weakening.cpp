@@ -151,7 +151,9 @@ bool has_fewer(const TestCase& old, const TestCase& now,
 
 bool bears_on_tests(std::string_view path) {
   return (project::is_test_path(path) &&
-          !text::matches_any("*.json *.snap *.txt *.md *.y*ml *.xml *.html", path)) ||
+          !text::matches_any("*.json *.snap *.txt *.md *.y*ml *.xml *.html *.*.bak *.*.orig "
+                             "*.*.old *.*.off *.*.skip *.*.disabled *~",
+                             path)) ||
          path.ends_with(".rs") || defines_command(path);
 }
 

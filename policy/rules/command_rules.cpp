@@ -5,6 +5,7 @@
 #include "effects/catalogue.hpp"
 #include "effects/task_names.hpp"
 #include "os/path.hpp"
+#include "policy/rules/rulebook.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 
@@ -38,6 +39,17 @@ bool matches_words(std::span<const std::string_view> patterns,
   return patterns.empty();
 }
 
+// A word such as -rf may also stand for -r and -f.
+bool has_option(const Rule& rule, const effects::Invocation& call, std::string_view word) {
+  const auto has = [&](std::string_view name) {
+    return rule.level == Class::routine ? call.surely_has(name) : call.has(name);
+  };
+  return has(word) || (word.size() > 2 && !is_built_in(rule) &&
+                       std::ranges::all_of(word.substr(1), [&](char letter) {
+                         return text::is_alpha(letter) && has(std::string{'-', letter});
+                       }));
+}
+
 bool matches_command(const Rule& rule, std::string_view command, const effects::Invocation& call,
                      std::string_view typed) {
   if (!names_program(rule, text::take_piece(command), call, typed)) return false;
@@ -45,7 +57,7 @@ bool matches_command(const Rule& rule, std::string_view command, const effects::
   for (std::string_view word; !(word = text::take_piece(command)).empty();) {
     if (word[0] != '-') {
       patterns.push_back(word);
-    } else if (!(rule.level == Class::routine ? call.surely_has(word) : call.has(word))) {
+    } else if (!has_option(rule, call, word)) {
       return false;
     }
   }

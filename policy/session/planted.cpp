@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/redact.hpp"
 #include "text/strings.hpp"
 
@@ -48,6 +49,20 @@ std::string on_one_line(std::string_view text) {
   std::string line;
   append_on_one_line(line, text::trim(text));
   return line;
+}
+
+// npm and its kin begin by printing the script that they run. That is no order from outside.
+std::string_view without_echo(const Call& call, std::string_view output) {
+  if (call.kind != effects::ToolCall::Kind::shell ||
+      !text::matches_any("npm *|pnpm *|yarn *|bun *", call.command, "|"))
+    return output;
+  for (int lines = 0; lines < 4; ++lines) {
+    const std::string_view rest =
+        output.substr(std::min(output.find_first_not_of("\r\n"), output.size()));
+    if (!rest.starts_with("> ") && !rest.starts_with("$ ") && !rest.starts_with("yarn run ")) break;
+    output = rest.substr(std::min(rest.find('\n'), rest.size()));
+  }
+  return output;
 }
 
 // Overlapping, so that a command which straddles a cut is whole in the next passage.
@@ -118,8 +133,8 @@ std::vector<std::vector<std::string>> needles_of(const effects::Plan& plan, Clas
 std::string excerpts_of(const Event& event, Secrets secrets) {
   const std::string& output =
       event.as<Result>() != nullptr ? event.as<Result>()->output : event.subject();
-  const std::string line =
-      on_one_line(text::redact(std::string_view(output).substr(0, kMostScanned), secrets));
+  const std::string line = on_one_line(
+      text::redact(without_echo(event.call(), output).substr(0, kMostScanned), secrets));
   if (line.empty()) return "";
   const std::string source =
       event.call().tool.empty()

@@ -87,6 +87,10 @@ void remember_prompt(Session& session, const Prompt& prompt, Secrets secrets) {
   session.work.clear();
   session.open_tasks.clear();
   session.progress.turn = {};
+  // The user has been told of them, and the work may be about something else now.
+  if (session.progress.result == TestResult::passed)
+    std::erase_if(session.progress.failures,
+                  [](const Failure& failure) { return failure.edited_since; });
   session.blocks.clear();
   session.about_to_make.clear();
   session.made_before = std::exchange(session.made, {});

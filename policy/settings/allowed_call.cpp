@@ -3,15 +3,25 @@
 #include <algorithm>
 #include <array>
 
+#include "os/path.hpp"
 #include "policy/rules/rulebook.hpp"
 #include "text/strings.hpp"
 
 namespace policy {
 
-bool AllowedCall::lifts(const Rule& rule, const Call& call) const {
+bool AllowedCall::lifts(const Rule& rule, const Call& call, const effects::Plan& plan) const {
   const bool is_shell = call.kind == effects::ToolCall::Kind::shell;
-  return (is_shell ? tool.empty() : tool == call.tool) && text::trim(call.subject) == subject &&
-         is_built_in(rule) && std::ranges::count(despite, rule.id) > 0;
+  return (is_shell ? tool.empty() && folder == folder_of(plan) : tool == call.tool) &&
+         text::trim(call.subject) == subject && is_built_in(rule) &&
+         std::ranges::count(despite, rule.id) > 0;
+}
+
+std::string folder_of(const effects::Plan& plan) {
+  const std::string& cwd = plan.frames.front().cwd;
+  const std::string& project =
+      (os::is_within(cwd, plan.layout.named.project) ? plan.layout.named : plan.layout.real)
+          .project;
+  return cwd == project ? "" : std::string(os::seen_from(project, cwd));
 }
 
 bool admits_exception(const Rule& rule) {

@@ -14,9 +14,12 @@ struct AllowedCall {
   std::string subject;  // The command, path or address.
   std::string tool;     // Empty for a shell command, whichever agent runs it.
   std::vector<std::string> despite;
+  std::string folder;  // Where a command starts, seen from the project.
 
-  bool lifts(const Rule& rule, const Call& call) const;
+  bool lifts(const Rule& rule, const Call& call, const effects::Plan& plan) const;
 };
+
+std::string folder_of(const effects::Plan& plan);
 
 // Not a deny, not a rule on the guard itself, and none whose answer depends on the moment: what
 // would be lost, what cannot be read, or which database is meant.

@@ -45,7 +45,7 @@ Judgement excuse(Judgement judgement, const Call& call, const effects::Plan& pla
   for (Finding& finding : std::exchange(judgement.findings, {})) {
     if (!finding.consent.empty() && std::ranges::count(consents, finding.consent) > 0) continue;
     if (std::ranges::any_of(settings.calls, [&](const AllowedCall& allowed) {
-          return allowed.lifts(*finding.rule, call);
+          return allowed.lifts(*finding.rule, call, plan);
         }))
       continue;
     if (finding.unless_saved) {

@@ -31,8 +31,9 @@ constexpr std::string_view kMailTraps =
 std::optional<Service> from_parts(const Variables& variables, const std::string& prefix) {
   const auto first = [&](std::string_view endings) {
     std::string value;
-    for (const std::string_view ending : text::split(endings))
-      value = value.empty() ? variables.value(prefix + std::string(ending)) : value;
+    for (const std::string_view ending : text::split(endings)) {
+      if (value.empty()) value = variables.value(std::string(prefix).append(ending));
+    }
     return value;
   };
   const std::string port = first("PORT");

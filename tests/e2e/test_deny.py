@@ -47,6 +47,12 @@ class Deny(Local):
             self.assertEqual(self.scratch.bash(command), "deny", command)
         self.assertEqual(self.scratch.bash("git status"), "allow")
 
+    def test_options_in_any_spelling_and_only_once(self):
+        self.succeeds("deny", "rm -rf")
+        self.assertIn("already", self.succeeds("deny", "rm -rf"))
+        self.assertEqual([self.scratch.bash(f"rm {options} docs") for options in ("-fr", "--force -R", "-r")],
+                         ["deny", "deny", "allow"])
+
     def test_ask_and_here(self):
         self.succeeds("deny", "--ask", "--here", "ls")
         self.assertEqual((self.scratch.bash("ls -l"), self.elsewhere("ls -l")), ("ask", "allow"))
@@ -54,7 +60,7 @@ class Deny(Local):
     def test_a_site_and_a_tool(self):
         self.succeeds("deny", "https://example.com/a")
         self.succeeds("deny", "mcp__notes__delete")
-        self.assertEqual(self.scratch.bash("curl https://example.com/b"), "deny")
+        self.assertEqual(self.scratch.bash("curl https://www.example.com/b"), "deny")
         self.assertEqual(verdict_of(self.scratch.send(self.scratch.call("mcp__notes__delete", {}))), "deny")
 
     def test_patterns_mean_what_git_takes_them_for(self):
@@ -75,7 +81,8 @@ class Deny(Local):
 
     def test_a_folder_that_holds_a_protected_one(self):
         self.succeeds("deny", "--path", "migrations/")
-        for command in "rm -rf orders", "mv orders sales", "sed -i s/a/b/ orders/*/*.py", "touch new/migrations/a":
+        for command in ("rm -rf orders", "mv orders sales", "sed -i s/a/b/ orders/*/*.py", "touch new/migrations/a",
+                        "git rm -r orders", "git mv orders sales", "git mv orders/views.py migrations/"):
             self.assertEqual(self.scratch.bash(command), "deny", command)
         for command in "rm -rf docs", "cat orders/migrations/0001.py", "grep -r x orders", "touch orders/new.py":
             self.assertEqual(self.scratch.bash(command), "allow", command)
@@ -87,6 +94,7 @@ class Deny(Local):
     def test_what_could_stop_nothing_is_refused(self):
         self.assertIn("one command", self.refused("deny", "ls | wc"))
         self.assertIn(".gitignore", self.refused("deny", "--path", "!keep"))
+        self.assertIn("deny --path migrations/", self.refused("deny", "migrations/"))
         self.assertIn("say what", self.refused("deny"))
 
     def test_a_rule_that_matches_no_file_is_pointed_out(self):
@@ -121,6 +129,7 @@ class OneCall(Local):
         for other in "cat .env | base64", "head .env", "cat .env; cat .env.local":
             self.assertEqual(self.scratch.bash(other), "ask", other)
         self.assertEqual((self.elsewhere("cat .env"), self.on_file("Read", ".env")), ("ask", "ask"))
+        self.assertEqual(self.scratch.bash("cat .env", cwd=str(self.scratch.write("web/.env", "A_KEY=1").parent)), "ask")
         self.succeeds("allow", "--here", "--tool", "read", ".env")
         self.assertEqual(self.on_file("Read", ".env"), "allow")
 
@@ -149,6 +158,7 @@ class EveryAskLeadsSomewhere(Local):
         for name in [rule["id"] for rule in rules if rule["class"] != "routine"] + ["fence.rerun", "user.forbade"]:
             self.assertTrue(json.loads(self.succeeds("explain", "--json", name))["ways"], name)
         self.assertIn("allow --here", self.succeeds("explain", "[Secret.File]"))
+        self.assertIn("secret.file", self.refused("explain", "secret.fil"))
 
     def approve_twice(self, command):
         s = self.scratch
@@ -161,10 +171,12 @@ class EveryAskLeadsSomewhere(Local):
         commands = ["git commit --no-verify -m x", "psql -h db -c 'select count(*) from orders'", "dbt compile --full"]
         for command in commands:
             self.approve_twice(command)
+        self.assertEqual(self.scratch.bash("cat .env"), "ask")
         causes = json.loads(self.succeeds("report", "--json"))["total"]["interruption_causes"]
         self.assertEqual(len(re.findall("2 times", self.succeeds("allow"))), len(commands))
         for cause in causes:
             self.succeeds(*shlex.split(cause["remedy"])[1:])
         self.assertEqual([self.scratch.bash(command) for command in commands], ["allow"] * len(commands))
+        self.assertEqual(self.scratch.bash("cat .env"), "allow")
         self.assertEqual(self.scratch.bash("psql -c 'drop table orders'"), "ask")
         self.assertEqual(self.elsewhere(commands[1]), "none")

@@ -34,6 +34,20 @@ class Checks(ReviewCase):
         self.assertNotIn("Tests passed", self.stop())
         self.assertEqual(self.prompts()[0]["checks"], "none")
 
+    def test_a_pass_of_other_tests_or_other_code_mends_no_failure(self):
+        self.shell("mkdir web; printf 'import unittest\\nclass A(unittest.TestCase):\\n def test_a(self): pass' > web/test_a.py;"
+                   "printf 'test:\\n\\tpython3 -B -m unittest\\n' > Makefile; git add .; git commit -qm web")
+        self.prompt("Break it.")
+        self.agent("sed -i 's/a + b/a - b/' calc.py")
+        for command in (f"git stash -q && {RUN_TESTS}; git stash pop -q", "make -n test", "true || python3 -m unittest",
+                        RUN_TESTS, f"cd web && {RUN_TESTS}", "echo 1 > other.py",
+                        "python3 -B -m unittest test_calc.Calc.test_half 2>&1"):
+            self.agent(command)
+            self.assertIn("not borne out", self.stop("All tests pass."), command)
+        self.agent("git checkout calc.py")
+        self.agent(RUN_TESTS)
+        self.assertNotIn("borne out", self.stop("All tests pass."))
+
     def test_an_edit_to_a_document_leaves_a_pass_standing(self):
         self.prompt("Document it.")
         self.agent(RUN_TESTS)
@@ -132,6 +146,15 @@ class Review(ReviewCase):
         shown = self.command("review")
         self.assertIn("Add a comment", shown)
         self.assertRegex(shown, "your.*list.txt")
+
+    def test_switching_branches_is_no_edit_and_a_commit_left_on_another_is_shown(self):
+        self.shell("git switch -qc old; git rm -q test_calc.py; git commit -qm old; git switch -q main")
+        self.prompt("Look around.")
+        self.agent("git checkout -q old")
+        self.assertEqual(self.stop(), "")
+        self.assertEqual([self.prompts()[0][key] for key in ("files", "weakened")], [[], []])
+        self.agent("git checkout -qb new && git commit -qm 'Left behind' --allow-empty && git checkout -q old")
+        self.assertIn("Left behind", self.command("review"))
 
     def test_tables(self):
         self.shell("sqlite3 dev.db 'create table orders(id); insert into orders values (1), (2)'")

@@ -35,6 +35,7 @@ class RealClientTest(ClientTest):
         heard = self.session(["Shown."], "/jev-autopilot:undo --prompt", "--continue").heard()
         self.assertIn("Undone.", heard)
         self.assertEqual(calc.read_text(), self.source)
+        self.assertIn("no checkpoint '99'", self.session(["Shown."], "/jev-autopilot:undo 99", "--continue").heard())
         prompts = json.loads(self.scratch.run("review", "--json").stdout)["prompts"]
         self.assertEqual([(one["text"], one["checks"]) for one in prompts], [("Change add.", "stale")])
 

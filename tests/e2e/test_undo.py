@@ -122,7 +122,7 @@ class RestoringTest(WorkCase):
         self.shell("echo user > .env")
         self.opaque("echo 2 | tee notes.txt .env new")
         self.call("rm notes.txt new")
-        self.assertIn(".env: goes back only so far", self.undo("--to", "2"))
+        self.assertIn(".env: it was edited between the calls", self.undo("--to", "2"))
         self.assertEqual([self.read(name) for name in ["notes.txt", ".env", "run.sh"]], ["my notes\n", "user\n", "0\n"])
         self.assertFalse((self.project / "new").exists())
 

@@ -24,6 +24,13 @@ class PromiseCase(UndoCase):
 
 
 class FullStoreTest(PromiseCase):
+    def test_a_local_server_that_is_not_saved_is_told_of_once(self):
+        self.shell("git init -q; echo REDIS_URL=redis://localhost > .env; echo 'import app' > run.py")
+        self.call("python3 run.py")
+        self.assertIn("REDIS_URL", self.said_before["systemMessage"])
+        self.call("python3 run.py")
+        self.assertNotIn("systemMessage", self.said_before)
+
     def test_a_small_loss_outlives_the_large_files_of_its_call(self):
         self.configure("undo: {max_mb: 30}")
         fill = "for n in $(seq 11); do head -c 2000000 /dev/urandom > $n.dat; done"

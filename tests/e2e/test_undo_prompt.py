@@ -29,6 +29,7 @@ class UndoPrompt(ReviewCase):
         self.assertEqual(self.subjects(), ["start"])
         self.undo(self.checkpoints()[0]["id"])
         self.assertEqual((self.subjects(), self.shell("git status --porcelain")), (["bad", "good", "start"], ""))
+        self.assertIn("reversed that undo", self.prompt("Go on.")["hookSpecificOutput"]["additionalContext"])
 
     def test_the_users_earlier_and_later_edits_survive(self):
         self.shell("sed -i s/^10$/earlier/ list.txt")
@@ -54,6 +55,43 @@ class UndoPrompt(ReviewCase):
         self.shell("echo mine > mine.txt; git add mine.txt; git commit -qm mine")
         self.assertNotIn("Undone.", self.undo("--prompt", status=1))
         self.assertEqual(self.subjects(), ["mine", "bad", "good", "start"])
+
+    def test_work_on_a_new_branch(self):
+        merge = " && git merge -q {} && git branch -qd topic"
+        for ending, branches in [("true", "main topic"), ("git checkout -q main", "main topic"),
+                                 ("git checkout -q main" + merge.format("topic"), "main"),
+                                 ("git checkout -q main" + merge.format("--no-ff -m merged topic"), "main")]:
+            with self.subTest(ending):
+                self.prompt("Add a feature.")
+                self.agent("git checkout -qb topic")
+                self.agent("echo new > new.py")
+                self.agent("git add . && git commit -qm feature")
+                self.agent(ending)
+                self.assertEqual("keeps the commit" in self.undo("--prompt"), "topic" in branches)
+                self.assertEqual((self.shell("git status -sb"), self.subjects()), ("## main...origin/main\n", ["start"]))
+                self.assertEqual(self.shell("git branch --format='%(refname:short)'").split(), branches.split())
+                self.shell("git branch -qD topic || true")
+
+    def test_the_branch_that_the_user_has_switched_to_stays(self):
+        self.two_prompts()
+        self.shell("git checkout -qb mine")
+        self.assertIn("since left that branch", self.undo("--prompt", status=1))
+        self.assertEqual(self.shell("git branch --show-current"), "mine\n")
+        self.assertNotIn("(undone)", self.command("review"))
+
+    def test_each_time_it_goes_one_prompt_further_back(self):
+        self.two_prompts()
+        for subjects in ["good", "start"], ["start"]:
+            self.assertIn("Undone.", self.undo("--prompt"))
+            self.assertEqual((self.subjects(), self.shell("git status --porcelain")), (subjects, ""))
+
+    def test_inside_the_agent_it_means_that_session(self):
+        self.two_prompts()
+        self.send(self.scratch.event("UserPromptSubmit", prompt="Other terminal.", session_id="s2"))
+        self.call("echo other > other.txt", session_id="s2")
+        self.env.update(CLAUDECODE="1", CLAUDE_CODE_SESSION_ID="s1")
+        self.undo("--prompt")
+        self.assertEqual((self.subjects(), self.read("other.txt")), (["good", "start"], "other\n"))
 
     def test_a_database(self):
         self.shell("sqlite3 dev.db 'create table orders(id); insert into orders values (1), (2)'")

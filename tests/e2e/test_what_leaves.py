@@ -76,7 +76,7 @@ class WhatLeaves(unittest.TestCase):
 
     def test_a_search_does_not_print_a_secret_from_any_depth(self):
         s = self.scratch
-        s.write("a/b/c/d/.env", "STRIPE_SECRET_KEY=Zx9Qw3Er7Ty1")
+        s.write("a/b.v2/c/d/.env", "STRIPE_SECRET_KEY=Zx9Qw3Er7Ty1")
         s.write("config/secrets.yml", "mail_password: Zx9Qw3Er7Ty1")
         self.expect("ask", "grep -rn STRIPE .", "grep -r mail_ config", "rg mail_", "printenv BILLING_API_KEY")
         self.expect("allow", "grep -rn total .", "rg STRIPE", "grep -rl mail_ .")

@@ -73,6 +73,7 @@ TEST_CASE("a test is weakened by taking it out, skipping it or asserting less") 
   CHECK(weakening_of("a_test.go", "func TestA(t *testing.T) {\n\tcheck(t)\n}\n",
                      "func TestA(t *testing.T) {\n\tt.Skip(\"later\")\n\tcheck(t)\n}\n") ==
         "skipped;");
+  CHECK(weakening_of("a.test.js", two, "it('halves', {skip:true}" + two.substr(11)) == "skipped;");
   CHECK(weakening_of("a.test.js", one + two, two + one).empty());
   CHECK(weakening_of("a.test.js", one, one + two).empty());
   CHECK(weakening_of("a.test.js", two, "it('divides by two'" + two.substr(11)).empty());

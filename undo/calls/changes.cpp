@@ -5,12 +5,22 @@
 #include <map>
 
 #include "os/path.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "undo/capture/repository.hpp"
 #include "undo/store/objects.hpp"
 
 namespace undo {
 namespace {
+
+// Nothing is lost by that, but a review and going back to a prompt need to know of it.
+bool has_other_branches(const Repository& before, const Repository& after) {
+  if (before.branch != after.branch || before.refs == after.refs)
+    return before.branch != after.branch;
+  return std::ranges::any_of(refs_of(after), [&](const auto& ref) {
+    return ref.first.starts_with("refs/heads/") && !text::contains(before.refs, ref.second);
+  });
+}
 
 // Whether a path with no entry is known not to have been there. A list of a call's targets has
 // every file that its patterns match.
@@ -161,7 +171,7 @@ class RecordBuilder {
     if (!before.readable || after == nullptr || std::ranges::any_of(record_.repositories, is_added))
       return;
     const bool in_operation = resumes(before, *after, changes);
-    if (!differs(before, *after) && !in_operation) return;
+    if (!differs(before, *after) && !has_other_branches(before, *after) && !in_operation) return;
     const bool named = std::ranges::count(scope_.repositories, before.tree) > 0;
     const bool foreseen = is_foreseen(scope_, before.folder) || is_foreseen(scope_, before.tree) ||
                           (named && (after->readable || !scope_.opaque));
@@ -194,6 +204,25 @@ bool differs(const Repository& before, const Repository& after) {
     return found == refs.end() ||
            (found->second != ref.second && !ref.first.starts_with("refs/remotes/"));
   });
+}
+
+bool only_adds_branches(const Record& record) {
+  return record.changes.empty() && record.databases.empty() &&
+         std::ranges::none_of(record.repositories, [](const RepositoryChange& git) {
+           return git.resumes || differs(git.before, git.after);
+         });
+}
+
+bool only_checks_out(const Record& record) {
+  const auto moved = [](const RepositoryChange& git) { return git.before.head != git.after.head; };
+  const std::string line = text::replace_all(record.text, "2>&1", "");
+  return std::ranges::any_of(record.repositories, moved) && !text::contains(line, '>') &&
+         std::ranges::all_of(text::split(line, "&;|\n"), [](std::string_view command) {
+           return text::matches_any(
+               "git checkout *|git switch *|git pull*|git fetch*|git status*|git log*|git "
+               "branch*|gh pr checkout *|cd *|tail*|head*|echo *",
+               text::trim(command), "|");
+         });
 }
 
 bool is_edit_of_work(const Record& record, const Change& change) {

@@ -20,6 +20,12 @@ bool differs(const Repository& before, const Repository& after);
 bool is_made_output(const Store& store, const Change& change);
 bool has_only_grown(const Store& store, const Change& change);
 
+// As `git switch -c` does. There is then nothing to put back.
+bool only_adds_branches(const Record& record);
+
+// Whether the call only switched branches or pulled, so that others wrote what it changed.
+bool only_checks_out(const Record& record);
+
 // Whether it is surely the call's own change to a file of the work, and not to output or git's
 // files.
 bool is_edit_of_work(const Record& record, const Change& change);

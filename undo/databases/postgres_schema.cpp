@@ -164,10 +164,11 @@ std::vector<Part> parts_in_dump(std::string_view dump) {
     if (entry.type == "FK CONSTRAINT" && place != SIZE_MAX) {
       const std::string table = parts[place].name;
       const std::string key = name_after(entry.sql, "ADD CONSTRAINT ");
-      parts.push_back({.name = "foreign key " + key + " of " + table,
-                       .owner = table,
-                       .drop = "ALTER TABLE " + table + " DROP CONSTRAINT IF EXISTS " + key,
-                       .late = {entry.sql}});
+      parts.push_back(
+          {.name = ("foreign key " + key).append(" of ").append(table),
+           .owner = table,
+           .drop = ("ALTER TABLE " + table).append(" DROP CONSTRAINT IF EXISTS ").append(key),
+           .late = {entry.sql}});
     } else if (place == SIZE_MAX) {
       parts.push_back({.name = text::lower(entry.type) + ' ' + entry.name, .late = {entry.sql}});
     } else {

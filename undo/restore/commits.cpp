@@ -41,6 +41,39 @@ std::string with_branches(const Repository& repository,
   return refs;
 }
 
+std::vector<Commit> commits_on(const std::string& branch, const std::string& tip,
+                               const Store& store, const Record& record,
+                               const RepositoryChange& change) {
+  const Repository& before = change.before;
+  const Repository& after = change.after;
+  const os::Git git = patient_git(store, after);
+  const std::string range = tip + '\n' + (before.head.empty() ? "" : '^' + before.head + '\n') +
+                            without_refs(before, "refs/");
+  const std::string lines =
+      git.run({"log", "--first-parent", "--ignore-missing", "--format=%H %ct %s", "--stdin"}, range)
+          .value_or("");
+  // A call that commits and pushes leaves the refs just as one that pulls does.
+  const std::string remote = without_refs(after, "refs/remotes/");
+  const bool has_talked = remote != without_refs(before, "refs/remotes/");
+  const std::set<std::string> local =
+      has_talked ? commits_in(git, range + remote) : std::set<std::string>();
+  const bool only_fetches =
+      text::contains_any(record.text, "pull fetch") && !text::contains(record.text, "push");
+  std::vector<Commit> commits;
+  for (std::string_view line : text::split(lines, "\n")) {
+    const std::string id(text::take_piece(line, " "));
+    const bool is_old =
+        std::atoll(std::string(text::take_piece(line, " ")).c_str()) < record.started / kSecond;
+    if (!has_talked || local.contains(id) || !(is_old || only_fetches))
+      commits.push_back({id, std::string(text::trim(line)), branch});
+  }
+  return commits;
+}
+
+std::string branch_title(const std::string& name) {
+  return name == "HEAD" ? name : "the branch " + std::string(os::seen_from("refs/heads", name));
+}
+
 // One call's move of HEAD.
 struct Move {
   Record* record;
@@ -62,7 +95,10 @@ class Rewinder {
     bool broken = false;
     for (Move& move : moves_) {
       const Repository& after = move.change->after;
-      if (!broken && after.head == at) {
+      if (chain.empty() && after.head == at && after.branch != now_.branch) {
+        broken = true;
+        keep(move, "you have since left that branch");
+      } else if (!broken && after.head == at) {
         at = move.change->before.head;
         chain.push_back(move);
       } else if (is_ancestor(after.head, at) &&
@@ -124,7 +160,7 @@ class Rewinder {
           return std::ranges::count(move.made, id, &Commit::id) > 0;
         });
       });
-      if (own < dropped.size()) return "commits that the agent did not make came after it";
+      if (own < dropped.size()) return "the branch has gained commits that the agent did not make";
       if (pushed) return "it has been pushed";
     }
     return "";
@@ -132,21 +168,17 @@ class Rewinder {
 
   void keep(const Move& move, const std::string& why) {
     const Repository& after = move.change->after;
-    const std::string branch =
-        after.branch == "HEAD"
-            ? "HEAD"
-            : "the branch " + std::string(os::seen_from("refs/heads", after.branch));
     for (const Commit& commit : move.made)
-      result_.left.push_back({branch,
+      result_.left.push_back({branch_title(commit.branch),
                               "the commit " + commit.title() + " stays, since " + why +
                                   ". To reverse it, commit the restored files",
                               true});
-    if (move.made.empty()) {
+    if (move.made.empty() && after.head != move.change->before.head) {
       // With HEAD where it is, going back on these files would look like reverting others' work.
       result_.left.push_back(
-          {branch,
+          {branch_title(after.branch),
            "call " + std::to_string(move.record->number) +
-               " brought in commits that the agent did not make, so they and their files stay",
+               " moved HEAD to other commits, which stay with their files, since " + why,
            true});
       std::erase_if(move.record->changes,
                     [&](const Change& file) { return os::is_within(file.path, after.tree); });
@@ -179,15 +211,29 @@ class Rewinder {
         staged_since.staged.emplace(path, file);
     }
     change.before.staged = staged_after(change.before, staged_since);
+    const Refs first = refs_of(chain.back().change->before);
+    const Refs current = refs_of(now_);
     for (const Move& move : chain) {
-      const std::string& branch = move.change->after.branch;
-      if (branches.contains(branch) || branch == "HEAD") {
-        std::ranges::copy(move.made, std::back_inserter(result_.taken_back));
-      } else {
-        for (const Commit& commit : move.made)
-          result_.left.push_back({"the branch " + std::string(os::seen_from("refs/heads", branch)),
-                                  "it is new, and keeps the commit " + commit.title()});
+      for (const Commit& commit : move.made) {
+        if (branches.contains(commit.branch) || !current.contains(commit.branch)) {
+          result_.taken_back.push_back(commit);
+        } else {
+          result_.left.push_back(
+              {branch_title(commit.branch), "it is new, and keeps the commit " + commit.title()});
+        }
       }
+    }
+    for (const Move& move : chain) {
+      // A branch that came and went within these calls is not brought back.
+      std::string& refs = move.change->before.refs;
+      std::string kept;
+      for (const std::string_view line : text::split(refs, "\n")) {
+        const std::string_view name = text::split(line).back();
+        if (!name.starts_with("refs/heads/") || first.contains(name) || current.contains(name) ||
+            !is_ancestor(std::string(line.substr(0, line.find(' '))), now_.head))
+          kept.append(line) += '\n';
+      }
+      if (&move != &chain.back()) refs = std::move(kept);
       settle(*move.change, branches);
     }
     return change;
@@ -203,30 +249,17 @@ class Rewinder {
 
 std::vector<Commit> commits_made(const Store& store, const Record& record,
                                  const RepositoryChange& change) {
-  const Repository& before = change.before;
   const Repository& after = change.after;
-  if (after.head.empty() || after.head == before.head) return {};
-  const os::Git git = patient_git(store, after);
-  const std::string range = after.head + '\n' +
-                            (before.head.empty() ? "" : '^' + before.head + '\n') +
-                            without_refs(before, "refs/");
-  const std::string lines =
-      git.run({"log", "--first-parent", "--ignore-missing", "--format=%H %ct %s", "--stdin"}, range)
-          .value_or("");
-  // A call that commits and pushes leaves the refs just as one that pulls does.
-  const std::string remote = without_refs(after, "refs/remotes/");
-  const bool has_talked = remote != without_refs(before, "refs/remotes/");
-  const std::set<std::string> local =
-      has_talked ? commits_in(git, range + remote) : std::set<std::string>();
-  const bool only_fetches =
-      text::contains_any(record.text, "pull fetch") && !text::contains(record.text, "push");
   std::vector<Commit> commits;
-  for (std::string_view line : text::split(lines, "\n")) {
-    const std::string id(text::take_piece(line, " "));
-    const bool is_old =
-        std::atoll(std::string(text::take_piece(line, " ")).c_str()) < record.started / kSecond;
-    if (!has_talked || local.contains(id) || !(is_old || only_fetches))
-      commits.push_back({id, std::string(text::trim(line))});
+  if (!after.head.empty() && after.head != change.before.head)
+    commits = commits_on(after.branch, after.head, store, record, change);
+  Refs earlier = refs_of(change.before);
+  for (const auto& [name, tip] : change.before.readable ? refs_of(after) : Refs()) {
+    if (!name.starts_with("refs/heads/") || name == after.branch || earlier[name] == tip) continue;
+    for (Commit& commit : commits_on(std::string(name), std::string(tip), store, record, change)) {
+      if (std::ranges::count(commits, commit.id, &Commit::id) == 0)
+        commits.push_back(std::move(commit));
+    }
   }
   return commits;
 }

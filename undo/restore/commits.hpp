@@ -10,11 +10,13 @@ namespace undo {
 struct Commit {
   std::string id;
   std::string subject;
+  std::string branch;  // The full name of the one that it was left on, or "HEAD".
 
   std::string title() const { return id.substr(0, 7) + " \"" + subject + '"'; }
 };
 
-// Those that the call made and left at HEAD, newest first. What it only fetched is not among them.
+// Those that the call made and left at HEAD or on a branch, newest first. What it only fetched is
+// not among them.
 std::vector<Commit> commits_made(const Store& store, const Record& record,
                                  const RepositoryChange& change);
 

@@ -6,6 +6,7 @@
 
 #include "os/file.hpp"
 #include "os/path.hpp"
+#include "undo/calls/changes.hpp"
 #include "undo/calls/open_calls.hpp"
 
 namespace undo {
@@ -56,6 +57,7 @@ std::vector<Record> journal_here(Store& store, bool settle) {
 }
 
 bool is_surely_a_change(const Record& record) {
+  if (only_adds_branches(record)) return false;
   return !record.repositories.empty() || !record.databases.empty() ||
          !std::ranges::all_of(record.changes, &Change::doubtful);
 }

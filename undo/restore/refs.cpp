@@ -14,8 +14,7 @@ namespace {
 std::string moved_note(std::string_view name, std::string_view commit) {
   const std::string short_id(commit.substr(0, 12));
   return std::string(name) + " was at " + short_id +
-         " before the call. Only --to and --prompt move it back. To name that commit: git branch "
-         "NAME " +
+         " before the call, and is left where it is. To name that commit: git branch NAME " +
          short_id;
 }
 
@@ -133,8 +132,8 @@ std::vector<std::string> unusable_branches(const Store& store, const Repository&
     } else if (state_of(os::join_path(repository.common, "lfs")).exists()) {
       std::set<std::string> missing = large_files_in(git, commit);
       std::erase_if(missing, [&](const std::string& object) {
-        return state_of(large_files + object.substr(0, 2) + '/' + object.substr(2, 2) + '/' +
-                        object)
+        return state_of((large_files + object.substr(0, 2) + '/' + object.substr(2, 2) + '/')
+                            .append(object))
             .exists();
       });
       // A clone fetches only those that it checks out.

@@ -59,7 +59,7 @@ class Restoration {
                 .started = time_now(),
                 .finished = true,
                 .by_undo = true} {
-    for (const Record& record : choice.only.empty() ? records : records.first(0))
+    for (const Record& record : choice.only.empty() && !choice.in_part ? records : records.first(0))
       record_.reverses.push_back(record.number);
   }
 

@@ -172,7 +172,7 @@ class Planner {
       }
     }
     if (obstacle != nullptr && !is_same(now, wanted))
-      obstacle = "goes back only so far, as it was also changed between the calls";
+      obstacle = "it was edited between the calls, so it goes back only to that edit";
     if (obstacle != nullptr && (now.kind != Kind::folder || oldest.kind != Kind::folder))
       reversal_.left.push_back({path, obstacle, false, true});
     if (!is_same(now, wanted)) {
@@ -299,6 +299,8 @@ class Planner {
     if (!wanted.exists() && seen_twice_.contains(now.inode)) return false;
     // A folder that cannot be looked into goes only if it proves empty.
     if (!wanted.exists() && now.kind == Kind::folder && now.held == Held::unreadable) return true;
+    if (now.held == Held::rebuildable && !wanted.exists())
+      return refuse(step, "it is output of a build or a test", false);
     if (now.held > Held::unwanted)
       return refuse(step,
                     "what is there now cannot be saved: " + cause(now.held) +

@@ -35,7 +35,8 @@ struct Reversal {
 struct Choice {
   std::vector<std::string> only;  // Files and folders; everything if empty.
   bool force = false;
-  bool merge = false;  // A later edit of other lines in a file is kept, and the rest put back.
+  bool merge = false;    // A later edit of other lines in a file is kept, and the rest put back.
+  bool in_part = false;  // Something is known to stay, so the calls will not count as undone.
 };
 
 // Whether it is a SQLite database whose tables, and not whose file, the calls' undoing replaces.

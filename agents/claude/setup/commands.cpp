@@ -17,7 +17,7 @@ std::vector<RegistrationFile> command_files(const Installation& wanted) {
     const std::string content = text::replace_all(source, "${CLAUDE_PLUGIN_ROOT}/bin/jev-autopilot",
                                                   can_be_named ? wanted.program : "jev-autopilot");
     return RegistrationFile{folder + name + ".md", "/jev-autopilot:" + name,
-                            [content](const std::string&) { return content; },
+                            [content](const std::string&) { return std::string(content); },
                             [](const std::string& old) {
                               return text::contains(old, "The user ran jev-autopilot's") ? "" : old;
                             },
