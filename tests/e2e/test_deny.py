@@ -129,7 +129,8 @@ class OneCall(Local):
         for other in "cat .env | base64", "head .env", "cat .env; cat .env.local":
             self.assertEqual(self.scratch.bash(other), "ask", other)
         self.assertEqual((self.elsewhere("cat .env"), self.on_file("Read", ".env")), ("ask", "ask"))
-        self.assertEqual(self.scratch.bash("cat .env", cwd=str(self.scratch.write("web/.env", "A_KEY=1").parent)), "ask")
+        subfolder = self.scratch.write("web/.env", "A_KEY=1").parent
+        self.assertEqual(self.scratch.bash("cat .env", cwd=str(subfolder)), "ask")
         self.succeeds("allow", "--here", "--tool", "read", ".env")
         self.assertEqual(self.on_file("Read", ".env"), "allow")
 

@@ -35,7 +35,8 @@ class Checks(ReviewCase):
         self.assertEqual(self.prompts()[0]["checks"], "none")
 
     def test_a_pass_of_other_tests_or_other_code_mends_no_failure(self):
-        self.shell("mkdir web; printf 'import unittest\\nclass A(unittest.TestCase):\\n def test_a(self): pass' > web/test_a.py;"
+        self.shell("mkdir web; printf 'import unittest\\nclass A(unittest.TestCase):\\n def test_a(self): pass'"
+                   "> web/test_a.py;"
                    "printf 'test:\\n\\tpython3 -B -m unittest\\n' > Makefile; git add .; git commit -qm web")
         self.prompt("Break it.")
         self.agent("sed -i 's/a + b/a - b/' calc.py")

@@ -68,7 +68,8 @@ class UndoPrompt(ReviewCase):
                 self.agent("git add . && git commit -qm feature")
                 self.agent(ending)
                 self.assertEqual("keeps the commit" in self.undo("--prompt"), "topic" in branches)
-                self.assertEqual((self.shell("git status -sb"), self.subjects()), ("## main...origin/main\n", ["start"]))
+                self.assertEqual((self.shell("git status -sb"), self.subjects()),
+                                 ("## main...origin/main\n", ["start"]))
                 self.assertEqual(self.shell("git branch --format='%(refname:short)'").split(), branches.split())
                 self.shell("git branch -qD topic || true")
 
