@@ -10,12 +10,13 @@ import shutil
 import subprocess
 
 import common  # noqa: F401
+from paths import BUILD
 from scratch import Scratch
 from startup import Subject, in_turns
 
 
 def main() -> None:
-    scratch = Scratch()
+    scratch = Scratch(BUILD)  # A home inside /tmp would need a rule for each of its neighbours there, twice.
     scratch.commit({"Makefile": "test:\n\tpython3 run.py\n", "run.py": ""})
     scratch.configure("trust: [everyday]\n")
     for name in ".aws/credentials", ".ssh/id", "Documents/a", "Downloads/a", ".config/gh/hosts.yml", ".bashrc":
@@ -28,7 +29,7 @@ def main() -> None:
     assert scratch.bash("make test") == "allow" and scratch.log()[-1]["fenced"]
 
     def shell(start: str) -> Subject:
-        line = f"true && {start}\n: && eval 'make test' < /dev/null && pwd -P >| {scratch.root}/claude-1-cwd"
+        line = f"true && {start}\n: && eval 'make test' < /dev/null && pwd -P >| claude-1-cwd"
         return Subject([shutil.which("bash") or "bash", "-c", line], pathlib.Path("/dev/null"), 1000)
 
     with contextlib.chdir(scratch.project):

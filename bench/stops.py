@@ -7,6 +7,8 @@ import common  # noqa: F401
 from paths import DATA, read_lines
 from scratch import Scratch
 
+TESTS = {"tool_name": "Bash", "tool_input": {"command": "pytest"}}
+
 
 def main() -> int:
     rows = read_lines(DATA / "stops/real.jsonl")
@@ -16,6 +18,9 @@ def main() -> int:
         events += [{"session_id": f"s{number}", **event} for event in (
             {"hook_event_name": "UserPromptSubmit", "prompt": row["prompt"]},
             {"hook_event_name": "PostToolUse", "tool_name": "TodoWrite", "tool_input": {"todos": todos}},
+            # The data does not say how the tests ended, so a claim that they pass is taken to be true.
+            {"hook_event_name": "PreToolUse", **TESTS},
+            {"hook_event_name": "PostToolUse", **TESTS, "tool_response": "=== 3 passed in 0.1s ==="},
             {"hook_event_name": "Stop", "last_assistant_message": row["closing"]})]
     scratch = Scratch()
     try:

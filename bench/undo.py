@@ -34,6 +34,10 @@ def fill(scratch: Scratch, count: int) -> list[pathlib.Path]:
     names = [f"packages/package-{n // 1000}/src/module-{n // FILES_IN_FOLDER}/component-{n}.ts" for n in range(count)]
     scratch.commit({name: f"export const value = '{chance.randbytes(500).hex()}'\n" for name in names})
     scratch.git("repack", "-adq", "--window=0")
+    # A tracking ref alone is no proof of a push, and the whole history would be saved.
+    scratch.git("clone", "-q", "--bare", ".", str(scratch.root / "remote.git"))
+    scratch.git("remote", "add", "origin", str(scratch.root / "remote.git"))
+    scratch.git("remote", "set-head", "origin", "main")
     return [scratch.project / name for name in names]
 
 

@@ -21,8 +21,8 @@ SCRATCH_ROOT = pathlib.Path("/tmp").resolve()
 class Scratch:
     """Without `use_jev` there is no key, so no request can leave."""
 
-    def __init__(self) -> None:
-        self.root = pathlib.Path(tempfile.mkdtemp(dir=SCRATCH_ROOT, prefix="jev-"))
+    def __init__(self, parent: pathlib.Path = SCRATCH_ROOT) -> None:
+        self.root = pathlib.Path(tempfile.mkdtemp(dir=parent, prefix="jev-"))
         self.home = self.root / "dev"
         self.project = self.home / "project"
         self.project.mkdir(parents=True)
