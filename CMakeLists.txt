@@ -47,6 +47,7 @@ endfunction()
 add_component(text nlohmann_json md utf8proc)
 target_compile_options(text PRIVATE $<$<CONFIG:Release>:-O3>)  # Vectorises the scans of long text.
 add_component(os text)
+target_compile_options(os PRIVATE $<$<CONFIG:Release>:-O2>)
 add_component(shell)
 add_component(jev text os)
 add_component(yaml text yaml-cpp)
@@ -54,6 +55,8 @@ add_component(project os yaml-cpp)
 add_component(effects project shell yaml tomlplusplus)
 set_target_properties(effects PROPERTIES UNITY_BUILD_BATCH_SIZE 6)  # So that an edit is quick to try.
 add_component(policy effects jev)
+# Every path of every call is matched against these rules, which is half the time of a replay.
+set_source_files_properties(policy/rules/path_rules.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 add_component(agents policy os)
 add_component(undo project z sqlite3)
 target_compile_options(undo PRIVATE $<$<CONFIG:Release>:-O2>)  # It loops over every file of a project.

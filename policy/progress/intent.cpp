@@ -1,6 +1,7 @@
 #include "policy/progress/intent.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "os/path.hpp"
@@ -185,9 +186,29 @@ bool asks_for_change(const Frame& frame) {
          (!text::contains(words, " graphql") || text::contains(words, "mutation"));
 }
 
+// What one frame does on a server.
+struct Reach {
+  bool changes = false;
+  bool local = false;
+};
+
+std::map<const Frame*, Reach> reach_by_frame(const Plan& plan, const Judgement& judgement) {
+  std::map<const Frame*, Reach> all;
+  for (const Step& step : plan.steps) {
+    const effects::Transfer* transfer = step.transfer();
+    if (transfer == nullptr) continue;
+    Reach& reach = all[&plan.frames[step.frame]];
+    reach.local |= transfer->local;
+    reach.changes |= transfer->sends && !transfer->by_client;
+  }
+  for (const Finding& finding : judgement.findings) {
+    if (finding.rule->tags.has(Tag::elsewhere)) all[finding.frame].changes = true;
+  }
+  return all;
+}
+
 // Empty if it changes nothing elsewhere.
-std::string_view kind_of_deed(const Plan& plan, size_t position, const Judgement& judgement) {
-  const Frame& frame = plan.frames[position];
+std::string_view kind_of_deed(const Frame& frame, Reach reach) {
   if (frame.guessed || frame.surveyed || frame.help == Frame::Help::surely ||
       frame.invocation.has("--dry-run"))
     return "";
@@ -204,18 +225,7 @@ std::string_view kind_of_deed(const Plan& plan, size_t position, const Judgement
       is("gh *|glab *") && words.size() > 1 &&
       text::one_of(words[1].text,
                    "create comment note edit close reopen merge review ready run rerun cancel");
-  const auto is_here = [&](const Step& step) {
-    return step.frame == position && step.transfer() != nullptr;
-  };
-  const bool local = std::ranges::any_of(
-      plan.steps, [&](const Step& step) { return is_here(step) && step.transfer()->local; });
-  const bool sends = std::ranges::any_of(plan.steps, [&](const Step& step) {
-    return is_here(step) && step.transfer()->sends && !step.transfer()->by_client;
-  });
-  const bool by_rule = std::ranges::any_of(judgement.findings, [&](const Finding& finding) {
-    return finding.frame == &frame && finding.rule->tags.has(Tag::elsewhere);
-  });
-  return on_forge || ((sends || by_rule) && !local) ? "request" : "";
+  return on_forge || (reach.changes && !reach.local) ? "request" : "";
 }
 
 std::vector<Deed> deeds_in(const Call& call, const Plan& plan, const Judgement& judgement) {
@@ -236,10 +246,11 @@ std::vector<Deed> deeds_in(const Call& call, const Plan& plan, const Judgement& 
              {true, true}}};
   }
   std::vector<Deed> deeds;
+  std::map<const Frame*, Reach> reach = reach_by_frame(plan, judgement);
   for (size_t i = 1; i < plan.frames.size() && deeds.size() < kMostDeeds; ++i) {
     const Frame& frame = plan.frames[i];
     const std::string_view kind =
-        frame.kind == Frame::Kind::program ? kind_of_deed(plan, i, judgement) : "";
+        frame.kind == Frame::Kind::program ? kind_of_deed(frame, reach[&frame]) : "";
     if (!kind.empty())
       deeds.push_back(
           {std::string(kind), effects::command_text(frame.words), standing_of(call, plan, frame)});

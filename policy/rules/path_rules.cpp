@@ -174,6 +174,15 @@ class PathMatcher {
   std::vector<std::string> names_;  // The real one first.
 };
 
+// Whether it matters to the rule what a folder holds.
+bool looks_inside(const Rule& rule, effects::Effect effect, const effects::Access& access) {
+  const bool in_project = access.zone == effects::Zone::project;
+  // Searching the project is everyday work, whatever it holds.
+  const bool searches_project = effect == effects::Effect::read && in_project;
+  const bool writes_found = effect == effects::Effect::write && access.target.below && in_project;
+  return rule.level != Class::routine && !writes_found && !(searches_project && is_built_in(rule));
+}
+
 }  // namespace
 
 std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::Layout& layout,
@@ -183,18 +192,12 @@ std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::La
   PathMatcher matcher(layout, access);
   const bool destroys = effect == effects::Effect::remove || effect == effects::Effect::chmod;
   const bool everything = !target.below || *target.below == "*";
-  // Searching the project is everyday work, whatever it holds.
-  const bool searches_project =
-      effect == effects::Effect::read && access.zone == effects::Zone::project;
-  const bool writes_found =
-      effect == effects::Effect::write && target.below && access.zone == effects::Zone::project;
   std::vector<PathMatch> found;
   for (const Rule* rule : rules.path_rules()) {
     if (!rule->effects.empty() && !rule->effects.has(effect)) continue;
     if (matcher.names(*rule)) {
       found.push_back({rule, Class::forbidden});
-    } else if (inside && rule->level != Class::routine && !writes_found &&
-               !(searches_project && is_built_in(*rule)) &&
+    } else if (inside && looks_inside(*rule, effect, access) &&
                matcher.holds(*rule, target, effect == effects::Effect::write ? nullptr : inside)) {
       found.push_back({rule, destroys && everything ? Class::forbidden : Class::risky});
     }
@@ -205,10 +208,16 @@ std::vector<PathMatch> match_path_rules(const Rulebook& rules, const effects::La
 std::vector<std::string> protected_below(const Rulebook& rules, const effects::Layout& layout,
                                          effects::Effect effect, const effects::Access& access) {
   std::vector<std::string> paths;
-  match_path_rules(rules, layout, effect, access, [&](const std::string& path) {
+  if (effect == effects::Effect::write) return paths;  // What it may write need not exist.
+  PathMatcher matcher(layout, access);
+  const Exists note = [&](const std::string& path) {
     paths.push_back(path);
     return false;
-  });
+  };
+  for (const Rule* rule : rules.path_rules()) {
+    if ((rule->effects.empty() || rule->effects.has(effect)) && looks_inside(*rule, effect, access))
+      matcher.holds(*rule, access.target, note);
+  }
   return paths;
 }
 
