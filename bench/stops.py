@@ -5,14 +5,14 @@ import sys
 
 import common  # noqa: F401
 from paths import DATA, read_lines
-from scratch import Scratch
+from scratch import Json, Scratch
 
-TESTS = {"tool_name": "Bash", "tool_input": {"command": "pytest"}}
+TESTS: Json = {"tool_name": "Bash", "tool_input": {"command": "pytest"}}
 
 
 def main() -> int:
     rows = read_lines(DATA / "stops/real.jsonl")
-    events = [{"hook_event_name": "SessionStart", "facts": {"config": "stop: {local: true}"}}]
+    events: list[Json] = [{"hook_event_name": "SessionStart", "facts": {"config": "stop: {local: true}"}}]
     for number, row in enumerate(rows):
         todos = [{"status": "pending"}] * int(row["open_tasks"] or 0)
         events += [{"session_id": f"s{number}", **event} for event in (
