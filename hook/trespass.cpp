@@ -4,7 +4,7 @@
 
 #include "os/file.hpp"
 #include "policy/rules/path_rules.hpp"
-#include "undo/calls/changes.hpp"
+#include "undo/capture/coverage.hpp"
 
 namespace hook {
 
