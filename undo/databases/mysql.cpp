@@ -186,7 +186,7 @@ class Mysql : public Engine {
       } else if (text::contains(title, "for view")) {
         Part& view = part_named(name);
         view.drop = "DROP VIEW IF EXISTS " + mysql_name(name) + ';';
-        (title.starts_with("Final") ? view.late : view.early) = {std::string(body)};
+        (title.starts_with("Final") ? view.late : view.early).assign(1, std::string(body));
       } else if (title.starts_with("Dumping routines") && !body.empty()) {
         Part& routines = part_named("stored routines");
         routines.early = {std::string(body)};
