@@ -146,8 +146,8 @@ void add_from_django(const Variables& variables, const Run& run, Services& found
     if (strings.size() == 2) module = strings[1];
   }
   if (manager != "manage.py" && !module.empty()) module = os::parent_of(manager) + '/' + module;
-  for (const std::string_view usual :
-       text::split(module.empty() ? "settings config.settings" : module))
+  if (module.empty()) module = "settings config.settings";
+  for (const std::string_view usual : text::split(module))
     add_from_django_module(
         variables, std::string(usual.starts_with("./") ? usual.substr(2) : usual), 0, found);
 }
